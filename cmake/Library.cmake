@@ -1,0 +1,22 @@
+# The core library: every C file under src/ but gl/.
+
+find_package(Threads REQUIRED)
+find_path(INGOT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE ingot_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
+list(FILTER ingot_sources EXCLUDE REGEX "/src/gl/[^/]*$")
+if(WIN32)
+    list(FILTER ingot_sources EXCLUDE REGEX "_posix\\.c$")
+else()
+    list(FILTER ingot_sources EXCLUDE REGEX "_windows\\.c$")
+endif()
+
+add_library(ingot STATIC ${ingot_sources})
+add_library(ingot::ingot ALIAS ingot)
+ingot_set_flags(ingot)
+target_include_directories(ingot
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# xxHash is used through its header alone, so users have nothing to link.
+target_include_directories(ingot SYSTEM PRIVATE ${INGOT_XXHASH_INCLUDE_DIR})
+target_link_libraries(ingot PRIVATE Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)

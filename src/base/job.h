@@ -1,0 +1,64 @@
+// A job is the context of one call into the library: its memory, threads, progress and error.
+//
+// A function that can fail takes a job and returns false or NULL with the job's error set. Nothing needs unwinding:
+// finishing the job frees all that it allocated.
+#ifndef INGOT_BASE_JOB_H
+#define INGOT_BASE_JOB_H
+
+#include <stdalign.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+typedef struct job_root job_root;
+
+// Belongs to one thread. Each task of ingot__parallel gets the job of the thread that runs it.
+typedef struct job {
+    arena result;   // For what the caller keeps: see ingot__job_take_result.
+    arena scratch;  // Freed when the job finishes.
+    ingot_error *error;
+    job_root *root;
+    void *workspace;
+    uint64_t workspace_size;
+    bool vectors;  // Whether to use the vector kernels: AVX2 on x86-64, NEON on ARM.
+    bool in_task;
+} job;
+
+// Lives on the stack of the public function.
+struct job_root {
+    job main;
+    ingot_host host;
+    heap heap;
+    pool result, scratch;
+    struct crew *crew;  // Made when first needed.
+    const char *stage;
+    ingot_error own_error;
+    alignas(MEMORY_ALIGNMENT) uint8_t first_scratch[THRESHOLD(16384, MEMORY_ALIGNMENT)];
+};
+
+// `host` and `error` may be NULL. There is no memory limit until root->heap.limit is set.
+job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error);
+// Takes over everything allocated from any thread's `result`.
+holdings ingot__job_take_result(job *work);
+void ingot__job_finish(job *work);
+
+#define FAIL(work, code, where, ...) (ingot__error_set((work)->error, code, where, __VA_ARGS__), false)
+
+// Names the stage that begins. False if the caller cancels.
+bool ingot__job_stage(job *work, const char *stage);
+bool ingot__job_progress(job *work, float fraction);
+
+// Uninitialised memory that the next call on this thread's job reuses: for the tables of one algorithm.
+void *ingot__job_workspace(job *work, uint64_t size);
+
+typedef bool (*task_function)(job *work, void *context, size_t index);
+
+// Runs tasks 0 to count - 1, started in that order, on several threads if there is more than one task. So make one
+// task of work too small to be worth a thread. Called within a task, it runs them in turn. If tasks fail, the error
+// is that of the lowest index, as it would be on one thread.
+bool ingot__parallel(job *work, size_t count, task_function task, void *context);
+
+// How many threads ingot__parallel would use for many tasks.
+uint32_t ingot__thread_count(job *work);
+
+#endif

@@ -1,0 +1,166 @@
+// Vectors, quaternions, matrices and boxes. Only operations that IEEE 754 rounds exactly, in a fixed order, so that
+// results have the same bits everywhere.
+#ifndef INGOT_BASE_VECTOR_H
+#define INGOT_BASE_VECTOR_H
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/compiler.h"
+#include "ingot/base.h"
+
+#define PI 3.14159265358979323846
+#define IDENTITY_MATRIX ((ingot_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}})
+#define IDENTITY_ROTATION ((ingot_quat){0, 0, 0, 1})
+#define IDENTITY_TRANSFORM ((ingot_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+#define EMPTY_BOX ((ingot_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+// Four lanes, which the compiler maps to SSE, NEON or plain floats.
+typedef float float4 __attribute__((vector_size(16)));
+
+static inline float4 float4_load(const float *values) {
+    float4 lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+static inline void float4_store(float *values, float4 lanes) {
+    memcpy(values, &lanes, sizeof lanes);
+}
+
+static inline bool is_finite(float value) {
+    return fabsf(value) <= FLT_MAX;
+}
+
+static inline ingot_vec3 vec3_add(ingot_vec3 a, ingot_vec3 b) {
+    return (ingot_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline ingot_vec3 vec3_subtract(ingot_vec3 a, ingot_vec3 b) {
+    return (ingot_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline ingot_vec3 vec3_scale(ingot_vec3 v, float factor) {
+    return (ingot_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline float vec3_dot(ingot_vec3 a, ingot_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline ingot_vec3 vec3_cross(ingot_vec3 a, ingot_vec3 b) {
+    return (ingot_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline ingot_vec3 vec3_min(ingot_vec3 a, ingot_vec3 b) {
+    return (ingot_vec3){MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z)};
+}
+
+static inline ingot_vec3 vec3_max(ingot_vec3 a, ingot_vec3 b) {
+    return (ingot_vec3){MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z)};
+}
+
+static inline bool vec3_is_finite(ingot_vec3 v) {
+    return is_finite(v.x) && is_finite(v.y) && is_finite(v.z);
+}
+
+// In doubles, so that neither tiny nor huge vectors leave the range.
+static inline double vec3_length(ingot_vec3 v) {
+    return sqrt((double)v.x * (double)v.x + (double)v.y * (double)v.y + (double)v.z * (double)v.z);
+}
+
+// `fallback` for a vector that is zero or not finite.
+static inline ingot_vec3 vec3_normalize(ingot_vec3 v, ingot_vec3 fallback) {
+    double length = vec3_length(v);
+    if (!(length > 0 && length <= DBL_MAX)) return fallback;
+    return (ingot_vec3){(float)((double)v.x / length), (float)((double)v.y / length), (float)((double)v.z / length)};
+}
+
+static inline float quat_dot(ingot_quat a, ingot_quat b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+// The identity for a quaternion that is zero or not finite.
+ingot_quat ingot__quat_normalize(ingot_quat q);
+
+// `b` must be affine: its last row is taken as 0, 0, 0, 1.
+static inline void affine_multiply(ingot_mat4 *product, const ingot_mat4 *a, const ingot_mat4 *b) {
+    float4 x = float4_load(a->m), y = float4_load(a->m + 4), z = float4_load(a->m + 8), w = float4_load(a->m + 12);
+    const float *m = b->m;
+    float4 first = x * m[0] + y * m[1] + z * m[2];
+    float4 second = x * m[4] + y * m[5] + z * m[6];
+    float4 third = x * m[8] + y * m[9] + z * m[10];
+    float4 fourth = x * m[12] + y * m[13] + z * m[14] + w;
+    float4_store(product->m, first);
+    float4_store(product->m + 4, second);
+    float4_store(product->m + 8, third);
+    float4_store(product->m + 12, fourth);
+}
+
+static inline void matrix_compose(ingot_mat4 *matrix, const ingot_transform *parts) {
+    ingot_quat q = parts->rotation;
+    float x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    float xx = q.x * x2, xy = q.x * y2, xz = q.x * z2, yy = q.y * y2, yz = q.y * z2, zz = q.z * z2;
+    float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    ingot_vec3 t = parts->translation;
+    float4_store(matrix->m, (float4){1 - (yy + zz), xy + wz, xz - wy, 0} * parts->scale.x);
+    float4_store(matrix->m + 4, (float4){xy - wz, 1 - (xx + zz), yz + wx, 0} * parts->scale.y);
+    float4_store(matrix->m + 8, (float4){xz + wy, yz - wx, 1 - (xx + yy), 0} * parts->scale.z);
+    float4_store(matrix->m + 12, (float4){t.x, t.y, t.z, 1});
+}
+
+static inline ingot_vec3 matrix_column(const ingot_mat4 *matrix, size_t column) {
+    return (ingot_vec3){matrix->m[4 * column], matrix->m[4 * column + 1], matrix->m[4 * column + 2]};
+}
+
+static inline ingot_vec3 transform_direction(const ingot_mat4 *matrix, ingot_vec3 v) {
+    float4 r = float4_load(matrix->m) * v.x + float4_load(matrix->m + 4) * v.y + float4_load(matrix->m + 8) * v.z;
+    return (ingot_vec3){r[0], r[1], r[2]};
+}
+
+static inline ingot_vec3 transform_point(const ingot_mat4 *matrix, ingot_vec3 v) {
+    return vec3_add(transform_direction(matrix, v), matrix_column(matrix, 3));
+}
+
+// Of the upper 3x3, in doubles so that the sign survives any scale.
+static inline double matrix_determinant(const ingot_mat4 *matrix) {
+    double a = matrix->m[0], b = matrix->m[1], c = matrix->m[2], d = matrix->m[4], e = matrix->m[5], f = matrix->m[6];
+    double g = matrix->m[8], h = matrix->m[9], i = matrix->m[10];
+    return a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
+}
+
+static inline bool matrix_is_finite(const ingot_mat4 *matrix) {
+    // Only a finite number times zero is zero.
+    const float *m = matrix->m;
+    float4 sum =
+        float4_load(m) * 0.0F + float4_load(m + 4) * 0.0F + float4_load(m + 8) * 0.0F + float4_load(m + 12) * 0.0F;
+    return sum[0] + sum[1] + sum[2] + sum[3] == 0;
+}
+
+// Splits an affine matrix; a reflection goes into scale.x. False if it shears, so that the parts only approximate it.
+bool ingot__matrix_decompose(ingot_transform *parts, const ingot_mat4 *matrix);
+
+static inline bool box_is_empty(ingot_box box) {
+    return box.min.x > box.max.x;
+}
+
+static inline ingot_box box_with_point(ingot_box box, ingot_vec3 point) {
+    return (ingot_box){vec3_min(box.min, point), vec3_max(box.max, point)};
+}
+
+static inline ingot_box box_union(ingot_box a, ingot_box b) {
+    return (ingot_box){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+}
+
+static inline ingot_vec3 box_center(ingot_box box) {
+    return vec3_add(vec3_scale(box.min, 0.5F), vec3_scale(box.max, 0.5F));
+}
+
+// The box around a transformed box. An empty one stays empty.
+ingot_box ingot__box_transform(const ingot_mat4 *matrix, ingot_box box);
+
+// In place of libm's, whose last bits differ between platforms.
+void ingot__sine_and_cosine(double *sine, double *cosine, double radians);
+
+#endif

@@ -1,0 +1,44 @@
+// The parts of a model that follow from the rest. Every reader of a format ends with these.
+#ifndef INGOT_MODEL_DERIVE_H
+#define INGOT_MODEL_DERIVE_H
+
+#include "model/builder.h"
+
+// Puts a primitive's attributes in order, and sets its short cuts and influence sets from them. `attributes` becomes
+// the primitive's. JOINTS and WEIGHTS must come in pairs.
+bool ingot__primitive_set_attributes(job *work, ingot_primitive *primitive, ingot_attribute *attributes,
+                                     uint32_t count);
+
+// The same with one more attribute, which replaces any of its name.
+bool ingot__primitive_put_attribute(job *work, ingot_primitive *primitive, ingot_attribute attribute);
+
+// An attribute of the standard format and name for its semantic, which is not CUSTOM. The name is NULL on failure.
+ingot_attribute ingot__standard_attribute(job *work, ingot_semantic semantic, uint32_t set, const void *data);
+
+size_t ingot__component_size(ingot_component_type type);
+
+// Gives a primitive new vertices, each a copy of the old vertex sources[i], in every attribute and morph delta. Sparse
+// deltas stay sparse. The time taken does not depend on the old vertex count. The indices are the caller's to replace.
+bool ingot__primitive_gather_vertices(job *work, ingot_primitive *primitive, const uint32_t *sources, uint32_t count);
+
+// Drops the vertices that its indices do not use, keeping the order of the rest, in time that depends only on the
+// index count.
+bool ingot__primitive_compact(job *work, ingot_primitive *primitive);
+
+// Sets the bounds of a primitive and its morph targets, and its skin_joint_count, from the data.
+void ingot__primitive_measure(ingot_primitive *primitive);
+
+// Sets a mesh's box from its primitives' boxes, and its sphere from their vertices.
+void ingot__mesh_measure(ingot_mesh *mesh);
+
+// Sets every node's world matrix from the local ones. Fails if one leaves the range of a float.
+bool ingot__derive_world_matrices(model_builder *builder);
+
+// From model->scene, the world matrices, meshes, skins and instancings: sets in_scene, the instances, the groups and
+// the model's bounds, within the limits on instances.
+bool ingot__derive_instances(model_builder *builder);
+
+// A material with every default and no textures.
+ingot_material ingot__default_material(void);
+
+#endif

@@ -1,0 +1,31 @@
+# Each test_*.c is a cmocka program. A folder with a CMakeLists.txt of its own builds its tests itself.
+
+find_package(cmocka REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+ingot_set_flags(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC ingot ${CMOCKA_LIBRARIES} m)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
+    $<TARGET_PROPERTY:ingot,COMPILE_DEFINITIONS>)
+
+function(ingot_add_test source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    ingot_set_flags(${name})
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)
+foreach(folder IN LISTS folders)
+    if(EXISTS ${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    elseif(IS_DIRECTORY ${folder})
+        file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.c)
+        foreach(source IN LISTS sources)
+            ingot_add_test(${source})
+        endforeach()
+    endif()
+endforeach()
