@@ -1,0 +1,133 @@
+// The temporary files of one output have a few fixed names, so that litter is found without listing the folder.
+#include "ingot/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/output_platform.h"
+
+#define TEMPORARY_PREFIX ".ingot-"
+#define TEMPORARY_SUFFIX ".tmp"
+
+enum {
+    SLOT_COUNT = 16,
+    TEMPORARY_DIGITS = 17  // The hash of the output's name, then the slot.
+};
+
+static bool refuse(ingot_error *error, const char *path, write_status status) {
+    static const char *const causes[] = {
+        [WRITE_EXISTS] = "it already exists. Remove it, or allow replacing it (--force)",
+        [WRITE_NOT_REGULAR] = "that is a folder, a link or a device, which is never replaced",
+        [WRITE_NO_FOLDER] = "its folder does not exist",
+        [WRITE_DENIED] = "permission is denied",
+        [WRITE_DISK_FULL] = "the disk is full",
+        [WRITE_TOO_LARGE] = "the system allows no file that large",
+        [WRITE_BAD_NAME] = "the name is empty, too long or not allowed",
+        [WRITE_CROWDED] = "too many other programs are writing it",
+        [WRITE_FAILED] = "the system reported an input or output error",
+    };
+    return ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "Cannot write \"%.500s\": %s.", path, causes[status]);
+}
+
+static bool is_separator(char c) {
+#ifdef _WIN32
+    if (c == '\\' || c == ':') return true;
+#endif
+    return c == '/';
+}
+
+// With its last separator.
+static size_t folder_length(const char *path) {
+    size_t length = strlen(path);
+    while (length && !is_separator(path[length - 1])) length--;
+    return length;
+}
+
+static void make_folders(char *path) {
+    for (char *at = path + 1; *at; at++) {
+        char separator = *at;
+        if (!is_separator(separator)) continue;
+        *at = '\0';
+        ingot__os_make_folder(path);
+        *at = separator;
+    }
+}
+
+static bool name_temporary(ingot_output *output, unsigned slot) {
+    size_t folder = folder_length(output->path);
+    uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+    for (const char *at = output->path + folder; *at; at++) hash = (hash ^ (uint8_t)*at) * 0x100000001b3;
+    int length =
+        snprintf(output->temporary, sizeof output->temporary,
+                 "%.*s" TEMPORARY_PREFIX "%016" PRIx64 "%x" TEMPORARY_SUFFIX, (int)folder, output->path, hash, slot);
+    return length > 0 && (size_t)length < sizeof output->temporary;
+}
+
+static write_status create_temporary(ingot_output *output) {
+    for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!name_temporary(output, slot)) return WRITE_BAD_NAME;
+        ingot__os_remove_abandoned(output->temporary);
+    }
+    write_status status = ingot__os_probe(output->path);
+    if (status != WRITE_OK && !(status == WRITE_EXISTS && output->flags & INGOT_OUTPUT_REPLACE)) return status;
+    for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+        (void)name_temporary(output, slot);
+        status = ingot__os_create_temporary(&output->handle, output->temporary);
+        if (status != WRITE_EXISTS) return status;
+    }
+    return WRITE_CROWDED;
+}
+
+bool ingot_output_open(ingot_output *output, const char *path, uint32_t flags, ingot_error *error) {
+    ingot__error_clear(error);
+    if (!output || !path) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The output has no path.");
+    size_t length = strlen(path);
+    if (length == folder_length(path) || length >= sizeof output->path) return refuse(error, path, WRITE_BAD_NAME);
+    memcpy(output->path, path, length + 1);
+    output->flags = flags;
+    output->failure = WRITE_OK;
+    if (flags & INGOT_OUTPUT_MAKE_FOLDERS) make_folders(output->path);
+    write_status status = create_temporary(output);
+    return status == WRITE_OK || refuse(error, path, status);
+}
+
+static bool write_to_output(void *user, const void *data, size_t size) {
+    ingot_output *output = user;
+    if (output->failure == WRITE_OK) output->failure = (int32_t)ingot__os_write(output->handle, data, size);
+    return output->failure == WRITE_OK;
+}
+
+ingot_sink ingot_output_sink(ingot_output *output) {
+    return (ingot_sink){write_to_output, output};
+}
+
+bool ingot_output_close(ingot_output *output, bool complete, ingot_error *error) {
+    write_status status = (write_status)output->failure;
+    if (complete && status == WRITE_OK) {
+        char folder[PATH_CAPACITY + 1];
+        (void)snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(output->path), output->path);
+        status = ingot__os_publish(output->handle, output->temporary, output->path, folder,
+                                   output->flags & INGOT_OUTPUT_REPLACE);
+        ingot__error_clear(error);
+        if (status == WRITE_OK) return true;
+    }
+    ingot__os_discard(output->handle, output->temporary);
+    return status != WRITE_OK && refuse(error, output->path, status);
+}
+
+static void remove_if_litter(void *context, const char *name) {
+    const char *const *folder = context;
+    if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0) return;
+    const char *digits = name + strlen(TEMPORARY_PREFIX);
+    if (strspn(digits, "0123456789abcdef") != TEMPORARY_DIGITS) return;
+    if (strcmp(digits + TEMPORARY_DIGITS, TEMPORARY_SUFFIX) != 0) return;
+    char path[PATH_CAPACITY];
+    int length = snprintf(path, sizeof path, "%s/%s", *folder, name);
+    if (length > 0 && (size_t)length < sizeof path) ingot__os_remove_abandoned(path);
+}
+
+void ingot_output_clear_litter(const char *folder) {
+    (void)ingot__os_list_folder(folder, remove_if_litter, (void *)&folder);
+}

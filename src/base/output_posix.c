@@ -1,0 +1,116 @@
+// A temporary file is live while its writer holds a lock on it. Only the holder of that lock moves or removes it.
+#define _GNU_SOURCE           // NOLINT: for flock and renameat2.
+#define _FILE_OFFSET_BITS 64  // NOLINT
+
+#include "base/output_platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+
+static write_status last_failure(void) {
+    switch (errno) {
+    case EEXIST: return WRITE_EXISTS;
+    case EISDIR: return WRITE_NOT_REGULAR;
+    case ENOENT:
+    case ENOTDIR: return WRITE_NO_FOLDER;
+    case EACCES:
+    case EPERM:
+    case EROFS: return WRITE_DENIED;
+    case ENOSPC:
+    case EDQUOT: return WRITE_DISK_FULL;
+    case EFBIG: return WRITE_TOO_LARGE;
+    case ENAMETOOLONG: return WRITE_BAD_NAME;
+    default: return WRITE_FAILED;
+    }
+}
+
+write_status ingot__os_probe(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0) return errno == ENOENT ? WRITE_OK : last_failure();
+    return S_ISREG(status.st_mode) ? WRITE_EXISTS : WRITE_NOT_REGULAR;
+}
+
+void ingot__os_make_folder(const char *path) {
+    (void)mkdir(path, 0777);
+}
+
+// Between opening a file and locking it, another process may have cleared it away.
+static bool still_has_name(int file, const char *path) {
+    struct stat opened, named;
+    return fstat(file, &opened) == 0 && lstat(path, &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+write_status ingot__os_create_temporary(intptr_t *handle, const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) return last_failure();
+    // Where the file system has no locks, nobody can take the file for abandoned either.
+    bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (taken || !still_has_name(file, path)) {
+        close(file);
+        return WRITE_EXISTS;
+    }
+    *handle = file;
+    return WRITE_OK;
+}
+
+void ingot__os_remove_abandoned(const char *path) {
+    if (ingot__os_probe(path) != WRITE_EXISTS) return;
+    int file = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return;
+    if (flock(file, LOCK_EX | LOCK_NB) == 0 && still_has_name(file, path)) unlink(path);
+    close(file);
+}
+
+write_status ingot__os_write(intptr_t handle, const void *data, size_t size) {
+    for (const uint8_t *bytes = data; size > 0;) {
+        ssize_t written = write((int)handle, bytes, MIN(size, (size_t)1 << 30));
+        if (written < 0 && errno == EINTR) continue;
+        if (written <= 0) return written < 0 ? last_failure() : WRITE_FAILED;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return WRITE_OK;
+}
+
+static write_status move(const char *from, const char *to) {
+    return rename(from, to) == 0 ? WRITE_OK : last_failure();
+}
+
+static write_status move_unless_taken(const char *from, const char *to) {
+#if defined(RENAME_NOREPLACE) && defined(__GLIBC__)
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return WRITE_OK;
+#endif
+    if (link(from, to) == 0) {
+        unlink(from);
+        return WRITE_OK;
+    }
+    // Either the name is taken, or the file system has no atomic way, and looking first is the best there is.
+    write_status status = errno == EEXIST ? WRITE_EXISTS : ingot__os_probe(to);
+    return status == WRITE_OK ? move(from, to) : status;
+}
+
+write_status ingot__os_publish(intptr_t handle, const char *temporary, const char *path, const char *folder,
+                               bool replace) {
+    if (fsync((int)handle) != 0 && errno != EINVAL) return last_failure();
+    write_status status = replace ? move(temporary, path) : move_unless_taken(temporary, path);
+    if (status != WRITE_OK) return status;
+    close((int)handle);
+    int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (listing >= 0) {
+        (void)fsync(listing);
+        close(listing);
+    }
+    return WRITE_OK;
+}
+
+void ingot__os_discard(intptr_t handle, const char *temporary) {
+    unlink(temporary);
+    close((int)handle);
+}
