@@ -14,13 +14,17 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
 include(cmake/Flags.cmake)
 include(cmake/Library.cmake)
 include(cmake/Codecs.cmake OPTIONAL)
 include(cmake/Compiler.cmake OPTIONAL)
 include(cmake/Gl.cmake OPTIONAL)
 
-if(INGOT_BUILD_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(INGOT_BUILD_CLI)
     add_subdirectory(cli)
 endif()
 if(INGOT_BUILD_TESTS)

@@ -1,0 +1,28 @@
+# The ingot program: every C file here, with a command for each command_NAME.c. An optional part adds to these lists
+# before this folder is read:
+#   ingot_cli_libraries    further libraries to link
+#   ingot_cli_definitions  preprocessor definitions
+#   ingot_cli_exclude      regular expressions for sources to leave out
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+foreach(pattern IN LISTS ingot_cli_exclude)
+    list(FILTER sources EXCLUDE REGEX "${pattern}")
+endforeach()
+
+foreach(source IN LISTS sources)
+    if(source MATCHES "/(command_[a-z_]+)\\.c$")
+        string(APPEND declarations "extern const cli_command ${CMAKE_MATCH_1};\n")
+        string(APPEND addresses "&${CMAKE_MATCH_1}, ")
+    endif()
+endforeach()
+configure_file(commands.c.in commands.c @ONLY)
+
+add_executable(ingot_cli ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
+add_executable(ingot::cli ALIAS ingot_cli)
+ingot_set_flags(ingot_cli)
+set_target_properties(ingot_cli PROPERTIES
+    OUTPUT_NAME ingot EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 ${ingot_cli_definitions})
+target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} Threads::Threads m)
+include(gl/Gl.cmake OPTIONAL)

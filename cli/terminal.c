@@ -1,0 +1,69 @@
+// What only a terminal gets: colour and the progress bar.
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "frame.h"
+
+static const double FIRST_BAR_SECONDS = 0.25, REDRAW_SECONDS = 0.05;
+
+enum {
+    BAR_WIDTH = 24,
+    LABEL_BYTES = 44  // So that the line fits 80 columns.
+};
+
+static bool bar_is_shown;
+
+static bool is_terminal(FILE *stream) {
+    const char *kind = getenv("TERM");
+    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+bool cli_has_color(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && is_terminal(stream);
+}
+
+double cli_seconds(void) {
+    static struct timespec start;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!start.tv_sec && !start.tv_nsec) start = now;
+    return (double)(now.tv_sec - start.tv_sec) + (double)(now.tv_nsec - start.tv_nsec) * 1e-9;
+}
+
+// The end of a long label, which for a path says most.
+static const char *shortened(const char *label) {
+    size_t length = strlen(label);
+    if (length > LABEL_BYTES) label += length - LABEL_BYTES;
+    while ((*label & 0xc0) == 0x80) label++;
+    return label;
+}
+
+void cli_progress(const char *label, double fraction) {
+    static double last_drawn;
+    double now = cli_seconds();
+    if (now < FIRST_BAR_SECONDS || (bar_is_shown && now - last_drawn < REDRAW_SECONDS) || !is_terminal(stderr)) return;
+    last_drawn = now;
+    fraction = fraction > 1 ? 1 : fraction > 0 ? fraction : 0;
+    char bar[BAR_WIDTH + 1] = {0};
+    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(fraction * BAR_WIDTH) ? '=' : ' ';
+    cli_text(stderr, CLI_DIM, "[%s] %3.0f%%  %s", bar, fraction * 100, shortened(label));
+    bar_is_shown = true;
+}
+
+void cli_progress_clear(void) {
+    if (!bar_is_shown) return;
+    fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}
+
+static bool show_stage(void *user, const char *stage, float fraction) {
+    (void)user;
+    cli_progress(stage, fraction);
+    return true;
+}
+
+ingot_progress cli_progress_hook(void) {
+    return (ingot_progress){is_terminal(stderr) ? show_stage : NULL, NULL};
+}
