@@ -129,7 +129,7 @@ typedef struct ingot_primitive {
 
     uint32_t skin_joint_count;  // A skin needs this many joints to move this primitive; 0 if it has no influences.
     uint32_t generated;
-    ingot_box bounds;  // Of the vertices that it uses, unmorphed.
+    ingot_box bounds;  // Around the vertices that it uses, unmorphed.
 } ingot_primitive;
 
 typedef struct ingot_mesh {

@@ -247,7 +247,7 @@ typedef struct ingot_model {
     const uint32_t *node_from_source;  // From the file's node indices to the model's; node_count of them.
     const ingot_scene *scenes;
     const ingot_instance *instances;
-    const ingot_instancing *instancings;
+    const ingot_instancing *instancings;  // By ascending node.
     const ingot_group *groups;
     const ingot_mesh *meshes;
     const ingot_primitive *primitives;  // Of all meshes, in order.

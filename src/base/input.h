@@ -14,8 +14,8 @@ enum {
 // Where a load may look for files, and how much it has read.
 typedef struct sources {
     const ingot_load_options *options;
-    const char *folder;     // What relative paths start from; NULL if nothing may be opened.
-    const char *real_root;  // Found when first needed.
+    const char *folder;                   // What relative paths start from; NULL if nothing may be opened.
+    const char *real_folder, *real_root;  // With their links followed. Found when first needed.
     uint64_t total_size;
 } sources;
 
@@ -46,6 +46,9 @@ typedef enum lookup {
     LOOKUP_FAILED         // The job has failed: memory, a limit, or `self_contained`.
 } lookup;
 
+// Opens whatever `path` names, for an input whose `from` and `path` are set.
+lookup ingot__input_open_path(job *work, input *file, const char *path);
+
 // Opens a file that the model refers to, by a path with forward slashes relative to its folder. Whatever the result,
 // file->path is then the path that was tried. `where` is the reference, for an error.
 lookup ingot__input_open_related(job *work, input *file, sources *from, const char *relative, place where);
@@ -57,8 +60,8 @@ const char *ingot__lookup_cause(lookup outcome);
 
 // The spans below must lie within the file.
 bool ingot__input_read(job *work, input *file, uint64_t offset, void *destination, size_t size);
-// Bytes that the model may point into: read once into the job's result, or borrowed under `map_files`. A copy is
-// aligned to 16 bytes; borrowed bytes lie wherever the file or the caller has them.
+// Bytes that the model may point into: read once into the job's result, or borrowed under `map_files`. They are
+// aligned at least as `offset` is, up to 16 bytes, unless they are borrowed from the caller's memory.
 const uint8_t *ingot__input_keep(job *work, input *file, uint64_t offset, uint64_t size);
 // A private copy in scratch memory, followed by TEXT_PADDING zero bytes.
 char *ingot__input_text(job *work, input *file, uint64_t offset, uint64_t size);

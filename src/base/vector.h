@@ -29,6 +29,25 @@ static inline void float4_store(float *values, float4 lanes) {
     memcpy(values, &lanes, sizeof lanes);
 }
 
+// Lane by lane, `a < b ? a : b` and `a > b ? a : b`.
+#ifdef HAVE_X86_KERNELS
+static inline float4 float4_min(float4 a, float4 b) {
+    return __builtin_ia32_minps(a, b);
+}
+
+static inline float4 float4_max(float4 a, float4 b) {
+    return __builtin_ia32_maxps(a, b);
+}
+#else
+static inline float4 float4_min(float4 a, float4 b) {
+    return (float4){MIN(a[0], b[0]), MIN(a[1], b[1]), MIN(a[2], b[2]), MIN(a[3], b[3])};
+}
+
+static inline float4 float4_max(float4 a, float4 b) {
+    return (float4){MAX(a[0], b[0]), MAX(a[1], b[1]), MAX(a[2], b[2]), MAX(a[3], b[3])};
+}
+#endif
+
 static inline bool is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
 }
@@ -143,6 +162,10 @@ bool ingot__matrix_decompose(ingot_transform *parts, const ingot_mat4 *matrix);
 
 static inline bool box_is_empty(ingot_box box) {
     return box.min.x > box.max.x;
+}
+
+static inline bool box_is_finite(ingot_box box) {
+    return vec3_is_finite(box.min) && vec3_is_finite(box.max);
 }
 
 static inline ingot_box box_with_point(ingot_box box, ingot_vec3 point) {

@@ -3,6 +3,7 @@
 #define INGOT_MODEL_BUILDER_H
 
 #include "base/job.h"
+#include "base/limits.h"
 #include "ingot/ingot.h"
 #include "model/findings.h"
 
@@ -23,12 +24,5 @@ bool ingot__builder_start(model_builder *builder, job *work, const ingot_load_op
 
 // Hands the model everything in the job's result, for ingot_free. It cannot fail. Finish the job afterwards.
 const ingot_model *ingot__builder_finish(model_builder *builder);
-
-// Fails, naming the limit, its value and what was found, if `found` is over it.
-#define CHECK_LIMIT(work, limits, field, found, where) \
-    ((found) <= (limits)->field || ingot__refuse_over_limit(work, #field, (limits)->field, found, where))
-COLD bool ingot__refuse_over_limit(job *work, const char *name, uint64_t limit, uint64_t found, place where);
-
-ingot_limits ingot__limits_with_defaults(const ingot_limits *limits);
 
 #endif

@@ -31,6 +31,9 @@ void ingot__primitive_measure(ingot_primitive *primitive);
 // Sets a mesh's box from its primitives' boxes, and its sphere from their vertices.
 void ingot__mesh_measure(ingot_mesh *mesh);
 
+// A measured radius, widened by what rounding may have taken from it.
+float ingot__safe_radius(double radius);
+
 // Sets every node's world matrix from the local ones. Fails if one leaves the range of a float.
 bool ingot__derive_world_matrices(model_builder *builder);
 

@@ -46,6 +46,9 @@ bool ingot__findings_merge(findings *found, const findings *later);
 // Writes the report into the job's result. Under `strict` it fails with the first breach of the specification.
 bool ingot__findings_publish(findings *found, ingot_report *report, bool strict);
 
+// That check alone.
+bool ingot__report_is_strictly_valid(job *work, const ingot_report *report);
+
 typedef bool (*range_function)(findings *found, void *context, size_t begin, size_t end);
 
 // Covers 0 to count in parallel ranges, and gives the findings and the error that one pass in order would. `cost`

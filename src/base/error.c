@@ -1,0 +1,78 @@
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+// Names come from files, and cutting a message short can split a character.
+static void replace_bad_bytes(char *text) {
+    const char *end = text + strlen(text);
+    while (text < end) {
+        size_t length = ingot__utf8_sequence(text, end);
+        if (length == 0) *text = '?';
+        text += MAX(length, 1U);
+    }
+}
+
+static size_t append(char pointer[POINTER_CAPACITY], size_t length, const char *text) {
+    while (*text && length + 1 < POINTER_CAPACITY) pointer[length++] = *text++;
+    return length;
+}
+
+static size_t append_index(char pointer[POINTER_CAPACITY], size_t length, uint32_t index) {
+    char digits[11] = {0};
+    size_t first = sizeof digits - 1;
+    do {
+        digits[--first] = (char)('0' + index % 10);
+        index /= 10;
+    } while (index > 0);
+    return append(pointer, length, digits + first);
+}
+
+void ingot__place_format(char pointer[POINTER_CAPACITY], place where) {
+    size_t length = where.literal ? append(pointer, 0, where.literal) : 0;
+    const uint32_t *index = where.indices;
+    for (const char *c = where.pattern; c && *c; c++) {
+        length = *c == '#' ? append_index(pointer, length, *index++) : append(pointer, length, (char[]){*c, 0});
+    }
+    if (where.key) length = append(pointer, length, "/");
+    for (const char *c = where.key; c && *c && length + 1 < POINTER_CAPACITY; c++) {
+        length = append(pointer, length, *c == '~' ? "~0" : *c == '/' ? "~1" : (char[]){*c, 0});
+    }
+    pointer[length] = 0;
+    replace_bad_bytes(pointer);
+}
+
+void ingot__message_format(char message[MESSAGE_CAPACITY], const char *format, va_list arguments) {
+    if (vsnprintf(message, MESSAGE_CAPACITY, format, arguments) < 0) message[0] = 0;
+    replace_bad_bytes(message);
+}
+
+void ingot__error_clear(ingot_error *error) {
+    if (!error) return;
+    error->code = INGOT_OK;
+    error->line = error->column = 0;
+    error->offset = 0;
+    error->location[0] = error->message[0] = 0;
+}
+
+bool ingot__error_set(ingot_error *error, ingot_error_code code, place where, const char *format, ...) {
+    if (!error) return false;
+    // Built apart, because the arguments may point into the error that this one replaces.
+    ingot_error made = {.code = code};
+    ingot__place_format(made.location, where);
+    va_list arguments;
+    va_start(arguments, format);
+    ingot__message_format(made.message, format, arguments);
+    va_end(arguments);
+    *error = made;
+    return false;
+}
+
+const char *ingot_error_code_name(ingot_error_code code) {
+    static const char *const names[] = {"ok",     "argument", "file",   "format",    "truncated",
+                                        "syntax", "invalid",  "strict", "version",   "unsupported",
+                                        "path",   "limit",    "memory", "cancelled", "altered"};
+    return (size_t)code < COUNT_OF(names) ? names[code] : "unknown";
+}

@@ -1,0 +1,67 @@
+#include "base/job.h"
+
+#include "base/crew.h"
+
+static bool has_vector_unit(void) {
+#if defined(HAVE_X86_KERNELS)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#elif defined(HAVE_NEON_KERNELS)
+    return true;
+#else
+    return false;
+#endif
+}
+
+job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error) {
+    if (!error) error = &root->own_error;
+    ingot__error_clear(error);
+    root->host = host ? *host : (ingot_host){0};
+    if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
+    root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX, .lock = ATOMIC_FLAG_INIT};
+    root->result = root->scratch = (pool){.heap = &root->heap};
+    root->crew = NULL;
+    root->stage = "";
+    root->main = (job){.result = {.pool = &root->result, .error = error},
+                       .scratch = {.pool = &root->scratch, .error = error},
+                       .error = error,
+                       .root = root,
+                       .vectors = !root->host.portable && has_vector_unit()};
+    root->main.scratch.next = root->first_scratch;
+    root->main.scratch.end = root->first_scratch + sizeof root->first_scratch;
+    return &root->main;
+}
+
+holdings ingot__job_take_result(job *work) {
+    work->result.next = work->result.end = NULL;
+    return ingot__pool_take(&work->root->result);
+}
+
+void ingot__job_finish(job *work) {
+    job_root *root = work->root;
+    ingot__crew_dismiss(root->crew);
+    root->crew = NULL;
+    ingot__holdings_release(ingot__pool_take(&root->scratch));
+    ingot__holdings_release(ingot__pool_take(&root->result));
+}
+
+bool ingot__job_stage(job *work, const char *stage) {
+    if (work->in_task) return true;
+    work->root->stage = stage;
+    return ingot__job_progress(work, 0);
+}
+
+bool ingot__job_progress(job *work, float fraction) {
+    const ingot_progress *progress = &work->root->host.progress;
+    // Only one thread ever holds the main job.
+    if (!progress->update || work != &work->root->main) return true;
+    return progress->update(progress->user, work->root->stage, fraction) ||
+           FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
+}
+
+void *ingot__job_workspace(job *work, uint64_t size) {
+    if (work->workspace && size <= work->workspace_size) return work->workspace;
+    ingot__block_release(&work->scratch, work->workspace);
+    work->workspace_size = MAX(size, THRESHOLD(work->workspace_size + work->workspace_size / 2, 0U));
+    work->workspace = ingot__block_allocate(&work->scratch, work->workspace_size);
+    return work->workspace;
+}

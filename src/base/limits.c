@@ -1,0 +1,54 @@
+#include "base/limits.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/checked.h"
+
+#define LIMIT(field, default_value, meaning) \
+    { #field, meaning, default_value, offsetof(ingot_limits, field) }
+#define POWER_OF_2(exponent) ((uint64_t)1 << (exponent))
+
+static const ingot_limit_info LIMITS[] = {
+    LIMIT(memory, DEFAULT_MEMORY_LIMIT, "Bytes allocated at once. The default grows by 16 times the input's size."),
+    LIMIT(input_bytes, DEFAULT_INPUT_LIMIT, "Bytes in all files read."),
+    LIMIT(json_bytes, POWER_OF_2(33), "Bytes of JSON text, data URIs included."),
+    LIMIT(json_depth, 512, "Arrays and objects open at once; at most 65536."),
+    LIMIT(accessors, POWER_OF_2(26), "Accessors."),
+    LIMIT(buffer_views, POWER_OF_2(26), "Buffer views."),
+    LIMIT(decoded_values, POWER_OF_2(33), "Components of all accessors in use, compressed ones too."),
+    LIMIT(vertices, POWER_OF_2(30), "Vertices, after normals and tangents have split them. Shared ones count once."),
+    LIMIT(indices, POWER_OF_2(32), "Indices, as lists. Shared ones count once."),
+    LIMIT(primitives, POWER_OF_2(24), "Primitives in all meshes."),
+    LIMIT(nodes, POWER_OF_2(26), "Nodes."),
+    LIMIT(node_depth, POWER_OF_2(26), "Levels of the node tree."),
+    LIMIT(materials, POWER_OF_2(20), "Materials."),
+    LIMIT(scenes, POWER_OF_2(20), "Scenes."),
+    LIMIT(primitive_instances, POWER_OF_2(28), "Primitives, counted once for each instance of their mesh."),
+    LIMIT(instanced_triangles, POWER_OF_2(38), "Triangles, counted once for each instance of their mesh."),
+    LIMIT(image_pixels, POWER_OF_2(28), "Pixels in one image. A larger one is reported, and the model still loads."),
+};
+static_assert(COUNT_OF(LIMITS) * sizeof(uint64_t) == sizeof(ingot_limits), "every limit needs a row");
+
+const ingot_limit_info *ingot_limit_at(uint32_t index) {
+    return index < COUNT_OF(LIMITS) ? &LIMITS[index] : NULL;
+}
+
+ingot_limits ingot__limits_with_defaults(const ingot_limits *limits) {
+    ingot_limits filled = *limits;
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        uint8_t *field = (uint8_t *)&filled + LIMITS[i].offset;
+        if (load_u64(field) == 0) memcpy(field, &LIMITS[i].default_value, sizeof(uint64_t));
+    }
+    return filled;
+}
+
+bool ingot__refuse_over_limit(job *work, const char *name, uint64_t limit, uint64_t found, place where) {
+    char flag[32] = {0};
+    for (size_t i = 0; name[i] && i + 1 < sizeof flag; i++) flag[i] = (char)(name[i] == '_' ? '-' : name[i]);
+    return FAIL(work, INGOT_ERROR_LIMIT, where,
+                "over the limit on %s: found %" PRIu64 " and the limit is %" PRIu64
+                "; raise it with --max-%s, or limits.%s in the options",
+                name, found, limit, flag, name);
+}

@@ -1,0 +1,19 @@
+// The limits on what one input may ask for.
+#ifndef INGOT_BASE_LIMITS_H
+#define INGOT_BASE_LIMITS_H
+
+#include "base/job.h"
+#include "ingot/ingot.h"
+
+#define DEFAULT_MEMORY_LIMIT ((uint64_t)1 << 30)
+#define DEFAULT_MEMORY_PER_INPUT_BYTE 16
+#define DEFAULT_INPUT_LIMIT ((uint64_t)1 << 36)
+
+// Fails, naming the limit, its value and what was found, if `found` is over it.
+#define CHECK_LIMIT(work, limits, field, found, where) \
+    ((found) <= (limits)->field || ingot__refuse_over_limit(work, #field, (limits)->field, found, where))
+COLD bool ingot__refuse_over_limit(job *work, const char *name, uint64_t limit, uint64_t found, place where);
+
+ingot_limits ingot__limits_with_defaults(const ingot_limits *limits);
+
+#endif

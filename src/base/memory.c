@@ -1,0 +1,209 @@
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "base/platform.h"
+
+struct block {
+    block *older, *newer;
+    size_t size;  // As allocated, with this header.
+    const void *mapping;
+    size_t mapping_size;
+};
+
+enum {
+    HEADER_SIZE = 64,
+    SMALLEST_SLICE = 2 << 10,
+    LARGEST_SLICE = 64 << 10,
+    SMALLEST_BLOCK = 16 << 10,
+    LARGEST_BLOCK = 4 << 20,
+    // From here on, one huge page costs less than the small pages would.
+    HUGE_PAGE_WORTHWHILE = 512 << 10,
+    // Under stress every allocation is a block, so that sanitizers see its edges and a test can fail any of them.
+    SHARE_BLOCKS = THRESHOLD(1, 0)
+};
+
+static void lock(heap *owner) {
+    while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire)) ingot__os_yield();
+}
+
+static void unlock(heap *owner) {
+    atomic_flag_clear_explicit(&owner->lock, memory_order_release);
+}
+
+static void *system_allocate(const ingot_allocator *allocator, size_t size) {
+    if (!allocator->allocate) return size >= HUGE_PAGE_SIZE ? ingot__os_allocate_large(size) : malloc(size);
+    void *memory = allocator->allocate(allocator->user, size);
+    if (memory && size >= HUGE_PAGE_SIZE) ingot__os_advise_huge(memory, size);
+    return memory;
+}
+
+static void system_release(const ingot_allocator *allocator, block *old) {
+    if (old->mapping) ingot__os_unmap(old->mapping, old->mapping_size);
+    if (allocator->allocate) {
+        allocator->release(allocator->user, old, old->size);
+    } else if (old->size >= HUGE_PAGE_SIZE) {
+        ingot__os_release_large(old, old->size);
+    } else {
+        free(old);
+    }
+}
+
+static uint64_t room_left(const heap *owner) {
+    return MIN(owner->limit - MIN(owner->used, owner->limit), (uint64_t)(SIZE_MAX / 2));
+}
+
+static bool has_room(arena *from, uint64_t size) {
+    const heap *owner = from->pool->heap;
+    if (size <= room_left(owner)) return true;
+    return ingot__error_set(from->error, INGOT_ERROR_LIMIT, WHOLE_FILE,
+                            "over the limit on memory: at least %" PRIu64 " bytes are needed and the limit is %" PRIu64
+                            "; raise it with --max-memory, or limits.memory in the options",
+                            saturating_add(owner->used, size), MIN(owner->limit, (uint64_t)(SIZE_MAX / 2)));
+}
+
+// A block for `needed` bytes, and of `wanted` in all if the limit allows. The heap is locked.
+static block *add_block(arena *from, uint64_t needed, size_t wanted) {
+    pool *owner = from->pool;
+    needed = saturating_add(needed, HEADER_SIZE);
+    if (!has_room(from, needed)) return NULL;
+    size_t size = MAX((size_t)needed, wanted);
+    if (wanted > 0 && size >= HUGE_PAGE_WORTHWHILE) size = align_up(size, HUGE_PAGE_SIZE);
+    if (size > room_left(owner->heap) / 4) size = (size_t)needed;
+
+    block *added = system_allocate(&owner->heap->allocator, size);
+    if (!added) {
+        ingot__error_set(from->error, INGOT_ERROR_MEMORY, WHOLE_FILE, "out of memory: %zu bytes could not be allocated",
+                         size);
+        return NULL;
+    }
+    *added = (block){.older = owner->blocks, .size = size};
+    if (owner->blocks) owner->blocks->newer = added;
+    owner->blocks = added;
+    owner->heap->used += size;
+    return added;
+}
+
+static uint8_t *cut_from_pool(arena *from, uint64_t size) {
+    pool *owner = from->pool;
+    size = saturating_add(size, MEMORY_ALIGNMENT - 1) & ~(uint64_t)(MEMORY_ALIGNMENT - 1);
+    size_t left = (size_t)((uintptr_t)owner->end - (uintptr_t)owner->next);
+    if (size <= left) {
+        owner->next += size;
+        return owner->next - size;
+    }
+    size_t wanted = MAX(owner->block_size, (size_t)SMALLEST_BLOCK);
+    block *added = add_block(from, size, wanted);
+    if (!added) return NULL;
+    owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
+    uint8_t *memory = (uint8_t *)added + HEADER_SIZE;
+    if (added->size - HEADER_SIZE - size > left) {
+        owner->next = memory + size;
+        owner->end = (uint8_t *)added + added->size;
+    }
+    return memory;
+}
+
+void *ingot__arena_refill(arena *from, uint64_t size) {
+    if (!SHARE_BLOCKS) return ingot__block_allocate(from, size);
+    size_t slice_size = MAX(from->slice_size, (size_t)SMALLEST_SLICE);
+    bool takes_slice = size <= slice_size / 4;
+    lock(from->pool->heap);
+    uint8_t *memory = cut_from_pool(from, takes_slice ? slice_size : size);
+    unlock(from->pool->heap);
+    if (!memory) return NULL;
+    from->slice_size = MIN(2 * slice_size, (size_t)LARGEST_SLICE);
+    if (takes_slice) {
+        from->next = memory + align_up((size_t)size, MEMORY_ALIGNMENT);
+        from->end = memory + slice_size;
+    }
+    return memory;
+}
+
+void *ingot__arena_zeroed(arena *from, uint64_t count, size_t element_size) {
+    void *memory = arena_allocate(from, count, element_size);
+    return memory ? memset(memory, 0, (size_t)count * element_size) : NULL;
+}
+
+void *ingot__arena_copy(arena *from, const void *elements, uint64_t count, size_t element_size) {
+    void *memory = arena_allocate(from, count, element_size);
+    return memory && count > 0 ? memcpy(memory, elements, (size_t)count * element_size) : memory;
+}
+
+char *ingot__arena_string(arena *from, const char *text, size_t length) {
+    char *copy = NEW(from, char, (uint64_t)length + 1);
+    if (!copy) return NULL;
+    if (length > 0) memcpy(copy, text, length);
+    copy[length] = 0;
+    return copy;
+}
+
+bool ingot__list_reserve(arena *from, list *array, size_t capacity, size_t item_size) {
+    if (capacity <= array->capacity) return true;
+    capacity = MAX(capacity, MAX(2 * array->capacity, 4U));
+    void *items = arena_allocate(from, capacity, item_size);
+    if (!items) return false;
+    if (array->count > 0) memcpy(items, array->items, array->count * item_size);
+    array->items = items;
+    array->capacity = capacity;
+    return true;
+}
+
+void *ingot__block_allocate(arena *from, uint64_t size) {
+    lock(from->pool->heap);
+    block *added = add_block(from, size, (size_t)SHARE_BLOCKS);
+    unlock(from->pool->heap);
+    return added ? (uint8_t *)added + HEADER_SIZE : NULL;
+}
+
+void ingot__block_release(arena *from, void *memory) {
+    if (!memory) return;
+    pool *owner = from->pool;
+    block *old = (block *)((uint8_t *)memory - HEADER_SIZE);
+    lock(owner->heap);
+    if (old->older) old->older->newer = old->newer;
+    *(old->newer ? &old->newer->older : &owner->blocks) = old->older;
+    owner->heap->used -= old->size;
+    system_release(&owner->heap->allocator, old);
+    unlock(owner->heap);
+}
+
+bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size) {
+    uint8_t *memory = ingot__block_allocate(from, 0);
+    if (!memory) {
+        ingot__os_unmap(address, size);
+        return false;
+    }
+    block *added = (block *)(memory - HEADER_SIZE);
+    added->mapping = address;
+    added->mapping_size = size;
+    return true;
+}
+
+bool ingot__arena_expect(arena *from, uint64_t size) {
+    lock(from->pool->heap);
+    bool fits = has_room(from, size);
+    unlock(from->pool->heap);
+    return fits;
+}
+
+void ingot__pool_plan(pool *owner, uint64_t size) {
+    owner->block_size = (size_t)MAX((uint64_t)owner->block_size, MIN(size, (uint64_t)LARGEST_BLOCK));
+}
+
+holdings ingot__pool_take(pool *owner) {
+    holdings held = {owner->heap->allocator, owner->blocks};
+    *owner = (pool){.heap = owner->heap};
+    return held;
+}
+
+void ingot__holdings_release(holdings held) {
+    while (held.blocks) {
+        block *old = held.blocks;
+        held.blocks = old->older;
+        system_release(&held.allocator, old);
+    }
+}

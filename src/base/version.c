@@ -1,0 +1,9 @@
+#include "ingot/base.h"
+
+const char *ingot_version(void) {
+    return INGOT_VERSION;
+}
+
+uint32_t ingot_abi_version(void) {
+    return INGOT_ABI_VERSION;
+}
