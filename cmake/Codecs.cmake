@@ -47,7 +47,7 @@ ingot_codec(PNG PACKAGES "libspng-dev libdeflate-dev" HEADERS spng.h libdeflate.
 ingot_codec(JPEG PACKAGES libjpeg-dev HEADERS jpeglib.h LIBRARIES jpeg)
 ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
 
-if(INGOT_HAVE_DRACO AND EXISTS ${PROJECT_SOURCE_DIR}/src/codec/draco_library.cpp)
+if(INGOT_HAVE_DRACO)
     enable_language(CXX)
     target_sources(ingot PRIVATE ${PROJECT_SOURCE_DIR}/src/codec/draco_library.cpp)
     set_target_properties(ingot PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)

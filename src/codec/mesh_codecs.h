@@ -28,7 +28,10 @@ typedef struct meshopt_stream {
     meshopt_filter filter;
 } meshopt_stream;
 
-// `destination` has room for count * stride bytes and is aligned to 16.
+// Checks the parameters, and that the data is long enough for `count`. Call it before allocating a destination.
+bool ingot__meshopt_check(job *work, const meshopt_stream *stream, place where);
+
+// Checks as well. `destination` has room for count * stride bytes and is aligned to 16.
 bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *stream, place where);
 
 typedef struct draco_size {
