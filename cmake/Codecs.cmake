@@ -11,10 +11,11 @@ option(INGOT_REQUIRE_CODECS "Fail if a library that an INGOT_WITH_ option asks f
 # Everything that ingot links for its codecs, as full paths.
 set(INGOT_CODEC_LIBRARIES "")
 
-# ingot_codec(NAME PACKAGES "text" HEADERS a.h... LIBRARIES a...): several of the libraries have no CMake package or
-# no pkg-config file in some distribution, so all are found the same plain way. CMAKE_PREFIX_PATH chooses among copies.
+# ingot_codec(NAME PACKAGES "text" HEADERS a.h... LIBRARIES a... [DECLARING name]): several of the libraries have no
+# CMake package or no pkg-config file in some distribution, so all are found the same plain way. CMAKE_PREFIX_PATH
+# chooses among copies. DECLARING tells a library from another with the same header.
 function(ingot_codec name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "PACKAGES" "HEADERS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "PACKAGES;DECLARING" "HEADERS;LIBRARIES")
     set(INGOT_HAVE_${name} 0 PARENT_SCOPE)
     if(NOT INGOT_WITH_${name})
         return()
@@ -24,12 +25,16 @@ function(ingot_codec name)
         find_path(${prefix}_INCLUDE_DIR ${header})
         find_library(${prefix}_LIBRARY NAMES ${library} lib${library})
         mark_as_advanced(${prefix}_INCLUDE_DIR ${prefix}_LIBRARY)
-        if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+        set(suitable ${${prefix}_INCLUDE_DIR})
+        if(suitable AND ARG_DECLARING)
+            file(STRINGS ${${prefix}_INCLUDE_DIR}/${header} suitable REGEX ${ARG_DECLARING} LIMIT_COUNT 1)
+        endif()
+        if(NOT suitable OR NOT ${prefix}_LIBRARY)
             set(severity STATUS)
             if(INGOT_REQUIRE_CODECS)
                 set(severity FATAL_ERROR)
             endif()
-            message(${severity} "ingot: no ${name}, because lib${library} was not found (Debian: ${ARG_PACKAGES})")
+            message(${severity} "ingot: no ${name}, for want of a suitable lib${library} (Debian: ${ARG_PACKAGES})")
             return()
         endif()
         list(APPEND found_folders ${${prefix}_INCLUDE_DIR})
@@ -44,7 +49,7 @@ endfunction()
 ingot_codec(DRACO PACKAGES libdraco-dev HEADERS draco/compression/decode.h LIBRARIES draco)
 ingot_codec(MESHOPT PACKAGES libmeshoptimizer-dev HEADERS meshoptimizer.h LIBRARIES meshoptimizer)
 ingot_codec(PNG PACKAGES "libspng-dev libdeflate-dev" HEADERS spng.h libdeflate.h LIBRARIES spng deflate)
-ingot_codec(JPEG PACKAGES libjpeg-dev HEADERS jpeglib.h LIBRARIES jpeg)
+ingot_codec(JPEG PACKAGES libjpeg-dev HEADERS jpeglib.h LIBRARIES jpeg DECLARING JCS_EXT_RGBA)
 ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
 
 if(INGOT_HAVE_DRACO)

@@ -1,0 +1,176 @@
+// Decodes all the images that a model's materials use.
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "codec/image_decode.h"
+
+enum {
+    PIXELS_WORTH_A_THREAD = THRESHOLD(1 << 16, 0)
+};
+
+typedef struct owned_set {
+    ingot_pixel_set set;
+    holdings memory;
+} owned_set;
+
+typedef struct image_task {
+    uint64_t cost;
+    uint32_t image;
+} image_task;
+
+typedef struct set_decoder {
+    const ingot_model *model;
+    decode_plan plan;
+    ingot_pixels *pixels;
+    uint8_t *uses;  // For each image, a bit for each ingot_pixel_content.
+    image_task *tasks;
+    size_t task_count;
+    uint64_t pixel_count;  // Of all tasks.
+    atomic_size_t finished_count;
+} set_decoder;
+
+ingot_pixel_content ingot_slot_content(const ingot_texture_slot *slot) {
+    const ingot_texture_role_info *role = slot ? ingot_texture_role_at(slot->role) : NULL;
+    if (!role) return INGOT_CONTENT_DATA;
+    if (role->is_normal_map) return INGOT_CONTENT_NORMALS;
+    return slot->color_space == INGOT_COLOR_SPACE_SRGB ? INGOT_CONTENT_COLOR : INGOT_CONTENT_DATA;
+}
+
+// An image's own entry is for its first use.
+static void find_uses(set_decoder *decoder) {
+    const ingot_model *model = decoder->model;
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        for (uint32_t j = 0; j < model->materials[i].slot_count; j++) {
+            const ingot_texture_slot *slot = &model->materials[i].slots[j];
+            if (slot->image == INGOT_NONE) continue;
+            ingot_pixel_content content = ingot_slot_content(slot);
+            if (!decoder->uses[slot->image]) decoder->pixels[slot->image].content = content;
+            decoder->uses[slot->image] |= (uint8_t)(1U << content);
+        }
+    }
+}
+
+static bool record_failure(job *work, ingot_pixels *pixels, const ingot_error *error) {
+    pixels->failure = error->code;
+    pixels->message = ingot__arena_string(&work->result, error->message, strlen(error->message));
+    return pixels->message != NULL;
+}
+
+static int costliest_first(const void *first, const void *second) {
+    const image_task *a = first, *b = second;
+    if (a->cost != b->cost) return a->cost > b->cost ? -1 : 1;
+    return a->image < b->image ? -1 : a->image > b->image;
+}
+
+// The longest start first, so that the threads finish together.
+static bool list_tasks(job *work, set_decoder *decoder) {
+    for (uint32_t i = 0; i < decoder->model->image_count; i++) {
+        const ingot_image *image = &decoder->model->images[i];
+        ingot_error error;
+        if (!decoder->uses[i]) continue;
+        if (ingot__image_check(image, &decoder->plan, &error)) {
+            uint64_t pixel_count = (uint64_t)image->width * image->height;
+            decoder->tasks[decoder->task_count++] = (image_task){saturating_add(pixel_count, image->size), i};
+            decoder->pixel_count = saturating_add(decoder->pixel_count, pixel_count);
+        } else if (!record_failure(work, &decoder->pixels[i], &error)) {
+            return false;
+        }
+    }
+    qsort(decoder->tasks, decoder->task_count, sizeof *decoder->tasks, costliest_first);
+    return true;
+}
+
+static bool make_chains(job *work, ingot_pixels *pixels, uint32_t uses, const srgb_tables *srgb) {
+    if (!ingot__mips_make(pixels, &work->result, srgb)) return false;
+    for (uint32_t left = uses & ~(1U << pixels->content); left; left &= left - 1) {
+        ingot_pixels *other = NEW_COPY(&work->result, ingot_pixels, pixels, 1);
+        if (!other) return false;
+        other->content = (ingot_pixel_content)__builtin_ctz(left);
+        if (!ingot__mips_make(other, &work->result, srgb)) return false;
+        pixels->other_use = other;
+    }
+    return true;
+}
+
+static bool decode_entry(job *work, const set_decoder *decoder, uint32_t index) {
+    ingot_pixels *pixels = &decoder->pixels[index];
+    if (ingot__image_decode(work, pixels, &decoder->model->images[index], &decoder->plan)) {
+        return !decoder->plan.options.mips || make_chains(work, pixels, decoder->uses[index], &decoder->plan.srgb);
+    }
+    ingot_error error = *work->error;
+    if (error.code != INGOT_ERROR_INVALID && error.code != INGOT_ERROR_UNSUPPORTED) return false;
+    ingot__error_clear(work->error);
+    return record_failure(work, pixels, &error);
+}
+
+static bool run_task(job *work, void *context, size_t index) {
+    set_decoder *decoder = context;
+    uint32_t image = decoder->tasks[index].image;
+    if (!decode_entry(work, decoder, image)) {
+        ingot__place_format(work->error->location, AT("/images/#", image));
+        return false;
+    }
+    size_t finished = atomic_fetch_add(&decoder->finished_count, 1) + 1;
+    return ingot__job_progress(work, (float)finished / (float)decoder->task_count);
+}
+
+static bool run_tasks(job *work, set_decoder *decoder) {
+    if (!ingot__job_stage(work, "decode")) return false;
+    if (decoder->pixel_count > PIXELS_WORTH_A_THREAD)
+        return ingot__parallel(work, decoder->task_count, run_task, decoder);
+    for (size_t i = 0; i < decoder->task_count; i++) {
+        if (!run_task(work, decoder, i)) return false;
+    }
+    return true;
+}
+
+static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options *options) {
+    const ingot_model *model = decoder->model;
+    if (!model) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The model is NULL.");
+    uint64_t encoded_size = 0;
+    for (uint32_t i = 0; i < model->image_count; i++)
+        encoded_size = saturating_add(encoded_size, model->images[i].size);
+    if (!ingot__decode_plan(work, &decoder->plan, options, encoded_size)) return false;
+    decoder->pixels = NEW(&work->result, ingot_pixels, model->image_count);
+    decoder->uses = decoder->pixels ? NEW_ZEROED(&work->scratch, uint8_t, model->image_count) : NULL;
+    decoder->tasks = decoder->uses ? NEW(&work->scratch, image_task, model->image_count) : NULL;
+    if (!decoder->tasks) return false;
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        decoder->pixels[i] = (ingot_pixels){.bit_depth = decoder->plan.options.bit_depth, .message = ""};
+    }
+    find_uses(decoder);
+    return list_tasks(work, decoder);
+}
+
+static const ingot_pixel_set *decode_set(job *work, const ingot_model *model, const ingot_decode_options *options) {
+    set_decoder decoder = {.model = model};
+    if (!prepare(work, &decoder, options) || !run_tasks(work, &decoder)) return NULL;
+    owned_set *owned = NEW(&work->result, owned_set, 1);
+    if (!owned) return NULL;
+    owned->set = (ingot_pixel_set){.images = decoder.pixels, .image_count = model->image_count};
+    for (uint32_t i = 0; i < model->image_count; i++) owned->set.failure_count += decoder.pixels[i].failure != INGOT_OK;
+    owned->memory = ingot__job_take_result(work);
+    return &owned->set;
+}
+
+const ingot_pixel_set *ingot_decode_images(const ingot_model *model, const ingot_decode_options *options,
+                                           ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
+    const ingot_pixel_set *set = decode_set(work, model, options);
+    ingot__job_finish(work);
+    return set;
+}
+
+void ingot_pixel_set_free(const ingot_pixel_set *set) {
+    if (set) ingot__holdings_release(((const owned_set *)set)->memory);
+}
+
+const ingot_pixels *ingot_slot_pixels(const ingot_pixel_set *set, const ingot_texture_slot *slot) {
+    if (!set || !slot || slot->image >= set->image_count || set->images[slot->image].level_count == 0) return NULL;
+    const ingot_pixels *first = &set->images[slot->image];
+    for (const ingot_pixels *use = first; use; use = use->other_use) {
+        if (use->content == ingot_slot_content(slot)) return use;
+    }
+    return first;
+}
