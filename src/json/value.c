@@ -1,0 +1,363 @@
+// Views of JSON values, found by reading through the text. A view only ever covers text that has been checked.
+#include "ingot/extras.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "json/number.h"
+#include "json/scan.h"
+
+#define ABSENT ((ingot_json){.type = INGOT_JSON_ABSENT})
+
+enum {
+    LONGEST_ESCAPE = 12,  // A surrogate pair.
+    NOT_STRICT_JSON = JSON_SAW_NOT_UTF8 | JSON_SAW_NOT_FINITE | JSON_SAW_CONTROL
+};
+
+static json_scanner scanner_until(const char *limit) {
+    return (json_scanner){.end = limit, .depth_limit = JSON_MAX_DEPTH};
+}
+
+static ingot_json_type type_at(const char *at) {
+    switch (*at) {
+    case '{': return INGOT_JSON_OBJECT;
+    case '[': return INGOT_JSON_ARRAY;
+    case '"': return INGOT_JSON_STRING;
+    case 't':
+    case 'f': return INGOT_JSON_BOOL;
+    default: return at[0] == 'n' && at[1] == 'u' ? INGOT_JSON_NULL : INGOT_JSON_NUMBER;
+    }
+}
+
+// The value that starts at the first token from `at`; absent, with the scanner's fault set, if it is malformed.
+static ingot_json scan_value(json_scanner *scanner, const char *at) {
+    at = json_skip_space(at, scanner->end);
+    const char *after = ingot__json_skip_value(scanner, at, 0);
+    return after ? (ingot_json){type_at(at), at, (size_t)(after - at), scanner->end} : ABSENT;
+}
+
+static const char *token_after(ingot_json value) {
+    return json_skip_space(value.text + value.size, value.limit);
+}
+
+ingot_json_iterator ingot_json_iterate(ingot_json container) {
+    ingot_json_iterator each = {.container = container};
+    if (container.type == INGOT_JSON_ARRAY || container.type == INGOT_JSON_OBJECT) {
+        const char *first = json_skip_space(container.text + 1, container.limit);
+        if (*first != ']' && *first != '}') each.next = first;
+    }
+    return each;
+}
+
+bool ingot_json_next(ingot_json_iterator *iterator) {
+    const char *at = iterator->next;
+    if (iterator->value.type != INGOT_JSON_ABSENT) iterator->index++;
+    iterator->key = iterator->value = ABSENT;
+    iterator->next = NULL;
+    if (!at) return false;
+    json_scanner scanner = scanner_until(iterator->container.limit);
+    if (iterator->container.type == INGOT_JSON_OBJECT) {
+        iterator->key = scan_value(&scanner, at);
+        if (iterator->key.type != INGOT_JSON_STRING) return false;
+        at = token_after(iterator->key);
+        if (*at++ != ':') return false;
+    }
+    iterator->value = scan_value(&scanner, at);
+    if (iterator->value.type == INGOT_JSON_ABSENT) return false;
+    at = token_after(iterator->value);
+    if (*at == ',') iterator->next = at + 1;
+    return true;
+}
+
+size_t ingot_json_count(ingot_json value) {
+    ingot_json_iterator each = ingot_json_iterate(value);
+    while (ingot_json_next(&each)) continue;
+    return each.index;
+}
+
+// Gives the decoded bytes of a string one by one.
+typedef struct string_reader {
+    const char *at, *end;
+    char decoded[LONGEST_ESCAPE];
+    size_t taken, count;
+} string_reader;
+
+static string_reader read_bytes_of(ingot_json string) {
+    return (string_reader){.at = string.text + 1, .end = string.text + string.size - 1};
+}
+
+// Whether `at` is the escape of a surrogate from D`first`00 to D`last`FF.
+static bool is_surrogate(const char *at, char first, char last) {
+    if (at[0] != '\\' || at[1] != 'u' || (at[2] | 0x20) != 'd') return false;
+    return (at[3] | 0x20) >= first && (at[3] | 0x20) <= last;
+}
+
+// Zero at the end.
+static char next_byte(string_reader *reader) {
+    if (reader->taken < reader->count) return reader->decoded[reader->taken++];
+    const char *at = reader->at;
+    if (at == reader->end) return 0;
+    if (*at != '\\') return *reader->at++;
+    size_t length = at[1] == 'u' ? 6 : 2;
+    if (is_surrogate(at, '8', 'b') && is_surrogate(at + 6, 'c', 'f')) length = LONGEST_ESCAPE;
+    reader->at += length;
+    reader->count = ingot__json_unescape(reader->decoded, at, length);
+    if (reader->decoded[0] == 0) reader->count = ingot__utf8_encode(reader->decoded, 0xFFFD);
+    reader->taken = 1;
+    return reader->decoded[0];
+}
+
+bool ingot_json_string_equals(ingot_json value, const char *text) {
+    if (value.type != INGOT_JSON_STRING) return false;
+    string_reader reader = read_bytes_of(value);
+    while (next_byte(&reader) == *text) {
+        if (*text++ == 0) return true;
+    }
+    return false;
+}
+
+bool ingot_json_read_string(ingot_json value, char *text, size_t capacity) {
+    if (value.type != INGOT_JSON_STRING) return false;
+    string_reader reader = read_bytes_of(value);
+    if (capacity < value.size) {
+        size_t length = 0;
+        for (string_reader counter = reader; next_byte(&counter) != 0;) length++;
+        if (length >= capacity) return false;
+    }
+    do *text = next_byte(&reader);
+    while (*text++ != 0);
+    return true;
+}
+
+static bool ends_segment(char c) {
+    return c == 0 || c == '/';
+}
+
+static bool key_equals_segment(ingot_json key, const char *segment) {
+    string_reader reader = read_bytes_of(key);
+    while (!ends_segment(*segment)) {
+        char wanted = *segment++;
+        if (wanted == '~') {
+            if (*segment != '0' && *segment != '1') return false;
+            if (*segment++ == '1') wanted = '/';
+        }
+        if (next_byte(&reader) != wanted) return false;
+    }
+    return next_byte(&reader) == 0;
+}
+
+static ingot_json last_member(ingot_json object, const char *name, bool (*matches)(ingot_json, const char *)) {
+    ingot_json found = ABSENT;
+    if (object.type != INGOT_JSON_OBJECT) return found;
+    for (ingot_json_iterator each = ingot_json_iterate(object); ingot_json_next(&each);) {
+        if (matches(each.key, name)) found = each.value;
+    }
+    return found;
+}
+
+ingot_json ingot_json_member(ingot_json object, const char *key) {
+    return last_member(object, key, ingot_json_string_equals);
+}
+
+ingot_json ingot_json_element(ingot_json array, size_t index) {
+    if (array.type != INGOT_JSON_ARRAY) return ABSENT;
+    ingot_json_iterator each = ingot_json_iterate(array);
+    while (ingot_json_next(&each) && each.index < index) continue;
+    return each.value;
+}
+
+// SIZE_MAX, which no array reaches, for a segment that is no index.
+static size_t segment_index(const char *segment) {
+    if (ends_segment(*segment) || (*segment == '0' && !ends_segment(segment[1]))) return SIZE_MAX;
+    size_t index = 0;
+    for (; !ends_segment(*segment); segment++) {
+        if (*segment < '0' || *segment > '9' || index >= SIZE_MAX / 10) return SIZE_MAX;
+        index = index * 10 + (size_t)(*segment - '0');
+    }
+    return index;
+}
+
+ingot_json ingot_json_find(ingot_json value, const char *pointer) {
+    while (*pointer == '/' && value.type != INGOT_JSON_ABSENT) {
+        pointer++;
+        value = value.type == INGOT_JSON_ARRAY ? ingot_json_element(value, segment_index(pointer))
+                                               : last_member(value, pointer, key_equals_segment);
+        pointer += strcspn(pointer, "/");
+    }
+    return *pointer == 0 ? value : ABSENT;
+}
+
+bool ingot_json_read_bool(ingot_json value, bool *result) {
+    if (value.type != INGOT_JSON_BOOL) return false;
+    *result = *value.text == 't';
+    return true;
+}
+
+bool ingot_json_read_double(ingot_json value, double *result) {
+    double number = 0;
+    if (value.type != INGOT_JSON_NUMBER || !ingot__json_double(value.text, value.limit, &number)) return false;
+    if (!(fabs(number) <= DBL_MAX)) return false;
+    *result = number;
+    return true;
+}
+
+bool ingot_json_read_float(ingot_json value, float *result) {
+    float number = 0;
+    if (value.type != INGOT_JSON_NUMBER || !ingot__json_float(value.text, value.limit, &number)) return false;
+    if (!(fabsf(number) <= FLT_MAX)) return false;
+    *result = number;
+    return true;
+}
+
+static bool read_plain_digits(ingot_json number, int64_t *result) {
+    bool negative = *number.text == '-';
+    int64_t negated = 0;  // The negative range is the larger one.
+    for (size_t i = negative ? 1 : 0; i < number.size; i++) {
+        int digit = number.text[i] - '0';
+        if (digit < 0 || digit > 9 || negated < (INT64_MIN + digit) / 10) return false;
+        negated = negated * 10 - digit;
+    }
+    if (!negative && negated == INT64_MIN) return false;
+    *result = negative ? negated : -negated;
+    return true;
+}
+
+bool ingot_json_read_integer(ingot_json value, int64_t *result) {
+    if (value.type != INGOT_JSON_NUMBER) return false;
+    if (read_plain_digits(value, result)) return true;
+    double number = 0;
+    if (!ingot_json_read_double(value, &number) || fabs(number) >= 0x1p53 || number != floor(number)) return false;
+    *result = (int64_t)number;
+    return true;
+}
+
+bool ingot_json_read_floats(ingot_json value, float *results, uint32_t count) {
+    if (value.type != INGOT_JSON_ARRAY) return false;
+    ingot_json_iterator each = ingot_json_iterate(value);
+    for (float unused = 0; ingot_json_next(&each);) {
+        if (each.index >= count || !ingot_json_read_float(each.value, &unused)) return false;
+    }
+    if (each.index != count) return false;
+    for (each = ingot_json_iterate(value); ingot_json_next(&each);) {
+        ingot_json_read_float(each.value, &results[each.index]);
+    }
+    return true;
+}
+
+static ingot_json scan_whole_text(json_scanner *scanner, const char *text) {
+    ingot_json root = scan_value(scanner, text);
+    if (root.type == INGOT_JSON_ABSENT || token_after(root) == scanner->end) return root;
+    ingot__json_fault(scanner, token_after(root), "the end of the text");
+    return ABSENT;
+}
+
+ingot_json ingot_extras_find(const char *json, const char *pointer) {
+    if (!json || *json == 0) return ABSENT;
+    json_scanner scanner = scanner_until(json + strlen(json));
+    return ingot_json_find(scan_whole_text(&scanner, json), pointer);
+}
+
+bool ingot_extras_bool(const char *json, const char *pointer, bool fallback) {
+    ingot_json_read_bool(ingot_extras_find(json, pointer), &fallback);
+    return fallback;
+}
+
+double ingot_extras_number(const char *json, const char *pointer, double fallback) {
+    ingot_json_read_double(ingot_extras_find(json, pointer), &fallback);
+    return fallback;
+}
+
+bool ingot_extras_string(const char *json, const char *pointer, char *text, size_t capacity) {
+    return ingot_json_read_string(ingot_extras_find(json, pointer), text, capacity);
+}
+
+bool ingot_extras_vector(const char *json, const char *pointer, float *values, uint32_t count) {
+    return ingot_json_read_floats(ingot_extras_find(json, pointer), values, count);
+}
+
+// The way from the root down to the innermost value that holds a fault.
+typedef struct trail {
+    char pointer[POINTER_CAPACITY];
+    size_t length;
+    const char *at;
+} trail;
+
+// Leaves the pointer as it was if the segment does not fit.
+static bool extend_trail(trail *way, ingot_json key, size_t index) {
+    char segment[POINTER_CAPACITY];
+    if (key.type == INGOT_JSON_ABSENT) {
+        (void)snprintf(segment, sizeof segment, "%llu", (unsigned long long)index);
+    } else if (!ingot_json_read_string(key, segment, sizeof segment)) {
+        return false;
+    }
+    char spelled[POINTER_CAPACITY];
+    ingot__place_format(spelled, AT_KEY(segment, "", 0));
+    size_t length = strlen(spelled);
+    if (way->length + length + 1 >= POINTER_CAPACITY) return false;
+    memcpy(way->pointer + way->length, spelled, length + 1);
+    way->length += length;
+    return true;
+}
+
+static bool is_strict(const char *at, const char *limit) {
+    json_scanner scanner = scanner_until(limit);
+    return scan_value(&scanner, at).type != INGOT_JSON_ABSENT && (scanner.seen & NOT_STRICT_JSON) == 0;
+}
+
+// Steps into the first faulty member of the container at way->at. False if the fault lies in none.
+static bool descend_to_fault(trail *way, const char *limit) {
+    ingot_json_iterator each = ingot_json_iterate((ingot_json){type_at(way->at), way->at, 0, limit});
+    for (const char *at = each.next; at; at = each.next) {
+        ingot_json_next(&each);
+        at = json_skip_space(at, limit);
+        if (each.container.type == INGOT_JSON_OBJECT) {
+            if (each.key.type != INGOT_JSON_STRING || !is_strict(at, limit) || *token_after(each.key) != ':') {
+                way->at = at;
+                return false;
+            }
+            at = json_skip_space(token_after(each.key) + 1, limit);
+        }
+        if (is_strict(at, limit)) continue;
+        way->at = at;
+        return extend_trail(way, each.key, each.index);
+    }
+    return false;
+}
+
+static const char *describe_leniency(const char *at, const char *limit) {
+    json_scanner scanner = scanner_until(limit);
+    scan_value(&scanner, at);
+    if (scanner.seen & JSON_SAW_NOT_UTF8) return "A string is not UTF-8. Save the file as UTF-8.";
+    if (scanner.seen & JSON_SAW_CONTROL) return "A string holds a raw control character. Write it as an escape.";
+    return "JSON has no NaN or infinity. Write a finite number.";
+}
+
+bool ingot_json_parse(ingot_json *root, const char *text, size_t size, ingot_error *error) {
+    ingot__error_clear(error);
+    *root = ABSENT;
+    if (!text || text[size] != 0) {
+        return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The JSON text must end with a zero byte.");
+    }
+    const char *start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    json_scanner scanner = scanner_until(text + size);
+    ingot_json value = scan_whole_text(&scanner, start);
+    if (value.type != INGOT_JSON_ABSENT && (scanner.seen & NOT_STRICT_JSON) == 0) {
+        *root = value;
+        return true;
+    }
+    if (!error) return false;
+    trail way = {.at = json_skip_space(start, scanner.end)};
+    while (descend_to_fault(&way, scanner.end)) continue;
+    if ((scanner.seen & NOT_STRICT_JSON) == 0) return ingot__json_describe_fault(error, &scanner, text, way.pointer);
+    ingot__error_set(error, INGOT_ERROR_SYNTAX, AT_POINTER(way.pointer), "%s", describe_leniency(way.at, scanner.end));
+    ingot__json_set_position(error, text, way.at);
+    return false;
+}
+
+void ingot_json_locate(ingot_error *error, const char *text, ingot_json value) {
+    if (error && value.type != INGOT_JSON_ABSENT) ingot__json_set_position(error, text, value.text);
+}
