@@ -74,7 +74,7 @@ typedef struct ingot_flat_texture {
     uint32_t reserved[2];
 } ingot_flat_texture;
 
-// The fields mean what those of ingot_material do, which has the rarer ones too. 160 bytes.
+// The fields mean what those of ingot_material do, which has the rarer ones too. 144 bytes.
 typedef struct ingot_flat_material {
     ingot_vec4 base_color;
     ingot_vec3 emissive;  // Already multiplied by the emissive strength.
