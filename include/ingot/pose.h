@@ -137,7 +137,8 @@ typedef enum ingot_depth_range {
 INGOT_API ingot_mat4 ingot_camera_projection(const ingot_camera *camera, float viewport_aspect_ratio,
                                              ingot_depth_range depth);
 
-// How far a baked channel may be from the original at any time. Zero, or NULL for the whole, means 0.0001.
+// How far a baked channel may be from the original at any time, apart from the rounding of its values to floats. Zero,
+// or NULL for the whole, means 0.0001.
 typedef struct ingot_bake_options {
     ingot_host host;
     float translation_error;  // A distance, in the parent's space.
@@ -146,8 +147,7 @@ typedef struct ingot_bake_options {
 } ingot_bake_options;
 
 // A copy of a clip in which every cubic spline has become linear keys; linear and step channels are unchanged. It owns
-// all its memory, plays like any clip of the model, and is for ingot_baked_clip_free. NULL on failure, which includes
-// an error too small for floats to meet.
+// all its memory, plays like any clip of the model, and is for ingot_baked_clip_free. NULL on failure.
 INGOT_API const ingot_clip *ingot_clip_bake(const ingot_clip *clip, const ingot_bake_options *options,
                                             ingot_error *error);
 // NULL is fine.

@@ -1,0 +1,266 @@
+// Boxes that hold instances throughout a clip. Each instance is a set of boxes that are fixed to nodes: one for its
+// rigid primitives and one for each joint, since a skinned vertex lies in the hull of where its joints would put it.
+// The clip is cut into slices, and the boxes are placed once in each and widened by how far their node can sway.
+#include <stdlib.h>
+
+#include "base/job.h"
+#include "base/vector.h"
+#include "pose/sway.h"
+
+enum {
+    FEWEST_SLICES = 4,
+    USUAL_SLICES = 256,
+    SLICES_FOR_EACH_KEY = 8,
+    // Nodes, channels and boxes, times slices. Beyond it the slices grow longer, and the result looser.
+    WORK_BUDGET = THRESHOLD(1 << 22, 1 << 12)
+};
+
+typedef struct fixed_box {
+    ingot_box box;  // In the mesh's space, wide enough for every morph weight of the clip.
+    uint32_t instance, node;
+    const ingot_mat4 *to_node;  // From the mesh's space; NULL if they are the same.
+    double radius;              // About the node's origin.
+} fixed_box;
+
+// Around the vertices of a mesh that follow the node, and those that each joint pulls, where it has a skin.
+typedef struct mesh_boxes {
+    ingot_box rigid;
+    ingot_box *joints;
+    uint32_t joint_count;
+    ingot_box *targets;  // Of each morph target's position deltas and zero.
+} mesh_boxes;
+
+typedef struct survey {
+    job *work;
+    const ingot_model *model;
+    const ingot_clip *clip;
+    mesh_boxes *meshes;
+    ingot_vec2 **weight_ranges;  // For each node whose weights move: the least and the greatest of each.
+    list boxes;
+} survey;
+
+static void add_to_joint_boxes(ingot_box *boxes, const ingot_primitive *primitive) {
+    for (uint32_t s = 0; s < primitive->influence_set_count; s++) {
+        const ingot_influence_set *set = &primitive->influence_sets[s];
+        for (uint32_t i = 0; i < primitive->index_count; i++) {
+            size_t vertex = primitive->indices[i];
+            for (size_t slot = 0; slot < 4; slot++) {
+                if (((const float *)&set->weights[vertex])[slot] == 0) continue;
+                uint32_t joint = set->joints[4 * vertex + slot];
+                if (primitive->joint_map_count) joint = primitive->joint_map[joint];
+                boxes[joint] = box_with_point(boxes[joint], primitive->positions[vertex]);
+            }
+        }
+    }
+}
+
+static bool measure_mesh(job *work, mesh_boxes *boxes, const ingot_mesh *mesh) {
+    *boxes = (mesh_boxes){.rigid = EMPTY_BOX};
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        boxes->joint_count = MAX(boxes->joint_count, mesh->primitives[i].skin_joint_count);
+    }
+    boxes->joints = NEW(&work->scratch, ingot_box, boxes->joint_count);
+    boxes->targets = NEW_ZEROED(&work->scratch, ingot_box, mesh->target_count);
+    if (!boxes->joints || !boxes->targets) return false;
+    for (uint32_t i = 0; i < boxes->joint_count; i++) boxes->joints[i] = EMPTY_BOX;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const ingot_primitive *primitive = &mesh->primitives[i];
+        if (primitive->influence_set_count == 0) boxes->rigid = box_union(boxes->rigid, primitive->bounds);
+        add_to_joint_boxes(boxes->joints, primitive);
+        for (uint32_t t = 0; t < primitive->target_count; t++) {
+            boxes->targets[t] = box_union(boxes->targets[t], primitive->targets[t].bounds);
+        }
+    }
+    return true;
+}
+
+static bool measure_weights(survey *all, const ingot_channel *channel) {
+    const ingot_node *node = &all->model->nodes[channel->object];
+    ingot_vec2 **ranges = &all->weight_ranges[channel->object];
+    if (!*ranges) {
+        uint32_t count = all->model->meshes[node->mesh].target_count;
+        *ranges = NEW(&all->work->scratch, ingot_vec2, count);
+        if (!*ranges) return false;
+        for (uint32_t i = 0; i < count; i++) (*ranges)[i] = (ingot_vec2){node->weights[i], node->weights[i]};
+    }
+    for (uint32_t c = 0; c < channel->component_count; c++) {
+        double range[2];
+        ingot__channel_range(range, channel, c, (time_slice){-INFINITY, INFINITY});
+        (*ranges)[channel->element + c] = (ingot_vec2){(float)range[0], (float)range[1]};
+    }
+    return true;
+}
+
+// The box of all that morphing can add to a vertex.
+static ingot_box morph_reach(const survey *all, const ingot_instance *instance) {
+    const ingot_mesh *mesh = &all->model->meshes[instance->mesh];
+    const float *weights = instance->node == INGOT_NONE ? mesh->weights : all->model->nodes[instance->node].weights;
+    const ingot_vec2 *ranges = instance->node == INGOT_NONE ? NULL : all->weight_ranges[instance->node];
+    ingot_box reach = {{0, 0, 0}, {0, 0, 0}};
+    for (uint32_t t = 0; t < mesh->target_count; t++) {
+        ingot_vec2 range = ranges ? ranges[t] : (ingot_vec2){weights[t], weights[t]};
+        ingot_box deltas = all->meshes[instance->mesh].targets[t], moves = EMPTY_BOX;
+        moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.x)), vec3_scale(deltas.max, range.x));
+        moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.y)), vec3_scale(deltas.max, range.y));
+        reach = (ingot_box){vec3_add(reach.min, moves.min), vec3_add(reach.max, moves.max)};
+    }
+    return reach;
+}
+
+static double box_radius(ingot_box box) {
+    return vec3_length(vec3_max(vec3_scale(box.min, -1), box.max));
+}
+
+static bool fix_box(survey *all, fixed_box fixed, ingot_box reach) {
+    if (box_is_empty(fixed.box)) return true;
+    fixed.box = (ingot_box){vec3_add(fixed.box.min, reach.min), vec3_add(fixed.box.max, reach.max)};
+    fixed.radius = box_radius(fixed.to_node ? ingot__box_transform(fixed.to_node, fixed.box) : fixed.box);
+    fixed_box *added = APPEND(&all->work->scratch, &all->boxes, fixed_box);
+    if (added) *added = fixed;
+    return added != NULL;
+}
+
+static bool fix_instance(survey *all, uint32_t index) {
+    const ingot_model *model = all->model;
+    const ingot_instance *instance = &model->instances[index];
+    const mesh_boxes *boxes = &all->meshes[instance->mesh];
+    ingot_box reach = morph_reach(all, instance);
+    fixed_box rigid = {.box = model->meshes[instance->mesh].bounds, .instance = index, .node = instance->node};
+    if (instance->instancing != INGOT_NONE) {
+        rigid.to_node = &model->instancings[instance->instancing].matrices[instance->copy];
+    }
+    if (instance->skin == INGOT_NONE) return fix_box(all, rigid, reach);
+    const ingot_skin *skin = &model->skins[instance->skin];
+    for (uint32_t j = 0; j < boxes->joint_count; j++) {
+        fixed_box joint = {
+            .box = boxes->joints[j], .instance = index, .node = skin->joints[j], .to_node = &skin->inverse_binds[j]};
+        if (!fix_box(all, joint, reach)) return false;
+    }
+    rigid.box = boxes->rigid;
+    return fix_box(all, rigid, reach);
+}
+
+static bool fix_all_boxes(survey *all) {
+    const ingot_model *model = all->model;
+    all->meshes = NEW(&all->work->scratch, mesh_boxes, model->mesh_count);
+    all->weight_ranges = NEW_ZEROED(&all->work->scratch, ingot_vec2 *, model->node_count);
+    if (!all->meshes || !all->weight_ranges) return false;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        if (!measure_mesh(all->work, &all->meshes[i], &model->meshes[i])) return false;
+    }
+    for (uint32_t i = 0; i < all->clip->channel_count; i++) {
+        const ingot_channel *channel = &all->clip->channels[i];
+        bool morphs =
+            channel->property == INGOT_PROPERTY_NODE_WEIGHTS || channel->property == INGOT_PROPERTY_NODE_WEIGHT;
+        if (morphs && !measure_weights(all, channel)) return false;
+    }
+    for (uint32_t i = 0; i < model->instance_count; i++) {
+        if (!fix_instance(all, i)) return false;
+    }
+    return true;
+}
+
+static int compare_times(const void *a, const void *b) {
+    float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+// The times of all keys, ascending and each once. Slices that end at keys have no jump within them.
+static bool collect_key_times(job *work, list *times, const ingot_clip *clip) {
+    const float *previous = NULL;
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        const ingot_channel *channel = &clip->channels[i];
+        if (channel->times == previous) continue;
+        previous = channel->times;
+        for (uint32_t key = 0; key < channel->key_count; key++) {
+            float *time = APPEND(&work->scratch, times, float);
+            if (!time) return false;
+            *time = channel->times[key];
+        }
+    }
+    if (times->count == 0) return true;
+    float *sorted = times->items;
+    qsort(sorted, times->count, sizeof(float), compare_times);
+    size_t kept = 1;
+    for (size_t i = 1; i < times->count; i++) {
+        if (sorted[i] != sorted[kept - 1]) sorted[kept++] = sorted[i];
+    }
+    times->count = kept;
+    return true;
+}
+
+static ingot_box place_box(const fixed_box *fixed, const ingot_pose *pose, const sway *sways) {
+    if (fixed->node == INGOT_NONE) return fixed->box;
+    ingot_mat4 matrix = pose->world[fixed->node];
+    if (fixed->to_node) affine_multiply(&matrix, &matrix, fixed->to_node);
+    ingot_box box = ingot__box_transform(&matrix, fixed->box);
+    const sway *node = &sways[fixed->node];
+    // For the rounding of floats, and weights whose sum is not quite 1.
+    const double slack = 1e-5;
+    double margin = node->shift + node->bend * fixed->radius + slack * (box_radius(box) + node->norm * fixed->radius);
+    float width = (float)fmin(margin, FLT_MAX);
+    ingot_vec3 widths = {width, width, width};
+    return (ingot_box){vec3_subtract(box.min, widths), vec3_add(box.max, widths)};
+}
+
+static void cover_slice(ingot_box *bounds, const survey *all, ingot_pose *pose, sway *sways, time_slice slice) {
+    float middle = slice.start / 2 + slice.end / 2;
+    ingot_pose_overlay(pose, all->clip, middle < slice.end ? middle : slice.start, INGOT_PLAYBACK_CLAMP);
+    ingot_pose_update(pose, NULL);
+    ingot__measure_sway(sways, pose, all->clip, slice);
+    const fixed_box *boxes = all->boxes.items;
+    for (size_t i = 0; i < all->boxes.count; i++) {
+        bounds[boxes[i].instance] = box_union(bounds[boxes[i].instance], place_box(&boxes[i], pose, sways));
+    }
+}
+
+static float time_between_keys(const float *times, size_t key, size_t part, size_t part_count) {
+    if (part == part_count) return times[key + 1];
+    double start = times[key];
+    return (float)(start + ((double)times[key + 1] - start) * (double)part / (double)part_count);
+}
+
+static bool cover_clip(ingot_box *bounds, const survey *all, ingot_pose *pose) {
+    list keys = {0};
+    sway *sways = NEW(&all->work->scratch, sway, all->model->node_count);
+    if (!sways || !collect_key_times(all->work, &keys, all->clip)) return false;
+    // Before the first key, which counts where several keys share its time, and from the last key on.
+    cover_slice(bounds, all, pose, sways, (time_slice){-FLT_MAX, -FLT_MAX});
+    cover_slice(bounds, all, pose, sways, (time_slice){FLT_MAX, FLT_MAX});
+    if (keys.count < 2) return true;
+
+    const float *times = keys.items;
+    size_t spans = keys.count - 1, cost = all->boxes.count + all->model->node_count + all->clip->channel_count;
+    size_t slices = MAX(FEWEST_SLICES, MIN(MAX(USUAL_SLICES, spans * SLICES_FOR_EACH_KEY), WORK_BUDGET / cost));
+    size_t parts = MAX(1, slices / spans), stride = (spans + slices - 1) / slices;
+    for (size_t key = 0; key < spans; key += stride) {
+        for (size_t part = 0; part < parts; part++) {
+            time_slice slice = {time_between_keys(times, key, part, parts),
+                                time_between_keys(times, MIN(key + stride, spans) - 1, part + 1, parts)};
+            cover_slice(bounds, all, pose, sways, slice);
+        }
+        if (!ingot__job_progress(all->work, (float)key / (float)spans)) return false;
+    }
+    return true;
+}
+
+static bool find_bounds(job *work, ingot_box *bounds, const ingot_model *model, const ingot_clip *clip) {
+    if (!model || !clip) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "clip bounds need a model and a clip");
+    survey all = {.work = work, .model = model, .clip = clip};
+    if (!ingot__job_stage(work, "bounds") || !fix_all_boxes(&all)) return false;
+    ingot_pose *pose = ingot_pose_create(model, &work->root->host.allocator, work->error);
+    if (!pose) return false;
+    for (uint32_t i = 0; i < model->instance_count; i++) bounds[i] = EMPTY_BOX;
+    bool done = cover_clip(bounds, &all, pose);
+    ingot_pose_free(pose);
+    return done;
+}
+
+bool ingot_clip_bounds(ingot_box *instance_bounds, const ingot_model *model, const ingot_clip *clip,
+                       const ingot_host *host, ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, host, error);
+    bool done = find_bounds(work, instance_bounds, model, clip);
+    ingot__job_finish(work);
+    return done;
+}

@@ -1,0 +1,157 @@
+// A pose's memory and lifetime.
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "base/vector.h"
+#include "pose/state.h"
+
+enum {
+    CACHE_LINE = 64
+};
+
+// Cuts arrays from one block. Without a block, it only measures.
+typedef struct carver {
+    uint8_t *block;
+    uint64_t size;
+} carver;
+
+static void *carve(carver *from, uint64_t count, size_t element_size) {
+    void *array = from->block ? from->block + from->size : NULL;
+    uint64_t end = saturating_add(from->size, saturating_multiply(count, element_size));
+    from->size = saturating_add(end, CACHE_LINE - 1) & ~(uint64_t)(CACHE_LINE - 1);
+    return array;
+}
+
+#define CARVE(from, type, count) ((type *)carve(from, count, sizeof(type)))
+
+static uint32_t target_count_of(const ingot_model *model, const ingot_node *node) {
+    return node->mesh == INGOT_NONE ? 0 : model->meshes[node->mesh].target_count;
+}
+
+static uint32_t most_pointer_channels(const ingot_model *model) {
+    uint32_t most = 1;
+    for (const ingot_clip *clip = model->clips; clip != NULL && clip < model->clips + model->clip_count; clip++) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < clip->channel_count; i++) {
+            count += clip->channels[i].property > INGOT_PROPERTY_NODE_WEIGHTS;
+        }
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static void lay_out(pose_state *state, carver *from, const ingot_model *model) {
+    uint64_t nodes = model->node_count, weights = 0, slots = 0, joints = 0;
+    for (uint32_t i = 0; i < model->node_count; i++) weights += target_count_of(model, &model->nodes[i]);
+    for (uint32_t i = 0; i < model->material_count; i++) slots += model->materials[i].slot_count;
+    for (uint32_t i = 0; i < model->skin_count; i++) joints += model->skins[i].joint_count;
+    state->weight_count = (size_t)weights;
+    state->pointer_cursor_count = most_pointer_channels(model);
+
+    state->pose.transforms = CARVE(from, ingot_transform, nodes);
+    state->pose.visible = CARVE(from, bool, nodes);
+    state->pose.weights = state->node_weights = CARVE(from, float *, nodes);
+    state->links = CARVE(from, node_link, nodes);
+    state->rest_transforms = CARVE(from, ingot_transform, nodes);
+    state->weights = CARVE(from, float, weights);
+    state->rest_weights = CARVE(from, float, weights);
+    state->cursors = CARVE(from, uint32_t, nodes * CURSORS_FOR_EACH_NODE + state->pointer_cursor_count);
+    state->pose.materials = state->materials = CARVE(from, ingot_material, model->material_count);
+    state->slots = CARVE(from, ingot_texture_slot, slots);
+    state->slot_offsets = CARVE(from, ingot_vec2, slots);
+    state->pose.cameras = state->cameras = CARVE(from, ingot_camera, model->camera_count);
+    state->pose.lights = state->lights = CARVE(from, ingot_light, model->light_count);
+    state->pose.world = state->world = CARVE(from, ingot_mat4, nodes);
+    state->pose.shown = state->shown = CARVE(from, bool, nodes);
+    state->joint_matrices = CARVE(from, ingot_mat4, joints);
+    state->pose.palettes = state->palettes = CARVE(from, const ingot_mat4 *, model->skin_count);
+}
+
+static bool has_own_matrix(const ingot_node *node) {
+    ingot_mat4 composed;
+    matrix_compose(&composed, &node->transform);
+    for (size_t i = 0; i < COUNT_OF(composed.m); i++) {
+        if (composed.m[i] != node->local.m[i]) return true;
+    }
+    return false;
+}
+
+static void describe_nodes(pose_state *state, const ingot_model *model) {
+    size_t first_weight = 0;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const ingot_node *node = &model->nodes[i];
+        state->links[i] = (node_link){node->parent, has_own_matrix(node), node->visible};
+        state->rest_transforms[i] = node->transform;
+        uint32_t count = target_count_of(model, node);
+        state->node_weights[i] = count ? state->weights + first_weight : NULL;
+        if (count) memcpy(state->rest_weights + first_weight, node->weights, count * sizeof(float));
+        first_weight += count;
+    }
+    size_t cursor_count = (size_t)model->node_count * CURSORS_FOR_EACH_NODE + state->pointer_cursor_count;
+    memset(state->cursors, 0, cursor_count * sizeof(uint32_t));
+    const ingot_mat4 *palette = state->joint_matrices;
+    for (uint32_t i = 0; i < model->skin_count; palette += model->skins[i++].joint_count) state->palettes[i] = palette;
+}
+
+ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *allocator, ingot_error *error) {
+    ingot__error_clear(error);
+    pose_state plan = {.pose.model = model, .allocator = allocator ? *allocator : (ingot_allocator){0}};
+    if (!model || !plan.allocator.allocate != !plan.allocator.release) {
+        ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
+                         "a pose needs a model, and an allocator with both of its functions or neither");
+        return NULL;
+    }
+    carver measure = {0};
+    lay_out(&plan, &measure, model);
+    uint64_t size = saturating_add(measure.size, sizeof plan + CACHE_LINE);
+    plan.size = (size_t)size;
+    pose_state *state = NULL;
+    if (size <= PTRDIFF_MAX) {
+        state = plan.allocator.allocate ? plan.allocator.allocate(plan.allocator.user, plan.size) : malloc(plan.size);
+    }
+    if (!state) {
+        ingot__error_set(error, INGOT_ERROR_MEMORY, WHOLE_FILE, "out of memory: a pose of this model needs %llu bytes",
+                         (unsigned long long)size);
+        return NULL;
+    }
+    *state = plan;
+    uint8_t *arrays = (uint8_t *)(state + 1);
+    lay_out(state, &(carver){.block = arrays + (CACHE_LINE - (uintptr_t)arrays % CACHE_LINE)}, model);
+    describe_nodes(state, model);
+    state->properties_moved = true;
+    ingot_pose_reset(&state->pose);
+    ingot_pose_update(&state->pose, NULL);
+    return &state->pose;
+}
+
+void ingot_pose_free(ingot_pose *pose) {
+    if (!pose) return;
+    pose_state *state = state_of(pose);
+    if (state->allocator.release) {
+        state->allocator.release(state->allocator.user, state, state->size);
+    } else {
+        free(state);
+    }
+}
+
+void ingot_pose_reset(ingot_pose *pose) {
+    pose_state *state = state_of(pose);
+    size_t count = pose->model->node_count;
+    const node_link *links = state->links;
+    bool *visible = pose->visible;
+    memcpy(pose->transforms, state->rest_transforms, count * sizeof(ingot_transform));
+    memcpy(state->weights, state->rest_weights, state->weight_count * sizeof(float));
+    for (size_t i = 0; i < count; i++) visible[i] = links[i].visible_at_rest;
+    ingot__properties_copy(state, NULL);
+}
+
+void ingot_pose_copy(ingot_pose *pose, const ingot_pose *source) {
+    if (pose == source) return;
+    pose_state *state = state_of(pose);
+    size_t count = pose->model->node_count;
+    memcpy(pose->transforms, source->transforms, count * sizeof(ingot_transform));
+    memcpy(state->weights, const_state_of(source)->weights, state->weight_count * sizeof(float));
+    memcpy(pose->visible, source->visible, count * sizeof(bool));
+    ingot__properties_copy(state, const_state_of(source));
+}

@@ -1,0 +1,171 @@
+// The skinning kernel. A matrix column is a vector; four vertices go together, so that their directions are normalised
+// with one square root and one division.
+#include "pose/lanes.h"
+#include "pose/skin.h"
+
+typedef struct columns {
+    float4 x, y, z, w;
+} columns;
+
+// Four three-component vectors, a lane for each.
+typedef struct quartet {
+    float4 x, y, z;
+} quartet;
+
+// What each copy of the loop knows at compile time.
+typedef enum kernel_case {
+    CASE_RIGID,
+    CASE_ONE_SET,  // Four influences, and joints that keep angles.
+    CASE_ANY
+} kernel_case;
+
+ALWAYS_INLINE columns weighted(const ingot_mat4 *joint, float weight) {
+    return (columns){float4_load(joint->m) * weight, float4_load(joint->m + 4) * weight,
+                     float4_load(joint->m + 8) * weight, float4_load(joint->m + 12) * weight};
+}
+
+ALWAYS_INLINE columns columns_add(columns a, columns b) {
+    return (columns){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+
+ALWAYS_INLINE columns blend_set(const ingot_mat4 *palette, ingot_influence_set set, size_t vertex) {
+    const uint16_t *joints = set.joints + 4 * vertex;
+    const ingot_vec4 *weights = &set.weights[vertex];
+    columns sum = columns_add(weighted(&palette[joints[0]], weights->x), weighted(&palette[joints[1]], weights->y));
+    sum = columns_add(sum, weighted(&palette[joints[2]], weights->z));
+    return columns_add(sum, weighted(&palette[joints[3]], weights->w));
+}
+
+// All that the loop reads, in one local value, so that no store can be thought to change it.
+typedef struct kernel {
+    ingot_vertices out;
+    const ingot_vec3 *positions, *normals;
+    const ingot_vec4 *tangents;
+    const ingot_mat4 *palette, *normal_palette;
+    ingot_influence_set first_set;
+    const ingot_influence_set *sets;
+    size_t set_count;
+    float handedness;
+} kernel;
+
+ALWAYS_INLINE columns blend(const kernel *k, const ingot_mat4 *palette, size_t vertex, kernel_case which) {
+    if (which == CASE_RIGID) return weighted(palette, 1);
+    columns sum = blend_set(palette, k->first_set, vertex);
+    for (size_t i = 1; which == CASE_ANY && i < k->set_count; i++) {
+        sum = columns_add(sum, blend_set(palette, k->sets[i], vertex));
+    }
+    return sum;
+}
+
+ALWAYS_INLINE float4 turn(columns matrix, const float *v) {
+    return matrix.x * v[0] + matrix.y * v[1] + matrix.z * v[2];
+}
+
+ALWAYS_INLINE quartet transpose(const float4 v[4]) {
+    float4 low_first = SHUFFLE(v[0], v[1], 0, 4, 1, 5), low_second = SHUFFLE(v[2], v[3], 0, 4, 1, 5);
+    float4 high_first = SHUFFLE(v[0], v[1], 2, 6, 3, 7), high_second = SHUFFLE(v[2], v[3], 2, 6, 3, 7);
+    return (quartet){SHUFFLE(low_first, low_second, 0, 1, 4, 5), SHUFFLE(low_first, low_second, 2, 3, 6, 7),
+                     SHUFFLE(high_first, high_second, 0, 1, 4, 5)};
+}
+
+// For directions whose squared length leaves the range of a float, or is zero.
+static NEVER_INLINE COLD float4 normalize_with_care(float4 v, const float *original) {
+    ingot_vec3 fallback = vec3_normalize((ingot_vec3){original[0], original[1], original[2]}, (ingot_vec3){0, 0, 1});
+    ingot_vec3 unit = vec3_normalize((ingot_vec3){v[0], v[1], v[2]}, fallback);
+    return (float4){unit.x, unit.y, unit.z, 0};
+}
+
+ALWAYS_INLINE void normalize_four(float4 v[4], const float *originals, size_t stride) {
+    quartet parts = transpose(v);
+    float4 squares = parts.x * parts.x + parts.y * parts.y + parts.z * parts.z;
+    if (UNLIKELY(!all_lanes((squares > 1e-30F) & (squares < 1e30F)))) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) v[i] = normalize_with_care(v[i], originals + i * stride);
+        return;
+    }
+    float4 factors = 1 / float4_sqrt(squares);
+    v[0] *= SWIZZLE(factors, 0, 0, 0, 0);
+    v[1] *= SWIZZLE(factors, 1, 1, 1, 1);
+    v[2] *= SWIZZLE(factors, 2, 2, 2, 2);
+    v[3] *= SWIZZLE(factors, 3, 3, 3, 3);
+}
+
+// Each store's fourth lane is overwritten by the next; the last one stops at the end of the group.
+ALWAYS_INLINE void store_four(ingot_vec3 *destination, const float4 v[4]) {
+    float *floats = (float *)destination;
+    float4 seam = SHUFFLE(v[2], v[3], 2, 2, 4, 4);
+    float4_store(floats, v[0]);
+    float4_store(floats + 3, v[1]);
+    float4_store(floats + 6, v[2]);
+    float4_store(floats + 8, SHUFFLE(seam, v[3], 0, 2, 5, 6));
+}
+
+ALWAYS_INLINE void skin_four(const kernel *k, size_t first, kernel_case which, bool with_normals, bool with_tangents) {
+    float4 positions[4], normals[4] = {{0}}, tangents[4] = {{0}};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        columns matrix = blend(k, k->palette, first + i, which);
+        positions[i] = turn(matrix, (const float *)&k->positions[first + i]) + matrix.w;
+        if (with_tangents) tangents[i] = turn(matrix, (const float *)&k->tangents[first + i]);
+        if (!with_normals) continue;
+        if (which != CASE_ONE_SET && k->normal_palette != k->palette) {
+            matrix = blend(k, k->normal_palette, first + i, which);
+        }
+        normals[i] = turn(matrix, (const float *)&k->normals[first + i]);
+    }
+    store_four(k->out.positions + first, positions);
+    if (with_normals) {
+        normalize_four(normals, (const float *)&k->normals[first], 3);
+        store_four(k->out.normals + first, normals);
+    }
+    if (!with_tangents) return;
+    normalize_four(tangents, (const float *)&k->tangents[first], 4);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        tangents[i][3] = k->tangents[first + i].w * k->handedness;
+        float4_store((float *)&k->out.tangents[first + i], tangents[i]);
+    }
+}
+
+ALWAYS_INLINE void skin_all(kernel k, size_t count) {
+    bool with_normals = k.out.normals != NULL, with_tangents = k.out.tangents != NULL;
+    if (k.set_count == 0) {
+        for (size_t i = 0; i < count; i += 4) skin_four(&k, i, CASE_RIGID, with_normals, with_tangents);
+    } else if (k.set_count > 1 || k.normal_palette != k.palette) {
+        for (size_t i = 0; i < count; i += 4) skin_four(&k, i, CASE_ANY, with_normals, with_tangents);
+    } else if (with_normals && !with_tangents) {
+        for (size_t i = 0; i < count; i += 4) skin_four(&k, i, CASE_ONE_SET, true, false);
+    } else {
+        for (size_t i = 0; i < count; i += 4) skin_four(&k, i, CASE_ONE_SET, with_normals, with_tangents);
+    }
+}
+
+#ifdef HAVE_X86_KERNELS
+TARGET_AVX2 static void skin_all_avx2(const kernel *k, size_t count) {
+    skin_all(*k, count);
+}
+#endif
+
+size_t ingot__skin_vector(const skinning *task, const ingot_mat4 *normal_palette, float handedness, bool portable) {
+    const ingot_primitive *primitive = task->primitive;
+    kernel k = {.out = task->out,
+                .positions = primitive->positions,
+                .normals = primitive->normals,
+                .tangents = primitive->tangents,
+                .palette = task->palette,
+                .normal_palette = normal_palette,
+                .sets = primitive->influence_sets,
+                .set_count = primitive->influence_set_count,
+                .handedness = handedness};
+    if (k.set_count > 0) k.first_set = k.sets[0];
+    size_t count = primitive->vertex_count - primitive->vertex_count % 4;
+#ifdef HAVE_X86_KERNELS
+    if (!portable && has_avx2()) {
+        skin_all_avx2(&k, count);
+        return count;
+    }
+#endif
+    (void)portable;
+    skin_all(k, count);
+    return count;
+}
