@@ -1,0 +1,26 @@
+// Wavefront OBJ: a model's geometry in world space, for tools that read nothing else.
+#ifndef INGOT_OBJ_H
+#define INGOT_OBJ_H
+
+#include "pose.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Zero, or a NULL pointer to the whole, means the default.
+typedef struct ingot_obj_options {
+    ingot_host host;
+    const ingot_pose *pose;  // Up to date. Default: at rest, with default morph weights and skins applied.
+} ingot_obj_options;
+
+// Writes an object for each visible instance: `v` and `vn` with nine digits, TEXCOORD_0 as `vt` with OBJ's origin at
+// the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too.
+// Materials are named but not described. Keeps nothing; safe on any thread.
+INGOT_API bool ingot_export_obj(ingot_sink sink, const ingot_model *model, const ingot_obj_options *options,
+                                ingot_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

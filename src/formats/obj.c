@@ -1,0 +1,205 @@
+#include "ingot/obj.h"
+
+#include "base/vector.h"
+#include "model/derive.h"
+#include "json/writer.h"
+
+enum {
+    DIGITS = 9  // Enough to tell any two floats apart.
+};
+
+typedef struct obj_writer {
+    job *work;
+    const ingot_pose *pose;
+    const ingot_primitive **compacted;  // For each of the model's primitives; NULL until it is needed.
+    uint64_t position_count, normal_count, uv_count;
+    ingot_writer text;
+} obj_writer;
+
+// One primitive of one instance, in world space.
+typedef struct posed_primitive {
+    const ingot_primitive *source;
+    ingot_vertices vertices;
+    uint32_t *numbers;  // Each vertex's number among those in use, from 1; 0 for the others.
+    uint32_t used_count;
+    bool mirrored;
+} posed_primitive;
+
+// The length of a character that must not stand in a name, or 0: in OBJ, white space parts names, # starts a comment
+// and a backslash joins lines. The rest are control characters and Unicode's line breaks.
+static size_t unsafe_length(const unsigned char *text) {
+    if (text[0] <= ' ' || text[0] == 0x7f || text[0] == '#' || text[0] == '\\') return 1;
+    if (text[0] == 0xc2 && text[1] <= 0xa0) return 2;
+    return text[0] == 0xe2 && text[1] == 0x80 && (text[2] == 0xa8 || text[2] == 0xa9) ? 3 : 0;
+}
+
+static void write_name(ingot_writer *text, const char *keyword, const char *name, const char *kind, uint32_t index) {
+    put_text(text, keyword);
+    if (!*name) {
+        put_text(text, kind);
+        put_unsigned(text, index);
+    }
+    while (*name) {
+        size_t length = unsafe_length((const unsigned char *)name);
+        ingot_write_bytes(text, length ? "_" : name, 1);
+        name += MAX(length, 1);
+    }
+    put_text(text, "\n");
+}
+
+static void write_numbers(ingot_writer *text, const char *keyword, const double *numbers, size_t count) {
+    put_text(text, keyword);
+    for (size_t i = 0; i < count; i++) {
+        put_text(text, " ");
+        put_rounded(text, numbers[i], DIGITS);
+    }
+    put_text(text, "\n");
+}
+
+static void write_vectors(ingot_writer *text, const char *keyword, const ingot_vec3 *vectors,
+                          const posed_primitive *posed) {
+    for (uint32_t i = 0; vectors && i < posed->source->vertex_count; i++) {
+        if (posed->numbers[i]) write_numbers(text, keyword, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    }
+}
+
+static void write_uvs(obj_writer *obj, const posed_primitive *posed) {
+    const ingot_vec2 *uvs = posed->source->uvs;
+    bool is_flipped = obj->pose->model->space.uv_origin_bottom_left;
+    for (uint32_t i = 0; uvs && i < posed->source->vertex_count; i++) {
+        double v = uvs[i].y;
+        if (posed->numbers[i]) write_numbers(&obj->text, "vt", (double[]){uvs[i].x, is_flipped ? v : 1 - v}, 2);
+    }
+}
+
+// OBJ allows normals on faces only, and UVs on faces and lines.
+static bool has_normals(const ingot_primitive *primitive) {
+    return primitive->normals && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
+}
+
+static bool has_uvs(const ingot_primitive *primitive) {
+    return primitive->uvs && primitive->topology != INGOT_TOPOLOGY_POINTS;
+}
+
+static void write_corner(obj_writer *obj, const ingot_primitive *primitive, uint32_t number) {
+    put_text(&obj->text, " ");
+    put_unsigned(&obj->text, obj->position_count + number);
+    if (has_uvs(primitive) || has_normals(primitive)) put_text(&obj->text, "/");
+    if (has_uvs(primitive)) put_unsigned(&obj->text, obj->uv_count + number);
+    if (!has_normals(primitive)) return;
+    put_text(&obj->text, "/");
+    put_unsigned(&obj->text, obj->normal_count + number);
+}
+
+static void write_elements(obj_writer *obj, const posed_primitive *posed) {
+    static const char *const keywords[] = {
+        [INGOT_TOPOLOGY_POINTS] = "p", [INGOT_TOPOLOGY_LINES] = "l", [INGOT_TOPOLOGY_TRIANGLES] = "f"};
+    const ingot_primitive *primitive = posed->source;
+    size_t corners = primitive->topology;
+    bool reverses = posed->mirrored && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
+    for (size_t first = 0; first < primitive->index_count; first += corners) {
+        put_text(&obj->text, keywords[primitive->topology]);
+        for (size_t i = 0; i < corners; i++) {
+            size_t corner = reverses ? (corners - i) % corners : i;
+            write_corner(obj, primitive, posed->numbers[primitive->indices[first + corner]]);
+        }
+        put_text(&obj->text, "\n");
+    }
+}
+
+// Primitives may share far more vertices than each uses, and the work must not grow with those.
+static const ingot_primitive *without_idle_vertices(obj_writer *obj, const ingot_primitive *primitive) {
+    if (primitive->vertex_count <= primitive->index_count) return primitive;
+    const ingot_primitive **known = &obj->compacted[primitive - obj->pose->model->primitives];
+    if (*known) return *known;
+    ingot_primitive *copy = NEW_COPY(&obj->work->scratch, ingot_primitive, primitive, 1);
+    if (copy && ingot__primitive_compact(obj->work, copy)) *known = copy;
+    return *known;
+}
+
+static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t instance,
+                           const ingot_primitive *primitive) {
+    primitive = without_idle_vertices(obj, primitive);
+    if (!primitive) return false;
+    size_t count = primitive->vertex_count;
+    ingot_vec3 *room = ingot__job_workspace(obj->work, (uint64_t)count * (2 * sizeof *room + sizeof(uint32_t)));
+    if (!room) return false;
+    ingot_placement placement = ingot_pose_placement(obj->pose, instance, primitive);
+    *posed = (posed_primitive){.source = primitive,
+                               .vertices = {.positions = room, .normals = has_normals(primitive) ? room + count : NULL},
+                               .numbers = (uint32_t *)(room + 2 * count),
+                               .mirrored = placement.mirrored};
+    ingot_deform(&posed->vertices, primitive, &placement);
+    memset(posed->numbers, 0, count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < primitive->index_count; i++) posed->numbers[primitive->indices[i]] = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!posed->numbers[i]) continue;
+        posed->numbers[i] = ++posed->used_count;
+        if (vec3_is_finite(room[i])) continue;
+        return FAIL(obj->work, INGOT_ERROR_INVALID, AT("/meshes/#", obj->pose->model->instances[instance].mesh),
+                    "in this pose a vertex leaves the range of a float; check the keys of the clip");
+    }
+    return true;
+}
+
+static bool write_primitive(obj_writer *obj, uint32_t instance, const ingot_primitive *primitive) {
+    posed_primitive posed;
+    if (!pose_primitive(obj, &posed, instance, primitive)) return false;
+    write_vectors(&obj->text, "v", posed.vertices.positions, &posed);
+    if (has_uvs(primitive)) write_uvs(obj, &posed);
+    write_vectors(&obj->text, "vn", posed.vertices.normals, &posed);
+    write_name(&obj->text, "usemtl ", obj->pose->materials[primitive->material].name, "material", primitive->material);
+    write_elements(obj, &posed);
+    obj->position_count += posed.used_count;
+    obj->uv_count += has_uvs(primitive) ? posed.used_count : 0;
+    obj->normal_count += has_normals(primitive) ? posed.used_count : 0;
+    return true;
+}
+
+static bool write_instance(obj_writer *obj, uint32_t index) {
+    const ingot_model *model = obj->pose->model;
+    const ingot_instance *instance = &model->instances[index];
+    const ingot_mesh *mesh = &model->meshes[instance->mesh];
+    if (mesh->primitive_count == 0 || (instance->node != INGOT_NONE && !obj->pose->shown[instance->node])) return true;
+    bool has_named_node = instance->node != INGOT_NONE && *model->nodes[instance->node].name;
+    write_name(&obj->text, "o ", has_named_node ? model->nodes[instance->node].name : mesh->name, "instance", index);
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        if (!write_primitive(obj, index, &mesh->primitives[i])) return false;
+    }
+    return true;
+}
+
+static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose) {
+    const ingot_model *model = pose->model;
+    obj_writer *obj = NEW_ZEROED(&work->scratch, obj_writer, 1);
+    if (!obj || !ingot__job_stage(work, "export")) return false;
+    obj->work = work;
+    obj->pose = pose;
+    obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
+    if (!obj->compacted) return false;
+    ingot_writer_start(&obj->text, sink, 0);
+    for (uint32_t i = 0; i < model->instance_count && !obj->text.failed; i++) {
+        if (!write_instance(obj, i)) return false;
+        if (!ingot__job_progress(work, (float)(i + 1) / (float)model->instance_count)) return false;
+    }
+    return ingot_writer_finish(&obj->text, work->error);
+}
+
+static bool write_model(job *work, ingot_sink sink, const ingot_model *model, const ingot_pose *pose) {
+    if (!model || !sink.write || (pose && pose->model != model)) {
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an OBJ needs a sink, a model, and no other model's pose");
+    }
+    if (pose) return write_pose(work, sink, pose);
+    ingot_pose *at_rest = ingot_pose_create(model, &work->root->host.allocator, work->error);
+    bool written = at_rest && write_pose(work, sink, at_rest);
+    ingot_pose_free(at_rest);
+    return written;
+}
+
+bool ingot_export_obj(ingot_sink sink, const ingot_model *model, const ingot_obj_options *options, ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
+    bool written = write_model(work, sink, model, options ? options->pose : NULL);
+    ingot__job_finish(work);
+    return written;
+}
