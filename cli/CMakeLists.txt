@@ -25,4 +25,3 @@ set_target_properties(ingot_cli PROPERTIES
 target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 ${ingot_cli_definitions})
 target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} Threads::Threads m)
-include(gl/Gl.cmake OPTIONAL)

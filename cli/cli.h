@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "ingot/ingot.h"
+#include "ingot/writer.h"
 
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -101,15 +102,14 @@ CLI_PRINTF(1) int cli_fail(const char *format, ...);
 int cli_print_error(const char *path, const ingot_error *error);
 // The "location: message" part, with a newline.
 void cli_print_cause(FILE *stream, const ingot_error *error);
-// With its quotes. A byte that is not UTF-8 becomes U+FFFD.
-void cli_json_string(FILE *stream, const char *text);
-void cli_json_strings(FILE *stream, const char *const *texts, size_t count);
-// An object with code, location, line, column and message.
-void cli_json_error(FILE *stream, const ingot_error *error);
-// An array of the entries.
-void cli_json_report(FILE *stream, const ingot_report *report);
 // A failed write to standard output fails the program when the command returns.
 ingot_sink cli_stream_sink(FILE *stream);
+
+// The JSON that several commands print alike, each as the member `key`.
+void cli_write_strings(ingot_writer *writer, const char *key, const char *const *texts, size_t count);
+void cli_write_hash(ingot_writer *writer, const char *key, const ingot_model *model);
+void cli_write_error(ingot_writer *writer, const char *key, const ingot_error *error);
+void cli_write_report(ingot_writer *writer, const char *key, const ingot_report *report);
 
 typedef struct cli_label {
     char text[32];

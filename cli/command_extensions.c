@@ -1,22 +1,24 @@
 // ingot extensions: the extension registry of this build.
 #include "cli.h"
 
-static const char *boolean(bool value) {
-    return value ? "true" : "false";
-}
-
 static void print_json(void) {
+    ingot_writer writer;
+    ingot_writer_start(&writer, cli_stream_sink(stdout), 1);
+    ingot_write_begin_array(&writer, NULL);
     const ingot_extension_info *row;
-    putchar('[');
     for (uint32_t i = 0; (row = ingot_extension_at(i)); i++) {
-        printf("%s\n  {\"name\": \"%s\", \"support\": \"%s\", \"claimed\": %s, \"in_model\": %s, \"drawn\": %s, ",
-               i ? "," : "", row->name, ingot_support_name(row->support), boolean(row->claimed), boolean(row->in_model),
-               boolean(row->drawn));
-        printf("\"build_option\": \"%s\", \"note\": ", row->build_option);
-        cli_json_string(stdout, row->note);
-        putchar('}');
+        ingot_write_begin_object(&writer, NULL);
+        ingot_write_string(&writer, "name", row->name);
+        ingot_write_string(&writer, "support", ingot_support_name(row->support));
+        ingot_write_bool(&writer, "claimed", row->claimed);
+        ingot_write_bool(&writer, "in_model", row->in_model);
+        ingot_write_bool(&writer, "drawn", row->drawn);
+        ingot_write_string(&writer, "build_option", row->build_option);
+        ingot_write_string(&writer, "note", row->note);
+        ingot_write_end_object(&writer);
     }
-    puts("\n]");
+    ingot_write_end_array(&writer);
+    ingot_writer_finish(&writer, NULL);
 }
 
 static void print_table(void) {

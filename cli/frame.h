@@ -24,7 +24,7 @@ void cli_print_limits_help(void);
 extern const char cli_limits_introduction[];
 // "-o, --output FILE", for free().
 char *cli_option_synopsis(const cli_option *option);
-void cli_print_lines(const char *before, const char *lines, const char *after);
+void cli_print_lines(const char *before, const char *lines);
 
 char *cli_format_list(const char *format, va_list arguments);
 bool cli_has_color(FILE *stream);

@@ -44,10 +44,10 @@ static void print_options(const char *heading, const cli_option *options) {
     }
 }
 
-void cli_print_lines(const char *before, const char *lines, const char *after) {
+void cli_print_lines(const char *before, const char *lines) {
     while (*lines) {
         size_t length = strcspn(lines, "\n");
-        printf("%s%.*s%s\n", before, (int)length, lines, after);
+        printf("%s%.*s\n", before, (int)length, lines);
         lines += length + (lines[length] == '\n');
     }
 }
@@ -57,7 +57,7 @@ void cli_print_help(const cli_command *command) {
     printf(": %s\n", command->summary);
     print_heading(stdout, "Usage");
     char *before = cli_format("  ingot %s ", command->name);
-    cli_print_lines(before, command->usage, "");
+    cli_print_lines(before, command->usage);
     free(before);
     putchar('\n');
     print_wrapped(command->description, 0, 0);
@@ -68,7 +68,7 @@ void cli_print_help(const cli_command *command) {
     }
     if (!command->examples) return;
     print_heading(stdout, "Examples");
-    cli_print_lines("  ", command->examples, "");
+    cli_print_lines("  ", command->examples);
 }
 
 const char cli_limits_introduction[] =

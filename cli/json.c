@@ -3,39 +3,43 @@
 
 #include "cli.h"
 
-void cli_json_error(FILE *stream, const ingot_error *error) {
-    fprintf(stream, "{\"code\": \"%s\", \"location\": ", ingot_error_code_name(error->code));
-    cli_json_string(stream, error->location);
-    fprintf(stream, ", \"line\": %u, \"column\": %u, \"message\": ", error->line, error->column);
-    cli_json_string(stream, error->message);
-    fputc('}', stream);
+void cli_write_hash(ingot_writer *writer, const char *key, const ingot_model *model) {
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, ingot_model_hash(model));
+    ingot_write_string(writer, key, digits);
 }
 
-void cli_json_strings(FILE *stream, const char *const *texts, size_t count) {
-    fputc('[', stream);
-    for (size_t i = 0; i < count; i++) {
-        if (i) fputs(", ", stream);
-        cli_json_string(stream, texts[i]);
-    }
-    fputc(']', stream);
+void cli_write_strings(ingot_writer *writer, const char *key, const char *const *texts, size_t count) {
+    ingot_write_begin_array(writer, key);
+    for (size_t i = 0; i < count; i++) ingot_write_string(writer, NULL, texts[i]);
+    ingot_write_end_array(writer);
 }
 
-void cli_json_report(FILE *stream, const ingot_report *report) {
-    fputc('[', stream);
+void cli_write_error(ingot_writer *writer, const char *key, const ingot_error *error) {
+    ingot_write_begin_object(writer, key);
+    ingot_write_string(writer, "code", ingot_error_code_name(error->code));
+    ingot_write_string(writer, "location", error->location);
+    ingot_write_unsigned(writer, "line", error->line);
+    ingot_write_unsigned(writer, "column", error->column);
+    ingot_write_string(writer, "message", error->message);
+    ingot_write_end_object(writer);
+}
+
+void cli_write_report(ingot_writer *writer, const char *key, const ingot_report *report) {
+    ingot_write_begin_array(writer, key);
     for (uint32_t i = 0; i < report->entry_count; i++) {
         const ingot_report_entry *entry = &report->entries[i];
-        fputs(i ? ", {\"code\": " : "{\"code\": ", stream);
-        cli_json_string(stream, entry->code);
-        fprintf(stream, ", \"severity\": \"%s\", \"kind\": \"%s\", \"subject\": ", ingot_severity_name(entry->severity),
-                ingot_report_kind_name(entry->kind));
-        cli_json_string(stream, entry->subject);
-        fprintf(stream, ", \"count\": %" PRIu64 ", \"worst\": %.9g, \"message\": ", entry->count, entry->worst);
-        cli_json_string(stream, entry->message);
-        fputs(", \"subjects\": ", stream);
-        cli_json_strings(stream, entry->subjects, entry->subject_count);
-        fputs(", \"details\": ", stream);
-        cli_json_strings(stream, entry->details, entry->detail_count);
-        fputc('}', stream);
+        ingot_write_begin_object(writer, NULL);
+        ingot_write_string(writer, "code", entry->code);
+        ingot_write_string(writer, "severity", ingot_severity_name(entry->severity));
+        ingot_write_string(writer, "kind", ingot_report_kind_name(entry->kind));
+        ingot_write_string(writer, "subject", entry->subject);
+        ingot_write_unsigned(writer, "count", entry->count);
+        ingot_write_float(writer, "worst", entry->worst);
+        ingot_write_string(writer, "message", entry->message);
+        cli_write_strings(writer, "subjects", entry->subjects, entry->subject_count);
+        cli_write_strings(writer, "details", entry->details, entry->detail_count);
+        ingot_write_end_object(writer);
     }
-    fputc(']', stream);
+    ingot_write_end_array(writer);
 }

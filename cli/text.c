@@ -1,4 +1,4 @@
-// Writes text that is safe on a terminal or inside JSON, whatever a file's names hold.
+// Writes text that is safe on a terminal, whatever a file's names hold.
 #include <inttypes.h>
 #include <string.h>
 
@@ -30,21 +30,18 @@ static bool is_control(uint32_t c) {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-static void write_escaped(FILE *stream, const char *text, bool as_json) {
+static void write_escaped(FILE *stream, const char *text) {
     const char *pending = text;
     for (size_t length; *text; text += length) {
         uint32_t c;
         length = next_character(&c, text);
-        bool is_quoted = as_json && (c == '"' || c == '\\');
-        if (!is_quoted && !is_control(c) && c != NOT_UTF8) continue;
+        if (!is_control(c) && c != NOT_UTF8) continue;
         fwrite(pending, 1, (size_t)(text - pending), stream);
         pending = text + length;
-        if (is_quoted)
-            fprintf(stream, "\\%c", *text);
-        else if (c == NOT_UTF8 && !as_json)
+        if (c == NOT_UTF8)
             fprintf(stream, "\\x%02x", (uint8_t)*text);
         else
-            fprintf(stream, "\\u%04" PRIx32, c == NOT_UTF8 ? 0xfffd : c);
+            fprintf(stream, "\\u%04" PRIx32, c);
     }
     fputs(pending, stream);
 }
@@ -55,7 +52,7 @@ static void write_styled(FILE *stream, cli_style style, const char *format, va_l
     char *text = cli_format_list(format, arguments);
     cli_progress_clear();
     if (is_styled) fprintf(stream, "\033[%sm", codes[style]);
-    write_escaped(stream, text, false);
+    write_escaped(stream, text);
     if (is_styled) fputs("\033[0m", stream);
     free(text);
 }
@@ -96,12 +93,6 @@ int cli_print_error(const char *path, const ingot_error *error) {
     cli_text(stderr, CLI_RED, "%s: ", path);
     cli_print_cause(stderr, error);
     return CLI_FAILED;
-}
-
-void cli_json_string(FILE *stream, const char *text) {
-    fputc('"', stream);
-    write_escaped(stream, text, true);
-    fputc('"', stream);
 }
 
 static bool write_to_stream(void *stream, const void *data, size_t size) {

@@ -1,10 +1,10 @@
-# The core library: every C file under src/ but gl/.
+# The core library: every C file under src/ but those of ingot_gl and ingot_compiler.
 
 find_package(Threads REQUIRED)
 find_path(INGOT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE ingot_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
-list(FILTER ingot_sources EXCLUDE REGEX "/src/gl/[^/]*$")
+list(FILTER ingot_sources EXCLUDE REGEX "/src/(gl|artifact/compiler)/[^/]*$")
 if(WIN32)
     list(FILTER ingot_sources EXCLUDE REGEX "_posix\\.c$")
 else()

@@ -1,0 +1,29 @@
+// The two forms of ingot info, and what they share.
+#ifndef INGOT_CLI_INFO_H
+#define INGOT_CLI_INFO_H
+
+#include "cli.h"
+
+typedef struct info_count {
+    const char *key;    // In the JSON.
+    const char *label;  // In the summary.
+    uint64_t value;
+} info_count;
+
+enum {
+    INFO_COUNT_ROWS = 20
+};
+
+// The default material and sampler are left out: the file does not have them.
+void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model);
+const char *info_shape_name(ingot_collider_shape shape);
+
+// Without `is_complete`, long lists and deep trees are cut short.
+void info_print_text(const ingot_model *model, const char *path, bool is_complete);
+void info_print_tree(const ingot_model *model, bool is_complete);
+void info_print_json(const ingot_model *model, const char *path);
+
+// Prints the name, or else "#index".
+void info_print_name(cli_style style, const char *name, uint32_t index);
+
+#endif
