@@ -21,7 +21,8 @@ typedef enum ingot_output_flag {
     INGOT_OUTPUT_MAKE_FOLDERS = 0x2  // Create the folders that lead to it.
 } ingot_output_flag;
 
-// Owned by the caller and used by one thread at a time. It allocates nothing. The fields are private.
+// Owned by the caller and used by one thread at a time. It allocates nothing. `temporary` is where the bytes are until
+// they are published, for a check of your own; the other fields are private.
 typedef struct ingot_output {
     intptr_t handle;
     uint32_t flags;

@@ -18,7 +18,7 @@ enum {
 
 static bool refuse(ingot_error *error, const char *path, write_status status) {
     static const char *const causes[] = {
-        [WRITE_EXISTS] = "it already exists. Remove it, or allow replacing it (--force)",
+        [WRITE_EXISTS] = "it already exists; remove it, or allow replacing it (--force)",
         [WRITE_NOT_REGULAR] = "that is a folder, a link or a device, which is never replaced",
         [WRITE_NO_FOLDER] = "its folder does not exist",
         [WRITE_DENIED] = "permission is denied",
@@ -28,7 +28,7 @@ static bool refuse(ingot_error *error, const char *path, write_status status) {
         [WRITE_CROWDED] = "too many other programs are writing it",
         [WRITE_FAILED] = "the system reported an input or output error",
     };
-    return ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "Cannot write \"%.500s\": %s.", path, causes[status]);
+    return ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "cannot write \"%.500s\": %s", path, causes[status]);
 }
 
 static bool is_separator(char c) {
@@ -82,7 +82,7 @@ static write_status create_temporary(ingot_output *output) {
 
 bool ingot_output_open(ingot_output *output, const char *path, uint32_t flags, ingot_error *error) {
     ingot__error_clear(error);
-    if (!output || !path) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The output has no path.");
+    if (!output || !path) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the output has no path");
     size_t length = strlen(path);
     if (length == folder_length(path) || length >= sizeof output->path) return refuse(error, path, WRITE_BAD_NAME);
     memcpy(output->path, path, length + 1);

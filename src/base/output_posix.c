@@ -1,6 +1,6 @@
 // A temporary file is live while its writer holds a lock on it. Only the holder of that lock moves or removes it.
-#define _GNU_SOURCE           // NOLINT: for flock and renameat2.
-#define _FILE_OFFSET_BITS 64  // NOLINT
+#define _GNU_SOURCE
+#define _FILE_OFFSET_BITS 64
 
 #include "base/output_platform.h"
 
@@ -111,6 +111,6 @@ write_status ingot__os_publish(intptr_t handle, const char *temporary, const cha
 }
 
 void ingot__os_discard(intptr_t handle, const char *temporary) {
-    unlink(temporary);
+    if (still_has_name((int)handle, temporary)) unlink(temporary);
     close((int)handle);
 }

@@ -49,7 +49,8 @@ void ingot__os_make_folder(const char *path) {
 write_status ingot__os_create_temporary(intptr_t *handle, const char *path) {
     wchar_t wide[PATH_CAPACITY];
     if (!widen_to_full_path(wide, path)) return WRITE_BAD_NAME;
-    HANDLE file = CreateFileW(wide, GENERIC_WRITE | DELETE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
+    HANDLE file =
+        CreateFileW(wide, GENERIC_WRITE | DELETE, FILE_SHARE_READ, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_SHARING_VIOLATION ? WRITE_EXISTS : last_failure();
     *handle = (intptr_t)file;
     return WRITE_OK;

@@ -26,7 +26,7 @@ static void flush(ingot_writer *writer) {
 bool ingot_writer_finish(ingot_writer *writer, ingot_error *error) {
     flush(writer);
     ingot__error_clear(error);
-    return !writer->failed || ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "The output could not be written.");
+    return !writer->failed || ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "the output could not be written");
 }
 
 void ingot_write_bytes(ingot_writer *writer, const void *data, size_t size) {
