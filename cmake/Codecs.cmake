@@ -8,8 +8,9 @@ option(INGOT_WITH_JPEG "Decode JPEG, if libjpeg-turbo is found" ON)
 option(INGOT_WITH_WEBP "Decode WebP, if libwebp is found" ON)
 option(INGOT_REQUIRE_CODECS "Fail if a library that an INGOT_WITH_ option asks for is not found" OFF)
 
-# Everything that ingot links for its codecs, as full paths.
+# Everything that ingot links for its codecs, and where their headers are.
 set(INGOT_CODEC_LIBRARIES "")
+set(INGOT_CODEC_INCLUDE_DIRS "")
 
 # ingot_codec(NAME PACKAGES "text" HEADERS a.h... LIBRARIES a... [DECLARING name]): several of the libraries have no
 # CMake package or no pkg-config file in some distribution, so all are found the same plain way. CMAKE_PREFIX_PATH
@@ -43,6 +44,7 @@ function(ingot_codec name)
     target_include_directories(ingot SYSTEM PRIVATE ${found_folders})
     target_link_libraries(ingot PRIVATE ${found_libraries})
     set(INGOT_CODEC_LIBRARIES ${INGOT_CODEC_LIBRARIES} ${found_libraries} PARENT_SCOPE)
+    set(INGOT_CODEC_INCLUDE_DIRS ${INGOT_CODEC_INCLUDE_DIRS} ${found_folders} PARENT_SCOPE)
     set(INGOT_HAVE_${name} 1 PARENT_SCOPE)
 endfunction()
 

@@ -105,15 +105,15 @@ static void outline_counts(draco_outline *outline, draco_reader *in) {
 
 static bool read_header(job *work, draco_request *request, const uint8_t *data, size_t size, place where) {
     if (size < DRACO_HEADER_SIZE || memcmp(data, "DRACO", 5) != 0) {
-        return FAIL(work, INGOT_ERROR_INVALID, where, "The buffer view does not start with a Draco header.");
+        return FAIL(work, INGOT_ERROR_INVALID, where, "the buffer view does not start with a Draco header");
     }
     if (data[GEOMETRY_TYPE] > 1 || data[ENCODING_METHOD] > 1) {
-        return FAIL(work, INGOT_ERROR_INVALID, where, "The Draco stream has an unknown geometry type or method.");
+        return FAIL(work, INGOT_ERROR_INVALID, where, "the Draco stream has an unknown geometry type or method");
     }
     int minor = data[GEOMETRY_TYPE] ? 2 : 3;
     if (data[MAJOR_VERSION] != 2 || data[MINOR_VERSION] != minor) {
         return FAIL(work, INGOT_ERROR_VERSION, where,
-                    "The Draco stream is of version %d.%d, not 2.%d. Compress the model again with a current tool.",
+                    "the Draco stream is of version %d.%d, not 2.%d; compress the model again with a current tool",
                     data[MAJOR_VERSION], data[MINOR_VERSION], minor);
     }
     memcpy(request->header, data, DRACO_HEADER_SIZE);
@@ -132,7 +132,7 @@ static bool read_outline(job *work, draco_outline *outline, const uint8_t *data,
     outline_counts(outline, &in);
     if (in.failed || outline->size.vertex_count > INT32_MAX || outline->size.index_count > INT32_MAX) {
         return FAIL(work, INGOT_ERROR_INVALID, where,
-                    "The Draco stream is damaged: it is cut short, or declares more than it can hold.");
+                    "the Draco stream is damaged: it is cut short, or declares more than it can hold");
     }
     return true;
 }
@@ -167,7 +167,7 @@ static bool take_attribute(job *work, draco_attribute *attribute, const draco_ge
         attribute->values.data = values;
         fault = ingot__draco_library_copy_values(values, geometry, attribute->unique_id);
     }
-    return !fault || FAIL(work, INGOT_ERROR_INVALID, where, "Attribute %" PRIu32 " of the Draco stream %s.",
+    return !fault || FAIL(work, INGOT_ERROR_INVALID, where, "attribute %" PRIu32 " of the Draco stream %s",
                           attribute->unique_id, fault);
 }
 
@@ -197,8 +197,8 @@ bool ingot__draco_decode(job *work, draco_mesh *mesh, const uint8_t *data, size_
     switch (ingot__draco_library_decode(&geometry, &outline.request)) {
     case DRACO_DECODED: break;
     case DRACO_NOT_ADMITTED: return false;
-    case DRACO_OUT_OF_MEMORY: return FAIL(work, INGOT_ERROR_MEMORY, where, "libdraco ran out of memory.");
-    default: return FAIL(work, INGOT_ERROR_INVALID, where, "The Draco stream is damaged: %s", geometry.reason);
+    case DRACO_OUT_OF_MEMORY: return FAIL(work, INGOT_ERROR_MEMORY, where, "libdraco ran out of memory");
+    default: return FAIL(work, INGOT_ERROR_INVALID, where, "the Draco stream is damaged: %s", geometry.reason);
     }
     bool is_taken = take_geometry(work, mesh, &geometry, outline.request.method >= DRACO_MESH_IN_SEQUENCE, where);
     ingot__draco_library_release(&geometry);
@@ -210,8 +210,8 @@ bool ingot__draco_decode(job *work, draco_mesh *mesh, const uint8_t *data, size_
 bool ingot__draco_decode(job *work, draco_mesh *mesh, const uint8_t *data, size_t size, place where) {
     (void)mesh, (void)data, (void)size;
     return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                "This build cannot decode KHR_draco_mesh_compression. Install libdraco (Debian: libdraco-dev) and "
-                "configure with -DINGOT_WITH_DRACO=ON.");
+                "this build cannot decode KHR_draco_mesh_compression; install libdraco (Debian: libdraco-dev) and "
+                "configure with -DINGOT_WITH_DRACO=ON");
 }
 
 #endif

@@ -13,23 +13,17 @@ enum {
 // One image on its way to RGBA. A damaged one fails the job with INGOT_ERROR_INVALID.
 typedef struct raster {
     const ingot_image *image;  // Probed and sound.
-    uint8_t *pixels;           // Room for raster_capacity bytes.
+    uint8_t *pixels;           // Of ingot__image_room bytes.
     uint32_t bit_depth;        // Of what is to be written: 16 only for a PNG that has 16.
     bool converted_from_cmyk;  // Set by the decoder.
 } raster;
 
-// The pixels, and some more, because PNG is inflated in place with a byte before each row.
-static inline uint64_t raster_capacity(const ingot_image *image, uint32_t bit_depth) {
-    uint64_t pixels = saturating_multiply((uint64_t)image->width * image->height, RGBA_CHANNELS * bit_depth / 8);
-    return saturating_add(pixels, (uint64_t)image->height + 16);
-}
-
-#define DAMAGED_IMAGE "The %s image is damaged: %s."
+#define DAMAGED_IMAGE "the %s image is damaged: %s"
 #define FAIL_DAMAGED(work, format_name, cause) \
     FAIL(work, INGOT_ERROR_INVALID, WHOLE_FILE, DAMAGED_IMAGE, format_name, cause)
 
 #define HOW_TO_GET_PNG \
-    "Install libspng and libdeflate (Debian: libspng-dev, libdeflate-dev) and configure with -DINGOT_WITH_PNG=ON."
+    "install libspng and libdeflate (Debian: libspng-dev, libdeflate-dev) and configure with -DINGOT_WITH_PNG=ON"
 
 bool ingot__png_decode(job *work, raster *out);
 bool ingot__jpeg_decode(job *work, raster *out);
@@ -41,7 +35,7 @@ typedef enum png_outcome {
     PNG_FAILED     // The job has failed.
 } png_outcome;
 
-// The two paths of ingot__png_decode, which give the same pixels.
+// The two paths of ingot__png_decode, which give the same pixels. Neither checks the chunks' checksums.
 png_outcome ingot__png_decode_common(job *work, raster *out, const png_outline *outline);
 bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline);
 

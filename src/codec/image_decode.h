@@ -17,8 +17,15 @@ bool ingot__decode_plan(job *work, decode_plan *plan, const ingot_decode_options
 // Fails if the image cannot be decoded for a reason that shows without trying. `location` is left empty.
 bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot_error *error);
 
-// Decodes the first level of a checked image into the job's result. The job fails with INGOT_ERROR_INVALID or
+// The bytes that decoding a checked image needs for its first level: a multiple of 64.
+uint64_t ingot__image_room(const ingot_image *image, const decode_plan *plan);
+
+// Decodes the first level of a checked image into `room`. The job fails with INGOT_ERROR_INVALID or
 // INGOT_ERROR_UNSUPPORTED if the image is at fault. `content` is left as it is.
-bool ingot__image_decode(job *work, ingot_pixels *pixels, const ingot_image *image, const decode_plan *plan);
+bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingot_image *image,
+                         const decode_plan *plan);
+
+// If the job has failed on its memory limit, makes the error name the option that raises it here.
+void ingot__decode_explain_limit(job *work);
 
 #endif

@@ -28,7 +28,7 @@ static void stop(j_common_ptr state) {
     char cause[JMSG_LENGTH_MAX];
     state->err->format_message(state, cause);
     ingot_error_code code = state->err->msg_code == JERR_OUT_OF_MEMORY ? INGOT_ERROR_MEMORY : INGOT_ERROR_INVALID;
-    ingot__error_set(decoder->work->error, code, WHOLE_FILE, "The JPEG image cannot be decoded: %s.", cause);
+    ingot__error_set(decoder->work->error, code, WHOLE_FILE, "the JPEG image cannot be decoded: %s", cause);
     longjmp(decoder->escape, 1);
 }
 
@@ -47,7 +47,7 @@ static void stop_unless_harmless(j_common_ptr state, int level) {
 static void limit_scans(j_common_ptr state) {
     jpeg_decoder *decoder = state->client_data;
     if (decoder->state.input_scan_number <= MAX_SCANS) return;
-    ingot__error_set(decoder->work->error, INGOT_ERROR_INVALID, WHOLE_FILE, "The JPEG image has over %d scans.",
+    ingot__error_set(decoder->work->error, INGOT_ERROR_INVALID, WHOLE_FILE, "the JPEG image has over %d scans",
                      MAX_SCANS);
     longjmp(decoder->escape, 1);
 }

@@ -144,14 +144,14 @@ const char *ingot__ktx2_parse(ingot_ktx2 *ktx2, const uint8_t *data, size_t size
 
 bool ingot_read_ktx2(ingot_ktx2 *ktx2, const ingot_image *image, ingot_error *error) {
     ingot__error_clear(error);
-    if (!ktx2 || !image) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "An argument is NULL.");
+    if (!ktx2 || !image) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an argument is NULL");
     *ktx2 = (ingot_ktx2){0};
     size_t signature_size = sizeof KTX2_SIGNATURE - 1;
     if (!image->data || image->size < signature_size || memcmp(image->data, KTX2_SIGNATURE, signature_size) != 0) {
-        return ingot__error_set(error, INGOT_ERROR_FORMAT, WHOLE_FILE, "The image is not KTX2.");
+        return ingot__error_set(error, INGOT_ERROR_FORMAT, WHOLE_FILE, "the image is not KTX2");
     }
     const char *fault = ingot__ktx2_parse(ktx2, image->data, image->size);
     if (!fault) return true;
     *ktx2 = (ingot_ktx2){0};
-    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "The KTX2 image is damaged: %s.", fault);
+    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "the KTX2 image is damaged: %s", fault);
 }

@@ -45,25 +45,25 @@ bool ingot__meshopt_check(job *work, const meshopt_stream *stream, place where) 
     const char *rule = broken_rule(stream);
     if (rule) {
         return FAIL(work, INGOT_ERROR_INVALID, where,
-                    "The meshopt stream has count %" PRIu32 " and byteStride %" PRIu32 ", but %s.", stream->count,
+                    "the meshopt stream has count %" PRIu32 " and byteStride %" PRIu32 ", but %s", stream->count,
                     stream->stride, rule);
     }
     if (stream->size < least_size(stream)) {
         return FAIL(work, INGOT_ERROR_INVALID, where,
-                    "The meshopt stream has %" PRIu64 " bytes, too few for the %" PRIu32 " elements that it declares.",
+                    "the meshopt stream has %" PRIu64 " bytes, too few for the %" PRIu32 " elements that it declares",
                     (uint64_t)stream->size, stream->count);
     }
     if (!INGOT_HAVE_MESHOPT) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                    "This build cannot decode meshopt compression. Install meshoptimizer (Debian: "
-                    "libmeshoptimizer-dev) and configure with -DINGOT_WITH_MESHOPT=ON.");
+                    "this build cannot decode meshopt compression; install meshoptimizer (Debian: "
+                    "libmeshoptimizer-dev) and configure with -DINGOT_WITH_MESHOPT=ON");
     }
     bool is_recent = stream->filter == MESHOPT_FILTER_COLOR ||
                      (stream->mode == MESHOPT_ATTRIBUTES && stream->data[0] == VERTEX_CODEC_1);
     if (is_recent && !INGOT_HAVE_MESHOPT_V1) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                    "The stream uses KHR_meshopt_compression's vertex codec 1 or COLOR filter, which this build's "
-                    "meshoptimizer lacks. Build ingot with meshoptimizer 1.0 or later.");
+                    "the stream uses KHR_meshopt_compression's vertex codec 1 or COLOR filter, which this build's "
+                    "meshoptimizer lacks; build ingot with meshoptimizer 1.0 or later");
     }
     return true;
 }
@@ -99,7 +99,7 @@ bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *s
         const char *cause = status == -1   ? "its first byte does not suit its mode"
                             : status == -2 ? "it ends early"
                                            : "it does not end where its elements do";
-        return FAIL(work, INGOT_ERROR_INVALID, where, "The meshopt stream is damaged: %s.", cause);
+        return FAIL(work, INGOT_ERROR_INVALID, where, "the meshopt stream is damaged: %s", cause);
     }
     undo_filter(destination, stream);
     return true;

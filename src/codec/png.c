@@ -1,8 +1,9 @@
-// PNG of every kind, through libspng.
+// Decodes PNG: by the short path of png_common.c if it can, and every other kind through libspng.
 #include "codec/image_codecs.h"
 
 #if INGOT_HAVE_PNG
 
+#include <libdeflate.h>
 #include <spng.h>
 
 static uint8_t *append(uint8_t *next, const void *bytes, size_t size) {
@@ -29,6 +30,7 @@ static int run_libspng(void *pixels, size_t pixels_size, uint32_t bit_depth, con
     spng_ctx *decoder = spng_ctx_new(0);
     if (!decoder) return SPNG_EMEM;
     int status = spng_set_png_buffer(decoder, file, file_size);
+    if (!status) status = spng_set_crc_action(decoder, SPNG_CRC_USE, SPNG_CRC_USE);
     int format = bit_depth == 16 ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
     if (!status) status = spng_decode_image(decoder, pixels, pixels_size, format, SPNG_DECODE_TRNS);
     spng_ctx_free(decoder);
@@ -46,16 +48,31 @@ bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline) {
     uint8_t *file = (uint8_t *)(deep + deep_count);
     void *pixels = deep_count ? (void *)deep : out->pixels;
     int status = run_libspng(pixels, samples * (depth / 8), depth, file, copy_essentials(file, outline));
-    if (status == SPNG_EMEM) return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "libspng ran out of memory.");
+    if (status == SPNG_EMEM) return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "libspng ran out of memory");
     if (status) return FAIL_DAMAGED(work, "PNG", spng_strerror(status));
     for (size_t i = 0; i < deep_count; i++) out->pixels[i] = (uint8_t)((deep[i] + 128) / 257);
     return true;
+}
+
+static bool is_intact(const png_chunk *chunk) {
+    return !chunk->data ||
+           libdeflate_crc32(0, chunk->type, 4 + (size_t)chunk->size) == load_big_u32(chunk->data + chunk->size);
+}
+
+// For both paths: libspng stops with the last row, before the checksum that covers it.
+static bool checksums_hold(const png_outline *outline) {
+    png_chunk chunk;
+    for (const uint8_t *next = outline->pixel_chunks; png_next_chunk(&chunk, &next, outline->pixel_chunks_end);) {
+        if (!is_intact(&chunk)) return false;
+    }
+    return is_intact(&outline->header) && is_intact(&outline->palette) && is_intact(&outline->transparency);
 }
 
 bool ingot__png_decode(job *work, raster *out) {
     png_outline outline;
     const char *fault = ingot__png_outline(&outline, out->image->data, out->image->size);
     if (fault) return FAIL_DAMAGED(work, "PNG", fault);
+    if (!checksums_hold(&outline)) return FAIL_DAMAGED(work, "PNG", "a chunk's checksum is wrong");
     png_outcome outcome = ingot__png_decode_common(work, out, &outline);
     return outcome == PNG_DECLINED ? ingot__png_decode_any(work, out, &outline) : outcome == PNG_DECODED;
 }

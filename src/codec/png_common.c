@@ -18,11 +18,6 @@ typedef struct png_colors {
     uint8_t key[RGBA_CHANNELS];
 } png_colors;
 
-static bool is_intact(const png_chunk *chunk) {
-    return !chunk->data ||
-           libdeflate_crc32(0, chunk->type, 4 + (size_t)chunk->size) == load_big_u32(chunk->data + chunk->size);
-}
-
 // An index past the palette is opaque black, as in other decoders.
 static bool read_palette(png_colors *colors, const png_chunk *palette, const png_chunk *alphas) {
     size_t count = palette->size / 3;
@@ -36,7 +31,6 @@ static bool read_palette(png_colors *colors, const png_chunk *palette, const png
 
 static bool read_colors(png_colors *colors, const png_outline *outline) {
     const png_chunk *key = &outline->transparency;
-    if (!is_intact(&outline->header) || !is_intact(&outline->palette) || !is_intact(key)) return false;
     if (outline->color_type == PNG_PALETTE) return read_palette(colors, &outline->palette, key);
     if (key->data) {
         if (key->size != 2 * outline->channel_count) return false;
@@ -53,12 +47,11 @@ static bool read_colors(png_colors *colors, const png_outline *outline) {
     return true;
 }
 
-// The data of all IDAT chunks in one piece, in `joined` unless there is only one. NULL if a checksum is wrong.
+// The data of all IDAT chunks in one piece, in `joined` unless there is only one.
 static const uint8_t *join_chunks(uint8_t *joined, const png_outline *outline) {
     const uint8_t *next = outline->pixel_chunks;
     png_chunk chunk;
     for (uint8_t *end = joined; png_next_chunk(&chunk, &next, outline->pixel_chunks_end); end += chunk.size) {
-        if (!is_intact(&chunk)) return NULL;
         if (chunk.size == outline->compressed_size) return chunk.data;
         memcpy(end, chunk.data, chunk.size);
     }
@@ -67,10 +60,9 @@ static const uint8_t *join_chunks(uint8_t *joined, const png_outline *outline) {
 
 static png_outcome inflate_rows(job *work, uint8_t *rows, size_t size, uint8_t *joined, const png_outline *outline) {
     const uint8_t *stream = join_chunks(joined, outline);
-    if (!stream) return PNG_DECLINED;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater) {
-        ingot__error_set(work->error, INGOT_ERROR_MEMORY, WHOLE_FILE, "libdeflate ran out of memory.");
+        ingot__error_set(work->error, INGOT_ERROR_MEMORY, WHOLE_FILE, "libdeflate ran out of memory");
         return PNG_FAILED;
     }
     enum libdeflate_result result =

@@ -75,7 +75,7 @@ static const uint8_t *deflate_rows(job *work, size_t *size, const uint8_t *rows,
     if (!stream) return NULL;
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     if (!deflater) {
-        ingot__error_set(work->error, INGOT_ERROR_MEMORY, WHOLE_FILE, "libdeflate ran out of memory.");
+        ingot__error_set(work->error, INGOT_ERROR_MEMORY, WHOLE_FILE, "libdeflate ran out of memory");
         return NULL;
     }
     *size = libdeflate_zlib_compress(deflater, rows, rows_size, stream, capacity);
@@ -111,28 +111,28 @@ static bool encode(job *work, const ingot_sink *sink, const png_source *source) 
     const uint8_t *stream = rows ? deflate_rows(work, &stream_size, rows, rows_size) : NULL;
     if (!stream) return false;
     return write_file(sink, source, stream, stream_size) ||
-           FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "The PNG could not be written.");
+           FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the PNG could not be written");
 }
 
 #else
 
 static bool encode(job *work, const ingot_sink *sink, const png_source *source) {
     (void)sink, (void)source;
-    return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "This build cannot write PNG. " HOW_TO_GET_PNG);
+    return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "this build cannot write PNG; " HOW_TO_GET_PNG);
 }
 
 #endif
 
 static bool check_arguments(job *work, const ingot_sink *sink, const png_source *source) {
     if (!sink || !sink->write || !source->pixels) {
-        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The sink or the pixels are NULL.");
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the sink or the pixels are NULL");
     }
     if (source->width == 0 || source->height == 0 || source->width > INT32_MAX || source->height > INT32_MAX) {
-        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "A PNG cannot have %" PRIu32 " x %" PRIu32 " pixels.",
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a PNG cannot have %" PRIu32 " x %" PRIu32 " pixels",
                     source->width, source->height);
     }
     if (source->channel_count > RGBA_CHANNELS || (source->bit_depth != 8 && source->bit_depth != 16)) {
-        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "A PNG is written from 1 to 4 channels of 8 or 16 bits.");
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a PNG is written from 1 to 4 channels of 8 or 16 bits");
     }
     return true;
 }

@@ -23,9 +23,9 @@ bool ingot__webp_decode(job *work, raster *out) {
     if (!ingot__arena_expect(&work->scratch, size)) return false;
     switch (run_libwebp(out, size)) {
     case VP8_STATUS_OK: return true;
-    case VP8_STATUS_OUT_OF_MEMORY: return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "libwebp ran out of memory.");
+    case VP8_STATUS_OUT_OF_MEMORY: return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "libwebp ran out of memory");
     case VP8_STATUS_UNSUPPORTED_FEATURE:
-        return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "The WebP image is animated, or of an unknown kind.");
+        return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "the WebP image is animated, or of an unknown kind");
     case VP8_STATUS_NOT_ENOUGH_DATA: return FAIL_DAMAGED(work, "WebP", "it ends early");
     default: return FAIL_DAMAGED(work, "WebP", "its bitstream is invalid");
     }

@@ -5,7 +5,8 @@
 #include "codec/image_decode.h"
 
 enum {
-    PIXELS_WORTH_A_THREAD = THRESHOLD(1 << 16, 0)
+    PIXELS_WORTH_A_THREAD = THRESHOLD(1 << 16, 0),
+    SLAB_SIZE = THRESHOLD(64 << 20, 4096)
 };
 
 typedef struct owned_set {
@@ -16,6 +17,8 @@ typedef struct owned_set {
 typedef struct image_task {
     uint64_t cost;
     uint32_t image;
+    uint64_t room_size;
+    uint8_t *room;
 } image_task;
 
 typedef struct set_decoder {
@@ -70,13 +73,27 @@ static bool list_tasks(job *work, set_decoder *decoder) {
         if (!decoder->uses[i]) continue;
         if (ingot__image_check(image, &decoder->plan, &error)) {
             uint64_t pixel_count = (uint64_t)image->width * image->height;
-            decoder->tasks[decoder->task_count++] = (image_task){saturating_add(pixel_count, image->size), i};
+            decoder->tasks[decoder->task_count++] = (image_task){.cost = saturating_add(pixel_count, image->size),
+                                                                 .image = i,
+                                                                 .room_size = ingot__image_room(image, &decoder->plan)};
             decoder->pixel_count = saturating_add(decoder->pixel_count, pixel_count);
         } else if (!record_failure(work, &decoder->pixels[i], &error)) {
             return false;
         }
     }
     qsort(decoder->tasks, decoder->task_count, sizeof *decoder->tasks, costliest_first);
+    return true;
+}
+
+// Images share slabs: one of a power of two in size, and a little more, would by itself waste most of a huge page.
+static bool allot_rooms(job *work, image_task *tasks, size_t count) {
+    for (size_t first = 0, end = 0; first < count;) {
+        uint64_t size = 0;
+        while (end < count && size < SLAB_SIZE) size = saturating_add(size, tasks[end++].room_size);
+        uint8_t *slab = NEW(&work->result, uint8_t, size);
+        if (!slab) return false;
+        for (; first < end; slab += tasks[first++].room_size) tasks[first].room = slab;
+    }
     return true;
 }
 
@@ -92,9 +109,10 @@ static bool make_chains(job *work, ingot_pixels *pixels, uint32_t uses, const sr
     return true;
 }
 
-static bool decode_entry(job *work, const set_decoder *decoder, uint32_t index) {
+static bool decode_entry(job *work, const set_decoder *decoder, const image_task *task) {
+    uint32_t index = task->image;
     ingot_pixels *pixels = &decoder->pixels[index];
-    if (ingot__image_decode(work, pixels, &decoder->model->images[index], &decoder->plan)) {
+    if (ingot__image_decode(work, pixels, task->room, &decoder->model->images[index], &decoder->plan)) {
         return !decoder->plan.options.mips || make_chains(work, pixels, decoder->uses[index], &decoder->plan.srgb);
     }
     ingot_error error = *work->error;
@@ -105,9 +123,9 @@ static bool decode_entry(job *work, const set_decoder *decoder, uint32_t index) 
 
 static bool run_task(job *work, void *context, size_t index) {
     set_decoder *decoder = context;
-    uint32_t image = decoder->tasks[index].image;
-    if (!decode_entry(work, decoder, image)) {
-        ingot__place_format(work->error->location, AT("/images/#", image));
+    const image_task *task = &decoder->tasks[index];
+    if (!decode_entry(work, decoder, task)) {
+        ingot__place_format(work->error->location, AT("/images/#", task->image));
         return false;
     }
     size_t finished = atomic_fetch_add(&decoder->finished_count, 1) + 1;
@@ -126,7 +144,7 @@ static bool run_tasks(job *work, set_decoder *decoder) {
 
 static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options *options) {
     const ingot_model *model = decoder->model;
-    if (!model) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The model is NULL.");
+    if (!model) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the model is NULL");
     uint64_t encoded_size = 0;
     for (uint32_t i = 0; i < model->image_count; i++)
         encoded_size = saturating_add(encoded_size, model->images[i].size);
@@ -139,7 +157,7 @@ static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options 
         decoder->pixels[i] = (ingot_pixels){.bit_depth = decoder->plan.options.bit_depth, .message = ""};
     }
     find_uses(decoder);
-    return list_tasks(work, decoder);
+    return list_tasks(work, decoder) && allot_rooms(work, decoder->tasks, decoder->task_count);
 }
 
 static const ingot_pixel_set *decode_set(job *work, const ingot_model *model, const ingot_decode_options *options) {
@@ -158,6 +176,7 @@ const ingot_pixel_set *ingot_decode_images(const ingot_model *model, const ingot
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
     const ingot_pixel_set *set = decode_set(work, model, options);
+    ingot__decode_explain_limit(work);
     ingot__job_finish(work);
     return set;
 }
