@@ -21,12 +21,13 @@ static surface surface_of(const ingot_primitive *primitive) {
 
 // Comes before any work for each vertex. A primitive may use a small part of arrays that thousands of others share.
 static bool prepare_vertices(job *work, ingot_primitive *primitive, place where) {
-    if (primitive->vertex_count > (uint64_t)primitive->index_count + 64 && !ingot__primitive_compact(work, primitive)) {
+    if (primitive->vertex_count > 2 * (uint64_t)primitive->index_count + 64 &&
+        !ingot__primitive_compact(work, primitive)) {
         return false;
     }
     return (uint64_t)primitive->vertex_count + primitive->index_count <= INT32_MAX ||
            FAIL(work, INGOT_ERROR_LIMIT, where,
-                "Normals and tangents cannot be made for a primitive with 2^31 vertices and indices. Split it.");
+                "normals and tangents cannot be made for a primitive with 2^31 vertices and indices; split it");
 }
 
 static bool put_vectors(job *work, ingot_primitive *primitive, ingot_semantic semantic, const void *vectors) {

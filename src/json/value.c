@@ -331,16 +331,16 @@ static bool descend_to_fault(trail *way, const char *limit) {
 static const char *describe_leniency(const char *at, const char *limit) {
     json_scanner scanner = scanner_until(limit);
     scan_value(&scanner, at);
-    if (scanner.seen & JSON_SAW_NOT_UTF8) return "A string is not UTF-8. Save the file as UTF-8.";
-    if (scanner.seen & JSON_SAW_CONTROL) return "A string holds a raw control character. Write it as an escape.";
-    return "JSON has no NaN or infinity. Write a finite number.";
+    if (scanner.seen & JSON_SAW_NOT_UTF8) return "a string is not UTF-8; save the file as UTF-8";
+    if (scanner.seen & JSON_SAW_CONTROL) return "a string holds a raw control character; write it as an escape";
+    return "JSON has no NaN or infinity; write a finite number";
 }
 
 bool ingot_json_parse(ingot_json *root, const char *text, size_t size, ingot_error *error) {
     ingot__error_clear(error);
     *root = ABSENT;
     if (!text || text[size] != 0) {
-        return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "The JSON text must end with a zero byte.");
+        return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the JSON text must end with a zero byte");
     }
     const char *start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
     json_scanner scanner = scanner_until(text + size);

@@ -115,7 +115,7 @@ static uint32_t add_shape(appender *state, uint32_t source, const ingot_placemen
     }
     if (!write_vertices(scene, &arrays, primitive->vertex_count)) {
         ingot__error_set(work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
-                         "The pose takes primitive %u out of the range of a float.", source);
+                         "the pose takes primitive %u out of the range of a float", source);
         return INGOT_NONE;
     }
     ingot_box bounds = EMPTY_BOX;
@@ -183,7 +183,7 @@ static bool add_instance(appender *state, uint32_t source, const ingot_primitive
                                     .source_node = state->model->instances[source].node};
     affine_multiply(&instance.world, &state->root, &placement.world);
     if (!matrix_is_finite(&instance.world)) {
-        return REFUSE(state->work, "The root or the pose takes instance %u out of the range of a float.", source);
+        return REFUSE(state->work, "the root or the pose takes instance %u out of the range of a float", source);
     }
     if (!ingot_matrix_invert(&instance.inverse_world, &instance.world)) instance.flags |= INGOT_FLAT_COLLAPSED;
     if (placement.mirrored != state->root_mirrors) instance.flags |= INGOT_FLAT_MIRRORED;
@@ -215,7 +215,7 @@ static bool share_earlier_part(appender *state, const ingot_flat_part *earlier) 
     state->part.first_material = earlier->first_material;
     state->part.material_count = earlier->material_count;
     state->part.approximated_textures = earlier->approximated_textures;
-    return fits || REFUSE(state->work, "`share_with` is not a part of this scene that was made from this model.");
+    return fits || REFUSE(state->work, "`share_with` is not a part of this scene that was made from this model");
 }
 
 static bool add_model(appender *state) {
@@ -240,16 +240,16 @@ static bool add_model(appender *state) {
 
 static bool check_arguments(const appender *state) {
     const float *m = state->root.m;
-    if (!state->model) return REFUSE(state->work, "There is no model to append.");
+    if (!state->model) return REFUSE(state->work, "there is no model to append");
     if (!state->scene->allocator.allocate != !state->scene->allocator.release) {
-        return REFUSE(state->work, "The scene's allocator needs both functions or neither.");
+        return REFUSE(state->work, "the scene's allocator needs both functions or neither");
     }
     if (!matrix_is_finite(&state->root) || m[3] != 0 || m[7] != 0 || m[11] != 0 || m[15] != 1) {
-        return REFUSE(state->work, "The root must be finite and column-major, with a last row of 0, 0, 0, 1.");
+        return REFUSE(state->work, "the root must be finite and column-major, with a last row of 0, 0, 0, 1");
     }
-    if (state->pose && state->pose->model != state->model) return REFUSE(state->work, "The pose is of another model.");
+    if (state->pose && state->pose->model != state->model) return REFUSE(state->work, "the pose is of another model");
     if (state->options.variant_is_set && state->options.variant >= state->model->variant_count) {
-        return REFUSE(state->work, "There is no variant %u: the model has %u.", state->options.variant,
+        return REFUSE(state->work, "there is no variant %u: the model has %u", state->options.variant,
                       state->model->variant_count);
     }
     return true;

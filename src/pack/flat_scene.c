@@ -52,14 +52,14 @@ bool ingot__flat_reserve(job *work, ingot_flat_scene *scene, flat_array array, u
     if (needed <= scene->capacities[array]) return true;
     uint64_t most = MIN(INGOT_NONE - 1, SIZE_MAX / arrays[array].element_size);
     if (needed > most) {
-        return FAIL(work, INGOT_ERROR_LIMIT, WHOLE_FILE, "A flat scene cannot hold %llu %s. Use several scenes.",
+        return FAIL(work, INGOT_ERROR_LIMIT, WHOLE_FILE, "a flat scene cannot hold %llu %s; use several scenes",
                     (unsigned long long)needed, arrays[array].name);
     }
     uint64_t capacity = MIN(most, MAX(needed, (uint64_t)scene->capacities[array] * 2));
     size_t size = (size_t)capacity * arrays[array].element_size;
     void *memory = scene->allocator.allocate ? scene->allocator.allocate(scene->allocator.user, size) : malloc(size);
     if (!memory) {
-        return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "There is no memory for %llu bytes of a flat scene's %s.",
+        return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "there is no memory for %llu bytes of a flat scene's %s",
                     (unsigned long long)size, arrays[array].name);
     }
     move_array(scene, array, memory, (uint32_t)capacity);

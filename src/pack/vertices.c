@@ -22,24 +22,24 @@ static uint64_t element_end(const ingot_vertex_element *element) {
 static bool check_element(const ingot_vertex_layout *layout, uint32_t index, ingot_error *error) {
     const ingot_vertex_element *element = &layout->elements[index];
     if (ingot_vertex_element_size(element) == 0) {
-        return REFUSE(error, "Element %u has a semantic, a format and a component count that do not go together.",
+        return REFUSE(error, "element %u has a semantic, a format and a component count that do not go together",
                       index);
     }
     if (element->semantic == INGOT_SEMANTIC_CUSTOM && !element->name) {
-        return REFUSE(error, "Element %u is a custom attribute, and needs a name.", index);
+        return REFUSE(error, "element %u is a custom attribute, and needs a name", index);
     }
     ingot_vec4 fill = element->default_value;
     if (element->default_is_set && !(vec3_is_finite((ingot_vec3){fill.x, fill.y, fill.z}) && is_finite(fill.w))) {
-        return REFUSE(error, "The default of element %u is not finite.", index);
+        return REFUSE(error, "the default of element %u is not finite", index);
     }
     for (uint32_t i = 0; i < index; i++) {
         const ingot_vertex_element *other = &layout->elements[i];
         if (other->offset < element_end(element) && element->offset < element_end(other)) {
-            return REFUSE(error, "Elements %u and %u overlap. Check their offsets.", i, index);
+            return REFUSE(error, "elements %u and %u overlap; check their offsets", i, index);
         }
         if (is_weights(element) && is_weights(other) &&
             (other->format != element->format || other->set == element->set)) {
-            return REFUSE(error, "Elements %u and %u hold weights, so they need one format and different sets.", i,
+            return REFUSE(error, "elements %u and %u hold weights, so they need one format and different sets", i,
                           index);
         }
     }
@@ -49,18 +49,18 @@ static bool check_element(const ingot_vertex_layout *layout, uint32_t index, ing
 static bool check_layout(uint32_t *stride, const ingot_vertex_layout *layout, ingot_error *error) {
     if (!layout || !layout->elements || layout->element_count == 0 ||
         layout->element_count > INGOT_MAX_VERTEX_ELEMENTS) {
-        return REFUSE(error, "A layout needs from 1 to %d elements.", INGOT_MAX_VERTEX_ELEMENTS);
+        return REFUSE(error, "a layout needs from 1 to %d elements", INGOT_MAX_VERTEX_ELEMENTS);
     }
     uint64_t size = layout->stride;
     for (uint32_t i = 0; i < layout->element_count; i++) {
         if (!check_element(layout, i, error)) return false;
         size = MAX(size, element_end(&layout->elements[i]));
         if (layout->stride != 0 && size > layout->stride) {
-            return REFUSE(error, "Element %u ends beyond the stride of %u bytes.", i, layout->stride);
+            return REFUSE(error, "element %u ends beyond the stride of %u bytes", i, layout->stride);
         }
     }
     if (size > INGOT_MAX_VERTEX_STRIDE) {
-        return REFUSE(error, "A vertex may have at most %d bytes.", INGOT_MAX_VERTEX_STRIDE);
+        return REFUSE(error, "a vertex may have at most %d bytes", INGOT_MAX_VERTEX_STRIDE);
     }
     *stride = (uint32_t)size;
     return true;
@@ -141,9 +141,8 @@ static bool pack_element(packer *state, uint32_t index) {
     uint32_t done = (uint32_t)ingot__encode_values(state->block + element->offset, state->stride, element, values,
                                                    state->count, attribute && !are_floats);
     return done == state->count ||
-           REFUSE(state->error,
-                  "%s of vertex %u does not fit element %u's format, %s. Use a wider one, or set `clamp`.",
-                  attribute ? attribute->name : "The default", state->first + done, index,
+           REFUSE(state->error, "%s of vertex %u does not fit element %u's format, %s; use a wider one, or set `clamp`",
+                  attribute ? attribute->name : "the default", state->first + done, index,
                   ingot__format_info(element->format)->name);
 }
 
@@ -193,7 +192,7 @@ static bool pack_weights(packer *state, uint32_t vertex) {
     uint32_t influences = count_influences(state->primitive, vertex);
     if (stored < influences) {
         return REFUSE(state->error,
-                      "The layout holds only %u of the %u weights of vertex %u. Add room, or load with max_influences.",
+                      "the layout holds only %u of the %u weights of vertex %u; add room, or load with max_influences",
                       stored, influences, vertex);
     }
     if (stored == 0) return true;
@@ -236,7 +235,7 @@ static void find_attributes(packer *state) {
 
 static bool check_room(const void *destination, size_t size, uint64_t needed, ingot_error *error) {
     return (destination ? size : 0) >= needed ||
-           REFUSE(error, "The destination has room for %llu bytes, but %llu are needed.",
+           REFUSE(error, "the destination has room for %llu bytes, but %llu are needed",
                   (unsigned long long)(destination ? size : 0), (unsigned long long)needed);
 }
 
@@ -265,12 +264,12 @@ bool ingot_pack_indices(void *destination, size_t size, const uint32_t *indices,
                         ingot_index_format format, uint32_t base_vertex, ingot_error *error) {
     ingot__error_clear(error);
     bool narrow = format == INGOT_INDEX_UINT16;
-    if (!narrow && format != INGOT_INDEX_UINT32) return REFUSE(error, "An index has 2 or 4 bytes.");
+    if (!narrow && format != INGOT_INDEX_UINT32) return REFUSE(error, "an index has 2 or 4 bytes");
     if (!check_room(destination, size, (uint64_t)count * format, error)) return false;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++) highest = MAX(highest, indices[i]);
     if (count > 0 && (uint64_t)highest + base_vertex >= (narrow ? UINT16_MAX : UINT32_MAX)) {
-        return REFUSE(error, "Index %u with a base vertex of %u does not fit %d bits, whose highest value is reserved.",
+        return REFUSE(error, "index %u with a base vertex of %u does not fit %d bits, whose highest value is reserved",
                       highest, base_vertex, narrow ? 16 : 32);
     }
     uint8_t *bytes = destination;
