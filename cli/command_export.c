@@ -1,6 +1,9 @@
 // ingot export: a model in another format.
+#include <string.h>
+
 #include "cli.h"
 #include "clips.h"
+#include "ingot/cnj.h"
 #include "ingot/obj.h"
 #include "ingot/output.h"
 
@@ -26,20 +29,68 @@ static int export_obj(const cli_call *call, const char *source, const char *path
     return status;
 }
 
+// A line for each Model on standard output, and its warnings on standard error.
+static void print_models(const ingot_cnj *cnj, const char *folder) {
+    for (uint32_t i = 0; i < cnj->file_count; i++) {
+        const ingot_cnj_file *file = &cnj->files[i];
+        if (file->kind == INGOT_CNJ_MODEL) cli_line(stdout, CLI_PLAIN, "%s%s", folder, file->name);
+        for (uint32_t w = 0; w < file->report.warning_count; w++) {
+            const ingot_report_entry *warning = &file->report.entries[w];
+            cli_text(stderr, CLI_YELLOW, "%s: %s: ", file->name, warning->code);
+            cli_line(stderr, CLI_PLAIN, "%s%s%s", warning->subject, *warning->subject ? ": " : "", warning->message);
+        }
+    }
+}
+
+static int write_cnj(const cli_call *call, const char *source, const char *folder, const char *name) {
+    const ingot_model *model = cli_load(call, source);
+    if (!model) return CLI_FAILED;
+    ingot_error error;
+    ingot_cnj_options options = {.host = call->load.host, .memory_limit = call->load.limits.memory};
+    options.host.progress = cli_progress_hook();
+    const ingot_cnj *cnj = ingot_cnj_convert(model, name, &options, &error);
+    ingot_free(model);
+    if (!cnj) return cli_print_error(source, &error);
+    int status = ingot_cnj_save(cnj, folder, &error) ? CLI_DONE : cli_print_error(*folder ? folder : ".", &error);
+    if (status == CLI_DONE) print_models(cnj, folder);
+    ingot_cnj_free(cnj);
+    return status;
+}
+
+static int export_cnj(const cli_call *call, const char *source, const char *path) {
+    if (cli_value(call, "--clip") || cli_value(call, "--time")) {
+        cli_usage_error(call, "--clip and --time pose an OBJ; CNJ keeps every clip");
+    }
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    char *folder = cli_format("%.*s", (int)(file - path), path);
+    char *name = cli_format("%.*s", (int)(strlen(file) - strlen(".cnj")), file);
+    int status = write_cnj(call, source, folder, name);
+    free(name);
+    free(folder);
+    return status;
+}
+
 static int run(const cli_call *call) {
     const char *path = cli_required_value(call, "--output");
-    if (!cli_has_extension(path, ".obj")) cli_usage_error(call, "the output's name must end in .obj");
+    if (cli_has_extension(path, ".cnj")) return export_cnj(call, call->operands[0], path);
+    if (!cli_has_extension(path, ".obj")) cli_usage_error(call, "the output's name must end in .obj or .cnj");
     return export_obj(call, call->operands[0], path);
 }
 
 const cli_command command_export = {
     .name = "export",
-    .usage = "FILE -o OUT.obj [--clip N|NAME --time T]",
-    .summary = "Write a model's geometry as OBJ, at rest or in a pose",
+    .usage = "FILE -o OUT.obj [--clip N|NAME --time T]\n"
+             "FILE -o DIR/NAME.cnj",
+    .summary = "Write a model as OBJ, at rest or in a pose, or as CNJ",
     .description = "The OBJ holds the visible instances in world space, morphed and skinned: at rest, or at one moment "
-                   "of a clip. Every face is counter-clockwise from its front, also where an instance is mirrored.",
+                   "of a clip. Every face is counter-clockwise from its front, also where an instance is mirrored.\n"
+                   "CNJ is a descriptor for each skin and one for the meshes without a skin, with their sidecars, "
+                   "textures and clips beside them. "
+                   "Every file's name begins with NAME. The descriptors' paths are printed, and a warning for whatever "
+                   "CNJ could not hold.",
     .examples = "ingot export fox.glb -o fox.obj\n"
-                "ingot export fox.glb -o stride.obj --clip Run --time 0.4",
+                "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
+                "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",
     .options =
         (const cli_option[]){
             {"--output", "FILE", "The file to write. Its extension chooses the format.", 'o'},
