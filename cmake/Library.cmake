@@ -19,4 +19,4 @@ target_include_directories(ingot
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # xxHash is used through its header alone, so users have nothing to link.
 target_include_directories(ingot SYSTEM PRIVATE ${INGOT_XXHASH_INCLUDE_DIR})
-target_link_libraries(ingot PRIVATE Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
+target_link_libraries(ingot PRIVATE Threads::Threads m)

@@ -1,6 +1,13 @@
 # Each test_*.c is a cmocka program. A folder with a CMakeLists.txt of its own builds its tests itself.
 
-find_package(cmocka REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+    add_library(test_runner STATIC cross/runner.c)
+    ingot_set_flags(test_runner)
+    target_include_directories(test_runner SYSTEM INTERFACE cross)
+    set(CMOCKA_LIBRARIES test_runner)
+else()
+    find_package(cmocka REQUIRED)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
@@ -16,6 +23,12 @@ function(ingot_add_test source)
     ingot_set_flags(${name})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+# A script that finds the build folder in INGOT_BUILD.
+function(ingot_add_python_test name script)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT INGOT_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)

@@ -1,0 +1,43 @@
+# A shared twin of each static library, made of the same objects.
+
+file(STRINGS ${PROJECT_SOURCE_DIR}/include/ingot/base.h abi_line REGEX "^#define INGOT_ABI_VERSION")
+string(REGEX MATCH "[0-9]+" INGOT_ABI_VERSION "${abi_line}")
+
+function(ingot_add_shared static export_name)
+    set(shared ${static}_shared)
+    if(WIN32)
+        # A DLL's exports are marked when it is compiled.
+        add_library(${shared} SHARED $<TARGET_PROPERTY:${static},SOURCES>)
+        ingot_set_flags(${shared})
+        target_include_directories(${shared} PRIVATE $<TARGET_PROPERTY:${static},INCLUDE_DIRECTORIES>)
+        target_compile_definitions(${shared} PRIVATE INGOT_BUILDING_SHARED $<TARGET_PROPERTY:${static},COMPILE_DEFINITIONS>)
+    else()
+        set_target_properties(${static} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        add_library(${shared} SHARED $<TARGET_OBJECTS:${static}>)
+    endif()
+    add_library(ingot::${export_name} ALIAS ${shared})
+    set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${static} EXPORT_NAME ${export_name} LINKER_LANGUAGE C
+        SOVERSION ${INGOT_ABI_VERSION} VERSION ${INGOT_ABI_VERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
+    target_include_directories(${shared} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    if(NOT static STREQUAL "ingot")
+        # Listed first, so that the static core supplies only the hidden functions.
+        target_link_libraries(${shared} PUBLIC ingot_shared)
+    endif()
+    get_target_property(libraries ${static} LINK_LIBRARIES)
+    target_link_libraries(${shared} PRIVATE ${libraries})
+    if(NOT WIN32 AND NOT APPLE)
+        set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+        target_link_options(${shared} PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs=ALL)
+        set_target_properties(${shared} PROPERTIES LINK_DEPENDS ${exports} INSTALL_RPATH "$ORIGIN")
+        if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+            target_compile_options(${static} PRIVATE -fno-semantic-interposition)
+        endif()
+    endif()
+endfunction()
+
+ingot_add_shared(ingot shared)
+foreach(part compiler gl)
+    if(TARGET ingot_${part})
+        ingot_add_shared(ingot_${part} ${part}_shared)
+    endif()
+endforeach()

@@ -1,0 +1,20 @@
+// UTF-8 paths as Windows takes them.
+#ifndef INGOT_BASE_WINDOWS_PATH_H
+#define INGOT_BASE_WINDOWS_PATH_H
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <wchar.h>
+
+#include "base/platform.h"
+
+// The absolute path in UTF-16. A long one gets the prefix that lifts the limit of MAX_PATH.
+bool ingot__widen_path(wchar_t full[PATH_CAPACITY], const char *path);
+
+// Whether such a path names a device or a pipe, as "NUL" does in any folder.
+static inline bool is_device_path(const wchar_t *full) {
+    return wcsncmp(full, L"\\\\.\\", 4) == 0;
+}
+
+#endif
