@@ -14,5 +14,8 @@ function(ingot_set_flags target)
         -Wall -Wextra -Wshadow -Wconversion -Wcast-qual -Wundef -Wvla -Wformat=2 -Wno-format-nonliteral
         "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wstrict-prototypes;-Wmissing-prototypes>"
         $<$<BOOL:${INGOT_WARNINGS_AS_ERRORS}>:-Werror>)
+    # gcc 12 can reorder the stores of a loop that assigns compound literals, so that zeros overwrite the values.
+    target_compile_options(${target} PRIVATE
+        $<$<AND:$<C_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-fno-tree-loop-distribution>)
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${INGOT_STRESS}>:INGOT_STRESS>)
 endfunction()

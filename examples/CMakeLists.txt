@@ -2,6 +2,8 @@
 #     // Try it: NAME sample.glb
 # gives the arguments with which the tests run it, in the build folder.
 
+configure_file(models/level.glb ${PROJECT_BINARY_DIR}/level.glb COPYONLY)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)

@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BELOW_MODEL = ["base", "json", "codec", "geometry", "model"]
 FRONT_ENDS = ["pose", "pack", "artifact", "formats", "gl"]
-MAY_USE = {
+MAY_USE: dict[str, list[str]] = {
     "base": [],
     "json": ["base"],
     "codec": ["base"],

@@ -30,8 +30,10 @@ bool same_bytes(const void *a, const void *b, size_t size);
 #define cmocka_unit_test(test) cmocka_unit_test_setup_teardown(test, NULL, NULL)
 #define cmocka_unit_test_setup(test, setup) cmocka_unit_test_setup_teardown(test, setup, NULL)
 #define cmocka_unit_test_teardown(test, teardown) cmocka_unit_test_setup_teardown(test, NULL, teardown)
-#define cmocka_unit_test_setup_teardown(test, setup, teardown) {#test, test, setup, teardown, NULL}
-#define cmocka_run_group_tests(tests, setup, teardown) run_group(tests, sizeof(tests) / sizeof *(tests), setup, teardown)
+#define cmocka_unit_test_setup_teardown(test, setup, teardown) \
+    { #test, test, setup, teardown, NULL }
+#define cmocka_run_group_tests(tests, setup, teardown) \
+    run_group(tests, sizeof(tests) / sizeof *(tests), setup, teardown)
 
 #define print_message print_error
 #define fail() _fail(__FILE__, __LINE__)
@@ -44,7 +46,8 @@ bool same_bytes(const void *a, const void *b, size_t size);
 #define assert_ptr_not_equal(a, b) assert_true((const void *)(a) != (const void *)(b))
 #define assert_int_equal(a, b) check_integers((uint64_t)(a), (uint64_t)(b), __FILE__, __LINE__)
 #define assert_int_not_equal(a, b) assert_true((uint64_t)(a) != (uint64_t)(b))
-#define assert_in_range(value, min, max) check_range((uint64_t)(value), (uint64_t)(min), (uint64_t)(max), __FILE__, __LINE__)
+#define assert_in_range(value, min, max) \
+    check_range((uint64_t)(value), (uint64_t)(min), (uint64_t)(max), __FILE__, __LINE__)
 #define assert_string_equal(a, b) check_strings(a, b, __FILE__, __LINE__)
 #define assert_string_not_equal(a, b) assert_true(strcmp(a, b) != 0)
 #define assert_memory_equal(a, b, size) assert_true(same_bytes(a, b, size))

@@ -1,0 +1,9 @@
+# Each test_*.py drives the ingot program.
+
+if(TARGET ingot_cli)
+    file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+    foreach(script IN LISTS scripts)
+        string(REGEX REPLACE "^test_(.*)\\.py$" "cli_\\1" name ${script})
+        ingot_add_python_test(${name} ${script})
+    endforeach()
+endif()
