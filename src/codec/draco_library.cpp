@@ -35,6 +35,13 @@ uint64_t attribute_memory(const draco::PointCloud &cloud, draco_method method) {
     return point_size * cloud.num_points() + tree_stacks;
 }
 
+// A k-d tree counts its points again, after its compression level and its bit length, and that count is looped over.
+void check_tree(draco::DecoderBuffer stream, uint32_t point_count) {
+    uint32_t count = 0;
+    stream.Advance(5);
+    if (!stream.Decode(&count) || count != point_count) throw std::runtime_error("The tree has the wrong point count.");
+}
+
 template <class Decoder> class bounded : public Decoder {
   public:
     explicit bounded(const draco_request &source) : request(source) {
@@ -51,6 +58,7 @@ template <class Decoder> class bounded : public Decoder {
         if (!request.admit(request.context, attribute_memory(*this->point_cloud(), request.method))) {
             throw not_admitted{};
         }
+        if (request.method == DRACO_POINTS_IN_TREE) check_tree(*this->buffer(), this->point_cloud()->num_points());
         return Decoder::DecodeAllAttributes();
     }
 

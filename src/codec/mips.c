@@ -47,16 +47,15 @@ typedef struct texel_format {
     bool is_deep;
 } texel_format;
 
+typedef int32_t int4 __attribute__((vector_size(16)));
+
 // In codes, except that colour is linear from 0 to 1.
 ALWAYS_INLINE float4 load_texel(const void *texels, size_t index, const texel_format *format) {
-    uint32_t codes[4];
-    for (size_t i = 0; i < 4; i++) {
-        codes[i] =
-            format->is_deep ? ((const uint16_t *)texels)[4 * index + i] : ((const uint8_t *)texels)[4 * index + i];
-    }
-    if (format->content != INGOT_CONTENT_COLOR) {
-        return (float4){(float)codes[0], (float)codes[1], (float)codes[2], (float)codes[3]};
-    }
+    const uint16_t *deep = (const uint16_t *)texels + (format->is_deep ? 4 * index : 0);
+    const uint8_t *bytes = (const uint8_t *)texels + 4 * index;
+    int4 codes =
+        format->is_deep ? (int4){deep[0], deep[1], deep[2], deep[3]} : (int4){bytes[0], bytes[1], bytes[2], bytes[3]};
+    if (format->content != INGOT_CONTENT_COLOR) return __builtin_convertvector(codes, float4);
     const float *linear = format->srgb.linear;
     return (float4){linear[codes[0]], linear[codes[1]], linear[codes[2]], (float)codes[3]};
 }
@@ -76,7 +75,7 @@ ALWAYS_INLINE float4 renormalize(float4 codes, float middle) {
 
 ALWAYS_INLINE void store_texel(void *texels, size_t index, float4 value, const texel_format *format) {
     if (format->content == INGOT_CONTENT_NORMALS) value = renormalize(value, format->is_deep ? 32767.5F : 127.5F);
-    float4 rounded = value + 0.5F;
+    int4 rounded = __builtin_convertvector(value + 0.5F, int4);
     for (size_t i = 0; i < 4; i++) {
         bool is_color = format->content == INGOT_CONTENT_COLOR && i < 3;
         uint32_t code = is_color ? linear_to_code(value[i], &format->srgb) : (uint32_t)rounded[i];
@@ -88,20 +87,26 @@ ALWAYS_INLINE void store_texel(void *texels, size_t index, float4 value, const t
     }
 }
 
+ALWAYS_INLINE float4 mean_of(ingot_pixel_level larger, footprint columns, footprint rows, const texel_format *format) {
+    float4 mean = {0};
+    for (size_t j = 0; j < rows.count; j++) {
+        size_t first = (rows.first + j) * larger.width + columns.first;
+        float4 sum = load_texel(larger.data, first, format) * columns.weights[0];
+        if (columns.count > 1) sum += load_texel(larger.data, first + 1, format) * columns.weights[1];
+        if (columns.count > 2) sum += load_texel(larger.data, first + 2, format) * columns.weights[2];
+        mean += sum * rows.weights[j];
+    }
+    return mean;
+}
+
 ALWAYS_INLINE void shrink_as(void *texels, ingot_pixel_level larger, texel_format format) {
     uint32_t width = MAX(larger.width / 2, 1), height = MAX(larger.height / 2, 1);
+    bool is_even = (larger.width | larger.height) % 2 == 0;
     for (uint32_t y = 0; y < height; y++) {
-        footprint rows = footprint_of(y, larger.height);
         for (uint32_t x = 0; x < width; x++) {
-            footprint columns = footprint_of(x, larger.width);
-            float4 mean = {0};
-            for (size_t j = 0; j < rows.count; j++) {
-                size_t first = (rows.first + j) * larger.width + columns.first;
-                float4 sum = load_texel(larger.data, first, &format) * columns.weights[0];
-                if (columns.count > 1) sum += load_texel(larger.data, first + 1, &format) * columns.weights[1];
-                if (columns.count > 2) sum += load_texel(larger.data, first + 2, &format) * columns.weights[2];
-                mean += sum * rows.weights[j];
-            }
+            float4 mean = is_even
+                              ? mean_of(larger, footprint_of(x, 2), footprint_of(y, 2), &format)
+                              : mean_of(larger, footprint_of(x, larger.width), footprint_of(y, larger.height), &format);
             store_texel(texels, (size_t)y * width + x, mean, &format);
         }
     }

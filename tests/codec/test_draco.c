@@ -151,6 +151,9 @@ static void vast_counts_are_refused_before_they_are_allocated(void **state) {
     // A million points, with one attribute of 255 floats.
     error = TRY_TEXT("DRACO\2\3\0\0\0\0\0\0\x10\0\1\1\4\x09\xff\0\0\0");
     assert_refusal(error, INGOT_ERROR_LIMIT, "memory");
+    // One point, of which the tree then has four billion.
+    error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\1\4\2\1\0\0\0\0\0\0\0\xff\xff\xff\xff");
+    assert_refusal(error, INGOT_ERROR_INVALID, "wrong point count");
     // One point, in a tree of 1020 dimensions.
     error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\4\4\2\xff\0\0\4\2\xff\0\1\4\2\xff\0\2\4\2\xff\0\3");
     assert_refusal(error, INGOT_ERROR_LIMIT, "memory");

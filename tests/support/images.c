@@ -25,18 +25,18 @@ void append_png_chunk(test_bytes *file, const char *type, const void *data, size
 }
 
 // A zlib stream of stored blocks.
-static test_bytes store(test_bytes rows) {
+static test_bytes store(const uint8_t *rows, size_t rows_size) {
     test_bytes stream = {0};
     append_bytes(&stream, "\x78\x01", 2);
-    for (size_t done = 0; done < rows.size; done += UINT16_MAX) {
-        uint16_t size = (uint16_t)MIN(rows.size - done, UINT16_MAX);
-        append_bytes(&stream, &(uint8_t){done + size == rows.size}, 1);
+    for (size_t done = 0; done < rows_size; done += UINT16_MAX) {
+        uint16_t size = (uint16_t)MIN(rows_size - done, UINT16_MAX);
+        append_bytes(&stream, &(uint8_t){done + size == rows_size}, 1);
         append_bytes(&stream, (uint16_t[]){size, (uint16_t)~size}, 4);
-        append_bytes(&stream, rows.data + done, size);
+        append_bytes(&stream, rows + done, size);
     }
     uint32_t low = 1, high = 0;
-    for (size_t i = 0; i < rows.size; i++) {
-        low = (low + (uint8_t)rows.data[i]) % 65521;
+    for (size_t i = 0; i < rows_size; i++) {
+        low = (low + rows[i]) % 65521;
         high = (high + low) % 65521;
     }
     append_big_u32(&stream, high << 16 | low);
@@ -90,31 +90,35 @@ static void append_pass(test_bytes *rows, const test_png *png, png_pass pass) {
     free(memory);
 }
 
-test_bytes make_test_png(const test_png *png) {
-    static const png_pass adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
-                                     {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
-    test_png filled = *png;
-    if (!filled.bit_depth) filled.bit_depth = 8;
-    test_bytes file = {0}, header = {0}, rows = {0};
+test_bytes frame_test_png(const test_png *png, const void *rows, size_t rows_size) {
+    test_bytes file = {0}, header = {0}, stream = store(rows, rows_size);
     append_big_u32(&header, png->width);
     append_big_u32(&header, png->height);
-    append_bytes(&header, (uint8_t[]){filled.bit_depth, png->color_type, 0, 0, png->interlaced}, 5);
+    append_bytes(&header, (uint8_t[]){png->bit_depth, png->color_type, 0, 0, png->interlaced}, 5);
     append_bytes(&file, "\x89PNG\r\n\x1a\n", 8);
     append_png_chunk(&file, "IHDR", header.data, header.size);
     if (png->palette) append_png_chunk(&file, "PLTE", png->palette, png->palette_size);
     if (png->transparency) append_png_chunk(&file, "tRNS", png->transparency, png->transparency_size);
-
-    if (!png->interlaced) append_pass(&rows, &filled, (png_pass){0, 0, 1, 1});
-    for (size_t i = 0; png->interlaced && i < COUNT_OF(adam7); i++) append_pass(&rows, &filled, adam7[i]);
-    test_bytes stream = store(rows);
     size_t chunk_size = png->chunk_size ? png->chunk_size : stream.size;
     for (size_t done = 0; done < stream.size; done += chunk_size) {
         append_png_chunk(&file, "IDAT", stream.data + done, MIN(chunk_size, stream.size - done));
     }
     append_png_chunk(&file, "IEND", NULL, 0);
     free(header.data);
-    free(rows.data);
     free(stream.data);
+    return file;
+}
+
+test_bytes make_test_png(const test_png *png) {
+    static const png_pass adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                                     {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    test_png filled = *png;
+    if (!filled.bit_depth) filled.bit_depth = 8;
+    test_bytes rows = {0};
+    if (!png->interlaced) append_pass(&rows, &filled, (png_pass){0, 0, 1, 1});
+    for (size_t i = 0; png->interlaced && i < COUNT_OF(adam7); i++) append_pass(&rows, &filled, adam7[i]);
+    test_bytes file = frame_test_png(&filled, rows.data, rows.size);
+    free(rows.data);
     return file;
 }
 

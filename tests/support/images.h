@@ -18,6 +18,8 @@ typedef struct test_png {
 } test_png;
 
 test_bytes make_test_png(const test_png *png);
+// The same around rows that are already filtered, and need not be right.
+test_bytes frame_test_png(const test_png *png, const void *rows, size_t rows_size);
 void append_png_chunk(test_bytes *file, const char *type, const void *data, size_t size);
 
 // A container with levels of the right sizes, whose bytes are the level's number. ETC1S has alpha, and UASTC none.
