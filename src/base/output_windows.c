@@ -1,10 +1,8 @@
 // A temporary file is live while its writer has it open: nobody else may then delete it.
 #include "base/output_platform.h"
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-
 #include "base/compiler.h"
+#include "base/windows_path.h"
 
 static write_status last_failure(void) {
     switch (GetLastError()) {
@@ -24,17 +22,10 @@ static write_status last_failure(void) {
     }
 }
 
-static bool widen_to_full_path(wchar_t full[PATH_CAPACITY], const char *path) {
-    wchar_t wide[PATH_CAPACITY];
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_CAPACITY)) return false;
-    DWORD length = GetFullPathNameW(wide, PATH_CAPACITY, full, NULL);
-    return length > 0 && length < PATH_CAPACITY;
-}
-
 write_status ingot__os_probe(const char *path) {
     wchar_t wide[PATH_CAPACITY];
-    if (!widen_to_full_path(wide, path)) return WRITE_BAD_NAME;
-    if (wcsncmp(wide, L"\\\\.\\", 4) == 0) return WRITE_NOT_REGULAR;  // A device such as NUL.
+    if (!ingot__widen_path(wide, path)) return WRITE_BAD_NAME;
+    if (is_device_path(wide)) return WRITE_NOT_REGULAR;
     DWORD attributes = GetFileAttributesW(wide);
     if (attributes == INVALID_FILE_ATTRIBUTES)
         return GetLastError() == ERROR_FILE_NOT_FOUND ? WRITE_OK : last_failure();
@@ -43,12 +34,12 @@ write_status ingot__os_probe(const char *path) {
 
 void ingot__os_make_folder(const char *path) {
     wchar_t wide[PATH_CAPACITY];
-    if (widen_to_full_path(wide, path)) CreateDirectoryW(wide, NULL);
+    if (ingot__widen_path(wide, path)) CreateDirectoryW(wide, NULL);
 }
 
 write_status ingot__os_create_temporary(intptr_t *handle, const char *path) {
     wchar_t wide[PATH_CAPACITY];
-    if (!widen_to_full_path(wide, path)) return WRITE_BAD_NAME;
+    if (!ingot__widen_path(wide, path)) return WRITE_BAD_NAME;
     HANDLE file =
         CreateFileW(wide, GENERIC_WRITE | DELETE, FILE_SHARE_READ, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_SHARING_VIOLATION ? WRITE_EXISTS : last_failure();
@@ -58,7 +49,7 @@ write_status ingot__os_create_temporary(intptr_t *handle, const char *path) {
 
 void ingot__os_remove_abandoned(const char *path) {
     wchar_t wide[PATH_CAPACITY];
-    if (widen_to_full_path(wide, path)) DeleteFileW(wide);
+    if (ingot__widen_path(wide, path)) DeleteFileW(wide);
 }
 
 write_status ingot__os_write(intptr_t handle, const void *data, size_t size) {
@@ -77,7 +68,7 @@ write_status ingot__os_publish(intptr_t handle, const char *temporary, const cha
     (void)temporary;
     (void)folder;
     wchar_t wide[PATH_CAPACITY];
-    if (!widen_to_full_path(wide, path)) return WRITE_BAD_NAME;
+    if (!ingot__widen_path(wide, path)) return WRITE_BAD_NAME;
     union {
         FILE_RENAME_INFO info;
         uint8_t bytes[sizeof(FILE_RENAME_INFO) + sizeof wide];
