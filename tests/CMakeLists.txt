@@ -1,4 +1,5 @@
 # Each test_*.c is a cmocka program. A folder with a CMakeLists.txt of its own builds its tests itself.
+# A test_*_posix.c is left out on Windows and the web.
 
 if(CMAKE_CROSSCOMPILING)
     add_library(test_runner STATIC cross/runner.c)
@@ -19,6 +20,9 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 
 function(ingot_add_test source)
     get_filename_component(name ${source} NAME_WE)
+    if(name MATCHES "_posix$" AND (WIN32 OR EMSCRIPTEN))
+        return()
+    endif()
     add_executable(${name} ${source})
     ingot_set_flags(${name})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
