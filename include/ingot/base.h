@@ -89,7 +89,8 @@ typedef enum ingot_error_code {
     INGOT_ERROR_LIMIT = 11,       // One of ingot_limits was exceeded.
     INGOT_ERROR_MEMORY = 12,      // The allocator failed.
     INGOT_ERROR_CANCELLED = 13,   // The progress callback asked to stop.
-    INGOT_ERROR_ALTERED = 14      // A checksum does not match.
+    INGOT_ERROR_ALTERED = 14,     // A checksum does not match.
+    INGOT_ERROR_WORKER = 15       // A worker process of the compiler died.
 } ingot_error_code;
 
 // Owned by the caller. Every function that takes one accepts NULL, and sets `code` to INGOT_OK on success.

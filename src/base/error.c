@@ -71,8 +71,8 @@ bool ingot__error_set(ingot_error *error, ingot_error_code code, place where, co
 }
 
 const char *ingot_error_code_name(ingot_error_code code) {
-    static const char *const names[] = {"ok",     "argument", "file",   "format",    "truncated",
-                                        "syntax", "invalid",  "strict", "version",   "unsupported",
-                                        "path",   "limit",    "memory", "cancelled", "altered"};
+    static const char *const names[] = {"ok",      "argument",  "file",    "format",      "truncated", "syntax",
+                                        "invalid", "strict",    "version", "unsupported", "path",      "limit",
+                                        "memory",  "cancelled", "altered", "worker"};
     return (size_t)code < COUNT_OF(names) ? names[code] : "unknown";
 }

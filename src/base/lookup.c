@@ -109,8 +109,9 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
     if (!ingot__path_is_within(path, from->real_root)) return LOOKUP_OUTSIDE_ROOT;
 
     lookup outcome = open_within_root(work, file, path);
-    if (outcome != LOOKUP_MISSING) return outcome;
+    if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FAILED) return outcome;
     if (options->observer.seen) options->observer.seen(options->observer.user, path, NULL, 0);
+    if (outcome != LOOKUP_MISSING) return outcome;
     char *respelled = ingot__arena_string(&work->scratch, path, strlen(path));
     if (!respelled) return LOOKUP_FAILED;
     if (options->files.open || !respell(respelled, from->real_root)) return LOOKUP_MISSING;

@@ -9,6 +9,7 @@
 #ifndef INGOT_TESTS_DOCUMENT_H
 #define INGOT_TESTS_DOCUMENT_H
 
+#include "base/compiler.h"
 #include "support/testing.h"
 
 typedef struct test_bytes {
@@ -17,7 +18,7 @@ typedef struct test_bytes {
 } test_bytes;
 
 void append_bytes(test_bytes *bytes, const void *data, size_t size);
-__attribute__((format(printf, 2, 3))) void append_json(test_bytes *bytes, const char *format, ...);
+PRINTF_LIKE(2) void append_json(test_bytes *bytes, const char *format, ...);
 
 typedef struct test_document {
     test_bytes binary, views, accessors;

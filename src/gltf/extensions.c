@@ -1,0 +1,143 @@
+#include "gltf/extensions.h"
+
+#include <assert.h>
+#include <string.h>
+
+typedef struct registry_row {
+    ingot_extension_info info;
+    size_t name_length;
+    uint32_t feature;
+} registry_row;
+
+static const registry_row REGISTRY[] = {
+#define EXTENSION(name, support, available, option, drawn, feature, note)                             \
+    {{#name, note, option, INGOT_SUPPORT_##support, available,                                        \
+      (available) && INGOT_SUPPORT_##support < INGOT_SUPPORT_PASSED_THROUGH, (available) && (drawn)}, \
+     sizeof #name - 1,                                                                                \
+     feature},
+#include "gltf/extensions.def"
+#undef EXTENSION
+};
+static_assert(EXTENSION_COUNT <= 64, "extensions_met has a bit for each");
+
+extension_id ingot__extension_id(const char *name, size_t length) {
+    for (size_t i = 0; i < EXTENSION_COUNT; i++) {
+        if (REGISTRY[i].name_length == length && memcmp(REGISTRY[i].info.name, name, length) == 0)
+            return (extension_id)i;
+    }
+    return EXTENSION_COUNT;
+}
+
+const ingot_extension_info *ingot_extension_at(uint32_t index) {
+    return index < EXTENSION_COUNT ? &REGISTRY[index].info : NULL;
+}
+
+const ingot_extension_info *ingot_find_extension(const char *name) {
+    return ingot_extension_at(ingot__extension_id(name, strlen(name)));
+}
+
+const char *ingot_support_name(ingot_support support) {
+    static const char *const names[] = {"implemented", "limited", "approximated", "passed-through", "unsupported"};
+    return (size_t)support < COUNT_OF(names) ? names[support] : "unknown";
+}
+
+uint32_t ingot__extension_feature(extension_id id) {
+    return REGISTRY[id].feature;
+}
+
+bool ingot__caller_claims(const ingot_load_options *options, const char *name, size_t length) {
+    for (uint32_t i = 0; i < options->claimed_extension_count; i++) {
+        const char *claimed = options->claimed_extensions[i];
+        if (strlen(claimed) == length && memcmp(claimed, name, length) == 0) return true;
+    }
+    return false;
+}
+
+static bool lists(const string_list *names, const char *name) {
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (strcmp(names->at[i], name) == 0) return true;
+    }
+    return false;
+}
+
+bool ingot__document_uses(const document *doc, extension_id id) {
+    return lists(&doc->extensions_used, REGISTRY[id].info.name);
+}
+
+bool ingot__refuse_extension(job *work, const char *name, place where) {
+    const ingot_extension_info *info = ingot_find_extension(name);
+    if (info && *info->build_option) {
+        return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
+                    "the file requires %s, which this build lacks. %s Install that, and build ingot with -D%s=ON", name,
+                    info->note, info->build_option);
+    }
+    return FAIL(
+        work, INGOT_ERROR_UNSUPPORTED, where,
+        "the file requires the extension %.200s, which ingot does not implement; export the model without it, or "
+        "name it in claimed_extensions if your program handles it",
+        name);
+}
+
+static bool is_claimed(const ingot_load_options *options, const char *name) {
+    const ingot_extension_info *info = ingot_find_extension(name);
+    return (info && info->claimed) || ingot__caller_claims(options, name, strlen(name));
+}
+
+typedef struct declarations {
+    findings *found;
+    const ingot_load_options *options;
+    table known;
+    list names;
+} declarations;
+
+// Adds an extension to those in use. `undeclared` says that extensionsUsed has been read to its end.
+static bool use(declarations *all, const char *name, place where, bool undeclared) {
+    findings *found = all->found;
+    uint32_t *known = ingot__table_entry(&found->work->scratch, &all->known, name, strlen(name));
+    if (!known) return false;
+    if (*known != INGOT_NONE) {
+        if (!undeclared) NOTE(found, REPORT_DUPLICATE_ENTRY, where, .detail = name);
+        return true;
+    }
+    *known = 1;
+    if (undeclared) NOTE(found, REPORT_EXTENSION_UNDECLARED, where, .detail = name);
+    if (!is_claimed(all->options, name)) {
+        const ingot_extension_info *info = ingot_find_extension(name);
+        ingot__note_that(found, FINDING(REPORT_EXTENSION_UNSUPPORTED, where, .detail = name),
+                         "%.200s is not implemented in this build. %s", name, info ? info->note : "Its JSON is kept.");
+    }
+    const char **added = APPEND(&found->work->result, &all->names, const char *);
+    if (added) *added = name;
+    return added != NULL;
+}
+
+bool ingot__check_extensions(findings *found, document *doc, const ingot_load_options *options) {
+    const string_list *required = &doc->extensions_required;
+    for (uint32_t i = 0; i < required->count; i++) {
+        if (!is_claimed(options, required->at[i])) {
+            return ingot__refuse_extension(found->work, required->at[i], AT("/extensionsRequired/#", i));
+        }
+    }
+    declarations all = {.found = found, .options = options};
+    bool succeeded = true;
+    for (uint32_t i = 0; succeeded && i < doc->extensions_used.count; i++) {
+        succeeded = use(&all, doc->extensions_used.at[i], AT("/extensionsUsed/#", i), false);
+    }
+    for (uint32_t i = 0; succeeded && i < required->count; i++) {
+        succeeded = use(&all, required->at[i], AT("/extensionsRequired/#", i), true);
+    }
+    place list_place = AT_POINTER("/extensionsUsed");
+    for (size_t i = 0; succeeded && doc->extensions_met >> i; i++) {
+        if (doc->extensions_met >> i & 1) succeeded = use(&all, REGISTRY[i].info.name, list_place, true);
+    }
+    for (size_t i = 0; succeeded && i < doc->foreign_names.count; i++) {
+        succeeded = use(&all, ((const char **)doc->foreign_names.items)[i], list_place, true);
+    }
+    doc->extensions_used = (string_list){all.names.items, (uint32_t)all.names.count};
+
+    const char *quantization = REGISTRY[ID_KHR_mesh_quantization].info.name;
+    if (lists(&doc->extensions_used, quantization) && !lists(required, quantization)) {
+        NOTE(found, REPORT_EXTENSION_UNDECLARED, AT_POINTER("/extensionsRequired"), .detail = quantization);
+    }
+    return succeeded;
+}

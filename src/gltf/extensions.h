@@ -1,0 +1,31 @@
+// The extension registry, and the check of what a document declares against it.
+#ifndef INGOT_GLTF_EXTENSIONS_H
+#define INGOT_GLTF_EXTENSIONS_H
+
+#include "gltf/document.h"
+#include "model/findings.h"
+
+typedef enum extension_id {
+#define EXTENSION(name, ...) ID_##name,
+#include "gltf/extensions.def"
+#undef EXTENSION
+    EXTENSION_COUNT
+} extension_id;
+
+// EXTENSION_COUNT for a name that is not in the registry.
+extension_id ingot__extension_id(const char *name, size_t length);
+
+// The ingot_material_feature that it brings, or 0.
+uint32_t ingot__extension_feature(extension_id id);
+
+bool ingot__caller_claims(const ingot_load_options *options, const char *name, size_t length);
+
+bool ingot__document_uses(const document *doc, extension_id id);
+
+// Fails, saying how to get an extension that this build lacks. Returns false.
+bool ingot__refuse_extension(job *work, const char *name, place where);
+
+// Refuses what is required and not claimed, and notes what is unsupported or undeclared.
+bool ingot__check_extensions(findings *found, document *doc, const ingot_load_options *options);
+
+#endif

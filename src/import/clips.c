@@ -1,0 +1,237 @@
+// Animations become clips. A channel that cannot be played is left out, and the rest of its clip is kept.
+#include <inttypes.h>
+
+#include "base/vector.h"
+#include "import/channel_targets.h"
+#include "import/importer.h"
+
+enum {
+    CHANNEL_COST = 100
+};
+
+static stream_use use_of(ingot_property property, const doc_keys *keys) {
+    if (property == INGOT_PROPERTY_NODE_ROTATION) {
+        return keys->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? USE_CUBIC_ROTATION_KEYS : USE_ROTATION_KEYS;
+    }
+    return property < INGOT_PROPERTY_NODE_WEIGHTS ? USE_VECTOR_KEYS : USE_OTHER_KEYS;
+}
+
+bool ingot__plan_clips(importer *import) {
+    const document *doc = import->doc;
+    for (uint32_t a = 0; a < doc->animations.count; a++) {
+        const doc_animation *animation = doc->animations.at[a];
+        for (uint32_t c = 0; c < animation->channels.count; c++) {
+            const doc_channel *source = animation->channels.at[c];
+            if (source->sampler >= animation->samplers.count) {
+                return FAIL(import->work, INGOT_ERROR_INVALID, AT("/animations/#/channels/#/sampler", a, c),
+                            "index %u is out of range: the animation has %u samplers", (unsigned)source->sampler,
+                            (unsigned)animation->samplers.count);
+            }
+            const doc_keys *keys = animation->samplers.at[source->sampler];
+            ingot_channel target;
+            if (!ingot__parse_channel_target(&target, source)) continue;
+            if (!ingot__streams_plan(&import->streams, keys->input, USE_TIMES) ||
+                !ingot__streams_plan(&import->streams, keys->output, use_of(target.property, keys))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+typedef struct channel_import {
+    findings *found;
+    const importer *import;
+    ingot_channel *channel;  // It stays without keys if it is left out.
+    place where;
+} channel_import;
+
+static size_t floats_per_key(const ingot_channel *channel) {
+    return (size_t)channel->component_count * (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? 3 : 1);
+}
+
+static bool drop_broken_keys(const channel_import *state, const stream *times, const stream *values) {
+    ingot_channel *channel = state->channel;
+    size_t size = floats_per_key(channel), elements = size / values->width;
+    float *kept_times = NEW(&state->found->work->result, float, channel->key_count);
+    float *kept_values = NEW(&state->found->work->result, float, (uint64_t)channel->key_count *size);
+    if (!kept_times || !kept_values) return false;
+    uint32_t count = 0;
+    for (size_t key = 0; key < channel->key_count; key++) {
+        bool is_broken =
+            (times->is_broken && times->is_broken[key]) || (count > 0 && channel->times[key] < kept_times[count - 1]);
+        for (size_t i = 0; values->is_broken && i < elements; i++) is_broken |= values->is_broken[key * elements + i];
+        if (is_broken) continue;
+        memcpy(kept_values + count * size, channel->values + key * size, size * sizeof(float));
+        kept_times[count++] = channel->times[key];
+    }
+    NOTE(state->found, REPORT_KEYS_DROPPED, state->where, .count = channel->key_count - count);
+    channel->times = kept_times;
+    channel->values = kept_values;
+    channel->key_count = count;
+    return true;
+}
+
+// For the two kinds of channel whose values change: visibility, and a root's translation under a new origin.
+static bool adjust_values(const channel_import *state) {
+    ingot_channel *channel = state->channel;
+    size_t size = floats_per_key(channel),
+           first_value = size == channel->component_count ? 0 : channel->component_count;
+    float *values = NEW_COPY(&state->found->work->result, float, channel->values, channel->key_count *size);
+    if (!values) return false;
+    channel->values = values;
+    for (size_t key = 0; key < channel->key_count; key++) {
+        float *value = values + key * size + first_value;
+        if (channel->property == INGOT_PROPERTY_NODE_VISIBLE) {
+            values[key] = *value != 0;
+            continue;
+        }
+        for (size_t i = 0; i < 3; i++) {
+            double moved = (double)value[i] - state->import->model->space.origin[i];
+            value[i] = (float)MAX(MIN(moved, (double)FLT_MAX), -(double)FLT_MAX);
+        }
+    }
+    if (channel->property == INGOT_PROPERTY_NODE_VISIBLE) channel->interpolation = INGOT_INTERPOLATION_STEP;
+    return true;
+}
+
+static bool needs_adjusting(const ingot_channel *channel, const ingot_model *model) {
+    if (channel->property != INGOT_PROPERTY_NODE_TRANSLATION) return channel->property == INGOT_PROPERTY_NODE_VISIBLE;
+    return has_origin(&model->space) && model->nodes[channel->object].parent == INGOT_NONE;
+}
+
+static bool take_keys(const channel_import *state, const doc_keys *keys) {
+    ingot_channel *channel = state->channel;
+    const stream_set *streams = &state->import->streams;
+    stream times, values;
+    if (!ingot__stream_get(state->found, streams, &times, keys->input, USE_TIMES) ||
+        !ingot__stream_get(state->found, streams, &values, keys->output, use_of(channel->property, keys))) {
+        return false;
+    }
+    channel->interpolation =
+        keys->interpolation == UNKNOWN_KEYWORD ? INGOT_INTERPOLATION_LINEAR : (ingot_interpolation)keys->interpolation;
+    uint64_t expected = times.count * (uint64_t)floats_per_key(channel), given = (uint64_t)values.count * values.width;
+    uint32_t width = channel->property == INGOT_PROPERTY_NODE_WEIGHTS ? 1 : channel->component_count;
+    if (given == 0 || given != expected || values.width != width) {
+        ingot__note_that(state->found, FINDING(REPORT_CHANNEL_INVALID, state->where),
+                         "A channel's %u usable times need %" PRIu64 " numbers in elements of %u, but it has %" PRIu64
+                         " usable ones. It was left out.",
+                         (unsigned)times.count, expected, (unsigned)width, given);
+        return true;
+    }
+    channel->times = times.data;
+    channel->values = values.data;
+    channel->key_count = times.count;
+    if ((times.is_broken || times.goes_back || values.is_broken) && !drop_broken_keys(state, &times, &values))
+        return false;
+    if (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE && channel->key_count == 1) {
+        NOTE(state->found, REPORT_SINGLE_CUBIC_KEY, state->where);
+        channel->values += channel->component_count;
+        channel->interpolation = INGOT_INTERPOLATION_LINEAR;
+    }
+    return !needs_adjusting(channel, state->import->model) || adjust_values(state);
+}
+
+static bool import_channel(findings *found, const importer *import, ingot_channel *channel, uint32_t clip,
+                           uint32_t index) {
+    const doc_animation *animation = import->doc->animations.at[clip];
+    const doc_channel *source = animation->channels.at[index];
+    const doc_keys *keys = animation->samplers.at[source->sampler];
+    channel_import state = {found, import, channel, AT("/animations/#/channels/#", clip, index)};
+    *channel = (ingot_channel){.source_index = index};
+    if (source->path == PATH_POINTER ? source->pointer && source->node != INGOT_NONE : source->pointer != NULL) {
+        NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/animations/#/channels/#/target", clip, index));
+    }
+    if (!ingot__parse_channel_target(channel, source)) {
+        bool is_malformed = source->pointer && source->pointer[0] != '/';
+        NOTE(found, is_malformed ? REPORT_CHANNEL_INVALID : REPORT_CHANNEL_UNSUPPORTED, state.where,
+             .detail = source->pointer);
+        return true;
+    }
+    if (channel->object == INGOT_NONE) {
+        NOTE(found, REPORT_CHANNEL_WITHOUT_TARGET, state.where);
+        return true;
+    }
+    uint32_t source_node = channel->object;
+    if (!ingot__bind_channel_target(channel, import->model)) {
+        ingot__note_that(found, FINDING(REPORT_CHANNEL_INVALID, state.where, .detail = source->pointer),
+                         "A channel moves %.200s, which does not exist. It was left out.",
+                         source->pointer ? source->pointer : "a morph target");
+        return true;
+    }
+    if (channel->property < INGOT_PROPERTY_NODE_WEIGHTS && import->doc->nodes.at[source_node]->matrix) {
+        NOTE(found, REPORT_ANIMATED_MATRIX, AT("/nodes/#", source_node));
+    }
+    if (keys->interpolation == UNKNOWN_KEYWORD)
+        NOTE(found, REPORT_VALUE_UNKNOWN, AT("/animations/#/samplers/#/interpolation", clip, source->sampler));
+    return take_keys(&state, keys);
+}
+
+// Of two channels with one target the later wins, as it would in a player that applies them in order. Closes the gaps.
+static bool drop_repeats(findings *found, ingot_clip *clip, ingot_channel *channels, uint32_t index) {
+    unsigned bits = 2;
+    while ((uint64_t)1 << bits < 2 * (uint64_t)clip->channel_count) bits++;
+    uint32_t *slots = ingot__job_workspace(found->work, sizeof(uint32_t) * ((uint64_t)1 << bits));
+    if (!slots) return false;
+    size_t mask = ((size_t)1 << bits) - 1;
+    memset(slots, 0xff, (mask + 1) * sizeof *slots);
+    bool has_repeats = false;
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        const ingot_channel *channel = &channels[i];
+        uint64_t key = (uint64_t)channel->element << 37 ^ (uint64_t)channel->object << 5 ^ (uint64_t)channel->property;
+        size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> (64 - bits));
+        for (; slots[slot] != INGOT_NONE; slot = (slot + 1) & mask) {
+            ingot_channel *other = &channels[slots[slot]];
+            if (other->object != channel->object || other->property != channel->property ||
+                other->element != channel->element)
+                continue;
+            NOTE(found, REPORT_CHANNEL_INVALID, AT("/animations/#/channels/#", index, other->source_index));
+            other->key_count = 0;
+            has_repeats = true;
+            break;
+        }
+        slots[slot] = i;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; has_repeats && i < clip->channel_count; i++) {
+        if (channels[i].key_count > 0) channels[count++] = channels[i];
+    }
+    if (has_repeats) clip->channel_count = count;
+    return true;
+}
+
+static bool import_clip(findings *found, const importer *import, ingot_clip *clip, uint32_t index) {
+    const doc_animation *source = import->doc->animations.at[index];
+    ingot_channel *channels = NEW(&found->work->result, ingot_channel, source->channels.count);
+    if (!channels) return false;
+    *clip = (ingot_clip){source->name, source->extras, source->extensions, .channels = channels};
+    for (uint32_t i = 0; i < source->channels.count; i++) {
+        if (!import_channel(found, import, &channels[clip->channel_count], index, i)) return false;
+        clip->channel_count += channels[clip->channel_count].key_count > 0;
+    }
+    if (!drop_repeats(found, clip, channels, index)) return false;
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        float start = channels[i].times[0], end = channels[i].times[channels[i].key_count - 1];
+        clip->start = i == 0 ? start : MIN(clip->start, start);
+        clip->end = i == 0 ? end : MAX(clip->end, end);
+    }
+    return true;
+}
+
+static bool import_range(findings *found, void *context, size_t begin, size_t end) {
+    const importer *import = context;
+    for (size_t i = begin; i < end; i++) {
+        if (!import_clip(found, import, WRITABLE(ingot_clip, import->model->clips) + i, (uint32_t)i)) return false;
+    }
+    return true;
+}
+
+bool ingot__import_clips(importer *import) {
+    const document *doc = import->doc;
+    uint64_t cost = 0;
+    for (uint32_t i = 0; i < doc->animations.count; i++)
+        cost += (uint64_t)CHANNEL_COST * doc->animations.at[i]->channels.count;
+    import->model->clips = NEW(&import->work->result, ingot_clip, doc->animations.count);
+    import->model->clip_count = doc->animations.count;
+    return import->model->clips && ingot__for_ranges(import->found, doc->animations.count, cost, import_range, import);
+}

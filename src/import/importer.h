@@ -1,0 +1,56 @@
+// The state of one import, and its steps: a file for each kind of thing.
+#ifndef INGOT_IMPORT_IMPORTER_H
+#define INGOT_IMPORT_IMPORTER_H
+
+#include "gltf/uri.h"
+#include "import/streams.h"
+
+typedef struct importer {
+    model_builder *builder;
+    job *work;
+    findings *found;
+    ingot_model *model;
+    document *doc;
+    fetcher files;
+    stream_set streams;
+
+    struct primitive_plan *plans;  // One for each primitive in the file.
+    uint32_t plan_count;
+    uint64_t primitives_cost;
+    const uint32_t *counting;  // 0, 1, 2 and so on: the indices of every list that has none.
+    uint32_t longest_counting;
+    bool has_influences, has_instancing;
+} importer;
+
+bool ingot__import_images(importer *import);
+bool ingot__import_materials(importer *import);
+bool ingot__import_cameras(importer *import);
+bool ingot__import_lights(importer *import);
+
+// Planning names the streams that a later step will ask for.
+bool ingot__plan_meshes(importer *import);
+bool ingot__plan_skins(importer *import);
+bool ingot__plan_clips(importer *import);
+bool ingot__plan_instancing(importer *import);
+
+// Each needs those before it.
+bool ingot__import_meshes(importer *import);
+bool ingot__import_nodes(importer *import);
+bool ingot__import_scenes(importer *import);
+bool ingot__import_instancing(importer *import);
+bool ingot__import_skins(importer *import);
+bool ingot__import_clips(importer *import);
+bool ingot__keep_accessors(importer *import);
+
+// Exactly `count` morph weights: the file's, cut or padded, or else `fallback`, or zeros if that is NULL too.
+const float *ingot__fit_morph_weights(findings *found, const float_list *given, uint32_t count, const float *fallback,
+                                      place where);
+
+// An attribute's name in the job's result.
+const char *ingot__attribute_name(const doc_attribute *attribute);
+
+static inline bool has_origin(const ingot_space *space) {
+    return space->origin[0] != 0 || space->origin[1] != 0 || space->origin[2] != 0;
+}
+
+#endif

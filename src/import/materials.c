@@ -1,0 +1,161 @@
+// Materials: factors brought into range, texture slots, and the conversion from specular-glossiness.
+#include <stdio.h>
+
+#include "base/vector.h"
+#include "import/importer.h"
+
+enum {
+    HIGHEST_UV_SET = 9999
+};
+
+static void note_in_material(findings *found, report_code code, uint32_t index, const char *inner, float worst) {
+    char pointer[POINTER_CAPACITY];
+    (void)snprintf(pointer, sizeof pointer, "/materials/%u%s", (unsigned)index, inner);
+    NOTE(found, code, AT_POINTER(pointer), .worst = worst);
+}
+
+static float *values_of(ingot_material *material, const ingot_material_parameter_info *parameter) {
+    return (float *)((uint8_t *)material + parameter->offset);
+}
+
+// Emission above 1 is what KHR_materials_emissive_strength is for.
+static void move_excess_emission(findings *found, ingot_material *material, uint32_t index) {
+    float peak = MAX(material->emissive.x, MAX(material->emissive.y, material->emissive.z));
+    if (peak <= 1) return;
+    note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, "/emissiveFactor", peak - 1);
+    material->emissive =
+        (ingot_vec3){material->emissive.x / peak, material->emissive.y / peak, material->emissive.z / peak};
+    material->emissive_strength = MIN(material->emissive_strength * peak, FLT_MAX);
+    material->features |= INGOT_FEATURE_EMISSIVE_STRENGTH;
+}
+
+static void clamp_parameters(findings *found, ingot_material *material, uint32_t index) {
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
+        if (parameter->feature & ~material->features) continue;
+        float *values = values_of(material, parameter), worst = 0;
+        for (uint32_t k = 0; k < parameter->component_count; k++) {
+            float clamped = MIN(MAX(values[k], parameter->min), parameter->max);
+            worst = MAX(worst, fabsf(values[k] - clamped));
+            values[k] = clamped;
+        }
+        if (worst > 0) note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, parameter->pointer, worst);
+    }
+    // Its range has a gap: 0 has a meaning of its own.
+    if (material->ior > 0 && material->ior < 1) {
+        note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, "/extensions/KHR_materials_ior/ior",
+                         1 - material->ior);
+        material->ior = 1;
+    }
+}
+
+// glTF keeps a few factors within a texture's object, such as "/normalTexture/scale".
+static void take_slot_factor(ingot_material *material, const ingot_texture_role_info *role, const char *name,
+                             float value) {
+    size_t length = strlen(role->pointer);
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; is_finite(value) && (parameter = ingot_material_parameter_at(i)); i++) {
+        if (strncmp(parameter->pointer, role->pointer, length) == 0 && strcmp(parameter->pointer + length, name) == 0) {
+            *values_of(material, parameter) = value;
+        }
+    }
+}
+
+static bool import_slots(findings *found, const ingot_model *model, ingot_material *material,
+                         const doc_material *source, uint32_t index) {
+    ingot_texture_slot slots[MOST_TEXTURE_ROLES];
+    for (uint32_t role = 0; role < MOST_TEXTURE_ROLES; role++) {
+        const doc_slot *slot = source->slots[role];
+        if (!slot) continue;
+        const ingot_texture_role_info *info = ingot_texture_role_at(role);
+        take_slot_factor(material, info, "/scale", slot->normal_scale);
+        take_slot_factor(material, info, "/strength", slot->strength);
+        if (slot->texture == INGOT_NONE) continue;
+        const ingot_texture *texture = &model->textures[slot->texture];
+        if (texture->image == INGOT_NONE) NOTE(found, REPORT_TEXTURE_WITHOUT_IMAGE, AT("/textures/#", slot->texture));
+        uint32_t uv_set = slot->transform_uv_set != INGOT_NONE ? slot->transform_uv_set : slot->uv_set;
+        if (uv_set > HIGHEST_UV_SET) note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, info->pointer, 0);
+        slots[material->slot_count++] = (ingot_texture_slot){
+            .role = (ingot_texture_role)role,
+            .color_space = info->color_space,
+            .status = texture->image == INGOT_NONE ? INGOT_IMAGE_MISSING : model->images[texture->image].status,
+            .texture = slot->texture,
+            .image = texture->image,
+            .sampler = texture->sampler,
+            .uv_set = MIN(uv_set, (uint32_t)HIGHEST_UV_SET),
+            .offset = slot->offset,
+            .scale = slot->scale,
+            .rotation = slot->rotation,
+        };
+    }
+    if (material->slot_count == 0) return true;
+    material->slots = NEW_COPY(&found->work->result, ingot_texture_slot, slots, material->slot_count);
+    return material->slots != NULL;
+}
+
+static float brightness(ingot_vec3 color) {
+    return sqrtf(0.299F * color.x * color.x + 0.587F * color.y * color.y + 0.114F * color.z * color.z);
+}
+
+// Finds the metalness at which the two models reflect equally much, as in the workflow conversion that Khronos
+// published with the extension. A specular-glossiness texture is not converted, and counts as a half-glossy dielectric.
+static void convert_specular_glossiness(ingot_material *material) {
+    const float dielectric = 0.04F, tiny = 1e-6F;
+    bool is_textured = ingot_material_slot(material, INGOT_ROLE_GLOSS_SPECULAR) != NULL;
+    ingot_vec3 diffuse = {material->gloss_diffuse.x, material->gloss_diffuse.y, material->gloss_diffuse.z};
+    ingot_vec3 specular = is_textured ? (ingot_vec3){dielectric, dielectric, dielectric} : material->gloss_specular;
+    float not_reflected = 1 - MAX(specular.x, MAX(specular.y, specular.z));
+    float b = brightness(diffuse) * not_reflected / (1 - dielectric) + brightness(specular) - 2 * dielectric;
+    float c = dielectric - brightness(specular);
+    float metallic = c > -tiny ? 0 : MIN((sqrtf(b * b - 4 * dielectric * c) - b) / (2 * dielectric), 1);
+
+    ingot_vec3 as_dielectric = vec3_scale(diffuse, not_reflected / (1 - dielectric) / MAX(1 - metallic, tiny));
+    float base = dielectric * (1 - metallic);
+    ingot_vec3 as_metal = vec3_scale(vec3_subtract(specular, (ingot_vec3){base, base, base}), 1 / MAX(metallic, tiny));
+    ingot_vec3 color =
+        vec3_add(vec3_scale(as_dielectric, 1 - metallic * metallic), vec3_scale(as_metal, metallic * metallic));
+    color = vec3_min(vec3_max(color, (ingot_vec3){0, 0, 0}), (ingot_vec3){1, 1, 1});
+    material->base_color = (ingot_vec4){color.x, color.y, color.z, material->gloss_diffuse.w};
+    material->metallic = metallic;
+    material->roughness = 1 - material->glossiness * (is_textured ? 0.5F : 1);
+}
+
+static bool import_material(findings *found, const importer *import, ingot_material *material, uint32_t index) {
+    doc_material *source = import->doc->materials.at[index];
+    *material = source->values;
+    // Where there is metallic-roughness data as well, it is the author's own conversion.
+    ingot_vec4 color = material->base_color;
+    bool has_own_conversion = source->slots[INGOT_ROLE_BASE_COLOR] || source->slots[INGOT_ROLE_METALLIC_ROUGHNESS] ||
+                              color.x != 1 || color.y != 1 || color.z != 1 || color.w != 1;
+    bool needs_conversion = (material->features & INGOT_FEATURE_SPECULAR_GLOSSINESS) && !has_own_conversion;
+    if (needs_conversion) source->slots[INGOT_ROLE_BASE_COLOR] = source->slots[INGOT_ROLE_GLOSS_DIFFUSE];
+    if (!import_slots(found, import->model, material, source, index)) return false;
+    if ((uint32_t)material->alpha_mode == UNKNOWN_KEYWORD) {
+        note_in_material(found, REPORT_VALUE_UNKNOWN, index, "/alphaMode", 0);
+        material->alpha_mode = INGOT_ALPHA_OPAQUE;
+    }
+    move_excess_emission(found, material, index);
+    clamp_parameters(found, material, index);
+    if (!needs_conversion) return true;
+    convert_specular_glossiness(material);
+    NOTE(found, REPORT_SPECULAR_GLOSSINESS, AT("/materials/#", index));
+    return true;
+}
+
+static bool import_range(findings *found, void *context, size_t begin, size_t end) {
+    const importer *import = context;
+    for (size_t i = begin; i < end; i++) {
+        if (!import_material(found, import, WRITABLE(ingot_material, import->model->materials) + i, (uint32_t)i))
+            return false;
+    }
+    return true;
+}
+
+bool ingot__import_materials(importer *import) {
+    uint32_t count = import->doc->materials.count;
+    // With room for the default one, which the meshes may add.
+    import->model->materials = NEW(&import->work->result, ingot_material, (uint64_t)count + 1);
+    import->model->material_count = count;
+    return import->model->materials &&
+           ingot__for_ranges(import->found, count, 200 * (uint64_t)count, import_range, import);
+}

@@ -1,0 +1,115 @@
+// Lists the file's primitives and the streams that they will need, and finds those with the same geometry.
+#include <string.h>
+
+#include "import/primitives.h"
+
+// Nanoseconds for each primitive and for each index, for sharing the work out.
+enum {
+    PRIMITIVE_COST = 200,
+    STREAM_COST = 1,
+    GENERATING_COST = 30
+};
+
+static bool plan_streams(importer *import, const doc_primitive *source) {
+    stream_set *streams = &import->streams;
+    if (source->indices != INGOT_NONE && !ingot__streams_plan(streams, source->indices, USE_INDICES)) return false;
+    for (uint32_t i = 0; i < source->attributes.count; i++) {
+        const doc_attribute *attribute = &source->attributes.at[i];
+        if (!ingot__streams_plan(streams, attribute->accessor, ingot__attribute_use(&source->attributes, attribute)))
+            return false;
+    }
+    for (uint32_t t = 0; t < source->targets.count; t++) {
+        const doc_attributes *deltas = source->targets.at[t];
+        for (uint32_t i = 0; i < deltas->count; i++) {
+            if (!ingot__streams_plan(streams, deltas->at[i].accessor, ingot__delta_use(&deltas->at[i]))) return false;
+        }
+    }
+    return true;
+}
+
+static bool plan_primitive(importer *import, primitive_plan *plan) {
+    const doc_primitive *source = plan->source;
+    if (source->mode > INGOT_MODE_TRIANGLE_FAN) {
+        return FAIL(import->work, INGOT_ERROR_INVALID, AT("/meshes/#/primitives/#/mode", plan->mesh, plan->index),
+                    "expected a mode from 0 to 6, found %u", (unsigned)source->mode);
+    }
+    if (positions_of(source) == INGOT_NONE) return true;
+    plan->tangent_uv_set = ingot__tangent_uv_set(import->found, import, plan);
+    uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;
+    uint32_t index_count =
+        source->indices == INGOT_NONE ? vertex_count : import->doc->accessors.at[source->indices]->count;
+    if (source->indices == INGOT_NONE) import->longest_counting = MAX(import->longest_counting, vertex_count);
+
+    bool has_normals = source->attributes.count > 1 && source->attributes.at[1].semantic == INGOT_SEMANTIC_NORMAL;
+    bool generates = !has_normals || plan->tangent_uv_set != INGOT_NONE;
+    import->primitives_cost += PRIMITIVE_COST * (1 + (uint64_t)source->targets.count) +
+                               (uint64_t)index_count * (generates ? GENERATING_COST : STREAM_COST);
+    return plan_streams(import, source);
+}
+
+static bool append_words(arena *from, list *key, const void *words, size_t size) {
+    if (!ingot__list_reserve(from, key, key->count + size, 1)) return false;
+    memcpy((uint8_t *)key->items + key->count, words, size);
+    key->count += size;
+    return true;
+}
+
+static bool append_attributes(arena *from, list *key, const doc_attributes *attributes) {
+    bool succeeded = append_words(from, key, &attributes->count, sizeof attributes->count);
+    for (const doc_attribute *attribute = attributes->at; succeeded && attribute < attributes->at + attributes->count;
+         attribute++) {
+        const char *name = ingot__attribute_name(attribute);
+        succeeded = append_words(from, key, &attribute->accessor, sizeof attribute->accessor) &&
+                    append_words(from, key, name, strlen(name) + 1);
+    }
+    return succeeded;
+}
+
+// Without this, generated normals or tangents would be made again for each primitive that repeats another.
+static bool find_twins(importer *import) {
+    arena *scratch = &import->work->scratch;
+    table by_geometry = {0};
+    list key = {0};
+    for (uint32_t i = 0; import->streams.shared.count > 0 && i < import->plan_count; i++) {
+        primitive_plan *plan = &import->plans[i];
+        const doc_primitive *source = plan->source;
+        if (positions_of(source) == INGOT_NONE || !stream_is_shared(&import->streams, positions_of(source))) continue;
+        if (source->indices != INGOT_NONE && !stream_is_shared(&import->streams, source->indices)) continue;
+        const uint32_t settings[] = {source->mode, source->indices, plan->target_count, plan->tangent_uv_set};
+        key.count = 0;
+        bool succeeded = append_words(scratch, &key, settings, sizeof settings) &&
+                         append_attributes(scratch, &key, &source->attributes);
+        for (uint32_t t = 0; succeeded && t < source->targets.count; t++)
+            succeeded = append_attributes(scratch, &key, source->targets.at[t]);
+        uint32_t *first = succeeded ? ingot__table_entry(scratch, &by_geometry, key.items, key.count) : NULL;
+        if (!first) return false;
+        plan->twin = *first;
+        if (*first == INGOT_NONE) *first = i;
+    }
+    return true;
+}
+
+bool ingot__plan_meshes(importer *import) {
+    const document *doc = import->doc;
+    uint64_t total = 0;
+    for (uint32_t m = 0; m < doc->meshes.count; m++) total += doc->meshes.at[m]->primitives.count;
+    const ingot_limits limits = {.primitives = MIN(import->builder->limits.primitives, (uint64_t)INGOT_NONE - 1)};
+    if (!CHECK_LIMIT(import->work, &limits, primitives, total, AT_POINTER("/meshes"))) return false;
+    import->plans = NEW(&import->work->scratch, primitive_plan, total);
+    if (!import->plans) return false;
+
+    for (uint32_t m = 0; m < doc->meshes.count; m++) {
+        const doc_mesh *mesh = doc->meshes.at[m];
+        uint32_t target_count = 0;
+        for (uint32_t p = 0; p < mesh->primitives.count; p++)
+            target_count = MAX(target_count, mesh->primitives.at[p]->targets.count);
+        for (uint32_t p = 0; p < mesh->primitives.count; p++) {
+            primitive_plan *plan = &import->plans[import->plan_count++];
+            *plan = (primitive_plan){mesh->primitives.at[p], m, p, target_count, INGOT_NONE, INGOT_NONE, 0};
+            if (!plan_primitive(import, plan)) return false;
+        }
+    }
+    import->streams.index_count += import->longest_counting;
+    import->streams.allocated_size += import->longest_counting * (uint64_t)sizeof(uint32_t);
+    return find_twins(import);
+}

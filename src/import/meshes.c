@@ -1,0 +1,144 @@
+// Builds all primitives in parallel, and gathers them into meshes.
+#include "base/vector.h"
+#include "import/primitives.h"
+#include "ingot/extras.h"
+#include "model/derive.h"
+
+static bool build_range(findings *found, void *context, size_t begin, size_t end) {
+    const importer *import = context;
+    ingot_primitive *primitives = WRITABLE(ingot_primitive, import->model->primitives);
+    for (size_t i = begin; i < end; i++) {
+        if (import->plans[i].twin == INGOT_NONE &&
+            !ingot__build_geometry(found, import, &primitives[i], &import->plans[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool make_counting(importer *import) {
+    uint32_t *counting = NEW(&import->work->result, uint32_t, import->longest_counting);
+    for (uint32_t i = 0; counting && i < import->longest_counting; i++) counting[i] = i;
+    import->counting = counting;
+    return counting != NULL;
+}
+
+// Adds an array's length to `*total`, unless it was counted before.
+static bool count_once(importer *import, table *seen, const void *array, uint32_t length, uint64_t *total) {
+    uint32_t *counted = ingot__table_entry(&import->work->scratch, seen, (const void *)&array, sizeof array);
+    if (!counted) return false;
+    uint32_t before = *counted == INGOT_NONE ? 0 : *counted;
+    *total += MAX(length, before) - before;
+    *counted = MAX(length, before);
+    return true;
+}
+
+// The plan was checked already, but lists are longer than strips, and normals and tangents split vertices.
+static bool check_totals(importer *import) {
+    const ingot_model *model = import->model;
+    const ingot_limits *limits = &import->builder->limits;
+    uint64_t vertices = 0, indices = 0;
+    for (uint32_t i = 0; i < model->primitive_count; i++) {
+        vertices += model->primitives[i].vertex_count;
+        indices += model->primitives[i].index_count;
+    }
+    if (vertices <= limits->vertices && indices <= limits->indices) return true;
+    table seen_vertices = {0}, seen_indices = {0};
+    vertices = indices = 0;
+    for (const ingot_primitive *primitive = model->primitives; primitive < model->primitives + model->primitive_count;
+         primitive++) {
+        if (!count_once(import, &seen_vertices, primitive->positions, primitive->vertex_count, &vertices) ||
+            !count_once(import, &seen_indices, primitive->indices, primitive->index_count, &indices)) {
+            return false;
+        }
+    }
+    return CHECK_LIMIT(import->work, limits, vertices, vertices, AT_POINTER("/meshes")) &&
+           CHECK_LIMIT(import->work, limits, indices, indices, AT_POINTER("/meshes"));
+}
+
+// By convention they are in the mesh's extras; some exporters put them in the first primitive's.
+static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_mesh *source, uint32_t index) {
+    const char **names = NEW(&import->work->result, const char *, mesh->target_count);
+    if (!names) return false;
+    mesh->target_names = names;
+    ingot_json given = ingot_extras_find(source->extras, "/targetNames");
+    if (given.type != INGOT_JSON_ARRAY) given = ingot_extras_find(source->primitives.at[0]->extras, "/targetNames");
+    for (uint32_t i = 0; i < mesh->target_count; i++) names[i] = "";
+    if (given.type != INGOT_JSON_ARRAY) return true;
+    size_t count = 0;
+    for (ingot_json_iterator each = ingot_json_iterate(given); ingot_json_next(&each); count++) {
+        if (count >= mesh->target_count) continue;
+        char *name = NEW(&import->work->result, char, each.value.size);
+        if (!name) return false;
+        if (ingot_json_read_string(each.value, name, each.value.size)) names[count] = name;
+    }
+    if (count != mesh->target_count)
+        NOTE(import->found, REPORT_TARGET_NAMES_FITTED, AT("/meshes/#/extras/targetNames", index));
+    return true;
+}
+
+// `plans` are those of its primitives, by source index.
+static void measure_mesh(ingot_mesh *mesh, const primitive_plan *plans) {
+    mesh->bounds = EMPTY_BOX;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        mesh->bounds = box_union(mesh->bounds, mesh->primitives[i].bounds);
+    ingot_vec3 center = box_center(mesh->bounds);
+    double radius = 0;
+    for (const ingot_primitive *primitive = mesh->primitives; primitive < mesh->primitives + mesh->primitive_count;
+         primitive++) {
+        double apart =
+            mesh->primitive_count == 1 ? 0 : vec3_length(vec3_subtract(box_center(primitive->bounds), center));
+        radius = MAX(radius, apart + (double)plans[primitive->source_index].radius);
+    }
+    if (mesh->primitive_count > 1) radius = MIN(radius, vec3_length(vec3_subtract(mesh->bounds.max, center)));
+    mesh->sphere = (ingot_sphere){center, ingot__safe_radius(radius)};
+}
+
+// Closes the gaps of the primitives that were left out as it goes.
+static bool gather_mesh(importer *import, ingot_mesh *mesh, uint32_t index, uint32_t first_plan) {
+    const doc_mesh *source = import->doc->meshes.at[index];
+    ingot_model *model = import->model;
+    ingot_primitive *primitives = WRITABLE(ingot_primitive, model->primitives);
+    *mesh = (ingot_mesh){source->name, source->extras, source->extensions,
+                         .primitives = primitives + model->primitive_count};
+    for (uint32_t i = 0; i < source->primitives.count; i++) {
+        if (primitives[first_plan + i].index_count == 0) continue;
+        ingot_primitive *kept = &primitives[model->primitive_count++];
+        if (kept != &primitives[first_plan + i]) *kept = primitives[first_plan + i];
+        kept->extras = source->primitives.at[i]->extras;
+        kept->extensions = source->primitives.at[i]->extensions;
+        kept->source_index = i;
+        import->has_influences |= kept->influence_set_count > 0;
+        mesh->primitive_count++;
+    }
+    measure_mesh(mesh, import->plans + first_plan);
+    if (source->primitives.count > 0) mesh->target_count = import->plans[first_plan].target_count;
+    if (mesh->target_count == 0 && !source->weights) return true;
+    mesh->weights = ingot__fit_morph_weights(import->found, source->weights, mesh->target_count, NULL,
+                                             AT("/meshes/#/weights", index));
+    return mesh->weights && (mesh->target_count == 0 || import_target_names(import, mesh, source, index));
+}
+
+bool ingot__import_meshes(importer *import) {
+    ingot_model *model = import->model;
+    ingot_primitive *primitives = NEW(&import->work->result, ingot_primitive, import->plan_count);
+    ingot_mesh *meshes = NEW(&import->work->result, ingot_mesh, import->doc->meshes.count);
+    model->primitives = primitives;
+    if (!primitives || !meshes || !make_counting(import) ||
+        !ingot__for_ranges(import->found, import->plan_count, import->primitives_cost, build_range, import)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < import->plan_count; i++) {
+        primitive_plan *plan = &import->plans[i];
+        if (plan->twin == INGOT_NONE) continue;
+        primitives[i] = primitives[plan->twin];
+        plan->radius = import->plans[plan->twin].radius;
+    }
+    if (!ingot__assign_materials(import, primitives)) return false;
+    for (uint32_t i = 0, first_plan = 0; i < import->doc->meshes.count;
+         first_plan += import->doc->meshes.at[i++]->primitives.count) {
+        if (!gather_mesh(import, &meshes[i], i, first_plan)) return false;
+    }
+    model->meshes = meshes;
+    model->mesh_count = import->doc->meshes.count;
+    return check_totals(import);
+}

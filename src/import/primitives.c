@@ -1,0 +1,240 @@
+#include "import/primitives.h"
+
+#include "base/vector.h"
+#include "geometry/topology.h"
+#include "import/passes.h"
+#include "import/weights.h"
+#include "model/derive.h"
+
+typedef struct assembly {
+    findings *found;
+    const importer *import;
+    primitive_plan *plan;
+    ingot_primitive *primitive;
+    stream positions;
+    shading_request shading;
+    bool weights_are_partial, weights_are_placeholders;
+} assembly;
+
+const char *ingot__attribute_name(const doc_attribute *attribute) {
+    return attribute->name ? attribute->name
+                           : ingot__standard_attribute(NULL, (ingot_semantic)attribute->semantic, 0, NULL).name;
+}
+
+stream_use ingot__attribute_use(const doc_attributes *attributes, const doc_attribute *attribute) {
+    if (attribute->semantic != INGOT_SEMANTIC_WEIGHTS) return (stream_use)attribute->semantic;
+    bool follows_another = attribute > attributes->at && attribute[-1].semantic == INGOT_SEMANTIC_WEIGHTS;
+    bool precedes_another =
+        attribute + 1 < attributes->at + attributes->count && attribute[1].semantic == INGOT_SEMANTIC_WEIGHTS;
+    return follows_another || precedes_another ? USE_SOME_WEIGHTS : USE_WEIGHTS;
+}
+
+static place attribute_place(const assembly *state, const char *name) {
+    return AT_KEY(name, "/meshes/#/primitives/#/attributes", state->plan->mesh, state->plan->index);
+}
+
+static bool refuse_format(const assembly *state, uint32_t accessor, const char *role, const char *type) {
+    return FAIL(state->found->work, INGOT_ERROR_INVALID, primitive_place(state->plan),
+                "its %s are /accessors/%u, which must be of type %s and a known componentType", role,
+                (unsigned)accessor_in_file(state->import->doc, accessor), type);
+}
+
+static bool is_empty(const doc_accessor *accessor) {
+    return accessor->width > 0 && accessor->count == 0;
+}
+
+static bool drop_broken_elements(assembly *state) {
+    ingot_primitive *primitive = state->primitive;
+    uint32_t *kept = NEW(&state->found->work->result, uint32_t, primitive->index_count);
+    if (!kept) return false;
+    uint32_t corners = (uint32_t)primitive->topology, count = 0;
+    for (const uint32_t *element = primitive->indices; element < primitive->indices + primitive->index_count;
+         element += corners) {
+        bool is_broken = false;
+        for (uint32_t k = 0; k < corners; k++) is_broken |= state->positions.is_broken[element[k]];
+        for (uint32_t k = 0; k < corners && !is_broken; k++) kept[count++] = element[k];
+    }
+    uint32_t dropped = (primitive->index_count - count) / corners;
+    if (dropped > 0) NOTE(state->found, REPORT_POSITIONS_NOT_FINITE, primitive_place(state->plan), .count = dropped);
+    primitive->indices = kept;
+    primitive->index_count = count;
+    return true;
+}
+
+static bool build_indices(assembly *state) {
+    findings *found = state->found;
+    const importer *import = state->import;
+    ingot_primitive *primitive = state->primitive;
+    uint32_t accessor = state->plan->source->indices;
+    place where = primitive_place(state->plan);
+    stream given = {.data = import->counting, .count = primitive->vertex_count};
+    if (accessor == INGOT_NONE) {
+        primitive->generated |= INGOT_GENERATED_INDICES;
+    } else {
+        if (!ingot__stream_get(found, &import->streams, &given, accessor, USE_INDICES)) return false;
+        if (!given.data && !is_empty(import->doc->accessors.at[accessor]))
+            return refuse_format(state, accessor, "indices", "SCALAR");
+    }
+    if (given.highest >= primitive->vertex_count) {
+        return FAIL(found->work, INGOT_ERROR_INVALID, where,
+                    "index %u in /accessors/%u is out of range: the primitive has %u vertices", (unsigned)given.highest,
+                    (unsigned)accessor_in_file(import->doc, accessor), (unsigned)primitive->vertex_count);
+    }
+    ingot_mode mode = primitive->source_mode;
+    uint64_t length = ingot__list_length(mode, given.count);
+    if (length >= INGOT_NONE)
+        return FAIL(found->work, INGOT_ERROR_LIMIT, where,
+                    "as a list it has more indices than 32 bits can count; split it");
+    primitive->indices = given.data;
+    primitive->index_count = (uint32_t)length;
+    if (length < given.count) NOTE(found, REPORT_INDICES_LEFT_OVER, where, .count = given.count - length);
+    if (length > 0 && !mode_is_list(mode)) {
+        uint32_t *listed = NEW(&found->work->result, uint32_t, length);
+        if (!listed) return false;
+        ingot__convert_to_list(listed, mode, given.data, given.count);
+        primitive->indices = listed;
+        NOTE(found, REPORT_TOPOLOGY_CONVERTED, where);
+    }
+    return !state->positions.is_broken || length == 0 || drop_broken_elements(state);
+}
+
+static void measure(assembly *state) {
+    ingot_primitive *primitive = state->primitive;
+    primitive->bounds = state->positions.bounds;
+    state->plan->radius = state->positions.radius;
+    if (primitive->index_count >= primitive->vertex_count && !state->positions.is_broken) return;
+
+    // It cannot be using all the vertices, which it may share with other primitives far away.
+    const ingot_vec3 *positions = state->positions.data;
+    ingot_box bounds = EMPTY_BOX;
+    for (uint32_t i = 0; i < primitive->index_count; i++)
+        bounds = box_with_point(bounds, positions[primitive->indices[i]]);
+    float farthest = 0;
+    for (uint32_t i = 0; i < primitive->index_count; i++) {
+        ingot_vec3 offset = vec3_subtract(positions[primitive->indices[i]], box_center(bounds));
+        farthest = MAX(farthest, vec3_dot(offset, offset));
+    }
+    primitive->bounds = bounds;
+    state->plan->radius = sqrtf(farthest);
+}
+
+static void check_name(const assembly *state, const doc_attribute *attribute) {
+    // The first attribute is POSITION, so there is one before.
+    bool is_allowed = attribute->semantic == INGOT_SEMANTIC_CUSTOM
+                          ? attribute->name[0] == '_' || strchr(attribute->name, ':')
+                          : attribute[-1].semantic == attribute->semantic && attribute[-1].set + 1 == attribute->set;
+    if (!is_allowed)
+        NOTE(state->found, REPORT_ATTRIBUTE_NAME, attribute_place(state, attribute->name), .detail = attribute->name);
+}
+
+// Leaves `*count` as it is if the attribute cannot be used.
+static bool add_attribute(assembly *state, ingot_attribute *attributes, uint32_t *count, const doc_attribute *source) {
+    ingot_primitive *primitive = state->primitive;
+    stream_use use = ingot__attribute_use(&state->plan->source->attributes, source);
+    stream decoded;
+    const stream *values = use == USE_POSITIONS ? &state->positions : &decoded;
+    if (use != USE_POSITIONS &&
+        !ingot__stream_get(state->found, &state->import->streams, &decoded, source->accessor, use))
+        return false;
+    const char *name = ingot__attribute_name(source);
+    if (source->name) check_name(state, source);
+    if (!values->data || values->count < primitive->vertex_count) {
+        ingot__note_that(state->found, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
+                         "%.100s has %u usable elements for %u vertices, and was left out.", name,
+                         (unsigned)values->count, (unsigned)primitive->vertex_count);
+        return true;
+    }
+    if (values->count > primitive->vertex_count)
+        NOTE(state->found, REPORT_ATTRIBUTE_TRIMMED, attribute_place(state, name), .detail = name);
+    attributes[(*count)++] = (ingot_attribute){name,        values->data,           (ingot_semantic)source->semantic,
+                                               source->set, values->component_type, values->width,
+                                               false};
+
+    if (use == USE_JOINTS) primitive->skin_joint_count = MAX(primitive->skin_joint_count, values->highest + 1);
+    state->weights_are_partial |= use == USE_SOME_WEIGHTS;
+    state->weights_are_placeholders |= use == USE_SOME_WEIGHTS && values->is_placeholder;
+    state->shading.has_zero_normals |= use == USE_NORMALS && values->has_zero_vectors;
+    state->shading.has_zero_tangents |= use == USE_TANGENTS && values->has_zero_vectors;
+    state->shading.is_placeholder |= values->has_zero_vectors && values->is_placeholder;
+    return true;
+}
+
+static bool has_partner(const ingot_attribute *attributes, uint32_t count, const ingot_attribute *attribute) {
+    if (attribute->semantic != INGOT_SEMANTIC_JOINTS && attribute->semantic != INGOT_SEMANTIC_WEIGHTS) return true;
+    ingot_semantic other =
+        attribute->semantic == INGOT_SEMANTIC_JOINTS ? INGOT_SEMANTIC_WEIGHTS : INGOT_SEMANTIC_JOINTS;
+    return ingot_primitive_attribute(&(ingot_primitive){.attributes = attributes, .attribute_count = count}, other,
+                                     attribute->set);
+}
+
+// Joints are no use without their weights, nor weights without their joints.
+static uint32_t drop_unpaired(const assembly *state, ingot_attribute *attributes, uint32_t count) {
+    for (uint32_t i = count; i-- > 0;) {
+        if (has_partner(attributes, count, &attributes[i])) continue;
+        const char *name = attributes[i].name;
+        ingot__note_that(state->found, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
+                         "%s lacks the other half of its set of joints and weights, and was left out.", name);
+        memmove(&attributes[i], &attributes[i + 1], (--count - i) * sizeof *attributes);
+    }
+    return count;
+}
+
+static bool build_attributes(assembly *state) {
+    job *work = state->found->work;
+    ingot_primitive *primitive = state->primitive;
+    const doc_attributes *given = &state->plan->source->attributes;
+    ingot_attribute *attributes = NEW(&work->result, ingot_attribute, given->count);
+    if (!attributes) return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < given->count; i++) {
+        if (!add_attribute(state, attributes, &count, &given->at[i])) return false;
+    }
+    if (!ingot__primitive_set_attributes(work, primitive, attributes, drop_unpaired(state, attributes, count)))
+        return false;
+    if (primitive->influence_set_count == 0) primitive->skin_joint_count = 0;
+    return true;
+}
+
+static bool complete_shading(assembly *state) {
+    // A set that the primitive lacks will be its highest; with none there is nothing to derive tangents from.
+    const ingot_primitive *primitive = state->primitive;
+    uint32_t wanted = state->plan->tangent_uv_set;
+    for (uint32_t i = 0; wanted != INGOT_NONE && i < primitive->attribute_count; i++) {
+        if (primitive->attributes[i].semantic != INGOT_SEMANTIC_TEXCOORD) continue;
+        state->shading.wants_tangents = true;
+        state->shading.tangent_uv_set = primitive->attributes[i].set;
+        if (primitive->attributes[i].set == wanted) break;
+    }
+    return ingot__complete_shading(state->found, state->primitive, &state->shading);
+}
+
+bool ingot__build_geometry(findings *found, const importer *import, ingot_primitive *primitive, primitive_plan *plan) {
+    const doc_primitive *source = plan->source;
+    place where = primitive_place(plan);
+    *primitive = (ingot_primitive){.source_mode = (ingot_mode)source->mode,
+                                   .topology = ingot__topology_of((ingot_mode)source->mode)};
+    uint32_t positions = positions_of(source);
+    if (positions == INGOT_NONE) {
+        NOTE(found, REPORT_NO_POSITIONS, where);
+        return true;
+    }
+    assembly state = {found, import, plan, primitive, .shading = {.options = import->builder->options, .where = where}};
+    if (!ingot__stream_get(found, &import->streams, &state.positions, positions, USE_POSITIONS)) return false;
+    if (!state.positions.data && !is_empty(import->doc->accessors.at[positions]))
+        return refuse_format(&state, positions, "positions", "VEC3");
+    primitive->vertex_count = state.positions.count;
+    if (primitive->vertex_count > 0 && !build_indices(&state)) return false;
+    if (primitive->index_count == 0) {
+        NOTE(found, REPORT_PRIMITIVE_EMPTY, where);
+        return true;
+    }
+    measure(&state);
+    if (!build_attributes(&state) ||
+        (plan->target_count > 0 && !ingot__build_morph_targets(found, import, primitive, plan)))
+        return false;
+    if (state.weights_are_partial && primitive->influence_set_count > 0 &&
+        !ingot__normalize_weight_sets(found, primitive, state.weights_are_placeholders, where)) {
+        return false;
+    }
+    return complete_shading(&state);
+}

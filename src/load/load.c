@@ -1,0 +1,84 @@
+// The two ways in. Tells the format from the content, calls its reader, and finishes the model.
+#include "artifact/read.h"
+#include "formats/cnj/read.h"
+#include "gltf/parse.h"
+#include "import/import.h"
+#include "import/passes.h"
+#include "load/options.h"
+#include "model/derive.h"
+
+static bool open_artifact(model_builder *builder, input *file) {
+    const char *option = ingot__changing_option(builder);
+    if (!option) return ingot__read_artifact(builder, file);
+    return FAIL(
+        builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
+        "an artifact is already converted, and the option \"%s\" would change its model; give it when compiling",
+        option);
+}
+
+static bool read_json_format(model_builder *builder, input *file, const uint8_t *head) {
+    job *work = builder->work;
+    container opened;
+    if (!ingot__open_container(builder, &opened, file, head) || !ingot__job_stage(work, "parse")) return false;
+    document doc;
+    if (ingot__parse_document(builder, &doc, opened.text, opened.text_size))
+        return ingot__import_document(builder, &doc, &opened, file);
+
+    // CNJ is JSON too, and never passes for glTF.
+    bool may_be_other = work->error->code == INGOT_ERROR_INVALID || work->error->code == INGOT_ERROR_VERSION;
+    if (opened.is_glb || !may_be_other || !ingot__is_cnj(opened.text, opened.text_size)) return false;
+    ingot__error_clear(work->error);
+    builder->found = (findings){.work = work};
+    return ingot__read_cnj(builder, file->from, opened.text, opened.text_size);
+}
+
+static bool complete_model(model_builder *builder) {
+    const ingot_load_options *options = builder->options;
+    bool limits_influences = options->max_influences != 0 || options->max_joints_per_draw != 0;
+    return ingot__job_stage(builder->work, "scene") && (!limits_influences || ingot__limit_influences(builder)) &&
+           (!ingot__space_converts(&builder->model->space) || ingot__convert_space(builder)) &&
+           ingot__derive_world_matrices(builder) && ingot__derive_instances(builder) && ingot__fit_colliders(builder) &&
+           ingot__findings_publish(&builder->found, &builder->model->report, options->strict);
+}
+
+static bool read_model(model_builder *builder, input *file) {
+    uint8_t head[HEAD_SIZE] = {0};
+    size_t head_size = (size_t)MIN(file->size, sizeof head);
+    if (!ingot__input_read(builder->work, file, 0, head, head_size)) return false;
+    if (ingot__is_artifact(head, head_size)) return open_artifact(builder, file);
+    return read_json_format(builder, file, head) && complete_model(builder);
+}
+
+// From the file at `path`, or without one from memory.
+static const ingot_model *load(const char *path, const void *data, size_t size, const ingot_load_options *options,
+                               ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
+    model_builder builder;
+    sources from;
+    input file = {0};
+    bool succeeded = ingot__builder_start(&builder, work, options) && ingot__apply_options(&builder) &&
+                     ingot__job_stage(work, "read") &&
+                     (path ? ingot__input_open(work, &file, &from, builder.options, path)
+                           : ingot__input_from_memory(work, &file, &from, builder.options, data, size)) &&
+                     read_model(&builder, &file);
+    ingot__input_close(&file);
+    // An allocation that was only an attempt may have failed on the way.
+    if (succeeded) ingot__error_clear(error);
+    const ingot_model *model = succeeded ? ingot__builder_finish(&builder) : NULL;
+    ingot__job_finish(work);
+    return model;
+}
+
+const ingot_model *ingot_load_file(const char *path, const ingot_load_options *options, ingot_error *error) {
+    if (path) return load(path, NULL, 0, options, error);
+    ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
+    return NULL;
+}
+
+const ingot_model *ingot_load_memory(const void *data, size_t size, const ingot_load_options *options,
+                                     ingot_error *error) {
+    if (data || size == 0) return load(NULL, data, size, options, error);
+    ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the data is NULL");
+    return NULL;
+}
