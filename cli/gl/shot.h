@@ -1,0 +1,18 @@
+// One picture of one or more files, from loading them to writing the PNG.
+#ifndef INGOT_CLI_GL_SHOT_H
+#define INGOT_CLI_GL_SHOT_H
+
+#include "gl/picture.h"
+
+typedef struct studio {
+    const cli_call *call;
+    picture settings;
+    bool is_traced;
+    bool has_many_models;  // --clip and --variant then pass over a model that has none.
+    ingot_gl *gl;
+} studio;
+
+// On failure prints the error and returns false.
+bool take_shot(const studio *setup, const char *const *paths, uint32_t count, const char *output);
+
+#endif

@@ -1,0 +1,162 @@
+// ingot_gl, an optional library: draws and path-traces models with OpenGL 4.5. docs/rendering.md is the guide.
+//
+//     ingot_gl *gl = ingot_gl_create(&(ingot_gl_loader){find_function, NULL}, NULL, &error);
+//     ingot_gl_model *uploaded = ingot_gl_upload(gl, model, NULL, &error);
+//     ingot_gl_draw(gl, &(ingot_gl_item){.model = uploaded, .pose = pose}, 1, &view, &error);  // In each frame.
+//
+// It links no GL library, so a program that uses it still starts where there is none.
+//
+// An ingot_gl and all that is made from it belong to the thread on which its context is current; free them before it,
+// and it before the context. Calls expect OpenGL's default pixel storage, clip control, scissor, stencil and write
+// masks. They change the program, vertex array, blend, depth and cull state, texture and sampler units 0 to 15, image
+// unit 0 and buffer bindings 0 to 7, and they clear OpenGL's error flags.
+#ifndef INGOT_GL_H
+#define INGOT_GL_H
+
+#include "flat.h"
+#include "image.h"
+#include "pose.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// One OpenGL context's functions, shader programs and environment maps.
+typedef struct ingot_gl ingot_gl;
+
+typedef void (*ingot_gl_function)(void);
+
+typedef struct ingot_gl_loader {
+    // As glfwGetProcAddress, SDL_GL_GetProcAddress or eglGetProcAddress.
+    ingot_gl_function (*find)(void *user, const char *name);
+    void *user;
+} ingot_gl_loader;
+
+// For your context, which is current. Returns an object for ingot_gl_free; or NULL, with INGOT_ERROR_UNSUPPORTED if the
+// context is too old. `allocator` may be NULL.
+INGOT_API ingot_gl *ingot_gl_create(const ingot_gl_loader *loader, const ingot_allocator *allocator,
+                                    ingot_error *error);
+// The same with a context of its own, made through EGL with no display and left current on this thread: on a GPU if
+// there is one, else on a software renderer.
+INGOT_API ingot_gl *ingot_gl_create_headless(const ingot_allocator *allocator, ingot_error *error);
+// NULL is fine, here and in the other calls that free.
+INGOT_API void ingot_gl_free(ingot_gl *gl);
+// The driver's name for the device. It belongs to the context.
+INGOT_API const char *ingot_gl_renderer(const ingot_gl *gl);
+
+// A model's buffers, textures and samplers.
+typedef struct ingot_gl_model ingot_gl_model;
+
+// Uploads each array and image once. The model must outlive the result, which is for ingot_gl_model_free; NULL on
+// failure. An image that cannot be decoded is left out and fails nothing. Of `options`, which may be NULL, the host,
+// the decoder and the memory limit count.
+INGOT_API ingot_gl_model *ingot_gl_upload(ingot_gl *gl, const ingot_model *model, const ingot_decode_options *options,
+                                          ingot_error *error);
+INGOT_API void ingot_gl_model_free(ingot_gl_model *model);
+// Why one of the model's images was left out, or NULL if it was not. It belongs to `model`.
+INGOT_API const char *ingot_gl_image_failure(const ingot_gl_model *model, uint32_t image);
+
+typedef enum ingot_gl_pass {
+    INGOT_GL_PASS_SHADED = 0,  // Lit, tone-mapped and encoded as sRGB.
+    INGOT_GL_PASS_COLOR = 1,   // The base colour alone, as sRGB.
+    INGOT_GL_PASS_NORMAL = 2,  // The shading normal in world space, as n / 2 + 1 / 2.
+    INGOT_GL_PASS_UV = 3       // The fractional part of TEXCOORD_0, in red and green.
+} ingot_gl_pass;
+
+// The light from all around. A model's own lights add to it.
+typedef enum ingot_gl_environment {
+    INGOT_GL_ENVIRONMENT_STUDIO = 0,
+    INGOT_GL_ENVIRONMENT_WHITE = 1,  // A radiance of 1 from every direction.
+    INGOT_GL_ENVIRONMENT_NONE = 2
+} ingot_gl_environment;
+
+typedef struct ingot_gl_view {
+    ingot_mat4 view;        // As from ingot_pose_view_matrix.
+    ingot_mat4 projection;  // With INGOT_DEPTH_MINUS_ONE_TO_ONE.
+    ingot_space space;      // The models' own: its axes tell the environment which way is up.
+    ingot_gl_pass pass;
+    ingot_gl_environment environment;
+    float exposure;  // In stops: the light is multiplied by 2 to this power.
+} ingot_gl_view;
+
+// One model in one pose.
+typedef struct ingot_gl_item {
+    const ingot_gl_model *model;
+    const ingot_pose *pose;  // Of that model, and up to date.
+    bool variant_is_set;
+    uint32_t variant;
+} ingot_gl_item;
+
+// Draws the items as one scene, lit by the lights of all, into the bound framebuffer and viewport. That needs a depth
+// buffer, and gets sRGB-encoded colour with premultiplied alpha: leave GL_FRAMEBUFFER_SRGB off. A shader is compiled
+// the first time that it is needed.
+INGOT_API bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
+                             ingot_error *error);
+// Draws the joints of the skins in use, and the bones between them, over whatever is there.
+INGOT_API bool ingot_gl_draw_skeleton(ingot_gl *gl, const ingot_pose *pose, const ingot_gl_view *view,
+                                      ingot_error *error);
+
+// A perspective camera that stays upright. These four calls use no OpenGL, and are safe on any thread.
+typedef struct ingot_gl_camera {
+    ingot_vec3 eye, target;
+    float yfov;  // Radians.
+    ingot_space space;
+} ingot_gl_camera;
+
+// Moves the camera so that `bounds` fills a picture of this width over height. It keeps its direction; where its eye
+// is its target, it looks from the front, a little from the right and from above.
+INGOT_API void ingot_gl_camera_frame(ingot_gl_camera *camera, ingot_box bounds, float aspect_ratio);
+// Swings the eye about the target, to the right and upwards, in radians, and multiplies its distance.
+INGOT_API void ingot_gl_camera_orbit(ingot_gl_camera *camera, float right, float up, float distance_factor);
+// Slides the eye and the target, in heights of the picture.
+INGOT_API void ingot_gl_camera_pan(ingot_gl_camera *camera, float right, float up);
+// Sets a view's matrices and space, with clip planes that hold `bounds`.
+INGOT_API void ingot_gl_view_from_camera(ingot_gl_view *view, const ingot_gl_camera *camera, ingot_box bounds,
+                                         float aspect_ratio);
+
+// A framebuffer off the screen. These calls also change the framebuffer bindings.
+typedef struct ingot_gl_target ingot_gl_target;
+
+// `samples` anti-aliases, and is lowered to what the device has. For ingot_gl_target_free; NULL on failure.
+INGOT_API ingot_gl_target *ingot_gl_target_create(ingot_gl *gl, uint32_t width, uint32_t height, uint32_t samples,
+                                                  ingot_error *error);
+INGOT_API void ingot_gl_target_free(ingot_gl_target *target);
+// Binds it, sets the viewport and clears it to an sRGB colour with straight alpha.
+INGOT_API void ingot_gl_target_begin(ingot_gl_target *target, ingot_vec4 background);
+// Writes width * height pixels of 8-bit RGBA with straight alpha, from the top row down.
+INGOT_API bool ingot_gl_target_read(ingot_gl_target *target, uint8_t *rgba, ingot_error *error);
+// Copies it to the window's framebuffer, which must not be multisampled.
+INGOT_API void ingot_gl_target_present(ingot_gl_target *target);
+
+// A progressive path tracer for one scene and one view.
+typedef struct ingot_gl_tracer ingot_gl_tracer;
+
+typedef struct ingot_gl_trace_options {
+    ingot_gl_view view;  // Its pass must be INGOT_GL_PASS_SHADED.
+    uint32_t width, height;
+    ingot_decode_options decode;  // As for ingot_gl_upload.
+} ingot_gl_trace_options;
+
+// `poses` has one for each of the scene's parts, and supplies that model's images and lights: to move a model with its
+// lights, give the root matrix to ingot_pose_update. Neither is needed once this returns. The result is for
+// ingot_gl_tracer_free; NULL on failure.
+INGOT_API ingot_gl_tracer *ingot_gl_tracer_create(ingot_gl *gl, const ingot_flat_scene *scene,
+                                                  const ingot_pose *const *poses, const ingot_gl_trace_options *options,
+                                                  ingot_error *error);
+INGOT_API void ingot_gl_tracer_free(ingot_gl_tracer *tracer);
+// Why one of the flat scene's images was left out, or NULL if it was not. It belongs to the tracer.
+INGOT_API const char *ingot_gl_tracer_image_failure(const ingot_gl_tracer *tracer, uint32_t image);
+
+// Adds samples to each pixel, in dispatches sized to take a small part of a second. The picture depends only on how
+// many there are in all. `progress` may be NULL; after a cancellation or a failure, only free the tracer.
+INGOT_API bool ingot_gl_trace(ingot_gl_tracer *tracer, uint32_t samples, const ingot_progress *progress,
+                              ingot_error *error);
+// Blends the picture so far, tone-mapped, over the bound framebuffer, filling the viewport.
+INGOT_API bool ingot_gl_tracer_draw(ingot_gl_tracer *tracer, ingot_error *error);
+// Writes the picture so far, from the top row down, as linear radiance premultiplied by its coverage, which is in `w`.
+INGOT_API bool ingot_gl_tracer_read(ingot_gl_tracer *tracer, ingot_vec4 *radiance, ingot_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

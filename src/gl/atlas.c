@@ -1,0 +1,124 @@
+#include "gl/atlas.h"
+
+#include <stdlib.h>
+
+#include "gl/upload.h"
+
+typedef struct decoded_image {
+    const ingot_pixels *pixels;
+    const ingot_pixel_level *level;  // The largest that fits the device; NULL if the image is left out.
+    uint32_t index;
+} decoded_image;
+
+typedef struct extent {
+    uint32_t width, height, layers;
+} extent;
+
+static void decode_image(ingot_gl *gl, atlas *images, decoded_image *decoded, const ingot_image *image,
+                         ingot_decode_options options) {
+    uint64_t largest = ingot__gl_limit(gl, GL_MAX_TEXTURE_SIZE) - 2;
+    options.bit_depth = 8;
+    options.mips = image->width > largest || image->height > largest;
+    ingot_error error;
+    decoded->pixels = ingot_decode_image(image, &options, &error);
+    if (decoded->pixels) {
+        decoded->level = decoded->pixels->levels;
+        while (decoded->level->width > largest || decoded->level->height > largest) decoded->level++;
+    } else if (error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_CANCELLED) {
+        ingot__gl_fail(&gl->error, error.code, "%s", error.message);
+    } else {
+        images->failures[decoded->index] = ingot__gl_copy_text(gl, error.message);
+    }
+}
+
+static int tallest_first(const void *first, const void *second) {
+    const decoded_image *a = first, *b = second;
+    uint32_t a_height = a->level ? a->level->height : 0, b_height = b->level ? b->level->height : 0;
+    if (a_height != b_height) return a_height > b_height ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+// Fills shelves from left to right, and layers with shelves.
+static extent place_tiles(atlas *images, decoded_image *decoded) {
+    qsort(decoded, images->image_count, sizeof *decoded, tallest_first);
+    extent size = {256, 256, 1};
+    uint32_t count = 0, x = 0, y = 0, shelf_height = 0;
+    for (; count < images->image_count && decoded[count].level; count++) {
+        if (decoded[count].level->width + 2 > size.width) size.width = decoded[count].level->width + 2;
+        if (decoded[count].level->height + 2 > size.height) size.height = decoded[count].level->height + 2;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t width = decoded[i].level->width, height = decoded[i].level->height;
+        if (x + width + 2 > size.width) {
+            x = 0;
+            y += shelf_height;
+        }
+        if (y + height + 2 > size.height) {
+            y = 0;
+            size.layers++;
+        }
+        if (x == 0) shelf_height = height + 2;
+        images->tiles[decoded[i].index] = (atlas_tile){x + 1, y + 1, width, height, size.layers - 1, 0};
+        x += width + 2;
+    }
+    return size;
+}
+
+// In nine pieces: along each axis the last texel, then all of them, then the first.
+static void upload_tile(ingot_gl *gl, GLuint texture, const atlas_tile *tile, const uint32_t *texels) {
+    const struct {
+        uint32_t from, to, size;
+    } columns[] = {{tile->width - 1, tile->x - 1, 1}, {0, tile->x, tile->width}, {0, tile->x + tile->width, 1}},
+      rows[] = {{tile->height - 1, tile->y - 1, 1}, {0, tile->y, tile->height}, {0, tile->y + tile->height, 1}};
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)tile->width);
+    for (size_t y = 0; y < 3; y++) {
+        for (size_t x = 0; x < 3; x++) {
+            gl->TextureSubImage3D(texture, 0, (GLint)columns[x].to, (GLint)rows[y].to, (GLint)tile->layer,
+                                  (GLsizei)columns[x].size, (GLsizei)rows[y].size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                                  texels + (size_t)rows[y].from * tile->width + columns[x].from);
+        }
+    }
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+static void upload_tiles(ingot_gl *gl, atlas *images, decoded_image *decoded) {
+    extent size = place_tiles(images, decoded);
+    if (!ingot__gl_fits(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, size.layers, "layers of images")) return;
+    gl->CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &images->linear);
+    gl->TextureStorage3D(images->linear, 1, GL_RGBA8, (GLsizei)size.width, (GLsizei)size.height, (GLsizei)size.layers);
+    for (uint32_t i = 0; i < images->image_count && decoded[i].level; i++) {
+        upload_tile(gl, images->linear, &images->tiles[decoded[i].index], decoded[i].level->data);
+    }
+    gl->GenTextures(1, &images->srgb);
+    gl->TextureView(images->srgb, GL_TEXTURE_2D_ARRAY, images->linear, GL_SRGB8_ALPHA8, 0, 1, 0, size.layers);
+    gl->TextureParameteri(images->linear, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl->TextureParameteri(images->srgb, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+}
+
+bool ingot__gl_build_atlas(ingot_gl *gl, atlas *images, const ingot_flat_scene *scene, const ingot_pose *const *poses,
+                           const ingot_decode_options *options) {
+    images->image_count = scene->image_count;
+    images->tiles = ingot__gl_allocate(gl, scene->image_count, sizeof *images->tiles);
+    images->failures = ingot__gl_allocate(gl, scene->image_count, sizeof *images->failures);
+    decoded_image *decoded = ingot__gl_allocate(gl, scene->image_count, sizeof *decoded);
+    for (uint32_t i = 0; i < scene->image_count && !has_failed(gl); i++) {
+        const ingot_model *model = poses[scene->images[i].part]->model;
+        decoded[i].index = i;
+        if (scene->images[i].source_image < model->image_count)
+            decode_image(gl, images, &decoded[i], &model->images[scene->images[i].source_image], *options);
+        else
+            ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "pose %u is not of its part's model",
+                           scene->images[i].part);
+    }
+    if (!has_failed(gl)) upload_tiles(gl, images, decoded);
+    for (uint32_t i = 0; decoded && i < scene->image_count; i++) ingot_pixels_free(decoded[i].pixels);
+    ingot__gl_release(gl, decoded);
+    return !has_failed(gl);
+}
+
+void ingot__gl_delete_atlas(ingot_gl *gl, atlas *images) {
+    gl->DeleteTextures(2, (GLuint[]){images->linear, images->srgb});
+    for (uint32_t i = 0; images->failures && i < images->image_count; i++) ingot__gl_release(gl, images->failures[i]);
+    ingot__gl_release(gl, images->failures);
+    ingot__gl_release(gl, images->tiles);
+}

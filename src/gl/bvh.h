@@ -1,0 +1,46 @@
+// Bounding volume hierarchies, split by the binned surface area heuristic (Wald, "On fast construction of SAH-based
+// bounding volume hierarchies"). The tracer has one over each shape's triangles, and one over the instances.
+#ifndef INGOT_GL_BVH_H
+#define INGOT_GL_BVH_H
+
+#include "gl/context.h"
+
+// A link is the index of a node, or this bit and the index of a leaf's first item.
+#define BVH_LEAF 0x80000000U
+
+// Two hierarchies of this depth fit the stack of traverse.glsl.
+enum {
+    BVH_MAX_DEPTH = 32
+};
+
+typedef struct bvh_child {
+    ingot_vec3 min;
+    uint32_t link;
+    ingot_vec3 max;
+    uint32_t padding;
+} bvh_child;
+
+typedef struct bvh_node {
+    bvh_child children[2];
+} bvh_node;
+
+typedef struct bvh_item {
+    ingot_box box;
+    uint32_t id;
+    bool ends_leaf;
+} bvh_item;
+
+// Reorders the items, of which there is at least one, marks the leaves' ends and appends nodes. In links, the items
+// count from `first_item`. Returns the link to the root; it may fail the call.
+uint32_t ingot__gl_build_bvh(ingot_gl *gl, list *nodes, bvh_item *items, uint32_t count, uint32_t first_item,
+                             uint32_t leaf_size);
+
+// fminf and fmaxf would be calls.
+static inline ingot_box joined(ingot_box a, ingot_box b) {
+    return (ingot_box){{a.min.x < b.min.x ? a.min.x : b.min.x, a.min.y < b.min.y ? a.min.y : b.min.y,
+                        a.min.z < b.min.z ? a.min.z : b.min.z},
+                       {a.max.x > b.max.x ? a.max.x : b.max.x, a.max.y > b.max.y ? a.max.y : b.max.y,
+                        a.max.z > b.max.z ? a.max.z : b.max.z}};
+}
+
+#endif

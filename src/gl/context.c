@@ -1,0 +1,182 @@
+#include "gl/context.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/programs.h"
+
+// Comes before each allocation, because the caller's allocator wants the size back.
+typedef struct block_header {
+    _Alignas(max_align_t) size_t size;
+} block_header;
+
+bool ingot__gl_fail(ingot_error *error, ingot_error_code code, const char *format, ...) {
+    if (!error || error->code != INGOT_OK) return false;
+    error->code = code;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void ingot__gl_begin(ingot_gl *gl) {
+    gl->error = (ingot_error){0};
+    // Bounded, because a lost context reports itself for ever.
+    for (int i = 0; i < 16 && gl->GetError() != GL_NO_ERROR; i++) continue;
+}
+
+bool ingot__gl_end(ingot_gl *gl, ingot_error *error) {
+    GLenum code = gl->GetError();
+    if (code == GL_OUT_OF_MEMORY) ingot__gl_fail(&gl->error, INGOT_ERROR_MEMORY, "the GPU is out of memory");
+    if (code != GL_NO_ERROR) {
+        ingot__gl_fail(&gl->error, INGOT_ERROR_UNSUPPORTED, "OpenGL failed with error 0x%04x on %s", code,
+                       ingot_gl_renderer(gl));
+    }
+    if (error) *error = gl->error;
+    return !has_failed(gl);
+}
+
+static void *allocate_block(const ingot_allocator *allocator, size_t count, size_t size, ingot_error *error) {
+    block_header *header = NULL;
+    size_t total;
+    if (!__builtin_mul_overflow(count, size, &total) && !__builtin_add_overflow(total, sizeof *header, &total)) {
+        header = allocator->allocate ? allocator->allocate(allocator->user, total) : malloc(total);
+    }
+    if (!header) {
+        ingot__gl_fail(error, INGOT_ERROR_MEMORY, "out of memory for %zu items of %zu bytes", count, size);
+        return NULL;
+    }
+    memset(header, 0, total);
+    header->size = total;
+    return header + 1;
+}
+
+void *ingot__gl_allocate(ingot_gl *gl, size_t count, size_t size) {
+    return allocate_block(&gl->allocator, count, size, &gl->error);
+}
+
+void ingot__gl_release(ingot_gl *gl, void *memory) {
+    if (!memory) return;
+    block_header *header = (block_header *)memory - 1;
+    if (gl->allocator.release)
+        gl->allocator.release(gl->allocator.user, header, header->size);
+    else
+        free(header);
+}
+
+void *ingot__gl_append(ingot_gl *gl, list *array, size_t count, size_t item_size) {
+    if (!array->items || count > array->capacity - array->count) {
+        size_t capacity = 2 * array->count + count;
+        void *items = ingot__gl_allocate(gl, capacity, item_size);
+        if (!items) return NULL;
+        if (array->items) memcpy(items, array->items, array->count * item_size);
+        ingot__gl_release(gl, array->items);
+        array->items = items;
+        array->capacity = capacity;
+    }
+    array->count += count;
+    return (char *)array->items + (array->count - count) * item_size;
+}
+
+uint64_t ingot__gl_limit(ingot_gl *gl, GLenum name) {
+    GLint64 value = 0;
+    gl->GetInteger64v(name, &value);
+    return (uint64_t)value;
+}
+
+bool ingot__gl_fits(ingot_gl *gl, GLenum name, uint64_t needed, const char *what) {
+    uint64_t limit = ingot__gl_limit(gl, name);
+    return needed <= limit ||
+           ingot__gl_fail(&gl->error, INGOT_ERROR_LIMIT, "%" PRIu64 " %s are more than the %" PRIu64 " that %s allows",
+                          needed, what, limit, ingot_gl_renderer(gl));
+}
+
+void ingot__gl_fill(ingot_gl *gl, GLuint buffer, const void *data, size_t size, GLenum usage) {
+    // An empty buffer could not be bound.
+    gl->NamedBufferData(buffer, size ? (GLsizeiptr)size : 256, size ? data : NULL, usage);
+}
+
+void ingot__gl_stream(ingot_gl *gl, stream which, GLenum target, GLuint binding, const void *data, size_t size) {
+    ingot__gl_fill(gl, gl->streams[which], data, size, GL_STREAM_DRAW);
+    gl->BindBufferBase(target, binding, gl->streams[which]);
+}
+
+void ingot__gl_enable(ingot_gl *gl, GLenum capability, bool enabled) {
+    (enabled ? gl->Enable : gl->Disable)(capability);
+}
+
+void ingot__gl_begin_overlay(ingot_gl *gl) {
+    gl->Disable(GL_DEPTH_TEST);
+    gl->Disable(GL_CULL_FACE);
+    gl->Enable(GL_BLEND);
+    gl->BlendEquation(GL_FUNC_ADD);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+static bool check_version(const ingot_gl_loader *loader, ingot_error *error) {
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader->find(loader->user, "glGetString");
+    const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
+    if (!version) return ingot__gl_fail(error, INGOT_ERROR_ARGUMENT, "no OpenGL context is current on this thread");
+    char *end;
+    unsigned long major = strtoul(version, &end, 10), minor = *end == '.' ? strtoul(end + 1, NULL, 10) : 0;
+    return major > 4 || (major == 4 && minor >= 5) ||
+           ingot__gl_fail(error, INGOT_ERROR_UNSUPPORTED,
+                          "drawing needs OpenGL 4.5, and this context has %s. Update the GPU's driver, or install Mesa "
+                          "20.2 or later (on Debian: libgl1-mesa-dri) and set LIBGL_ALWAYS_SOFTWARE=1",
+                          version);
+}
+
+static bool load_functions(ingot_gl *gl, const ingot_gl_loader *loader, ingot_error *error) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } functions[] = {
+#define FUNCTION(name) {"gl" #name, offsetof(ingot_gl, name)},
+#include "gl/functions.def"
+#undef FUNCTION
+    };
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        ingot_gl_function function = loader->find(loader->user, functions[i].name);
+        if (!function) return ingot__gl_fail(error, INGOT_ERROR_UNSUPPORTED, "the driver lacks %s", functions[i].name);
+        memcpy((char *)gl + functions[i].offset, &function, sizeof function);
+    }
+    return true;
+}
+
+ingot_gl *ingot_gl_create(const ingot_gl_loader *loader, const ingot_allocator *allocator, ingot_error *error) {
+    if (error) *error = (ingot_error){0};
+    ingot_allocator memory = allocator ? *allocator : (ingot_allocator){0};
+    if (!loader || !loader->find || !memory.allocate != !memory.release) {
+        ingot__gl_fail(error, INGOT_ERROR_ARGUMENT, "give a loader, and both of an allocator's functions or neither");
+        return NULL;
+    }
+    ingot_gl *gl = check_version(loader, error) ? allocate_block(&memory, 1, sizeof *gl, error) : NULL;
+    if (!gl) return NULL;
+    gl->allocator = memory;
+    if (!load_functions(gl, loader, error)) {
+        ingot__gl_release(gl, gl);
+        return NULL;
+    }
+    gl->CreateBuffers(STREAM_COUNT, gl->streams);
+    return gl;
+}
+
+void ingot_gl_free(ingot_gl *gl) {
+    if (!gl) return;
+    ingot__gl_delete_programs(gl);
+    gl->DeleteBuffers(STREAM_COUNT, gl->streams);
+    gl->DeleteTextures(ENVIRONMENT_TEXTURE_COUNT, gl->environment);
+    list *lists[] = {&gl->programs, &gl->lights, &gl->draws, &gl->matrices, &gl->deformers, &gl->points};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) ingot__gl_release(gl, lists[i]->items);
+    if (gl->headless.context) ingot__gl_close_headless(&gl->headless);
+    ingot__gl_release(gl, gl);
+}
+
+const char *ingot_gl_renderer(const ingot_gl *gl) {
+    const char *name = (const char *)gl->GetString(GL_RENDERER);
+    return name ? name : "";
+}

@@ -1,0 +1,188 @@
+// Lists a scene's draws, sorts them, and issues those that differ only in their matrix as one instanced call.
+#include <stdlib.h>
+
+#include "gl/algebra.h"
+#include "gl/deform.h"
+#include "gl/frame.h"
+
+typedef struct draw {
+    const ingot_gl_model *model;
+    const ingot_primitive *primitive;
+    const ingot_material *material;
+    ingot_placement placement;
+    shading chosen;
+    uint32_t joint_count;
+    uint32_t item, sequence;
+    float depth;  // In view space, so the farthest is the least. Zero unless it is blended.
+} draw;
+
+static uint64_t program_key(const draw *d) {
+    return (uint64_t)d->chosen.flags << 32 | d->chosen.maps << 8 | d->chosen.uv_count;
+}
+
+static bool is_deformed(const draw *d) {
+    return d->chosen.flags & (SHADER_MORPHED | SHADER_SKINNED);
+}
+
+static float depth_of(const draw *d, const ingot_pose *pose, uint32_t instance, const ingot_gl_view *view) {
+    ingot_box bounds = d->placement.palette ? ingot_pose_instance_bounds(pose, instance) : d->primitive->bounds;
+    float depth = placed(&view->view, placed(&d->placement.world, center_of(bounds))).z;
+    return isnan(depth) ? 0 : depth;
+}
+
+static bool list_instance(ingot_gl *gl, const ingot_gl_item *items, uint32_t item, uint32_t instance,
+                          const ingot_gl_view *view) {
+    const ingot_pose *pose = items[item].pose;
+    const ingot_model *model = pose->model;
+    const ingot_mesh *mesh = &model->meshes[model->instances[instance].mesh];
+    uint32_t variant = items[item].variant_is_set ? items[item].variant : INGOT_NONE;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const ingot_primitive *primitive = &mesh->primitives[i];
+        ingot_placement placement = ingot_pose_placement(pose, instance, primitive);
+        if (!placement.visible) continue;
+        draw *d = ingot__gl_append(gl, &gl->draws, 1, sizeof *d);
+        if (!d) return false;
+        *d = (draw){.model = items[item].model,
+                    .primitive = primitive,
+                    .material = &pose->materials[ingot_primitive_material(primitive, variant)],
+                    .placement = placement,
+                    .joint_count = placement.palette ? model->skins[model->instances[instance].skin].joint_count : 0,
+                    .item = item,
+                    .sequence = (uint32_t)gl->draws.count};
+        d->chosen = ingot__gl_material_shading(d->model, d->material, view->pass, gl->lights.count > 0);
+        d->chosen.flags =
+            ingot__gl_primitive_flags(&d->chosen, primitive, ingot__gl_deformation_flags(primitive, &placement));
+        if (d->chosen.is_blended) d->depth = depth_of(d, pose, instance, view);
+    }
+    return true;
+}
+
+static bool list_draws(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view) {
+    gl->lights.count = gl->draws.count = 0;
+    for (uint32_t i = 0; i < item_count; i++) {
+        const ingot_gl_item *item = &items[i];
+        if (!item->model || !item->pose || item->model->gl != gl || item->pose->model != item->model->source) {
+            return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT,
+                                  "item %u needs a model that was uploaded to this context, and a pose of it", i);
+        }
+        if (!ingot__gl_gather_lights(gl, &gl->lights, item->pose)) return false;
+    }
+    for (uint32_t i = 0; i < item_count; i++) {
+        for (uint32_t instance = 0; instance < items[i].pose->model->instance_count; instance++) {
+            if (!list_instance(gl, items, i, instance, view)) return false;
+        }
+    }
+    return true;
+}
+
+#define ORDER_BY(first, second) \
+    if ((first) != (second)) return (first) < (second) ? -1 : 1
+
+// Opaque draws by their state, then blended ones from far to near.
+static int compare_draws(const void *first, const void *second) {
+    const draw *a = first, *b = second;
+    ORDER_BY(a->chosen.is_blended, b->chosen.is_blended);
+    ORDER_BY(a->depth, b->depth);
+    if (!a->chosen.is_blended) {
+        ORDER_BY(program_key(a), program_key(b));
+        ORDER_BY(a->item, b->item);
+        ORDER_BY(a->material, b->material);
+        ORDER_BY(a->primitive, b->primitive);
+        ORDER_BY(a->placement.mirrored, b->placement.mirrored);
+    }
+    ORDER_BY(a->sequence, b->sequence);
+    return 0;
+}
+
+static bool upload_matrices(ingot_gl *gl) {
+    const draw *draws = gl->draws.items;
+    gl->matrices.count = 0;
+    ingot_mat4 *matrices = ingot__gl_append(gl, &gl->matrices, gl->draws.count, sizeof *matrices);
+    if (!matrices) return false;
+    for (size_t i = 0; i < gl->draws.count; i++) matrices[i] = draws[i].placement.world;
+    ingot__gl_fill(gl, gl->streams[STREAM_VERTICES], matrices, gl->draws.count * sizeof *matrices, GL_STREAM_DRAW);
+    return true;
+}
+
+// Such a draw takes two calls, the backs and then the fronts.
+static bool shows_own_back(const draw *d) {
+    return d->chosen.is_blended && d->material->double_sided && d->primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
+}
+
+static bool can_share_call(const draw *a, const draw *b) {
+    return a->primitive == b->primitive && a->material == b->material && a->model == b->model &&
+           a->placement.mirrored == b->placement.mirrored && !is_deformed(a) && !is_deformed(b) && !shows_own_back(a);
+}
+
+static void bind_vertices(ingot_gl *gl, const draw *d) {
+    GLuint array = d->model->vertex_array;
+    uint32_t present = 0xfU << LOCATION_WORLD;
+    gl->BindVertexArray(array);
+    for (uint32_t i = 0; i < d->primitive->attribute_count; i++) {
+        const ingot_attribute *attribute = &d->primitive->attributes[i];
+        uint32_t location = ingot__gl_attribute_location(&d->chosen, attribute->semantic, attribute->set);
+        if (location == INGOT_NONE) continue;
+        gl->VertexArrayVertexBuffer(array, location, d->model->geometry.name,
+                                    (GLintptr)ingot__gl_array_offset(&d->model->geometry, attribute->data),
+                                    (GLsizei)(attribute->component_count * sizeof(float)));
+        present |= 1U << location;
+    }
+    for (GLuint location = 0; location < LOCATION_COUNT; location++) {
+        float missing = location == LOCATION_COLOR;
+        (present >> location & 1 ? gl->EnableVertexArrayAttrib : gl->DisableVertexArrayAttrib)(array, location);
+        if (!(present >> location & 1)) gl->VertexAttrib4f(location, missing, missing, missing, 1);
+    }
+}
+
+static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool view_reflects) {
+    static const GLenum modes[] = {[INGOT_TOPOLOGY_POINTS] = GL_POINTS,
+                                   [INGOT_TOPOLOGY_LINES] = GL_LINES,
+                                   [INGOT_TOPOLOGY_TRIANGLES] = GL_TRIANGLES};
+    bind_vertices(gl, d);
+    ingot__gl_enable(gl, GL_BLEND, d->chosen.is_blended);
+    ingot__gl_enable(gl, GL_CULL_FACE, !d->material->double_sided || shows_own_back(d));
+    gl->DepthMask(!d->chosen.is_blended);
+    gl->FrontFace(d->placement.mirrored != view_reflects ? GL_CW : GL_CCW);
+    uintptr_t indices = ingot__gl_array_offset(&d->model->geometry, d->primitive->indices);
+    for (int side = shows_own_back(d) ? 0 : 1; side < 2; side++) {
+        gl->CullFace(side == 0 ? GL_FRONT : GL_BACK);
+        gl->DrawElementsInstancedBaseInstance(modes[d->primitive->topology], (GLsizei)d->primitive->index_count,
+                                              GL_UNSIGNED_INT, (const void *)indices, (GLsizei)count, (GLuint)first);
+    }
+}
+
+static void issue_draws(ingot_gl *gl, const ingot_gl_view *view) {
+    const draw *draws = gl->draws.items, *previous = NULL;
+    const ingot_mat4 *bound_palette = NULL;
+    ingot__gl_begin_overlay(gl);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthFunc(GL_LEQUAL);
+    gl->PointSize(2);
+    for (size_t first = 0, end; first < gl->draws.count; first = end) {
+        const draw *d = &draws[first];
+        for (end = first + 1; end < gl->draws.count && can_share_call(d, &draws[end]);) end++;
+        if ((!previous || program_key(d) != program_key(previous)) && !ingot__gl_use_shading(gl, &d->chosen)) break;
+        if (!previous || d->material != previous->material || d->model != previous->model) {
+            ingot__gl_bind_material(d->model, d->material, &d->chosen);
+        }
+        if (is_deformed(d) && !ingot__gl_bind_deformation(d->model, d->primitive, &d->placement, d->joint_count,
+                                                          &d->chosen, &bound_palette)) {
+            break;
+        }
+        issue(gl, d, first, end - first, reflects(&view->view));
+        previous = d;
+    }
+    gl->DepthMask(GL_TRUE);
+    gl->BindVertexArray(0);
+}
+
+bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
+                   ingot_error *error) {
+    ingot__gl_begin(gl);
+    if (list_draws(gl, items, item_count, view) && gl->draws.count && ingot__gl_bind_frame(gl, view, &gl->lights) &&
+        (view->pass != INGOT_GL_PASS_SHADED || ingot__gl_bind_environment(gl))) {
+        qsort(gl->draws.items, gl->draws.count, sizeof(draw), compare_draws);
+        if (upload_matrices(gl)) issue_draws(gl, view);
+    }
+    return ingot__gl_end(gl, error);
+}

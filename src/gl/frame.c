@@ -1,0 +1,122 @@
+#include "gl/frame.h"
+
+#include "gl/algebra.h"
+#include "gl/programs.h"
+
+typedef struct frame_block {
+    ingot_mat4 view, projection, camera, to_environment;
+    float studio_gain, white_gain, exposure;
+    uint32_t light_count;
+} frame_block;
+
+typedef struct punctual_light {
+    ingot_vec3 position;
+    float inverse_range;
+    ingot_vec3 direction;
+    float is_directional;
+    ingot_vec3 intensity;
+    float cone_scale, cone_offset;
+    float padding[3];
+} punctual_light;
+
+enum {
+    REFLECTION_SIZE = 128,
+    REFLECTION_LEVELS = 5,
+    IRRADIANCE_SIZE = 16,
+    ALBEDO_SIZE = 32,
+    GROUP_SIZE = 8,
+    FIRST_ENVIRONMENT_UNIT = 13
+};
+
+static punctual_light place_light(const ingot_light *light, const ingot_mat4 *world) {
+    punctual_light result = {.position = column(world, 3),
+                             .inverse_range = light->range > 0 ? 1 / light->range : 0,
+                             .direction = unit(turned(world, light->forward), light->forward),
+                             .is_directional = light->type == INGOT_LIGHT_DIRECTIONAL,
+                             .intensity = scaled(light->color, light->intensity),
+                             .cone_offset = 1};
+    if (light->type == INGOT_LIGHT_SPOT) {
+        result.cone_scale = 1 / fmaxf(cosf(light->inner_cone_angle) - cosf(light->outer_cone_angle), 0.001F);
+        result.cone_offset = -cosf(light->outer_cone_angle) * result.cone_scale;
+    }
+    return result;
+}
+
+bool ingot__gl_gather_lights(ingot_gl *gl, list *lights, const ingot_pose *pose) {
+    const ingot_model *model = pose->model;
+    for (uint32_t i = 0; model->light_count && i < model->node_count; i++) {
+        const ingot_node *node = &model->nodes[i];
+        if (node->light == INGOT_NONE || !node->in_scene || !pose->shown[i]) continue;
+        punctual_light *light = ingot__gl_append(gl, lights, 1, sizeof *light);
+        if (!light) return false;
+        *light = place_light(&pose->lights[node->light], &pose->world[i]);
+        // Candelas fall off with the square of a distance in metres.
+        float units_per_metre = model->space.unit_scale;
+        if (light->is_directional == 0) light->intensity = scaled(light->intensity, units_per_metre * units_per_metre);
+    }
+    return true;
+}
+
+bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights) {
+    frame_block block = {.view = view->view,
+                         .projection = view->projection,
+                         .to_environment = to_gltf_axes(&view->space),
+                         .studio_gain = view->environment == INGOT_GL_ENVIRONMENT_STUDIO,
+                         .white_gain = view->environment == INGOT_GL_ENVIRONMENT_WHITE,
+                         .exposure = exp2f(view->exposure),
+                         .light_count = lights ? (uint32_t)lights->count : 0};
+    if (!ingot_matrix_invert(&block.camera, &view->view)) {
+        return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "the view matrix has no inverse");
+    }
+    ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &block, sizeof block);
+    ingot__gl_stream(gl, STREAM_LIGHTS, GL_SHADER_STORAGE_BUFFER, 0, lights ? lights->items : NULL,
+                     block.light_count * sizeof(punctual_light));
+    return true;
+}
+
+static GLuint create_map(ingot_gl *gl, GLenum target, GLsizei size, GLsizei levels) {
+    GLuint texture;
+    gl->CreateTextures(target, 1, &texture);
+    gl->TextureStorage2D(texture, levels, GL_RGBA16F, size, size);
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+static void compute_studio(ingot_gl *gl, GLuint cube, GLuint size, GLint level, float roughness, GLuint samples) {
+    gl->BindImageTexture(0, cube, level, GL_TRUE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    gl->Uniform1f(0, roughness);
+    gl->Uniform1ui(1, samples);
+    gl->DispatchCompute((size >> level) / GROUP_SIZE, (size >> level) / GROUP_SIZE, 6);
+}
+
+static bool compute_environment(ingot_gl *gl) {
+    static const GLuint samples[REFLECTION_LEVELS] = {1, 32, 128, 256, 512};
+    GLuint *maps = gl->environment;
+    // Both programs are built before any texture, so that a failure leaves none half made.
+    if (!ingot__gl_use_program(gl, PROGRAM_ALBEDO, "") || !ingot__gl_use_program(gl, PROGRAM_STUDIO, "")) return false;
+    maps[0] = create_map(gl, GL_TEXTURE_CUBE_MAP, REFLECTION_SIZE, REFLECTION_LEVELS);
+    for (GLint level = 0; level < REFLECTION_LEVELS; level++) {
+        compute_studio(gl, maps[0], REFLECTION_SIZE, level, (float)level / (REFLECTION_LEVELS - 1), samples[level]);
+    }
+    maps[1] = create_map(gl, GL_TEXTURE_CUBE_MAP, IRRADIANCE_SIZE, 1);
+    compute_studio(gl, maps[1], IRRADIANCE_SIZE, 0, -1, 512);
+
+    maps[2] = create_map(gl, GL_TEXTURE_2D, ALBEDO_SIZE, 1);
+    ingot__gl_use_program(gl, PROGRAM_ALBEDO, "");
+    gl->BindImageTexture(0, maps[2], 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    gl->DispatchCompute(ALBEDO_SIZE / GROUP_SIZE, ALBEDO_SIZE / GROUP_SIZE, 1);
+    gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    return true;
+}
+
+bool ingot__gl_bind_environment(ingot_gl *gl) {
+    if (!gl->environment[0] && !compute_environment(gl)) return false;
+    gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    for (GLuint i = 0; i < ENVIRONMENT_TEXTURE_COUNT; i++) {
+        gl->BindTextureUnit(FIRST_ENVIRONMENT_UNIT + i, gl->environment[i]);
+        gl->BindSampler(FIRST_ENVIRONMENT_UNIT + i, 0);
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+// What a whole picture shares: the view, the punctual lights and the environment.
+#ifndef INGOT_GL_FRAME_H
+#define INGOT_GL_FRAME_H
+
+#include "gl/context.h"
+
+// Each returns false after failing the call.
+
+// Appends the lights that a pose shows, as lighting.glsl lays them out.
+bool ingot__gl_gather_lights(ingot_gl *gl, list *lights, const ingot_pose *pose);
+// Binds frame.glsl's block and the lights, which may be NULL.
+bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights);
+// Binds lighting.glsl's textures, which the first call computes.
+bool ingot__gl_bind_environment(ingot_gl *gl);
+
+#endif

@@ -1,0 +1,176 @@
+#include "gl/material.h"
+
+#include <stdio.h>
+
+#include "gl/algebra.h"
+#include "gl/programs.h"
+
+#define MAP(role) \
+    { INGOT_ROLE_##role, #role }
+
+static const struct {
+    ingot_texture_role role;
+    const char *name;
+} maps[MAP_COUNT] = {
+    MAP(BASE_COLOR), MAP(NORMAL),         MAP(CLEARCOAT_NORMAL),    MAP(METALLIC_ROUGHNESS), MAP(OCCLUSION),
+    MAP(EMISSIVE),   MAP(CLEARCOAT),      MAP(CLEARCOAT_ROUGHNESS), MAP(SHEEN_COLOR),        MAP(SHEEN_ROUGHNESS),
+    MAP(SPECULAR),   MAP(SPECULAR_COLOR), MAP(TRANSMISSION),
+};
+
+enum {
+    BASE_COLOR_BIT = 0x1,
+    NORMAL_BIT = 0x2,
+    CLEARCOAT_NORMAL_BIT = 0x4
+};
+
+// In the order of shader_flag.
+static const char *const flag_names[] = {"MORPHED", "SKINNED",     "FACE_NORMALS", "NO_NORMALS", "TANGENTS",
+                                         "UNLIT",   "ALPHA_MASK",  "ALPHA_BLEND",  "CLEARCOAT",  "SHEEN",
+                                         "LIGHTS",  "PASS_NORMAL", "PASS_UV"};
+
+typedef struct map_transform {
+    ingot_vec3 u;
+    uint32_t set;
+    ingot_vec3 v;
+    float padding;
+} map_transform;
+
+typedef struct material_block {
+    ingot_vec4 base_color;
+    ingot_vec3 emission;
+    float alpha_cutoff;
+    ingot_vec3 specular_color;
+    float specular;
+    ingot_vec3 sheen_color;
+    float sheen_roughness;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float coat, coat_roughness, coat_normal_scale, ior;
+    float transmission, padding[3];
+    map_transform transforms[MAP_COUNT];
+} material_block;
+
+ingot_texture_role ingot__gl_map_role(uint32_t map) {
+    return maps[map].role;
+}
+
+// uv_count if the set is not among them.
+static uint32_t find_uv_set(const shading *chosen, uint32_t set) {
+    uint32_t place = 0;
+    while (place < chosen->uv_count && chosen->uv_sets[place] != set) place++;
+    return place;
+}
+
+static void choose_maps(shading *chosen, const ingot_gl_model *model, const ingot_material *material, uint32_t wanted) {
+    for (uint32_t map = 0; map < MAP_COUNT; map++) {
+        const ingot_texture_slot *slot = wanted >> map & 1 ? ingot_material_slot(material, maps[map].role) : NULL;
+        if (!ingot__gl_slot_texture(model, slot)) continue;
+        uint32_t place = find_uv_set(chosen, slot->uv_set);
+        if (place == MAX_UV_SETS) continue;
+        if (place == chosen->uv_count) chosen->uv_sets[chosen->uv_count++] = slot->uv_set;
+        chosen->maps |= 1U << map;
+    }
+    if (chosen->uv_count == 0) chosen->uv_count = 1;
+}
+
+shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_material *material, ingot_gl_pass pass,
+                                   bool has_lights) {
+    shading chosen = {.flags = material->alpha_mode == INGOT_ALPHA_MASK ? SHADER_ALPHA_MASK : 0};
+    uint32_t wanted = BASE_COLOR_BIT;
+    if (pass == INGOT_GL_PASS_NORMAL) {
+        chosen.flags |= SHADER_PASS_NORMAL;
+        wanted |= NORMAL_BIT;
+    } else if (pass == INGOT_GL_PASS_UV) {
+        chosen.flags |= SHADER_PASS_UV;
+        chosen.uv_count = 1;
+    } else if (pass == INGOT_GL_PASS_COLOR || (material->features & INGOT_FEATURE_UNLIT)) {
+        chosen.flags |= SHADER_UNLIT;
+    } else {
+        if (material->clearcoat > 0) chosen.flags |= SHADER_CLEARCOAT;
+        if (length(material->sheen_color) > 0) chosen.flags |= SHADER_SHEEN;
+        if (has_lights) chosen.flags |= SHADER_LIGHTS;
+        chosen.is_blended = material->transmission > 0;
+        wanted = UINT32_MAX;
+    }
+    // A blend of two normals, or of two coordinates, would mean nothing.
+    if (material->alpha_mode == INGOT_ALPHA_BLEND && pass <= INGOT_GL_PASS_COLOR) {
+        chosen.flags |= SHADER_ALPHA_BLEND;
+        chosen.is_blended = true;
+    }
+    choose_maps(&chosen, model, material, wanted);
+    return chosen;
+}
+
+uint32_t ingot__gl_primitive_flags(const shading *of_material, const ingot_primitive *primitive, uint32_t deformed) {
+    uint32_t flags = of_material->flags | deformed;
+    if (flags & (SHADER_UNLIT | SHADER_PASS_UV)) return flags;
+    if (!primitive->normals) return flags | SHADER_NO_NORMALS;
+    if (deformed && (primitive->generated & INGOT_GENERATED_FLAT_NORMALS)) flags |= SHADER_FACE_NORMALS;
+    if (primitive->tangents && (of_material->maps & (NORMAL_BIT | CLEARCOAT_NORMAL_BIT))) flags |= SHADER_TANGENTS;
+    return flags;
+}
+
+bool ingot__gl_use_shading(ingot_gl *gl, const shading *chosen) {
+    char defines[DEFINES_SIZE];
+    size_t size = (size_t)snprintf(defines, sizeof defines, "#define UV_COUNT %u\n", chosen->uv_count);
+    for (uint32_t i = 0; i < COUNT_OF(flag_names); i++) {
+        if (!(chosen->flags >> i & 1)) continue;
+        size += (size_t)snprintf(defines + size, sizeof defines - size, "#define %s\n", flag_names[i]);
+    }
+    for (uint32_t i = 0; i < MAP_COUNT; i++) {
+        if (!(chosen->maps >> i & 1)) continue;
+        size += (size_t)snprintf(defines + size, sizeof defines - size, "#define %s_MAP %u\n", maps[i].name, i);
+    }
+    return ingot__gl_use_program(gl, PROGRAM_MESH, defines);
+}
+
+static map_transform transform_of(const ingot_texture_slot *slot, const shading *chosen) {
+    float sine = sinf(slot->rotation), cosine = cosf(slot->rotation);
+    return (map_transform){.u = {cosine * slot->scale.x, sine * slot->scale.y, slot->offset.x},
+                           .v = {-sine * slot->scale.x, cosine * slot->scale.y, slot->offset.y},
+                           .set = find_uv_set(chosen, slot->uv_set)};
+}
+
+void ingot__gl_bind_material(const ingot_gl_model *model, const ingot_material *material, const shading *chosen) {
+    ingot_gl *gl = model->gl;
+    material_block block = {.base_color = material->base_color,
+                            .emission = scaled(material->emissive, material->emissive_strength),
+                            .alpha_cutoff = material->alpha_cutoff,
+                            .specular_color = material->specular_color,
+                            .specular = material->specular,
+                            .sheen_color = material->sheen_color,
+                            .sheen_roughness = material->sheen_roughness,
+                            .metallic = material->metallic,
+                            .roughness = material->roughness,
+                            .normal_scale = material->normal_scale,
+                            .occlusion_strength = material->occlusion_strength,
+                            .coat = material->clearcoat,
+                            .coat_roughness = material->clearcoat_roughness,
+                            .coat_normal_scale = material->clearcoat_normal_scale,
+                            .ior = material->ior,
+                            .transmission = material->transmission};
+    for (uint32_t map = 0; map < MAP_COUNT; map++) {
+        if (!(chosen->maps >> map & 1)) continue;
+        const ingot_texture_slot *slot = ingot_material_slot(material, maps[map].role);
+        block.transforms[map] = transform_of(slot, chosen);
+        if (model->source->space.uv_origin_bottom_left) {
+            // The images were uploaded from their top row.
+            ingot_vec3 *v = &block.transforms[map].v;
+            *v = add_scaled((ingot_vec3){0, 0, 1}, *v, -1);
+        }
+        gl->BindTextureUnit(map, ingot__gl_slot_texture(model, slot));
+        gl->BindSampler(map, model->samplers[slot->sampler]);
+    }
+    ingot__gl_stream(gl, STREAM_MATERIAL, GL_UNIFORM_BUFFER, 1, &block, sizeof block);
+}
+
+uint32_t ingot__gl_attribute_location(const shading *chosen, ingot_semantic semantic, uint32_t set) {
+    switch (semantic) {
+    case INGOT_SEMANTIC_POSITION: return LOCATION_POSITION;
+    case INGOT_SEMANTIC_NORMAL: return LOCATION_NORMAL;
+    case INGOT_SEMANTIC_TANGENT: return LOCATION_TANGENT;
+    case INGOT_SEMANTIC_COLOR: return set == 0 ? LOCATION_COLOR : INGOT_NONE;
+    case INGOT_SEMANTIC_TEXCOORD:
+        return find_uv_set(chosen, set) < chosen->uv_count ? LOCATION_UVS + find_uv_set(chosen, set) : INGOT_NONE;
+    default: return INGOT_NONE;
+    }
+}

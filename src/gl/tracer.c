@@ -1,0 +1,208 @@
+// Runs the path tracer in batches of pixels. path.glsl explains the wavefront.
+#include <time.h>
+
+#include "gl/frame.h"
+#include "gl/programs.h"
+#include "gl/traced_scene.h"
+
+// A batch is sized to take this long, and each of its dispatches takes less. Watchdogs allow about two seconds.
+#define BATCH_SECONDS 0.1
+
+enum {
+    GROUP_SIZE = 64,
+    PATH_SIZE = 48,
+    SMALLEST_BATCH = 1024,
+    LARGEST_BATCH = 1 << 19,
+    MAX_STEPS = 48  // Surfaces along one path.
+};
+
+typedef struct queue {
+    uint32_t groups[3], count;
+} queue;
+
+struct ingot_gl_tracer {
+    ingot_gl *gl;
+    traced_scene scene;
+    ingot_gl_view view;
+    list lights;
+    GLuint sums, paths, queues;
+    uint32_t pixel_count, sample_count;
+    uint32_t batch_size, largest_batch, row_stride;
+};
+
+static uint32_t lesser(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static bool check_request(ingot_gl *gl, const ingot_flat_scene *scene, const ingot_pose *const *poses,
+                          const ingot_gl_trace_options *options) {
+    if (!options || !options->width || !options->height || options->view.pass != INGOT_GL_PASS_SHADED) {
+        return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "tracing needs a width, a height and the shaded pass");
+    }
+    for (uint32_t i = 0; i < scene->part_count; i++) {
+        if (!poses || !poses[i]) return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "part %u has no pose", i);
+    }
+    uint32_t side = options->width > options->height ? options->width : options->height;
+    if ((uint64_t)options->width * options->height * sizeof(ingot_vec4) > INT32_MAX) {
+        return ingot__gl_fail(&gl->error, INGOT_ERROR_LIMIT, "a traced picture must have fewer than 2^27 pixels");
+    }
+    return ingot__gl_fits(gl, GL_MAX_TEXTURE_SIZE, side, "pixels on a side");
+}
+
+// Near the golden section of the height, and prime to it.
+static uint32_t row_stride_for(uint32_t height) {
+    for (uint32_t stride = height * 618 / 1000 + 1;; stride++) {
+        uint32_t a = stride, b = height;
+        while (b) {
+            uint32_t rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1) return stride;
+    }
+}
+
+static void create_film(ingot_gl *gl, ingot_gl_tracer *tracer, const ingot_gl_trace_options *options) {
+    tracer->view = options->view;
+    tracer->pixel_count = options->width * options->height;
+    tracer->row_stride = row_stride_for(options->height);
+    tracer->largest_batch = lesser(tracer->pixel_count, LARGEST_BATCH);
+    tracer->batch_size = lesser(tracer->largest_batch, SMALLEST_BATCH);
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &tracer->sums);
+    gl->TextureStorage2D(tracer->sums, 1, GL_RGBA32F, (GLsizei)options->width, (GLsizei)options->height);
+    gl->ClearTexImage(tracer->sums, 0, GL_RGBA, GL_FLOAT, NULL);
+    gl->CreateBuffers(1, &tracer->paths);
+    gl->CreateBuffers(1, &tracer->queues);
+    ingot__gl_fill(gl, tracer->paths, NULL, 2 * (size_t)tracer->largest_batch * PATH_SIZE, GL_DYNAMIC_COPY);
+}
+
+ingot_gl_tracer *ingot_gl_tracer_create(ingot_gl *gl, const ingot_flat_scene *scene, const ingot_pose *const *poses,
+                                        const ingot_gl_trace_options *options, ingot_error *error) {
+    ingot__gl_begin(gl);
+    ingot_gl_tracer *tracer =
+        check_request(gl, scene, poses, options) ? ingot__gl_allocate(gl, 1, sizeof *tracer) : NULL;
+    if (tracer) {
+        tracer->gl = gl;
+        for (uint32_t i = 0; i < scene->part_count; i++) ingot__gl_gather_lights(gl, &tracer->lights, poses[i]);
+        if (ingot__gl_upload_scene(gl, &tracer->scene, scene, poses, &options->decode))
+            create_film(gl, tracer, options);
+    }
+    if (ingot__gl_end(gl, error)) return tracer;
+    ingot_gl_tracer_free(tracer);
+    return NULL;
+}
+
+void ingot_gl_tracer_free(ingot_gl_tracer *tracer) {
+    if (!tracer) return;
+    ingot_gl *gl = tracer->gl;
+    ingot__gl_delete_scene(gl, &tracer->scene);
+    gl->DeleteTextures(1, &tracer->sums);
+    gl->DeleteBuffers(2, (GLuint[]){tracer->paths, tracer->queues});
+    ingot__gl_release(gl, tracer->lights.items);
+    ingot__gl_release(gl, tracer);
+}
+
+const char *ingot_gl_tracer_image_failure(const ingot_gl_tracer *tracer, uint32_t image) {
+    return image < tracer->scene.images.image_count ? tracer->scene.images.failures[image] : NULL;
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+// `count` paths, numbered as launch.comp does, sample after sample. No pixel may come twice.
+static bool trace_batch(ingot_gl *gl, ingot_gl_tracer *tracer, uint64_t first, uint32_t count) {
+    queue queues[MAX_STEPS + 1] = {{{(count + GROUP_SIZE - 1) / GROUP_SIZE, 1, 1}, count}};
+    for (size_t i = 1; i <= MAX_STEPS; i++) queues[i] = (queue){{0, 1, 1}, 0};
+    ingot__gl_fill(gl, tracer->queues, queues, sizeof queues, GL_DYNAMIC_COPY);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, tracer->queues);
+    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, tracer->queues);
+
+    if (!ingot__gl_use_program(gl, PROGRAM_LAUNCH, "")) return false;
+    gl->Uniform1ui(0, (GLuint)(first % tracer->pixel_count));
+    gl->Uniform1ui(1, (GLuint)(first / tracer->pixel_count));
+    gl->Uniform1ui(2, tracer->row_stride);
+    gl->DispatchComputeIndirect(0);
+
+    if (!ingot__gl_use_program(gl, PROGRAM_BOUNCE, tracer->lights.count ? "#define LIGHTS\n#define CLEARCOAT\n" : "")) {
+        return false;
+    }
+    gl->Uniform1ui(1, tracer->scene.root);
+    for (GLuint step = 0; step < MAX_STEPS; step++) {
+        gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+        gl->Uniform1ui(0, step);
+        gl->DispatchComputeIndirect((GLintptr)(step * sizeof(queue)));
+    }
+    gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
+    gl->Finish();
+    return true;
+}
+
+static void resize_batch(ingot_gl_tracer *tracer, uint32_t count, double seconds) {
+    if (seconds > BATCH_SECONDS && tracer->batch_size >= 2 * SMALLEST_BATCH) tracer->batch_size /= 2;
+    if (seconds < BATCH_SECONDS / 2 && count == tracer->batch_size) {
+        tracer->batch_size = lesser(2 * tracer->batch_size, tracer->largest_batch);
+    }
+}
+
+static void trace_samples(ingot_gl *gl, ingot_gl_tracer *tracer, uint32_t samples, const ingot_progress *progress) {
+    ingot__gl_bind_scene(gl, &tracer->scene);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, tracer->paths);
+    gl->BindImageTexture(0, tracer->sums, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
+    uint64_t first = (uint64_t)tracer->sample_count * tracer->pixel_count;
+    uint64_t total = (uint64_t)samples * tracer->pixel_count;
+    for (uint64_t done = 0; done < total;) {
+        uint32_t count = total - done < tracer->batch_size ? (uint32_t)(total - done) : tracer->batch_size;
+        double start = seconds_now();
+        if (!trace_batch(gl, tracer, first + done, count)) return;
+        resize_batch(tracer, count, seconds_now() - start);
+        done += count;
+        if (progress && progress->update && !progress->update(progress->user, "trace", (float)done / (float)total)) {
+            ingot__gl_fail(&gl->error, INGOT_ERROR_CANCELLED, "tracing was cancelled");
+            return;
+        }
+    }
+    tracer->sample_count += samples;
+}
+
+bool ingot_gl_trace(ingot_gl_tracer *tracer, uint32_t samples, const ingot_progress *progress, ingot_error *error) {
+    ingot_gl *gl = tracer->gl;
+    ingot__gl_begin(gl);
+    if (ingot__gl_bind_frame(gl, &tracer->view, &tracer->lights) && ingot__gl_bind_environment(gl)) {
+        trace_samples(gl, tracer, samples, progress);
+    }
+    return ingot__gl_end(gl, error);
+}
+
+bool ingot_gl_tracer_draw(ingot_gl_tracer *tracer, ingot_error *error) {
+    ingot_gl *gl = tracer->gl;
+    ingot__gl_begin(gl);
+    if (ingot__gl_bind_frame(gl, &tracer->view, NULL) && ingot__gl_use_program(gl, PROGRAM_RESOLVE, "")) {
+        GLuint no_vertices;
+        gl->CreateVertexArrays(1, &no_vertices);
+        gl->BindVertexArray(no_vertices);
+        gl->BindTextureUnit(0, tracer->sums);
+        gl->BindSampler(0, 0);
+        gl->Uniform1ui(0, tracer->sample_count);
+        ingot__gl_begin_overlay(gl);
+        gl->DrawArrays(GL_TRIANGLES, 0, 3);
+        gl->DeleteVertexArrays(1, &no_vertices);
+    }
+    return ingot__gl_end(gl, error);
+}
+
+bool ingot_gl_tracer_read(ingot_gl_tracer *tracer, ingot_vec4 *radiance, ingot_error *error) {
+    ingot_gl *gl = tracer->gl;
+    ingot__gl_begin(gl);
+    gl->GetTextureImage(tracer->sums, 0, GL_RGBA, GL_FLOAT, (GLsizei)(tracer->pixel_count * sizeof *radiance),
+                        radiance);
+    if (!ingot__gl_end(gl, error)) return false;
+    float count = tracer->sample_count ? (float)tracer->sample_count : 1;
+    for (uint32_t i = 0; i < tracer->pixel_count; i++) {
+        ingot_vec4 sum = radiance[i];
+        radiance[i] = (ingot_vec4){sum.x / count, sum.y / count, sum.z / count, sum.w / count};
+    }
+    return true;
+}

@@ -1,0 +1,201 @@
+// Where the rasteriser puts things.
+#include <stdlib.h>
+#include <string.h>
+
+#include "canvas.h"
+
+#define RED "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1]}}]"
+#define COLOR_VIEW front_view(INGOT_GL_PASS_COLOR, INGOT_GL_ENVIRONMENT_NONE)
+#define NORMAL_VIEW front_view(INGOT_GL_PASS_NORMAL, INGOT_GL_ENVIRONMENT_NONE)
+
+static void mirrored_instances_keep_their_front_and_backs_are_culled(void **state) {
+    (void)state;
+    test_document doc = quad_document();
+    const char *json =
+        RED "," QUAD_MESH ",'nodes':[{'mesh':0,'translation':[-0.5,0.5,0],'scale':[-1,1,1]},"
+            "{'mesh':0,'translation':[0.5,0.5,0]},{'mesh':0,'translation':[-0.5,-0.5,0],'scale':[1,1,-1]},"
+            "{'mesh':0,'translation':[0.5,-0.5,0],'extensions':{'KHR_node_visibility':{'visible':false}}}]";
+    canvas picture = draw_and_free(load_scene(&doc, json, NULL), NORMAL_VIEW);
+    assert_pixel(&picture, -0.5F, 0.5F, 128, 128, 255, 255);
+    assert_pixel(&picture, 0.5F, 0.5F, 128, 128, 255, 255);
+    assert_pixel(&picture, -0.5F, -0.5F, 0, 0, 0, 0);
+    assert_pixel(&picture, 0.5F, -0.5F, 0, 0, 0, 0);
+}
+
+static void a_double_sided_back_has_the_opposite_normal(void **state) {
+    (void)state;
+    test_document doc = quad_document();
+    // Turned by 150 degrees, under a parent that doubles x: the normal is (0.25, 0, -0.866), normalised.
+    const char *json = "'materials':[{'doubleSided':true}]," QUAD_MESH
+                       ",'nodes':[{'scale':[2,1,1],'children':[1]},{'mesh':0,'rotation':[0,0.9659258,0,0.258819]}]";
+    canvas picture = draw_and_free(load_scene(&doc, json, NULL), NORMAL_VIEW);
+    assert_pixel(&picture, 0, 0, 127.5 * (1 - 0.2774), 128, 127.5 * (1 + 0.9608), 255);
+}
+
+static void gpu_instances_each_get_their_matrix(void **state) {
+    (void)state;
+    test_document doc = quad_document();
+    ADD_FLOATS(&doc, "VEC3", -0.5F, 0.5F, 0, 0.5F, -0.5F, 0);
+    const char *json = RED "," QUAD_MESH ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':"
+                           "{'TRANSLATION':4}}}}]";
+    canvas picture = draw_and_free(load_scene(&doc, json, NULL), COLOR_VIEW);
+    assert_pixel(&picture, -0.8F, 0.8F, 255, 0, 0, 255);
+    assert_pixel(&picture, 0.8F, -0.8F, 255, 0, 0, 255);
+    assert_pixel(&picture, 0.2F, 0.2F, 0, 0, 0, 0);
+}
+
+static void lines_and_points_without_normals_are_unlit(void **state) {
+    (void)state;
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", -1, 0.53F, 0, 1, 0.53F, 0);
+    ADD_FLOATS(&doc, "VEC3", 0, -0.5F, 0);
+    const char *json = RED ",'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':1,'material':0},"
+                           "{'attributes':{'POSITION':1},'mode':0,'material':0}]}],'nodes':[{'mesh':0}]";
+    canvas picture =
+        draw_and_free(load_scene(&doc, json, NULL), front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_NONE));
+    assert_pixel(&picture, 0.3F, 0.53F, 255, 0, 0, 255);
+    assert_pixel(&picture, 0, -0.5F, 255, 0, 0, 255);
+    assert_pixel(&picture, 0, 0, 0, 0, 0, 0);
+}
+
+// Half of each vertex follows the last of 1000 joints, through its second set of influences.
+static const ingot_model *load_large_rig(const ingot_load_options *options) {
+    test_document doc = quad_document();
+    ADD_SHORTS(&doc, "VEC4", 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0);
+    ADD_FLOATS(&doc, "VEC4", 0.25F, 0.25F, 0, 0, 0.25F, 0.25F, 0, 0, 0.25F, 0.25F, 0, 0, 0.25F, 0.25F, 0, 0);
+    ADD_SHORTS(&doc, "VEC4", 0, 0, 0, 999, 0, 0, 0, 999, 0, 0, 0, 999, 0, 0, 0, 999);
+    ADD_FLOATS(&doc, "VEC4", 0, 0, 0, 0.5F, 0, 0, 0, 0.5F, 0, 0, 0, 0.5F, 0, 0, 0, 0.5F);
+    test_bytes json = {0};
+    append_json(&json, RED ",'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5,"
+                           "'JOINTS_1':6,'WEIGHTS_1':7},'indices':3,'material':0}]}],'skins':[{'joints':[0");
+    for (int i = 1; i < 1000; i++) append_json(&json, ",%d", i);
+    append_json(&json, "]}],'nodes':[");
+    for (int i = 0; i < 998; i++) append_json(&json, "{},");
+    append_json(&json, "{'children':[999]},{'translation':[0.9,0,0]},{'mesh':0,'skin':0,'translation':[0,9,0]}]");
+    const ingot_model *model = load_scene(&doc, json.data, options);
+    free(json.data);
+    return model;
+}
+
+static void skins_have_no_small_limit(void **state) {
+    (void)state;
+    for (uint32_t joints_per_draw = 0; joints_per_draw <= 32; joints_per_draw += 32) {
+        const ingot_model *model = load_large_rig(&(ingot_load_options){.max_joints_per_draw = joints_per_draw});
+        canvas picture = draw_and_free(model, COLOR_VIEW);
+        assert_pixel(&picture, 0.9F, 0, 255, 0, 0, 255);
+        assert_pixel(&picture, -0.1F, 0, 0, 0, 0, 0);
+    }
+}
+
+static void the_skeleton_joins_a_joint_to_its_parent(void **state) {
+    (void)state;
+    const ingot_model *model = load_large_rig(NULL);
+    ingot_pose *pose = ingot_pose_create(model, NULL, NULL);
+    ingot_gl_view view = COLOR_VIEW;
+    view.view.m[13] = -0.03F;
+    ingot_gl_target *target = ingot_gl_target_create(test_gl, CANVAS_SIZE, CANVAS_SIZE, 1, NULL);
+    canvas picture;
+    ingot_gl_target_begin(target, (ingot_vec4){0, 0, 1, 1});
+    assert_true(ingot_gl_draw_skeleton(test_gl, pose, &view, NULL));
+    assert_true(ingot_gl_target_read(target, &picture.pixels[0][0][0], NULL));
+    assert_pixel(&picture, 0.45F, -0.03F, 255, 0, 255, 255);
+    assert_pixel(&picture, -0.45F, -0.03F, 0, 0, 255, 255);
+    ingot_gl_target_free(target);
+    ingot_pose_free(pose);
+    ingot_free(model);
+}
+
+static void dense_and_sparse_morphs_add_up(void **state) {
+    (void)state;
+    test_document doc = quad_document();
+    ADD_FLOATS(&doc, "VEC3", 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0);
+    ADD_SHORTS(&doc, "SCALAR", 1, 2);
+    ADD_FLOATS(&doc, "VEC3", 0.5F, 0, 0, 0.5F, 0, 0);
+    add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':4,'min':[0,0,0],'max':[0.5,0,0],'sparse':"
+                            "{'count':2,'indices':{'bufferView':5,'componentType':5123},'values':{'bufferView':6}}");
+    const char *json =
+        RED ",'meshes':[{'primitives':[{" QUAD ",'material':0,'targets':[{'POSITION':4},{'POSITION':7}]}]"
+            "}],'nodes':[{'mesh':0,'weights':[0.25,0.5]}]";
+    canvas picture = draw_and_free(load_scene(&doc, json, NULL), COLOR_VIEW);
+    for (int y = 0; y < CANVAS_SIZE; y++) {
+        for (int x = 0; x < CANVAS_SIZE; x++) {
+            assert_int_equal(picture.pixels[y][x][3], x >= 8 && x < 28 && y >= 4 && y < 20 ? 255 : 0);
+        }
+    }
+}
+
+static void generated_flat_normals_follow_a_morph(void **state) {
+    (void)state;
+    test_document doc = quad_document();
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1);
+    const char *json = "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':3,'targets':[{'POSITION':4}]}],"
+                       "'weights':[0.75]}],'nodes':[{'mesh':0}]";
+    canvas picture = draw_and_free(load_scene(&doc, json, NULL), NORMAL_VIEW);
+    assert_pixel(&picture, 0.2F, 0, 127.5 * 1.6, 128, 127.5 * 1.8, 255);
+}
+
+static canvas draw_framed(ingot_space space) {
+    test_document doc = quad_document();
+    add_four_colors(&doc);
+    const char *json =
+        ONE_IMAGE("") ",'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]," QUAD_MESH
+                      ",'nodes':[{'mesh':0,'translation':[1,2,3],'scale':[3,1,1]}]";
+    const ingot_model *model = load_scene(&doc, json, &(ingot_load_options){.space = space});
+    ingot_gl_camera camera = {.yfov = 0.6F, .space = model->space};
+    ingot_gl_view view = {0};
+    ingot_gl_camera_frame(&camera, model->bounds, 1);
+    ingot_gl_view_from_camera(&view, &camera, model->bounds, 1);
+    return draw_and_free(model, view);
+}
+
+static void a_converted_model_gives_the_same_picture(void **state) {
+    (void)state;
+    canvas plain = draw_framed((ingot_space){0});
+    assert_int_equal(pixel_at(&plain, 0.7F, 0)[3], 255);
+    for (int y = 0; y < CANVAS_SIZE; y++)
+        assert_int_equal(plain.pixels[y][0][3] + plain.pixels[y][CANVAS_SIZE - 1][3], 0);
+    ingot_space space = {.unit_scale = 128, .uv_origin_bottom_left = true};
+    assert_true(ingot_space_parse_axes(&space, "z,-x,y"));
+    canvas converted = draw_framed(space);
+    for (size_t i = 0; i < sizeof plain; i++) assert_near(((uint8_t *)&converted)[i], ((uint8_t *)&plain)[i], 2);
+}
+
+static void the_camera_orbits_and_pans(void **state) {
+    (void)state;
+    ingot_gl_camera camera = {.eye = {1, 0, 2}, .target = {1, 0, 0}, .yfov = 1.5707963F};
+    ingot_gl_camera_orbit(&camera, 1.5707963F, 0, 2);
+    assert_floats(&camera.eye, 1e-5, 5, 0, 0);
+    ingot_gl_camera_pan(&camera, 0.5F, 0.25F);
+    assert_floats(&camera.target, 1e-5, 1, 2, -4);
+    ingot_gl_camera_orbit(&camera, 0, 9, 1);
+    assert_true(camera.eye.x > camera.target.x && camera.eye.y > 5.9F);
+}
+
+static void wrong_calls_are_refused(void **state) {
+    (void)state;
+    ingot_error error;
+    assert_null(ingot_gl_create(NULL, NULL, &error));
+    assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
+    assert_null(ingot_gl_target_create(test_gl, 1U << 20, 1, 1, &error));
+    assert_int_equal(error.code, INGOT_ERROR_LIMIT);
+    assert_non_null(strstr(error.message, "1048576 pixels"));
+    assert_false(ingot_gl_draw(test_gl, &(ingot_gl_item){0}, 1, &(ingot_gl_view){0}, &error));
+    assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mirrored_instances_keep_their_front_and_backs_are_culled),
+        cmocka_unit_test(a_double_sided_back_has_the_opposite_normal),
+        cmocka_unit_test(gpu_instances_each_get_their_matrix),
+        cmocka_unit_test(lines_and_points_without_normals_are_unlit),
+        cmocka_unit_test(skins_have_no_small_limit),
+        cmocka_unit_test(the_skeleton_joins_a_joint_to_its_parent),
+        cmocka_unit_test(dense_and_sparse_morphs_add_up),
+        cmocka_unit_test(generated_flat_normals_follow_a_morph),
+        cmocka_unit_test(a_converted_model_gives_the_same_picture),
+        cmocka_unit_test(the_camera_orbits_and_pans),
+        cmocka_unit_test(wrong_calls_are_refused),
+    };
+    return open_canvas() ? close_canvas(cmocka_run_group_tests(tests, NULL, NULL)) : EXIT_SKIPPED;
+}

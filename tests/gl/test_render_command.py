@@ -1,0 +1,103 @@
+"""ingot render, as a user runs it. Usage: test_render_command.py INGOT"""
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from pictures import BACKGROUND, BLUE, GREEN, INGOT, RED, SKIPPED, Picture, read_png, square
+
+
+class Render(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / 'red.gltf').write_text(square(RED))
+
+    def run_render(self, line: str, status: int = 0, **environment: str) -> str:
+        done = subprocess.run([INGOT, 'render', *line.split()], cwd=self.folder, text=True, capture_output=True,
+                              env={**os.environ, 'DISPLAY': '', **environment})
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stderr
+
+    def picture(self, line: str) -> Picture:
+        self.assertEqual(self.run_render(line + ' -o out.png'), '')
+        return read_png(self.folder / 'out.png')
+
+    def test_frames_the_model_with_smooth_edges(self) -> None:
+        picture = self.picture('red.gltf --size 48x32')
+        self.assertEqual((picture.width, picture.height), (48, 32))
+        self.assertEqual((picture.at(.5, .5), picture.at(0, 0)), (RED + (255,), BACKGROUND + (255,)))
+        self.assertGreater(picture.share(RED), .25)
+        self.assertGreater(len(set(picture.pixels)), 2)
+
+    def test_transparent_edges_keep_their_colour(self) -> None:
+        picture = self.picture('red.gltf --size 32 --transparent')
+        self.assertEqual({pixel[:3] for pixel in picture.pixels if pixel[3]}, {RED})
+        self.assertLess({0, 255}, {pixel[3] for pixel in picture.pixels})
+
+    def test_own_camera_clip_and_variant(self) -> None:
+        picture = self.picture('red.gltf --size 64x32 --camera 0 --clip Slide --time 1 --variant Night')
+        self.assertEqual((picture.at(.75, .5)[:3], picture.at(.5, .5)[:3]), (BLUE, BACKGROUND))
+        self.assertEqual(picture.share(BLUE), 1 / 8)
+
+    def test_eye_and_target(self) -> None:
+        picture = self.picture('red.gltf --size 32 --eye 0.5,0.5,1 --target 0.5,0.5,0 --fov 90 --background 0,0,255')
+        self.assertEqual((picture.at(.25, .75)[:3], picture.share(RED), picture.share(BLUE)), (RED, .25, .75))
+
+    def test_several_files_are_traced_as_one_scene(self) -> None:
+        (self.folder / 'green.gltf').write_text(square(GREEN, nodes=[{'mesh': 0, 'translation': [-1, 0, 0]}],
+                                                       skins=[], animations=[]))
+        picture = self.picture('red.gltf green.gltf --trace --samples 2 --size 32x16 --camera 0 --transparent')
+        brightest = [max(range(3), key=picture.at(x, .5).__getitem__) for x in (.5, .25)]
+        self.assertEqual((brightest, picture.at(.25, .5)[3], picture.at(.75, .5)[3]), ([0, 1], 255, 0))
+
+    def test_thumbnails_go_on_past_a_bad_file(self) -> None:
+        (self.folder / 'in/deep').mkdir(parents=True)
+        for name, text in {'bad.gltf': '{', 'deep/a.gltf': square(GREEN), 'b.gltf': square(RED),
+                           'b.vrm': square(BLUE)}.items():
+            (self.folder / 'in' / name).write_text(text)
+        self.assertIn('bad.gltf', self.run_render('in -o out --size 16', 1))
+        made = {str(path.relative_to(self.folder / 'out')): read_png(path).at(.5, .5)[:3]
+                for path in (self.folder / 'out').rglob('*.png')}
+        self.assertEqual(made, {'deep/a.png': GREEN, 'b.gltf.png': RED, 'b.vrm.png': BLUE})
+
+    def test_says_what_it_did_not_draw(self) -> None:
+        (self.folder / 'odd.gltf').write_text(square(
+            RED, extensionsUsed=['KHR_materials_variants', 'KHR_materials_iridescence'], images=[{'uri': 'gone.png'}],
+            textures=[{'source': 0}],
+            materials=[{'emissiveTexture': {'index': 0}, 'extensions': {'KHR_materials_iridescence': {}}}, {}]))
+        lines = self.run_render('odd.gltf -o out.png --size 8').splitlines()
+        self.assertEqual(len(lines), 2, lines)
+        self.assertIn('not drawn: KHR_materials_iridescence', lines[0])
+        self.assertIn('gone.png', lines[1])
+
+    def test_mistakes_are_named_and_write_nothing(self) -> None:
+        for line, status, words in [('--variant Day', 1, 'Night'), ('--clip Run', 1, 'Slide'),
+                                    ('--camera 1', 1, 'camera 1'), ('--size 0x9', 2, '--size'),
+                                    ('--target 0,0,0', 2, '--eye'), ('--eye 1,1,1 --target 1,1,1', 2, 'same'),
+                                    ('--trace --pass uv', 2, 'shaded'), ('--fov 180', 2, '--fov')]:
+            self.assertIn(words, self.run_render('red.gltf -o out.png ' + line, status))
+        self.assertFalse((self.folder / 'out.png').exists())
+
+    def test_without_a_driver_it_says_what_to_install(self) -> None:
+        absent = {'__EGL_VENDOR_LIBRARY_FILENAMES': str(self.folder / 'absent.json')}
+        self.assertIn('libgl1-mesa-dri', self.run_render('red.gltf -o out.png', 1, **absent))
+
+    def test_other_commands_load_no_graphics_library(self) -> None:
+        done = subprocess.run([INGOT, 'info', 'red.gltf'], cwd=self.folder, text=True, capture_output=True, check=True,
+                              env={**os.environ, 'LD_DEBUG': 'files'})
+        if 'libc.so' not in done.stderr:
+            self.skipTest('the dynamic loader does not list what it loads')
+        self.assertNotRegex(done.stderr, 'libE?GL|libglfw|libX11')
+
+
+def can_draw() -> bool:
+    done = subprocess.run([INGOT, 'render', 'absent.glb', '-o', 'absent.png'], text=True, capture_output=True)
+    return 'EGL' not in done.stderr
+
+
+if __name__ == '__main__':
+    if not can_draw():
+        sys.exit(SKIPPED)
+    unittest.main()
