@@ -1,0 +1,81 @@
+// Compares `ingot render` with three.js on the Khronos samples of cases.json, from the same camera.
+// Usage: node compare.mjs INGOT SAMPLES OUT [PATTERN]. Both sides' pictures are left in OUT.
+import {execFileSync} from 'node:child_process';
+import {createHash} from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {PNG} from 'pngjs';
+import {openReference} from './reference.mjs';
+
+const SIZE = 384;
+const FOV = 40;
+const LEAST_OVERLAP = 0.98;
+const MOST_DIFFERENCE = 3;
+const PASSES = ['color', 'normal'];
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const read = (name) => fs.readFileSync(path.join(here, name), 'utf8');
+const [ingot, samples, out, pattern = ''] = process.argv.slice(2);
+
+// References are kept for as long as all that they depend on stays the same.
+async function drawReferences(jobs) {
+    let reference;
+    for (const job of jobs) {
+        const key = createHash('sha256').update(read('package.json') + read('page.html') + JSON.stringify(job))
+            .update(fs.readFileSync(path.join(samples, job.file))).digest('hex').slice(0, 16);
+        const cached = path.join(out, 'cache', `${key}.json`);
+        if (!fs.existsSync(cached)) {
+            reference ??= await openReference(here, samples);
+            fs.writeFileSync(cached, JSON.stringify(await reference.draw(job)));
+        }
+        job.reference = JSON.parse(fs.readFileSync(cached, 'utf8'));
+    }
+    await reference?.close();
+}
+
+// The silhouettes' intersection over union, and the mean difference of a channel where both are drawn.
+function measure(ours, theirs) {
+    let both = 0, either = 0, difference = 0;
+    for (let i = 0; i < ours.length; i += 4) {
+        const inOurs = ours[i + 3] >= 128, inTheirs = theirs[i + 3] >= 128;
+        if (inOurs || inTheirs) either++;
+        if (!inOurs || !inTheirs) continue;
+        both++;
+        for (let c = 0; c < 3; c++) difference += Math.abs(ours[i + c] - theirs[i + c]);
+    }
+    return {overlap: both / either, difference: difference / (3 * both)};
+}
+
+function comparePass(job, name, pass) {
+    const [ours, theirs] = ['ingot', 'three'].map((side) => path.join(out, `${name}-${pass}-${side}.png`));
+    fs.writeFileSync(theirs, Buffer.from(job.reference[pass], 'base64'));
+    const pose = job.clip === undefined ? [] : ['--clip', job.clip, '--time', job.time];
+    execFileSync(ingot, ['render', path.join(samples, job.file), '-o', ours, '--size', SIZE, '--pass', pass,
+        '--transparent', '--samples', 1, '--eye', job.reference.eye, '--target', job.reference.target, '--fov', FOV,
+        ...pose].map(String), {stdio: 'pipe'});
+    return measure(...[ours, theirs].map((file) => PNG.sync.read(fs.readFileSync(file)).data));
+}
+
+function compare(job) {
+    const name = job.file.split('/').slice(0, 2).join('-');
+    const [color, normal] = PASSES.map((pass) => comparePass(job, name, pass));
+    const overlap = Math.min(color.overlap, normal.overlap);
+    const agrees = overlap >= LEAST_OVERLAP && Math.max(color.difference, normal.difference) <= MOST_DIFFERENCE;
+    const figures = [100 * overlap, color.difference, normal.difference].map((value) => value.toFixed(2).padStart(8));
+    console.log(`${name.padEnd(40)}${figures.join('')}${agrees ? '' : '  DIFFERS'}`);
+    return agrees;
+}
+
+if (!out) {
+    console.error('usage: node compare.mjs INGOT SAMPLES OUT [PATTERN]');
+    process.exit(2);
+}
+const jobs = JSON.parse(read('cases.json')).filter((job) => new RegExp(pattern).test(job.file))
+    .map((job) => ({...job, size: SIZE, fov: FOV}));
+fs.mkdirSync(path.join(out, 'cache'), {recursive: true});
+await drawReferences(jobs);
+console.log(`${'sample'.padEnd(40)}   IoU %   color  normal   (mean differences, of 255)`);
+const agreeing = jobs.filter(compare).length;
+console.log(`${agreeing} of ${jobs.length} agree with three.js`);
+process.exit(agreeing > 0 && agreeing === jobs.length ? 0 : 1);
