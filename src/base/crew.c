@@ -101,6 +101,7 @@ static crew *hire(job *work) {
     for (uint32_t i = 0; i < count; i++) {
         runner *member = &runners[i];
         member->team = team;
+        ingot__error_clear(&member->own_error);
         member->work = i == 0 ? work : &member->own_job;
         member->own_job = (job){.result = {.pool = &work->root->result, .error = &member->own_error},
                                 .scratch = {.pool = &work->root->scratch, .error = &member->own_error},

@@ -75,22 +75,25 @@ typedef struct strided_span {
     size_t stride, last_size, alignment;
 } strided_span;
 
-ALWAYS_INLINE const uint8_t *locate(findings *found, const document *doc, strided_span span, const char *pattern,
-                                    uint32_t index) {
+// `*data` stays NULL if the view has no bytes.
+ALWAYS_INLINE bool locate(findings *found, const uint8_t **data, const document *doc, strided_span span,
+                          const char *pattern, uint32_t index) {
     const doc_view *view = doc->views.at[span.view];
     uint64_t size = span.count == 0 ? 0 : (uint64_t)span.stride * (span.count - 1) + span.last_size;
     if (UNLIKELY(!span_fits(span.offset, size, view->length))) {
-        ingot__error_set(found->work->error, INGOT_ERROR_INVALID, AT(pattern, index),
-                         "its %u elements end at byte %" PRIu64 ", past the end of /bufferViews/%u, which has %" PRIu64,
-                         (unsigned)span.count, saturating_add(span.offset, size), (unsigned)span.view, view->length);
-        return NULL;
-    }
-    if (UNLIKELY(!view->data)) {
-        ingot__refuse_view(found->work, doc, span.view);
-        return NULL;
+        return FAIL(found->work, INGOT_ERROR_INVALID, AT(pattern, index),
+                    "its %u elements end at byte %" PRIu64 ", past the end of /bufferViews/%u, which has %" PRIu64,
+                    (unsigned)span.count, saturating_add(span.offset, size), (unsigned)span.view, view->length);
     }
     if ((span.offset | view->offset) & (span.alignment - 1)) NOTE(found, REPORT_ACCESSOR_UNALIGNED, AT(pattern, index));
-    return view->data + span.offset;
+    if (view->data) *data = view->data + span.offset;
+    return true;
+}
+
+bool ingot__refuse_accessor(job *work, const document *doc, const doc_accessor *accessor) {
+    if (accessor->view != INGOT_NONE && !accessor->data) return ingot__refuse_view(work, doc, accessor->view);
+    const doc_sparse *sparse = accessor->sparse;
+    return ingot__refuse_view(work, doc, sparse->indices ? sparse->value_view : sparse->index_view);
 }
 
 // The last column's padding need not be there.
@@ -115,15 +118,17 @@ static bool resolve_sparse(findings *found, const document *doc, doc_accessor *a
                             index_size,         index_size,    index_size};
     strided_span values = {sparse->value_view,  sparse->count,         sparse->value_offset,
                            padded_size(layout), unpadded_size(layout), component_size(accessor->component_type)};
-    sparse->indices = locate(found, doc, indices, "/accessors/#/sparse/indices", index);
-    sparse->values = sparse->indices ? locate(found, doc, values, "/accessors/#/sparse/values", index) : NULL;
-    if (!sparse->values) return false;
+    if (!locate(found, &sparse->indices, doc, indices, "/accessors/#/sparse/indices", index) ||
+        !locate(found, &sparse->values, doc, values, "/accessors/#/sparse/values", index)) {
+        return false;
+    }
+    accessor->lacks_data |= !sparse->indices || !sparse->values;
     if (doc->views.at[sparse->index_view]->stride || doc->views.at[sparse->value_view]->stride) {
         NOTE(found, REPORT_VIEW_LAYOUT, AT("/accessors/#/sparse", index));
     }
     accessor->is_decoded |= doc->views.at[sparse->value_view]->is_decoded;
     sparse->is_ordered = true;
-    for (uint32_t i = 0, previous = 0; i < sparse->count; i++) {
+    for (uint32_t i = 0, previous = 0; sparse->indices && i < sparse->count; i++) {
         uint32_t element = ingot__sparse_index(sparse, i);
         if (element >= accessor->count) {
             return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
@@ -176,8 +181,8 @@ static bool resolve_accessor(findings *found, const document *doc, uint32_t inde
         }
         strided_span span = {accessor->view,   accessor->count,       accessor->offset,
                              accessor->stride, unpadded_size(layout), component_size(accessor->component_type)};
-        accessor->data = locate(found, doc, span, "/accessors/#", index);
-        if (!accessor->data) return false;
+        if (!locate(found, &accessor->data, doc, span, "/accessors/#", index)) return false;
+        accessor->lacks_data = !accessor->data;
     }
     return !accessor->sparse || resolve_sparse(found, doc, accessor, index);
 }

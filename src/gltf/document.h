@@ -94,6 +94,7 @@ typedef struct doc_accessor {
     // Set by ingot__resolve_accessors.
     bool is_decoded;  // From a lossy stream, so that its declared bounds need not hold.
     uint8_t width;    // Components in an element; 0 if the format is unknown.
+    bool lacks_data;  // One of its views has no bytes, which matters only if it is used.
     uint32_t stride;
     const uint8_t *data;  // NULL means zeros.
 } doc_accessor;

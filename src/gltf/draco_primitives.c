@@ -102,12 +102,11 @@ static bool decode_range(findings *found, void *context, size_t begin, size_t en
 static bool redirect(job *work, const document *doc, const compressed_primitive *item) {
     doc_primitive *primitive = item->primitive;
     const doc_attributes *ids = &primitive->draco->attributes;
-    for (uint32_t i = 0; i < primitive->attributes.count; i++) {
-        const doc_attribute *attribute = &primitive->attributes.at[i];
-        if (is_in_stream(primitive, attribute) || has_data(doc->accessors.at[attribute->accessor])) continue;
+    // Another attribute that the stream lacks may really be all zeros, as exporters leave unused joints.
+    const doc_attribute *positions = namesake(primitive, &(doc_attribute){.semantic = INGOT_SEMANTIC_POSITION});
+    if (positions && !is_in_stream(primitive, positions) && !has_data(doc->accessors.at[positions->accessor])) {
         return FAIL(work, INGOT_ERROR_INVALID, item->where,
-                    "/accessors/%u has no data, and the stream does not supply its attribute",
-                    (unsigned)attribute->accessor);
+                    "/accessors/%u has no data, and the stream supplies no positions", (unsigned)positions->accessor);
     }
     for (uint32_t i = 0; i < ids->count; i++) namesake(primitive, &ids->at[i])->accessor = item->first_accessor + i;
     bool has_faces = doc->accessors.at[item->first_accessor + ids->count]->data != NULL;

@@ -15,7 +15,8 @@ bool ingot__decode_draco(model_builder *builder, document *doc);
 // Once nothing has needed them.
 void ingot__note_absent_buffers(findings *found, const document *doc);
 
-// Fails with the reason why a view has no data. Returns false.
+// These fail with the reason why there is no data. They return false.
+COLD bool ingot__refuse_accessor(job *work, const document *doc, const doc_accessor *accessor);
 COLD bool ingot__refuse_view(job *work, const document *doc, uint32_t view);
 
 // Whether the buffer lacks the bytes of a span that lies within its declared length.

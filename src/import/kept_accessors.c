@@ -37,6 +37,7 @@ bool ingot__keep_accessors(importer *import) {
         const doc_accessor *source = doc->accessors.at[i];
         accessors[i] = (ingot_accessor){.component_count = 1, .component_type = INGOT_UINT8};
         if (source->width == 0) continue;
+        if (source->lacks_data) return ingot__refuse_accessor(work, doc, source);
         accessors[i] = (ingot_accessor){source->data, source->count, source->width,
                                         (ingot_component_type)source->component_type, source->normalized};
         if (accessor_is_tight(source)) continue;

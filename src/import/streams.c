@@ -63,6 +63,7 @@ static void count_stream(stream_set *set, const doc_accessor *accessor, stream_u
 bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use) {
     const doc_accessor *source = set->doc->accessors.at[accessor];
     if (set->first_use[accessor] == 0) {
+        if (source->lacks_data) return ingot__refuse_accessor(set->builder->work, set->doc, source);
         set->first_use[accessor] = (uint8_t)(use + 1);
         count_stream(set, source, use);
         return value_count(source) < LARGE_STREAM || share(set, accessor, use);
@@ -84,7 +85,8 @@ static bool decode_range(findings *found, void *context, size_t begin, size_t en
 }
 
 static bool is_unused(const stream_set *set, uint32_t accessor) {
-    return set->first_use[accessor] == 0 && set->doc->accessors.at[accessor]->data;
+    return set->first_use[accessor] == 0 && set->doc->accessors.at[accessor]->data &&
+           !set->doc->accessors.at[accessor]->lacks_data;
 }
 
 bool ingot__streams_decode_shared(stream_set *set) {

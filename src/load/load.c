@@ -25,7 +25,7 @@ static bool read_json_format(model_builder *builder, input *file, const uint8_t 
         return ingot__import_document(builder, &doc, &opened, file);
 
     // CNJ is JSON too, and never passes for glTF.
-    bool may_be_other = work->error->code == INGOT_ERROR_INVALID || work->error->code == INGOT_ERROR_VERSION;
+    bool may_be_other = work->error->code >= INGOT_ERROR_TRUNCATED && work->error->code <= INGOT_ERROR_VERSION;
     if (opened.is_glb || !may_be_other || !ingot__is_cnj(opened.text, opened.text_size)) return false;
     ingot__error_clear(work->error);
     builder->found = (findings){.work = work};
