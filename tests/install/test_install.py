@@ -108,7 +108,7 @@ class Installed(Outside):
     def test_program_manual_and_completion(self) -> None:
         self.assertRegex(run(self.prefix / "bin/ingot", "check", BUILD / "sample.glb"), "^ok ")
         self.assertIn(r"\-\-unit\-scale", (self.prefix / "share/man/man1/ingot.1").read_text())
-        for path in ("bash-completion/completions/ingot", "fish/vendor_completions.d/ingot.fish"):
+        for path in ("bash-completion/completions/ingot.bash", "fish/vendor_completions.d/ingot.fish"):
             self.assertIn("unit-scale", (self.prefix / "share" / path).read_text())
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "needs dpkg-dev and file")
