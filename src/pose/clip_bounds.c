@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/job.h"
+#include "base/table.h"
 #include "base/vector.h"
 #include "pose/sway.h"
 
@@ -167,11 +168,14 @@ static int compare_times(const void *a, const void *b) {
 
 // The times of all keys, ascending and each once. Slices that end at keys have no jump within them.
 static bool collect_key_times(job *work, list *times, const ingot_clip *clip) {
-    const float *previous = NULL;
+    table seen = {0};
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const ingot_channel *channel = &clip->channels[i];
-        if (channel->times == previous) continue;
-        previous = channel->times;
+        const uint64_t array[] = {(uintptr_t)channel->times, channel->key_count};
+        uint32_t *first_user = ingot__table_entry(&work->scratch, &seen, array, sizeof array);
+        if (!first_user) return false;
+        if (*first_user != INGOT_NONE) continue;
+        *first_user = i;
         for (uint32_t key = 0; key < channel->key_count; key++) {
             float *time = APPEND(&work->scratch, times, float);
             if (!time) return false;

@@ -14,7 +14,7 @@ static bool keeps_angles(const ingot_mat4 *joint) {
     float size = vec3_dot(x, x);
     float flaws = fabsf(vec3_dot(y, y) - size) + fabsf(vec3_dot(z, z) - size) + fabsf(vec3_dot(x, y)) +
                   fabsf(vec3_dot(y, z)) + fabsf(vec3_dot(z, x));
-    return flaws <= tolerance * size;
+    return size >= FLT_MIN && flaws < tolerance * size;
 }
 
 static bool all_keep_angles(const ingot_mat4 *palette, size_t count) {

@@ -45,6 +45,18 @@ ALWAYS_INLINE float4 float4_sum(float4 v) {
     return pairs + SWIZZLE(pairs, 2, 3, 0, 1);
 }
 
+// Four vectors, a lane for each.
+typedef struct quartet {
+    float4 x, y, z, w;
+} quartet;
+
+ALWAYS_INLINE quartet transpose(const float4 v[4]) {
+    float4 low_first = SHUFFLE(v[0], v[1], 0, 4, 1, 5), low_second = SHUFFLE(v[2], v[3], 0, 4, 1, 5);
+    float4 high_first = SHUFFLE(v[0], v[1], 2, 6, 3, 7), high_second = SHUFFLE(v[2], v[3], 2, 6, 3, 7);
+    return (quartet){SHUFFLE(low_first, low_second, 0, 1, 4, 5), SHUFFLE(low_first, low_second, 2, 3, 6, 7),
+                     SHUFFLE(high_first, high_second, 0, 1, 4, 5), SHUFFLE(high_first, high_second, 2, 3, 6, 7)};
+}
+
 // A kernel is written once, and on x86-64 compiled a second time for AVX2, which gives the same bits sooner.
 #ifdef HAVE_X86_KERNELS
 static inline bool has_avx2(void) {

@@ -7,7 +7,8 @@
 #include "pose/state.h"
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    SPARE_TRANSFORMS = 3  // The update reads them in fours.
 };
 
 // Cuts arrays from one block. Without a block, it only measures.
@@ -49,7 +50,7 @@ static void lay_out(pose_state *state, carver *from, const ingot_model *model) {
     state->weight_count = (size_t)weights;
     state->pointer_cursor_count = most_pointer_channels(model);
 
-    state->pose.transforms = CARVE(from, ingot_transform, nodes);
+    state->pose.transforms = CARVE(from, ingot_transform, nodes + SPARE_TRANSFORMS);
     state->pose.visible = CARVE(from, bool, nodes);
     state->pose.weights = state->node_weights = CARVE(from, float *, nodes);
     state->links = CARVE(from, node_link, nodes);
@@ -88,6 +89,7 @@ static void describe_nodes(pose_state *state, const ingot_model *model) {
         if (count) memcpy(state->rest_weights + first_weight, node->weights, count * sizeof(float));
         first_weight += count;
     }
+    memset(state->pose.transforms + model->node_count, 0, SPARE_TRANSFORMS * sizeof(ingot_transform));
     size_t cursor_count = (size_t)model->node_count * CURSORS_FOR_EACH_NODE + state->pointer_cursor_count;
     memset(state->cursors, 0, cursor_count * sizeof(uint32_t));
     const ingot_mat4 *palette = state->joint_matrices;

@@ -69,11 +69,23 @@ static NEVER_INLINE void sample_pointers(pose_state *state, const ingot_clip *cl
     if (moves_properties) ingot__properties_settle(state);
 }
 
+// Exporters give most channels one of very few arrays of times, so a moment that was found is worth remembering.
+typedef struct known_moment {
+    const float *times;
+    uint32_t key_count;
+    moment at;
+} known_moment;
+
+ALWAYS_INLINE bool is_known(const known_moment *known, const ingot_channel *channel) {
+    return known->times == channel->times && known->key_count == channel->key_count;
+}
+
 void ingot_pose_overlay(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {
     float now = clip_time(clip, time, playback);
     uint32_t *cursors = state_of(pose)->cursors;
     ingot_transform *transforms = pose->transforms;
     bool has_pointers = false;
+    known_moment known[CURSORS_FOR_EACH_NODE] = {{0}};  // For each property, that of its last channel.
     const ingot_channel *channel = clip->channels;
     for (uint32_t left = clip->channel_count; left > 0; left--, channel++) {
         if (UNLIKELY(channel->property > INGOT_PROPERTY_NODE_WEIGHTS)) {
@@ -81,7 +93,12 @@ void ingot_pose_overlay(ingot_pose *pose, const ingot_clip *clip, double time, i
             continue;
         }
         size_t node = channel->object;
-        moment at = find_moment(channel, now, &cursors[node * CURSORS_FOR_EACH_NODE + channel->property]);
+        known_moment *last = &known[channel->property];
+        if (!is_known(last, channel)) {
+            uint32_t *cursor = &cursors[node * CURSORS_FOR_EACH_NODE + channel->property];
+            *last = (known_moment){channel->times, channel->key_count, find_moment(channel, now, cursor)};
+        }
+        moment at = last->at;
         if (LIKELY(channel->property != INGOT_PROPERTY_NODE_WEIGHTS &&
                    channel->interpolation != INGOT_INTERPOLATION_CUBIC_SPLINE)) {
             sample_transform(&transforms[node], channel, at);

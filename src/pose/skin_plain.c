@@ -31,12 +31,17 @@ static influence influence_at(const ingot_primitive *primitive, const ingot_mat4
     return (influence){&palette[primitive->joint_map_count ? primitive->joint_map[joint] : joint], weight};
 }
 
+// Set by set, as the kernel adds them, so that positions and bounds agree to the bit.
 ingot_mat4 ingot__vertex_matrix(const ingot_primitive *primitive, const ingot_mat4 *palette, size_t vertex) {
+    if (primitive->influence_set_count == 0) return *palette;
     ingot_mat4 sum = {{0}};
-    for (size_t slot = 0; slot < influence_count(primitive); slot++) {
-        influence pull = influence_at(primitive, palette, vertex, slot);
-        if (pull.weight == 0) continue;
-        for (size_t i = 0; i < COUNT_OF(sum.m); i++) sum.m[i] += pull.weight * pull.joint->m[i];
+    for (size_t first = 0; first < influence_count(primitive); first += 4) {
+        ingot_mat4 set_sum = {{0}};
+        for (size_t slot = first; slot < first + 4; slot++) {
+            influence pull = influence_at(primitive, palette, vertex, slot);
+            for (size_t i = 0; i < COUNT_OF(sum.m); i++) set_sum.m[i] += pull.weight * pull.joint->m[i];
+        }
+        for (size_t i = 0; i < COUNT_OF(sum.m); i++) sum.m[i] += set_sum.m[i];
     }
     return sum;
 }

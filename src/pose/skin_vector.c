@@ -7,11 +7,6 @@ typedef struct columns {
     float4 x, y, z, w;
 } columns;
 
-// Four three-component vectors, a lane for each.
-typedef struct quartet {
-    float4 x, y, z;
-} quartet;
-
 // What each copy of the loop knows at compile time.
 typedef enum kernel_case {
     CASE_RIGID,
@@ -59,13 +54,6 @@ ALWAYS_INLINE columns blend(const kernel *k, const ingot_mat4 *palette, size_t v
 
 ALWAYS_INLINE float4 turn(columns matrix, const float *v) {
     return matrix.x * v[0] + matrix.y * v[1] + matrix.z * v[2];
-}
-
-ALWAYS_INLINE quartet transpose(const float4 v[4]) {
-    float4 low_first = SHUFFLE(v[0], v[1], 0, 4, 1, 5), low_second = SHUFFLE(v[2], v[3], 0, 4, 1, 5);
-    float4 high_first = SHUFFLE(v[0], v[1], 2, 6, 3, 7), high_second = SHUFFLE(v[2], v[3], 2, 6, 3, 7);
-    return (quartet){SHUFFLE(low_first, low_second, 0, 1, 4, 5), SHUFFLE(low_first, low_second, 2, 3, 6, 7),
-                     SHUFFLE(high_first, high_second, 0, 1, 4, 5)};
 }
 
 // For directions whose squared length leaves the range of a float, or is zero.

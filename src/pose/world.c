@@ -2,30 +2,83 @@
 #include "pose/curve.h"
 #include "pose/state.h"
 
+enum {
+    BATCH_SIZE = THRESHOLD(64, 8)  // Nodes. A multiple of 4.
+};
+
 static bool same_transform(const ingot_transform *a, const ingot_transform *b) {
     return a->translation.x == b->translation.x && a->translation.y == b->translation.y &&
            a->translation.z == b->translation.z && all_lanes(quat_lanes(a->rotation) == quat_lanes(b->rotation)) &&
            a->scale.x == b->scale.x && a->scale.y == b->scale.y && a->scale.z == b->scale.z;
 }
 
-ALWAYS_INLINE void update_nodes(pose_state *state) {
+// The upper 3x3 of four local matrices: element i of node n is elements[i][n].
+typedef struct four_bases {
+    float elements[9][4];
+} four_bases;
+
+// The same operations as matrix_compose, a node in each lane.
+ALWAYS_INLINE void compose_four(four_bases *bases, const ingot_transform *transforms) {
+    float4 rotations[4], tails[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        memcpy(&rotations[i], &transforms[i].rotation, sizeof(float4));
+        memcpy(&tails[i], (const uint8_t *)&transforms[i + 1] - sizeof(float4), sizeof(float4));
+    }
+    quartet q = transpose(rotations), tail = transpose(tails);
+    float4 scale_x = tail.y, scale_y = tail.z, scale_z = tail.w;
+    float4 x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    float4 xx = q.x * x2, xy = q.x * y2, xz = q.x * z2, yy = q.y * y2, yz = q.y * z2, zz = q.z * z2;
+    float4 wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    float4_store(bases->elements[0], (1 - (yy + zz)) * scale_x);
+    float4_store(bases->elements[1], (xy + wz) * scale_x);
+    float4_store(bases->elements[2], (xz - wy) * scale_x);
+    float4_store(bases->elements[3], (xy - wz) * scale_y);
+    float4_store(bases->elements[4], (1 - (xx + zz)) * scale_y);
+    float4_store(bases->elements[5], (yz + wx) * scale_y);
+    float4_store(bases->elements[6], (xz + wy) * scale_z);
+    float4_store(bases->elements[7], (yz - wx) * scale_z);
+    float4_store(bases->elements[8], (1 - (xx + yy)) * scale_z);
+}
+
+// affine_multiply, for a local matrix that is in one lane of `bases`.
+ALWAYS_INLINE void place_below(ingot_mat4 *world, const ingot_mat4 *above, const four_bases *bases, size_t lane,
+                               const ingot_vec3 *translation) {
+    const float *m = above->m;
+    float4 x = float4_load(m), y = float4_load(m + 4), z = float4_load(m + 8), w = float4_load(m + 12);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 9; i += 3) {
+        float4_store(world->m + i / 3 * 4, x * bases->elements[i][lane] + y * bases->elements[i + 1][lane] +
+                                               z * bases->elements[i + 2][lane]);
+    }
+    float4_store(world->m + 12, x * translation->x + y * translation->y + z * translation->z + w);
+}
+
+ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     const ingot_pose *pose = &state->pose;
     const ingot_transform *transforms = pose->transforms;
     const node_link *links = state->links;
     const bool *visible = pose->visible;
     ingot_mat4 *world = state->world;
     bool *shown = state->shown;
-    for (size_t i = 0, count = pose->model->node_count; i < count; i++) {
+    four_bases bases[BATCH_SIZE / 4];
+    for (size_t n = 0; n < count; n += 4) compose_four(&bases[n / 4], &transforms[first + n]);
+    for (size_t n = 0, i = first; n < count; n++, i++) {
         uint32_t parent = links[i].parent;
         const ingot_mat4 *above = parent == INGOT_NONE ? &pose->root : &world[parent];
         if (UNLIKELY(links[i].has_own_matrix) && same_transform(&transforms[i], &state->rest_transforms[i])) {
             affine_multiply(&world[i], above, &pose->model->nodes[i].local);
         } else {
-            ingot_mat4 local;
-            matrix_compose(&local, &transforms[i]);
-            affine_multiply(&world[i], above, &local);
+            place_below(&world[i], above, &bases[n / 4], n % 4, &transforms[i].translation);
         }
         shown[i] = visible[i] && (parent == INGOT_NONE || shown[parent]);
+    }
+}
+
+ALWAYS_INLINE void update_nodes(pose_state *state) {
+    size_t count = state->pose.model->node_count;
+    for (size_t first = 0; first < count; first += BATCH_SIZE) {
+        update_batch(state, first, MIN(count - first, (size_t)BATCH_SIZE));
     }
 }
 
