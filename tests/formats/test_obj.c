@@ -1,0 +1,101 @@
+// The text of an exported OBJ.
+#include <stdlib.h>
+
+#include "ingot/obj.h"
+#include "support/rig.h"
+
+static bool collect(void *user, const void *data, size_t size) {
+    append_bytes(user, data, size);
+    return true;
+}
+
+static void check_obj(const ingot_model *model, const ingot_pose *pose, const char *expected) {
+    test_bytes text = {0};
+    append_bytes(&text, "", 0);
+    assert_true(ingot_export_obj((ingot_sink){collect, &text}, model, &(ingot_obj_options){.pose = pose}, NULL));
+    assert_string_equal(text.data, expected);
+    free(text.data);
+}
+
+static void mirrored_faces_are_reversed_whatever_the_uv_origin(void **state) {
+    (void)state;
+    for (int flipped = 0; flipped < 2; flipped++) {
+        test_document doc = {0};
+        ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 0.1F, 0, 0, 0, 1, 0);
+        ADD_FLOATS(&doc, "VEC2", 0, 0, 1, 0, 0, 0.25F);
+        const ingot_model *model = load_document(
+            &doc,
+            "'meshes':[{'name':'Tri','primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+            "'materials':[{'name':'Red'}],'nodes':[{'mesh':0},{'name':'Twin','mesh':0,'scale':[1,1,-1]}]",
+            &(ingot_load_options){.space.uv_origin_bottom_left = flipped});
+        check_obj(model, NULL,
+                  "o Tri\nv 0 0 0\nv 0.100000001 0 0\nv 0 1 0\nvt 0 1\nvt 1 1\nvt 0 0.75\n"
+                  "vn 0 0 1\nvn 0 0 1\nvn 0 0 1\nusemtl Red\nf 1/1/1 2/2/2 3/3/3\n"
+                  "o Twin\nv 0 0 0\nv 0.100000001 0 0\nv 0 1 0\nvt 0 1\nvt 1 1\nvt 0 0.75\n"
+                  "vn 0 0 -1\nvn 0 0 -1\nvn 0 0 -1\nusemtl Red\nf 4/4/4 6/6/6 5/5/5\n");
+        ingot_free(model);
+    }
+}
+
+static const ingot_model *load_lines_and_points(void) {
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", 1, 0, 0, 2, 0, 0, 3, 0, 0);
+    ADD_SHORTS(&doc, "SCALAR", 2, 0, 0, 2);
+    ADD_SHORTS(&doc, "SCALAR", 1);
+    return load_document(&doc,
+                         "'meshes':[{'primitives':[{'mode':1,'indices':1,'attributes':{'POSITION':0}},"
+                         "{'mode':0,'indices':2,'attributes':{'POSITION':0}}]}],"
+                         "'nodes':[{'name':'a b\\nv #\\\\\\u0085\\u2028\\u00e9','mesh':0}]",
+                         NULL);
+}
+
+static void only_vertices_in_use_are_written_and_names_stay_text(void **state) {
+    (void)state;
+    const ingot_model *model = load_lines_and_points();
+    ingot_pose *pose = create_pose(model);
+    pose->transforms[0].translation.y = 5;
+    ingot_pose_update(pose, NULL);
+    check_obj(
+        model, pose,
+        "o a_b_v_____\xc3\xa9\nv 1 5 0\nv 3 5 0\nusemtl material0\nl 2 1\nl 1 2\nv 2 5 0\nusemtl material0\np 3\n");
+    pose->visible[0] = false;
+    ingot_pose_update(pose, NULL);
+    check_obj(model, pose, "");
+    ingot_pose_free(pose);
+    ingot_free(model);
+}
+
+static bool refuse(void *user, const void *data, size_t size) {
+    (void)user, (void)data, (void)size;
+    return false;
+}
+
+static void failures_are_errors(void **state) {
+    (void)state;
+    const ingot_model *model = load_lines_and_points(), *empty = load_document(&(test_document){0}, "", NULL);
+    ingot_pose *pose = create_pose(model);
+    ingot_obj_options options = {.pose = pose};
+    ingot_sink sink = {refuse, NULL};
+    ingot_error error;
+    check_obj(empty, NULL, "");
+    assert_false(ingot_export_obj(sink, model, NULL, &error));
+    assert_int_equal(error.code, INGOT_ERROR_FILE);
+    assert_false(ingot_export_obj(sink, empty, &options, &error));
+    assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
+    pose->transforms[0].scale.x = 3e38F;
+    ingot_pose_update(pose, NULL);
+    assert_false(ingot_export_obj(sink, model, &options, &error));
+    assert_int_equal(error.code, INGOT_ERROR_INVALID);
+    ingot_pose_free(pose);
+    ingot_free(empty);
+    ingot_free(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mirrored_faces_are_reversed_whatever_the_uv_origin),
+        cmocka_unit_test(only_vertices_in_use_are_written_and_names_stay_text),
+        cmocka_unit_test(failures_are_errors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

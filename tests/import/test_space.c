@@ -1,0 +1,203 @@
+// Converting and then posing equals posing and then converting, for every map of the axes.
+#include "base/vector.h"
+#include "support/rig.h"
+
+// A space, and its axis map as a plain matrix.
+typedef struct conversion {
+    ingot_space space;
+    ingot_mat4 axes;
+    bool reflects;
+} conversion;
+
+static conversion nth_conversion(uint32_t n) {
+    static const uint32_t orders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
+    static const float scales[] = {1, 100, 0.0254F, 1, 3};
+    conversion made = {.space = {.unit_scale = scales[n % COUNT_OF(scales)], .uv_origin_bottom_left = n % 3 == 0}};
+    ingot_axis *axes[3] = {&made.space.x, &made.space.y, &made.space.z};
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t source = orders[n / 8][i], negated = n >> i & 1;
+        *axes[i] = (ingot_axis)(INGOT_AXIS_POSITIVE_X + 2 * source + negated);
+        made.axes.m[4 * source + i] = negated ? -1.0F : 1.0F;
+    }
+    made.reflects = matrix_determinant(&made.axes) < 0;
+    return made;
+}
+
+static void check_direction(const conversion *to, ingot_vec3 converted, ingot_vec3 original) {
+    assert_vec3_near(converted, transform_direction(&to->axes, original), 2e-4);
+}
+
+static void check_point(const conversion *to, ingot_vec3 converted, ingot_vec3 original) {
+    check_direction(to, vec3_scale(converted, 1 / to->space.unit_scale), original);
+}
+
+static void check_length(const conversion *to, float converted, float original) {
+    assert_near(converted / to->space.unit_scale, original, 1e-5);
+}
+
+static void check_box(const conversion *to, ingot_box converted, ingot_box original) {
+    ingot_box expected = ingot__box_transform(&to->axes, original);
+    assert_vec3_near(vec3_scale(converted.min, 1 / to->space.unit_scale), expected.min, 2e-4);
+    assert_vec3_near(vec3_scale(converted.max, 1 / to->space.unit_scale), expected.max, 2e-4);
+}
+
+static ingot_vec3 tangent_of(const rig_vertices *vertices, uint32_t v) {
+    return (ingot_vec3){vertices->tangents[v].x, vertices->tangents[v].y, vertices->tangents[v].z};
+}
+
+static ingot_vec3 bitangent_of(const rig_vertices *vertices, uint32_t v) {
+    return vec3_scale(vec3_cross(vertices->normals[v], tangent_of(vertices, v)), vertices->tangents[v].w);
+}
+
+static void check_geometry(const conversion *to, const ingot_pose *converted, const ingot_pose *original, uint32_t i) {
+    uint32_t mesh = original->model->instances[i].mesh;
+    const ingot_primitive *was = original->model->meshes[mesh].primitives;
+    const ingot_primitive *is = converted->model->meshes[mesh].primitives;
+    rig_vertices a, b;
+    deform_rig(&a, converted, i, is);
+    deform_rig(&b, original, i, was);
+    assert_int_equal(a.placement.mirrored, b.placement.mirrored);
+    for (uint32_t v = 0; v < was->vertex_count; v++) {
+        check_point(to, a.positions[v], b.positions[v]);
+        check_direction(to, a.normals[v], b.normals[v]);
+        if (!was->tangents) continue;
+        check_direction(to, tangent_of(&a, v), tangent_of(&b, v));
+        check_direction(to, bitangent_of(&a, v), bitangent_of(&b, v));
+    }
+    for (uint32_t k = 0; k < was->index_count; k++) {
+        assert_int_equal(is->indices[k], was->indices[to->reflects ? k - k % 3 + (3 - k % 3) % 3 : k]);
+    }
+}
+
+static ingot_vec4 to_clip_space(const ingot_pose *pose, uint32_t node, ingot_vec3 point, float unit) {
+    ingot_mat4 view = ingot_pose_view_matrix(pose, node);
+    ingot_mat4 projection =
+        ingot_camera_projection(&pose->cameras[pose->model->nodes[node].camera], 1.5F, INGOT_DEPTH_ZERO_TO_ONE);
+    ingot_vec3 seen = transform_point(&view, point), clip = transform_point(&projection, seen);
+    // A perspective's homogeneous coordinates grow with the unit.
+    if (projection.m[15] == 1) return (ingot_vec4){clip.x, clip.y, clip.z, 1};
+    return (ingot_vec4){clip.x / unit, clip.y / unit, clip.z / unit, -seen.z / unit};
+}
+
+static void check_aim(const conversion *to, const ingot_pose *converted, const ingot_pose *original, uint32_t node,
+                      ingot_vec3 forward, ingot_vec3 up) {
+    const ingot_mat4 *is = &converted->world[node], *was = &original->world[node];
+    check_direction(to, transform_direction(is, forward), transform_direction(was, (ingot_vec3){0, 0, -1}));
+    check_direction(to, transform_direction(is, up), transform_direction(was, (ingot_vec3){0, 1, 0}));
+}
+
+static void check_node(const conversion *to, const ingot_pose *converted, const ingot_pose *original, uint32_t index) {
+    const ingot_node *node = &converted->model->nodes[index];
+    check_point(to, matrix_column(&converted->world[index], 3), matrix_column(&original->world[index], 3));
+    if (node->light != INGOT_NONE) {
+        const ingot_light *light = &converted->lights[node->light];
+        check_aim(to, converted, original, index, light->forward, light->up);
+        check_length(to, light->range, original->lights[node->light].range);
+    }
+    if (node->camera == INGOT_NONE) return;
+    const ingot_camera *camera = &converted->cameras[node->camera];
+    check_aim(to, converted, original, index, camera->forward, camera->up);
+    float unit = to->space.unit_scale;
+    ingot_vec3 point = {1, 2, 3}, moved = vec3_scale(transform_direction(&to->axes, point), unit);
+    ingot_vec4 is = to_clip_space(converted, index, moved, unit), was = to_clip_space(original, index, point, 1);
+    assert_floats(&is, 2e-4, was.x, was.y, was.z, was.w);
+}
+
+static ingot_vec2 texel_of_first_vertex(const ingot_pose *pose) {
+    const ingot_model *model = pose->model;
+    const ingot_primitive *primitive = model->primitives;
+    ingot_vec2 uvs[RIG_CAPACITY];
+    ingot_morph_attribute((float *)uvs, primitive, ingot_primitive_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, 0),
+                          (const float[]){0.7F, 0});
+    const ingot_texture_slot *slot = ingot_material_slot(pose->materials, INGOT_ROLE_NORMAL);
+    float u = uvs[0].x * slot->scale.x, v = uvs[0].y * slot->scale.y, c = cosf(slot->rotation),
+          s = sinf(slot->rotation);
+    ingot_vec2 texel = {slot->offset.x + c * u + s * v, slot->offset.y - s * u + c * v};
+    return (ingot_vec2){texel.x, model->space.uv_origin_bottom_left ? 1 - texel.y : texel.y};
+}
+
+static void check_pose(const conversion *to, const ingot_pose *converted, const ingot_pose *original) {
+    for (uint32_t i = 0; i < original->model->instance_count; i++) check_geometry(to, converted, original, i);
+    for (uint32_t i = 0; i < original->model->node_count; i++) check_node(to, converted, original, i);
+    check_length(to, converted->materials->attenuation_distance, original->materials->attenuation_distance);
+    check_length(to, converted->materials->thickness, original->materials->thickness);
+    assert_near(converted->materials->normal_scale, original->materials->normal_scale, 0);
+    ingot_vec2 is = texel_of_first_vertex(converted), was = texel_of_first_vertex(original);
+    assert_floats(&is, 1e-5, was.x, was.y);
+}
+
+static void check_at_rest(const conversion *to, const ingot_model *converted, const ingot_model *original) {
+    assert_int_equal(converted->node_count, original->node_count);
+    for (uint32_t i = 0; i < original->instance_count; i++) {
+        check_box(to, converted->instances[i].bounds, original->instances[i].bounds);
+    }
+    for (uint32_t i = 0; i < original->mesh_count; i++) {
+        check_box(to, converted->meshes[i].bounds, original->meshes[i].bounds);
+        check_point(to, converted->meshes[i].sphere.center, original->meshes[i].sphere.center);
+        check_length(to, converted->meshes[i].sphere.radius, original->meshes[i].sphere.radius);
+    }
+    const ingot_primitive *triangles = &converted->primitives[0], *lines = &converted->primitives[1];
+    assert_ptr_equal(triangles->positions, lines->positions);
+    assert_ptr_equal(triangles->targets[0].deltas[0].values, lines->targets[0].deltas[0].values);
+    assert_memory_equal(lines->indices, original->primitives[1].indices, lines->index_count * sizeof(uint32_t));
+}
+
+static void all_48_axis_maps_commute_with_posing(void **state) {
+    (void)state;
+    for (uint32_t n = 0; n < 48; n++) {
+        conversion to = nth_conversion(n);
+        rig_recipe recipe = {n, 4, 1, .uneven_scales = n % 7 < 4, .mirrored_bones = n % 5 < 2};
+        const ingot_model *original = load_rig(recipe, NULL);
+        const ingot_model *converted = load_rig(recipe, &(ingot_load_options){.space = to.space});
+        check_at_rest(&to, converted, original);
+        ingot_pose *a = create_pose(converted), *b = create_pose(original);
+        check_pose(&to, a, b);
+        for (uint32_t clip = 0; clip < RIG_CLIP_COUNT; clip++) {
+            double time = random_between(&recipe.seed, -0.5F, 2);
+            ingot_pose_sample(a, &converted->clips[clip], time, INGOT_PLAYBACK_CLAMP);
+            ingot_pose_sample(b, &original->clips[clip], time, INGOT_PLAYBACK_CLAMP);
+            ingot_pose_update(a, NULL);
+            ingot_pose_update(b, NULL);
+            check_pose(&to, a, b);
+        }
+        ingot_pose_free(a);
+        ingot_pose_free(b);
+        ingot_free(converted);
+        ingot_free(original);
+    }
+}
+
+static void unity_negates_x_and_scales_only_lengths(void **state) {
+    (void)state;
+    ingot_load_options options = {.space.unit_scale = 10};
+    assert_true(ingot_space_parse_axes(&options.space, "unity"));
+    const ingot_model *model =
+        load_document(&(test_document){0},
+                      "'nodes':[{'translation':[1,2,3],'rotation':[0.1,0.7,0.5,0.5],'scale':[4,5,6]},"
+                      "{'matrix':[1,0,0,0,0.5,1,0,0,0,0.25,1,0,1,2,3,1]}]",
+                      &options);
+    assert_floats(&model->nodes[0].transform, 1e-6, -10, 20, 30, -0.1, 0.7, 0.5, -0.5, 4, 5, 6);
+    assert_floats(&model->nodes[1].local, 0, 1, 0, 0, 0, -0.5, 1, 0, 0, 0, 0.25, 1, 0, -10, 20, 30, 1);
+    ingot_free(model);
+}
+
+static void a_scale_that_overflows_is_refused_by_place(void **state) {
+    (void)state;
+    const ingot_load_options options = {.space.unit_scale = 1e30F};
+    ingot_error error = refuse_document(&(test_document){0}, "'nodes':[{},{'translation':[1e20,0,0]}]", &options);
+    assert_string_equal(error.location, "/nodes/1");
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", 1e20F, 0, 0);
+    error = refuse_document(&doc, "'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0}}]}]", &options);
+    assert_string_equal(error.location, "/meshes/0/primitives/0");
+    assert_non_null(strstr(error.message, "unit scale"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_48_axis_maps_commute_with_posing),
+        cmocka_unit_test(unity_negates_x_and_scales_only_lengths),
+        cmocka_unit_test(a_scale_that_overflows_is_refused_by_place),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
