@@ -93,6 +93,15 @@ const section *ingot__artifact_section(const artifact *file, uint32_t id) {
     return &empty;
 }
 
+ingot_identity ingot__identity_of(const artifact_header *header) {
+    ingot_identity identity = {.format_version = header->version};
+    memcpy(identity.digest, header->digest, DIGEST_SIZE);
+    memcpy(identity.sources, header->sources, DIGEST_SIZE);
+    memcpy(identity.settings, header->settings, DIGEST_SIZE);
+    memcpy(identity.output, header->output, DIGEST_SIZE);
+    return identity;
+}
+
 static uint64_t checksum(const void *data, size_t size, bool vectors) {
 #ifdef HAVE_X86_KERNELS
     if (vectors) return ingot__xxh3_avx2(data, size);

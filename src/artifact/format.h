@@ -69,6 +69,7 @@ bool ingot__artifact_open(job *work, artifact *file, const uint8_t *bytes, size_
 bool ingot__artifact_find_sections(job *work, artifact *file);
 // One with no records if the file has none such.
 const section *ingot__artifact_section(const artifact *file, uint32_t id);
+ingot_identity ingot__identity_of(const artifact_header *header);
 
 uint64_t ingot__header_checksum(const uint8_t *bytes, uint32_t section_count);
 void ingot__checksum_block(const artifact *file, const section *part, size_t number, bool vectors);

@@ -197,11 +197,7 @@ static bool read_model(model_builder *builder, reader *from) {
 static bool set_identity(model_builder *builder, const artifact_header *header) {
     ingot_identity *identity = NEW(&builder->work->result, ingot_identity, 1);
     if (!identity) return false;
-    memcpy(identity->digest, header->digest, DIGEST_SIZE);
-    memcpy(identity->sources, header->sources, DIGEST_SIZE);
-    memcpy(identity->settings, header->settings, DIGEST_SIZE);
-    memcpy(identity->output, header->output, DIGEST_SIZE);
-    identity->format_version = header->version;
+    *identity = ingot__identity_of(header);
     builder->model->identity = identity;
     return true;
 }

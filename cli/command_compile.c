@@ -1,0 +1,202 @@
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compile/compile.h"
+#include "ingot/writer.h"
+
+enum {
+    DEFAULT_SECONDS = 600,
+    MOST_WORKERS = 256
+};
+
+static bool read_settings(const cli_call *call, compile_settings *settings) {
+    *settings = (compile_settings){
+        .load = call->load,
+        .compile = {.output_bytes = cli_limit(call, "--max-output-bytes"),
+                    .optimize = cli_flag(call, "--optimize"),
+                    .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
+                    .materials = cli_value(call, "--materials"),
+                    .shared_materials = cli_value(call, "--shared-materials")},
+        .seconds = cli_number(call, "--max-seconds", 0),
+        .worker_count = cli_integer(call, "--jobs", 0, 1, MOST_WORKERS),
+        .is_folder = cli_is_folder(call->operands[0]),
+        .force = cli_flag(call, "--force"),
+        .json = cli_flag(call, "--json"),
+    };
+    if (cli_flag(call, "--max-seconds") && settings->seconds <= 0)
+        cli_usage_error(call, "--max-seconds must be above 0.");
+    const char *budget = cli_value(call, "--budget");
+    if (budget && !compile_apply_budget(settings, budget)) return false;
+    if (settings->seconds == 0) settings->seconds = DEFAULT_SECONDS;
+    return true;
+}
+
+static void share_processors(compile_settings *settings, size_t file_count) {
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    uint32_t threads = settings->load.host.thread_count;
+    if (!threads) threads = online > 0 ? (uint32_t)online : 1;
+    uint32_t workers = settings->worker_count;
+    // Models that share a material's name share its file, and one worker makes it plain which of them writes it.
+    if (!workers) workers = settings->compile.materials ? 1 : threads;
+    if (workers > file_count) workers = file_count ? (uint32_t)file_count : 1;
+    settings->worker_count = workers < MOST_WORKERS ? workers : MOST_WORKERS;
+    settings->load.host.thread_count = threads > workers ? threads / workers : 1;
+}
+
+static char *output_in(const char *folder, const char *relative) {
+    const char *dot = strrchr(relative, '.');
+    int length = (int)(dot ? (size_t)(dot - relative) : strlen(relative));
+    return cli_format("%s%s%.*s.ingot", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", length, relative);
+}
+
+static int compare_outputs(const void *left, const void *right) {
+    const compile_unit *a = *(compile_unit *const *)left, *b = *(compile_unit *const *)right;
+    int order = strcasecmp(a->output, b->output);
+    return order ? order : strcmp(a->source, b->source);
+}
+
+// Letter case does not tell names apart, because on many systems it would not.
+static void refuse_clashes(compile_unit *units, size_t count) {
+    compile_unit **sorted = cli_allocate(count + 1, sizeof *sorted);
+    for (size_t i = 0; i < count; i++) sorted[i] = &units[i];
+    qsort((void *)sorted, count, sizeof *sorted, compare_outputs);
+    for (size_t i = 1; i < count; i++) {
+        if (strcasecmp(sorted[i - 1]->output, sorted[i]->output) != 0) continue;
+        for (size_t own = i - 1, other = i; own <= i; own++, other--) {
+            compile_refuse(sorted[own], INGOT_ERROR_FILE, "it and \"%.300s\" would both become \"%.300s\"; rename one",
+                           sorted[other]->source, sorted[own]->output);
+        }
+    }
+    free((void *)sorted);
+}
+
+static void refuse_own_source(compile_unit *unit) {
+    struct stat source, output;
+    if (stat(unit->source, &source) != 0 || lstat(unit->output, &output) != 0) return;
+    if (source.st_dev != output.st_dev || source.st_ino != output.st_ino) return;
+    compile_refuse(unit, INGOT_ERROR_FILE, "the output is the source itself; choose another name");
+}
+
+static void clear_litter(const compile_settings *settings, const char *target, const compile_unit *units,
+                         size_t count) {
+    if (settings->compile.materials) ingot_output_clear_litter(settings->compile.materials);
+    if (settings->is_folder) ingot_output_clear_litter(target);
+    char *cleared = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *slash = strrchr(units[i].output, '/');
+        char *folder = cli_format("%.*s.", slash ? (int)(slash + 1 - units[i].output) : 0, units[i].output);
+        if (!cleared || strcmp(folder, cleared) != 0) ingot_output_clear_litter(folder);
+        free(cleared);
+        cleared = folder;
+    }
+    free(cleared);
+}
+
+static const char *const status_names[] = {
+    [COMPILE_DONE] = "compiled", [COMPILE_UP_TO_DATE] = "up-to-date", [COMPILE_FAILED] = "failed"};
+
+static void report(const compile_settings *settings, const compile_unit *unit) {
+    if (unit->status == COMPILE_FAILED) cli_print_error(unit->source, &unit->error);
+    if (!settings->json) return;
+    cli_progress_clear();
+    ingot_writer out;
+    ingot_writer_start(&out, cli_stream_sink(stdout), 0);
+    ingot_write_begin_object(&out, NULL);
+    ingot_write_string(&out, "file", unit->source);
+    ingot_write_string(&out, "output", unit->output);
+    ingot_write_string(&out, "status", status_names[unit->status]);
+    if (unit->status == COMPILE_FAILED) {
+        cli_write_error(&out, "error", &unit->error);
+    } else {
+        ingot_write_hex(&out, "identity", unit->identity.digest, sizeof unit->identity.digest);
+    }
+    ingot_write_end_object(&out);
+    ingot_writer_finish(&out, NULL);
+}
+
+static void summarize(const compile_settings *settings, const size_t *counts) {
+    if (!settings->json) {
+        cli_line(stdout, counts[COMPILE_FAILED] ? CLI_RED : CLI_GREEN, "%zu compiled, %zu up to date, %zu failed",
+                 counts[COMPILE_DONE], counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
+        return;
+    }
+    printf("{\"summary\":{\"compiled\":%zu,\"up_to_date\":%zu,\"failed\":%zu}}\n", counts[COMPILE_DONE],
+           counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
+}
+
+static int run(const cli_call *call) {
+    const char *target = cli_required_value(call, "--output"), *depfile = cli_value(call, "--depfile");
+    if (!*target) cli_usage_error(call, "--output needs a name.");
+    compile_settings settings;
+    if (!read_settings(call, &settings)) return CLI_FAILED;
+
+    cli_files files = {0};
+    bool good = cli_find_files(&files, call->operands[0], CLI_SOURCES);
+    bool into_folder = settings.is_folder || cli_is_folder(target) || target[strlen(target) - 1] == '/';
+    compile_unit *units = cli_allocate(files.count + 1, sizeof *units);
+    for (size_t i = 0; i < files.count; i++) {
+        units[i].source = files.items[i].path;
+        units[i].output = into_folder ? output_in(target, files.items[i].relative) : cli_format("%s", target);
+        refuse_own_source(&units[i]);
+    }
+    refuse_clashes(units, files.count);
+    clear_litter(&settings, target, units, files.count);
+    share_processors(&settings, files.count);
+    compile_units(&settings, units, files.count, report);
+
+    size_t counts[COMPILE_FAILED + 1] = {0};
+    for (size_t i = 0; i < files.count; i++) counts[units[i].status]++;
+    if (settings.is_folder) summarize(&settings, counts);
+    if (depfile && (settings.is_folder || !counts[COMPILE_FAILED])) {
+        good &= compile_write_depfile(depfile, &settings, units, files.count);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        compile_forget_dependencies(&units[i]);
+        free(units[i].output);
+    }
+    free(units);
+    cli_free_files(&files);
+    return good && !counts[COMPILE_FAILED] ? CLI_DONE : CLI_FAILED;
+}
+
+static const cli_option options[] = {
+    {"--output", "PATH", "The artifact to write, or the folder to write into.", 'o'},
+    {"--force", NULL, "Replace any existing file, and compile also what is up to date.", 'f'},
+    {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
+    {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
+    {"--materials", "DIR", "Keep a JSON file for each material here. It is written if absent, and its values win.", 0},
+    {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
+    {"--budget", "FILE",
+     "Limits from a JSON object, or the preset `upload`. Its keys are the --max- options' names, such as "
+     "\"input_bytes\", and \"self_contained\". Those options win over it.",
+     0},
+    {"--max-output-bytes", "N", "Refuse to write a larger artifact.", 0},
+    {"--max-seconds", "S", "The deadline for each file. Default: 600.", 0},
+    {"--depfile", "FILE", "Write the files that each artifact depends on, for Make or Ninja.", 0},
+    {"--jobs", "N", "Compile N files at once. Default: one for each thread, or 1 with --materials.", 'j'},
+    {"--json", NULL, "Print a line of JSON for each file, and for a folder a last one with the summary.", 0},
+    {0}};
+
+const cli_command command_compile = {
+    .name = "compile",
+    .usage = "FILE -o OUT.ingot\nDIR -o DIR",
+    .summary = "Compile models to artifacts that open at once",
+    .description =
+        "Imports a model and writes it as an artifact, which every command and ingot_load_file open as the same model. "
+        "An artifact appears whole or not at all.\n"
+        "For a folder, it compiles every model below it, skips what is up to date, replaces stale artifacts and goes "
+        "on "
+        "past bad files.\n"
+        "Each file is compiled in a worker process with a memory cap and a deadline. These are resource limits, not a "
+        "sandbox.",
+    .examples = "ingot compile fox.glb -o fox.ingot\n"
+                "ingot compile art -o build/art --optimize --lods 3\n"
+                "ingot compile upload.glb -o upload.ingot --budget upload",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 1,
+    .imports = true,
+    .run = run,
+};

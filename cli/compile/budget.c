@@ -1,0 +1,74 @@
+// A budget is a JSON object of limits. The preset is one too.
+#include <string.h>
+
+#include "compile.h"
+#include "ingot/extras.h"
+
+enum {
+    LARGEST_BUDGET_FILE = 1 << 16
+};
+
+static const char upload_budget[] =
+    "{\"self_contained\": true, \"input_bytes\": 8388608, \"json_bytes\": 1048576, \"accessors\": 1024,"
+    " \"buffer_views\": 1024, \"decoded_values\": 2097152, \"vertices\": 131072, \"indices\": 393216,"
+    " \"primitives\": 256, \"nodes\": 256, \"materials\": 128, \"scenes\": 16, \"node_depth\": 64,"
+    " \"primitive_instances\": 4096, \"instanced_triangles\": 262144, \"output_bytes\": 16777216,"
+    " \"memory\": 268435456, \"seconds\": 30}";
+
+static uint64_t *find_limit(compile_settings *settings, ingot_json key) {
+    if (ingot_json_string_equals(key, "output_bytes")) return &settings->compile.output_bytes;
+    const ingot_limit_info *limit;
+    for (uint32_t i = 0; (limit = ingot_limit_at(i)); i++) {
+        if (ingot_json_string_equals(key, limit->name)) return (void *)((char *)&settings->load.limits + limit->offset);
+    }
+    return NULL;
+}
+
+// Returns NULL, or what is wrong with the member.
+static const char *apply_member(compile_settings *settings, ingot_json key, ingot_json value) {
+    if (ingot_json_string_equals(key, "self_contained")) {
+        bool demanded;
+        if (!ingot_json_read_bool(value, &demanded)) return "must be true or false";
+        settings->load.self_contained |= demanded;
+        return NULL;
+    }
+    if (ingot_json_string_equals(key, "seconds")) {
+        double seconds;
+        if (!ingot_json_read_double(value, &seconds) || seconds <= 0) return "must be a number above 0";
+        if (settings->seconds == 0) settings->seconds = seconds;
+        return NULL;
+    }
+    uint64_t *limit = find_limit(settings, key);
+    int64_t number;
+    if (!limit) return "is no budget; `ingot help compile` says which there are";
+    if (!ingot_json_read_integer(value, &number) || number <= 0) return "must be a whole number above 0";
+    if (*limit == 0) *limit = (uint64_t)number;
+    return NULL;
+}
+
+static bool apply_text(compile_settings *settings, const char *name, const char *text, size_t size) {
+    ingot_json root;
+    ingot_error error;
+    if (!ingot_json_parse(&root, text, size, &error)) return !cli_print_error(name, &error);
+    if (root.type != INGOT_JSON_OBJECT) return !cli_fail("%s: a budget must be a JSON object", name);
+    for (ingot_json_iterator each = ingot_json_iterate(root); ingot_json_next(&each);) {
+        const char *fault = apply_member(settings, each.key, each.value);
+        if (fault) return !cli_fail("%s: %.*s %s", name, (int)each.key.size, each.key.text, fault);
+    }
+    return true;
+}
+
+bool compile_apply_budget(compile_settings *settings, const char *budget) {
+    if (strcmp(budget, "upload") == 0) return apply_text(settings, budget, upload_budget, strlen(upload_budget));
+    FILE *file = fopen(budget, "rb");
+    if (!file) return !cli_fail("%s: the budget is neither `upload` nor a file that can be read", budget);
+    char *text = cli_allocate(LARGEST_BUDGET_FILE + 2, 1);
+    size_t size = fread(text, 1, LARGEST_BUDGET_FILE + 1, file);
+    bool is_whole = !ferror(file) && size <= LARGEST_BUDGET_FILE;
+    fclose(file);
+    if (!is_whole) cli_fail("%s: the budget cannot be read, or is larger than 64 KiB", budget);
+    bool applied = is_whole && apply_text(settings, budget, text, size);
+    free(text);
+    settings->budget_file = budget;
+    return applied;
+}

@@ -1,0 +1,67 @@
+// The parts of `ingot compile`.
+#ifndef INGOT_CLI_COMPILE_H
+#define INGOT_CLI_COMPILE_H
+
+#include <sys/types.h>
+
+#include "cli.h"
+#include "ingot/compile.h"
+#include "ingot/output.h"
+
+typedef struct compile_settings {
+    ingot_load_options load;
+    ingot_compile_options compile;  // Its `load` is set where it is used.
+    double seconds;                 // For each file; 0 until it is known.
+    const char *budget_file;
+    uint32_t worker_count;
+    bool is_folder, force, json;
+} compile_settings;
+
+// Fills in what the command line left open from a preset or a JSON file. False, with a message printed, on failure.
+bool compile_apply_budget(compile_settings *settings, const char *budget);
+
+typedef enum compile_status {
+    COMPILE_PENDING,
+    COMPILE_DONE,
+    COMPILE_UP_TO_DATE,
+    COMPILE_FAILED
+} compile_status;
+
+typedef struct dependency {
+    char *path;
+    bool exists;
+} dependency;
+
+// One file to compile.
+typedef struct compile_unit {
+    const char *source;
+    char *output;
+    compile_status status;
+    ingot_identity identity;
+    ingot_error error;
+    dependency *dependencies;
+    size_t dependency_count;
+} compile_unit;
+
+CLI_PRINTF(3) void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...);
+void compile_forget_dependencies(compile_unit *unit);
+
+// Compiles every pending unit, and calls `report` for each of them all as its status becomes known.
+void compile_units(const compile_settings *settings, compile_unit *units, size_t count,
+                   void (*report)(const compile_settings *settings, const compile_unit *unit));
+
+typedef struct worker {
+    pid_t process;
+    int pipe;  // Becomes readable when the worker has a result or has died.
+    double deadline;
+} worker;
+
+// Forks a process that compiles into `output`, which stays the caller's to close.
+bool worker_start(worker *child, const compile_settings *settings, compile_unit *unit, ingot_output *output);
+// Ends the process if it still runs. True, with unit->identity set, if it compiled the file; else unit->error says why.
+bool worker_finish(worker *child, const compile_settings *settings, compile_unit *unit);
+
+// A rule for each unit that did not fail. False, with a message printed, on failure.
+bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units, size_t count);
+
+#endif

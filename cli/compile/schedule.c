@@ -1,0 +1,174 @@
+// The parent: it decides what to compile, runs the workers, and publishes what it has checked. It has one thread
+// whenever it forks, and never parses a model.
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "compile.h"
+
+typedef struct slot {
+    compile_unit *unit;  // NULL while it is free.
+    worker child;
+    ingot_output output;
+} slot;
+
+typedef struct schedule {
+    const compile_settings *settings;
+    void (*report)(const compile_settings *settings, const compile_unit *unit);
+    slot *slots;
+    struct pollfd *pipes;  // One for each slot.
+    size_t running, finished, total;
+} schedule;
+
+static volatile sig_atomic_t interruption;
+
+void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...) {
+    ingot_error error = {.code = code};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    unit->error = error;
+    unit->status = COMPILE_FAILED;
+}
+
+void compile_forget_dependencies(compile_unit *unit) {
+    for (size_t i = 0; i < unit->dependency_count; i++) free(unit->dependencies[i].path);
+    free(unit->dependencies);
+    unit->dependencies = NULL;
+    unit->dependency_count = 0;
+}
+
+static void add_dependency(void *user, const char *path, const void *data, size_t size) {
+    (void)size;
+    compile_unit *unit = user;
+    unit->dependencies = cli_resize(unit->dependencies, unit->dependency_count + 1, sizeof *unit->dependencies);
+    unit->dependencies[unit->dependency_count++] = (dependency){cli_format("%s", path), data != NULL};
+}
+
+static ingot_artifact_state check(const compile_settings *settings, compile_unit *unit, const char *path) {
+    compile_forget_dependencies(unit);
+    ingot_load_options load = settings->load;
+    load.observer = (ingot_file_observer){add_dependency, unit};
+    load.map_files = false;
+    ingot_compile_options options = settings->compile;
+    options.load = &load;
+    return ingot_check_artifact(path, unit->source, &options, &unit->identity, &unit->error);
+}
+
+// Sets the unit's status if there is nothing to wait for.
+static void start(const compile_settings *settings, slot *place, compile_unit *unit) {
+    bool replace = settings->force;
+    if (settings->is_folder && !settings->force) {
+        ingot_artifact_state state = check(settings, unit, unit->output);
+        if (state == INGOT_ARTIFACT_CURRENT) {
+            unit->status = COMPILE_UP_TO_DATE;
+            return;
+        }
+        replace = state == INGOT_ARTIFACT_STALE || state == INGOT_ARTIFACT_DAMAGED;
+    }
+    uint32_t flags = INGOT_OUTPUT_MAKE_FOLDERS | (replace ? INGOT_OUTPUT_REPLACE : 0);
+    if (!ingot_output_open(&place->output, unit->output, flags, &unit->error)) {
+        unit->status = COMPILE_FAILED;
+    } else if (!worker_start(&place->child, settings, unit, &place->output)) {
+        ingot_output_close(&place->output, false, NULL);
+    }
+}
+
+// The worker has read a stranger's bytes, so its word is not enough.
+static bool verify(const compile_settings *settings, compile_unit *unit, const char *path) {
+    ingot_identity claimed = unit->identity;
+    if (check(settings, unit, path) != INGOT_ARTIFACT_CURRENT) {
+        compile_refuse(unit, INGOT_ERROR_ALTERED, "the worker's output was not published: %.600s", unit->error.message);
+        return false;
+    }
+    if (memcmp(claimed.digest, unit->identity.digest, sizeof claimed.digest) == 0) return true;
+    compile_refuse(unit, INGOT_ERROR_ALTERED, "the worker's output was not published: it is not what the worker made");
+    return false;
+}
+
+static void announce(schedule *plan, const compile_unit *unit) {
+    plan->finished++;
+    if (!interruption) plan->report(plan->settings, unit);
+}
+
+static void finish(schedule *plan, slot *place) {
+    compile_unit *unit = place->unit;
+    bool good = worker_finish(&place->child, plan->settings, unit) && !interruption &&
+                verify(plan->settings, unit, place->output.temporary);
+    unit->status = ingot_output_close(&place->output, good, &unit->error) ? COMPILE_DONE : COMPILE_FAILED;
+    place->unit = NULL;
+    plan->running--;
+    announce(plan, unit);
+}
+
+static void show_progress(const schedule *plan) {
+    if (!plan->settings->is_folder) return;
+    char label[64];
+    snprintf(label, sizeof label, "%zu of %zu", plan->finished, plan->total);
+    cli_progress(label, (double)plan->finished / (double)plan->total);
+}
+
+static void wait_for_workers(schedule *plan) {
+    uint32_t count = plan->settings->worker_count;
+    double now = cli_seconds(), soonest = now + 0.25;
+    for (uint32_t i = 0; i < count; i++) {
+        const slot *place = &plan->slots[i];
+        plan->pipes[i] = (struct pollfd){.fd = place->unit ? place->child.pipe : -1, .events = POLLIN};
+        if (place->unit) soonest = fmin(soonest, place->child.deadline);
+    }
+    if (!interruption) poll(plan->pipes, count, (int)ceil(1000 * fmax(soonest - now, 0)));
+    for (uint32_t i = 0; i < count; i++) {
+        slot *place = &plan->slots[i];
+        if (place->unit && (plan->pipes[i].revents || interruption || cli_seconds() >= place->child.deadline)) {
+            finish(plan, place);
+        }
+    }
+    show_progress(plan);
+}
+
+static void note_interruption(int signal_number) {
+    interruption = signal_number;
+}
+
+static void handle_signals(void (*handler)(int)) {
+    const int signals[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) != 0 || old.sa_handler == SIG_IGN) continue;
+        sigaction(signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
+    }
+}
+
+void compile_units(const compile_settings *settings, compile_unit *units, size_t count,
+                   void (*report)(const compile_settings *settings, const compile_unit *unit)) {
+    schedule plan = {.settings = settings, .report = report, .total = count};
+    plan.slots = cli_allocate(settings->worker_count, sizeof *plan.slots);
+    plan.pipes = cli_allocate(settings->worker_count, sizeof *plan.pipes);
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    handle_signals(note_interruption);
+
+    for (compile_unit *unit = units; unit < units + count && !interruption; unit++) {
+        slot *place = plan.slots;
+        while (place->unit) place++;
+        if (unit->status == COMPILE_PENDING) start(settings, place, unit);
+        if (unit->status == COMPILE_PENDING) {
+            place->unit = unit;
+            plan.running++;
+        } else {
+            announce(&plan, unit);
+            show_progress(&plan);
+        }
+        while (plan.running == settings->worker_count) wait_for_workers(&plan);
+    }
+    while (plan.running) wait_for_workers(&plan);
+
+    cli_progress_clear();
+    free(plan.slots);
+    free(plan.pipes);
+    handle_signals(SIG_DFL);
+    if (interruption) raise(interruption);
+}

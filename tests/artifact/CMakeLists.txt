@@ -1,0 +1,19 @@
+foreach(name artifact invariants model_walks)
+    ingot_add_test(test_${name}.c)
+endforeach()
+if(NOT TARGET ingot_compiler)
+    return()
+endif()
+
+ingot_add_test(test_parity.c ingot_compiler)
+if(INGOT_HAVE_MESHOPT)
+    ingot_add_test(test_optimize.c ingot_compiler)
+    target_include_directories(test_optimize SYSTEM PRIVATE ${INGOT_MESHOPTIMIZER_INCLUDE_DIR})
+endif()
+
+# For tests/cli/test_compile_publishing.py.
+if(TARGET ingot_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+    add_library(mishap MODULE mishap.c)
+    ingot_set_flags(mishap)
+    target_compile_options(mishap PRIVATE -fno-sanitize=all)
+endif()

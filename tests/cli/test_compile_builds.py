@@ -1,0 +1,160 @@
+"""Identity, folders, depfiles and ingot_add_models."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from compile_testing import CompileTest, png, quad
+from program import INGOT
+
+SOURCE = Path(__file__).resolve().parents[2]
+AWKWARD = 'old #1 $wood.png'
+
+
+class Builds(CompileTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.put('art/a.gltf', quad(images=[{'uri': 'old%20%231%20$wood.png'}]))
+        self.put('art/' + AWKWARD, png(1))
+        self.put('art/props/b.gltf', quad(images=[{'uri': 'b.png'}]))
+        self.put('art/props/b.png', png(2))
+
+    def rebuilt(self, *words: str) -> list[str]:
+        return sorted(name for name, status in self.compile_folder(*words).items() if status != 'up-to-date')
+
+    def test_same_bytes_from_anywhere(self) -> None:
+        self.put('art/c.gltf', quad(images=[{'uri': 'absent.png'}, {'uri': '../outside.png'}, {'uri': 'props/B.PNG'}]))
+        shutil.copytree(self.folder / 'art', self.folder / 'far/away')
+        self.says('compile', 'art/c.gltf', '-o', 'x.ingot', '--threads', '1')
+        self.says('compile', str(self.folder / 'far/away/c.gltf'), '-o', 'y.ingot', '--threads', '3', '--map')
+        artifact = self.get('x.ingot')
+        self.assertEqual(artifact, self.get('y.ingot'))
+        self.assertEqual(artifact[128:160], hashlib.sha256(artifact[160:]).digest())
+        self.assertIn(hashlib.sha256(artifact[64:160]).hexdigest(), self.says('info', 'x.ingot'))
+        self.assertEqual(self.says('dump', 'x.ingot'), self.says('dump', 'art/c.gltf'))
+
+    def test_only_what_changed_is_compiled(self) -> None:
+        both = ['a.gltf', 'props/b.gltf']
+        self.assertEqual(self.rebuilt(), both)
+        self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
+        (self.folder / 'art/a.gltf').touch()
+        self.assertEqual(self.rebuilt(), [])
+        self.put('art/props/b.png', png(3))
+        self.assertEqual(self.rebuilt(), ['props/b.gltf'])
+        (self.folder / 'art/props/b.png').unlink()
+        self.assertEqual(self.rebuilt(), ['props/b.gltf'])
+        self.assertEqual(self.rebuilt(), [])
+        self.put('art/props/b.png', png(3))
+        self.put('out/a.ingot', self.get('out/a.ingot')[:-1])
+        self.assertEqual(self.rebuilt(), both)
+        self.assertEqual(self.rebuilt('--force'), both)
+        self.assertEqual(self.rebuilt('--unit-scale', '100'), both)
+        self.assertIn('0 compiled, 2 up to date', self.says('compile', 'art', '-o', 'out', '--unit-scale', '100'))
+
+    def test_goes_on_past_bad_files(self) -> None:
+        self.put('art/bad.glb', b'not a model')
+        self.put('art/twin.gltf', quad())
+        self.put('art/Twin.vrm', quad())
+        self.put('out/a.ingot', b'not ours')
+        results = self.compile_folder()
+        self.assertEqual([name for name, status in results.items() if status == 'compiled'], ['props/b.gltf'])
+        self.assertIn('already exists', results['a.gltf'])
+        self.assertIn('art/Twin.vrm', results['twin.gltf'])
+        self.assertIn('art/twin.gltf', results['Twin.vrm'])
+        self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
+        self.assertEqual(self.get('out/a.ingot'), b'not ours')
+
+    def test_names_stay_text_in_a_depfile(self) -> None:
+        self.put('art/x;y.png', png(1))
+        self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))
+        self.says('compile', 'art/c.gltf', '-o', 'c d.ingot', '--depfile', 'c.d')
+        rule = f'c\\ d.ingot: {self.folder}/art/c.gltf ingot-dependency-with-an-unsafe-name {self.folder}/art/props'
+        self.assertEqual(self.get('c.d').decode().replace('\\\n  ', '').splitlines()[0], rule)
+
+    def run_tool(self, *words: str) -> list[str]:
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return sorted(line.split()[-1] for line in done.stdout.splitlines() if 'Compiling model' in line)
+
+    def make_newest(self, name: str) -> None:
+        newest = max(path.stat().st_mtime_ns for path in self.folder.rglob('*'))
+        while (self.folder / name).stat().st_mtime_ns <= newest:
+            os.utime(self.folder / name)
+
+    def test_a_texture_rebuilds_its_model_alone(self) -> None:
+        for generator, tool in ('Ninja', 'ninja'), ('Unix Makefiles', 'make'):
+            if not shutil.which(tool):
+                continue
+            with self.subTest(tool):
+                self.run_tool('cmake', '-S', str(SOURCE / 'examples/assets'), '-B', tool, '-G', generator,
+                              f'-DINGOT_PROGRAM={INGOT}', f'-DCMAKE_PROJECT_INCLUDE={SOURCE}/cmake/IngotModels.cmake',
+                              f'-DART={self.folder}/art')
+                self.assertEqual(self.run_tool(tool, '-C', tool), ['a.ingot', 'props/b.ingot'])
+                self.assertEqual(self.run_tool(tool, '-C', tool), [])
+                for texture, model in ('props/b.png', 'props/b.ingot'), (AWKWARD, 'a.ingot'):
+                    self.make_newest('art/' + texture)
+                    self.assertEqual(self.run_tool(tool, '-C', tool), [model])
+
+
+class Materials(CompileTest):
+    def materials(self, *words: str) -> list[dict[str, object]]:
+        self.says('compile', 'art/a.gltf', '-o', 'a.ingot', '--force', '--materials', 'looks', *words)
+        return list(json.loads(self.says('dump', 'a.ingot'))['materials'])
+
+    def test_the_file_wins(self) -> None:
+        volume = {'KHR_materials_volume': {'thicknessFactor': 0.25}}
+        self.put('art/a.gltf', quad(materials=[{'name': 'Oak', 'emissiveFactor': [0.1, 0, 0], 'extensions': volume}],
+                                    extensionsUsed=list(volume)))
+        scaled = ('--unit-scale', '100')
+        self.assertEqual(self.materials(*scaled), json.loads(self.says('dump', 'art/a.gltf', *scaled))['materials'])
+        written = json.loads(self.get('looks/Oak.json'))
+        self.assertEqual((written['emissive'], written['thickness']), ([0.1, 0, 0], 0.25))
+        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'compiled'})
+        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'up-to-date'})
+
+        edit = b'{"roughness": 0.5, "thickness": 2, "clearcoat": 1, "alpha_mode": "blend", "unlit": true}'
+        self.put('looks/Oak.json', edit)
+        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'compiled'})
+        oak = self.materials(*scaled, '--depfile', 'a.d')[0]
+        self.assertEqual([oak[key] for key in ('roughness', 'thickness', 'alpha_mode', 'emissive', 'features')],
+                         [0.5, 200, 'blend', [0.1, 0, 0], 0x1802])
+        self.assertEqual(self.get('looks/Oak.json'), edit)
+        self.assertIn(b'/looks/Oak.json', self.get('a.d'))
+
+    def test_mistakes_are_named(self) -> None:
+        self.put('art/a.gltf', quad(materials=[{'name': 'Oak'}]))
+        for text, complaint in [(b'{\n"rougness": 1}', 'line 2: "rougness"'), (b'{"metallic": 2}', 'from 0 to 1'),
+                                (b'{"emissive": 1}', 'array of 3'), (b'{"unlit": 1}', 'true or false'),
+                                (b'{"alpha_mode": "x"}', 'opaque'), (b'[]', 'object'), (b'{,', 'Oak.json", line 1')]:
+            self.put('looks/Oak.json', text)
+            self.assertIn(complaint, self.compile_folder('--materials', 'looks')['a.gltf'])
+
+    def test_names_are_harmless(self) -> None:
+        names = ['../up', 'a\\b\n', '.hidden', 'NUL', 'Oak', 'oak', '', 'Ébène 2.001', 'x' * 999]
+        self.put('art/a.gltf', quad(materials=[{'name': name} for name in names]))
+        self.materials()
+        files = self.listing('looks')
+        self.assertRegex(files.pop(-2), r'^x{160}~[0-9a-f]{16}\.json$')
+        self.assertEqual(files, ['%2E.%2Fup.json', '%2Ehidden.json', '%4EUL.json', 'Oak.json', 'a%5Cb%0A.json',
+                                 'a~material6.json', 'oak~2.json', 'Ébène 2.001.json'])
+
+    def test_shared(self) -> None:
+        self.put('common/metal/steel.json', {'metallic': 0.75})
+        self.put('secret.json', {})
+        (self.folder / 'common/link.json').symlink_to('../secret.json')
+        self.put('art/a.gltf', quad(materials=[{'name': '/metal/steel'}]))
+        self.assertEqual(self.materials('--shared-materials', 'common')[0]['metallic'], 0.75)
+        self.assertIn('--shared-materials', self.compile_folder('--materials', 'looks')['a.gltf'])
+        for name, complaint in [('/absent', 'does not exist'), ('/../secret', 'outside'), ('/link', 'outside'),
+                                (f'/{self.folder}/secret', 'outside')]:
+            self.put('art/a.gltf', quad(materials=[{'name': name}]))
+            self.assertIn(complaint, self.compile_folder('--shared-materials', 'common')['a.gltf'])
+        self.assertEqual(self.listing('common'), ['link.json', 'metal/steel.json'])
+
+
+if __name__ == '__main__':
+    unittest.main()
