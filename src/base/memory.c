@@ -20,6 +20,8 @@ enum {
     LARGEST_SLICE = 64 << 10,
     SMALLEST_BLOCK = 16 << 10,
     LARGEST_BLOCK = 4 << 20,
+    // With its alignment, the most that glibc keeps for the next load instead of unmapping it.
+    LARGEST_PLANNED_BLOCK = 28 << 20,
     // From here on, one huge page costs less than the small pages would.
     HUGE_PAGE_WORTHWHILE = 512 << 10,
     // Under stress every allocation is a block, so that sanitizers see its edges and a test can fail any of them.
@@ -65,6 +67,30 @@ static bool has_room(arena *from, uint64_t size) {
                             saturating_add(owner->used, size), MIN(owner->limit, (uint64_t)(SIZE_MAX / 2)));
 }
 
+static void attach(pool *owner, block *added) {
+    added->older = owner->blocks;
+    added->newer = NULL;
+    if (owner->blocks) owner->blocks->newer = added;
+    owner->blocks = added;
+}
+
+static block *detach(pool *owner, void *memory) {
+    block *old = (block *)((uint8_t *)memory - HEADER_SIZE);
+    if (old->older) old->older->newer = old->newer;
+    *(old->newer ? &old->newer->older : &owner->blocks) = old->older;
+    return old;
+}
+
+// It takes the place of the smaller of the pool's two spaces, if it is larger than that.
+static void offer(pool *owner, block *source, size_t used, bool goes_first) {
+    free_space offered = {(uint8_t *)source + HEADER_SIZE + used,
+                          (source->size - HEADER_SIZE - used) & ~(size_t)(MEMORY_ALIGNMENT - 1)};
+    size_t smaller = owner->spaces[1].size < owner->spaces[0].size;
+    if (offered.size <= owner->spaces[smaller].size) return;
+    owner->spaces[goes_first] = owner->spaces[!smaller];
+    owner->spaces[!goes_first] = offered;
+}
+
 // A block for `needed` bytes, and of `wanted` in all if the limit allows. The heap is locked.
 static block *add_block(arena *from, uint64_t needed, size_t wanted) {
     pool *owner = from->pool;
@@ -80,9 +106,8 @@ static block *add_block(arena *from, uint64_t needed, size_t wanted) {
                          size);
         return NULL;
     }
-    *added = (block){.older = owner->blocks, .size = size};
-    if (owner->blocks) owner->blocks->newer = added;
-    owner->blocks = added;
+    *added = (block){.size = size};
+    attach(owner, added);
     owner->heap->used += size;
     return added;
 }
@@ -90,21 +115,18 @@ static block *add_block(arena *from, uint64_t needed, size_t wanted) {
 static uint8_t *cut_from_pool(arena *from, uint64_t size) {
     pool *owner = from->pool;
     size = saturating_add(size, MEMORY_ALIGNMENT - 1) & ~(uint64_t)(MEMORY_ALIGNMENT - 1);
-    size_t left = (size_t)((uintptr_t)owner->end - (uintptr_t)owner->next);
-    if (size <= left) {
-        owner->next += size;
-        return owner->next - size;
+    for (free_space *space = owner->spaces; space < owner->spaces + COUNT_OF(owner->spaces); space++) {
+        if (size > space->size) continue;
+        space->size -= (size_t)size;
+        space->next += size;
+        return space->next - size;
     }
     size_t wanted = MAX(owner->block_size, (size_t)SMALLEST_BLOCK);
     block *added = add_block(from, size, wanted);
     if (!added) return NULL;
     owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
-    uint8_t *memory = (uint8_t *)added + HEADER_SIZE;
-    if (added->size - HEADER_SIZE - size > left) {
-        owner->next = memory + size;
-        owner->end = (uint8_t *)added + added->size;
-    }
-    return memory;
+    offer(owner, added, (size_t)size, false);
+    return (uint8_t *)added + HEADER_SIZE;
 }
 
 void *ingot__arena_refill(arena *from, uint64_t size) {
@@ -162,13 +184,19 @@ void *ingot__block_allocate(arena *from, uint64_t size) {
 void ingot__block_release(arena *from, void *memory) {
     if (!memory) return;
     pool *owner = from->pool;
-    block *old = (block *)((uint8_t *)memory - HEADER_SIZE);
     lock(owner->heap);
-    if (old->older) old->older->newer = old->newer;
-    *(old->newer ? &old->newer->older : &owner->blocks) = old->older;
+    block *old = detach(owner, memory);
     owner->heap->used -= old->size;
     system_release(&owner->heap->allocator, old);
     unlock(owner->heap);
+}
+
+void ingot__block_recycle(arena *from, void *memory, size_t kept, arena *to) {
+    lock(from->pool->heap);
+    block *moved = detach(from->pool, memory);
+    attach(to->pool, moved);
+    offer(to->pool, moved, MIN(align_up(kept, MEMORY_ALIGNMENT), moved->size - HEADER_SIZE), true);
+    unlock(from->pool->heap);
 }
 
 bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size) {
@@ -191,7 +219,7 @@ bool ingot__arena_expect(arena *from, uint64_t size) {
 }
 
 void ingot__pool_plan(pool *owner, uint64_t size) {
-    owner->block_size = (size_t)MAX((uint64_t)owner->block_size, MIN(size, (uint64_t)LARGEST_BLOCK));
+    owner->block_size = (size_t)MAX((uint64_t)owner->block_size, MIN(size, (uint64_t)LARGEST_PLANNED_BLOCK));
 }
 
 holdings ingot__pool_take(pool *owner) {

@@ -21,11 +21,16 @@ typedef struct heap {
 
 typedef struct block block;
 
+typedef struct free_space {
+    uint8_t *next;
+    size_t size;
+} free_space;
+
 typedef struct pool {
     heap *heap;
     block *blocks;
-    uint8_t *next, *end;  // What is left of the newest block.
-    size_t block_size;    // Of the next one.
+    free_space spaces[2];  // What is left of two of the blocks. The first is used first.
+    size_t block_size;     // Of the next one.
 } pool;
 
 typedef struct arena {
@@ -84,6 +89,10 @@ static inline void *list_append(arena *from, list *array, size_t item_size) {
 // A block of its own in the arena's pool, for memory that should be given back early or used again.
 void *ingot__block_allocate(arena *from, uint64_t size);
 void ingot__block_release(arena *from, void *memory);
+
+// Moves a block to another arena's pool, which then allocates from it beyond its first `kept` bytes. Memory that has
+// been touched already costs no page faults.
+void ingot__block_recycle(arena *from, void *memory, size_t kept, arena *to);
 
 // Makes the arena's pool unmap a file when it is released. On failure the file is unmapped at once.
 bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size);

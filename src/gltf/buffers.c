@@ -15,10 +15,11 @@ static ingot_error *new_absence(job *work, doc_buffer *buffer) {
     return absence;
 }
 
-static bool load_binary_chunk(findings *found, doc_buffer *buffer, const container *opened, input *file) {
+static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const container *opened, input *file) {
+    findings *found = state->found;
     job *work = found->work;
     buffer->available = MIN(buffer->length, opened->binary_size);
-    buffer->data = ingot__input_keep(work, file, opened->binary_offset, buffer->available);
+    buffer->data = state->read_buffer(work, state->read_context, 0, file, opened->binary_offset, buffer->available);
     if (!buffer->data) return false;
     if (opened->binary_size > buffer->length + 3) {
         NOTE(found, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
@@ -40,7 +41,7 @@ static bool is_buffer_type(const char *media_type) {
 static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
     place where = AT("/buffers/#/uri", index);
     fetched result;
-    if (!ingot__fetch(state, &result, buffer->uri, false, where)) return false;
+    if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
     buffer->absence = result.absence;
     if (!result.data) return true;
     if (!*result.uri && !is_buffer_type(result.media_type))
@@ -76,7 +77,7 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
         if (buffer->uri.text) {
             if (!load_from_uri(state, buffer, i)) return false;
         } else if (i == 0 && opened->has_binary) {
-            if (!load_binary_chunk(state->found, buffer, opened, file)) return false;
+            if (!load_binary_chunk(state, buffer, opened, file)) return false;
         } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
             bool is_cut = opened->declared_size > file->size;
             ingot__error_set(new_absence(state->found->work, buffer),

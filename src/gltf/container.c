@@ -8,7 +8,8 @@
 enum {
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
-    MOST_CHUNKS = 1024
+    MOST_CHUNKS = 1024,
+    LONG_TEXT = THRESHOLD(1 << 20, 1)
 };
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix) {
@@ -32,11 +33,15 @@ const char *ingot__describe_impostor(const uint8_t *bytes, size_t size) {
 static bool read_text(model_builder *builder, container *opened, input *file, uint64_t offset, uint64_t size) {
     job *work = builder->work;
     if (!CHECK_LIMIT(work, &builder->limits, json_bytes, size, WHOLE_FILE)) return false;
-    // The document takes about as much again as its text.
-    ingot__pool_plan(&work->root->scratch, 2 * size);
-    ingot__pool_plan(&work->root->result, file->size + size);
-    char *text = ingot__input_text(work, file, offset, size);
-    if (!text) return false;
+    // The document takes about as much as its text, and a model seldom more than twice the binary data.
+    bool has_own_block = size >= LONG_TEXT;
+    ingot__pool_plan(&work->root->scratch, has_own_block ? size + size / 2 : 3 * size);
+    ingot__pool_plan(&work->root->result, 2 * (file->size - size) + size);
+    char *text = has_own_block ? ingot__block_allocate(&work->scratch, size + TEXT_PADDING)
+                               : NEW(&work->scratch, char, size + TEXT_PADDING);
+    if (!text || !ingot__input_read(work, file, offset, text, (size_t)size)) return false;
+    memset(text + size, 0, TEXT_PADDING);
+    if (has_own_block) opened->json.block = text;
     size_t length = (size_t)size;
     if (memcmp(text, "\xef\xbb\xbf", 3) == 0) {
         NOTE(&builder->found, REPORT_BYTE_ORDER_MARK, WHOLE_FILE);
@@ -47,8 +52,8 @@ static bool read_text(model_builder *builder, container *opened, input *file, ui
     while (content > 0 && (text[content - 1] == 0 || text[content - 1] == ' ')) content--;
     if (memchr(text + content, 0, length - content)) NOTE(&builder->found, REPORT_GLB_PADDING, WHOLE_FILE);
     memset(text + content, 0, length - content);
-    opened->text = text;
-    opened->text_size = content;
+    opened->json.text = text;
+    opened->json.size = content;
     return true;
 }
 

@@ -9,9 +9,15 @@ enum {
     HEAD_SIZE = 64
 };
 
-typedef struct container {
+typedef struct json_text {
     const char *text;  // Without a byte order mark, and followed by TEXT_PADDING zeros.
-    size_t text_size;
+    size_t size;
+    char *block;      // The scratch block that holds a long text, to be used again; else NULL.
+    size_t kept_end;  // How much of that block the model needs, if data was decoded into it.
+} json_text;
+
+typedef struct container {
+    json_text json;
     bool is_glb;
     bool has_binary;
     uint64_t binary_offset, binary_size;  // Of the bytes that are really there.

@@ -7,9 +7,16 @@
 #include "gltf/reader.h"
 #include "json/number.h"
 
+// Without optimisation nothing would be folded away, and each copy of the reader would take seconds to compile.
+#if defined(__OPTIMIZE__) && !defined(INGOT_STRESS)
+#define FOLDED ALWAYS_INLINE
+#else
+#define FOLDED static inline
+#endif
+
 // These return NULL for whatever they do not take.
 
-ALWAYS_INLINE const char *quick_floats(reader *state, const char *at, float *values, size_t most, size_t *count) {
+FOLDED const char *quick_floats(reader *state, const char *at, float *values, size_t most, size_t *count) {
     if (*at != '[') return NULL;
     at = skip_space(state, at + 1);
     size_t read = 0;
@@ -27,7 +34,7 @@ ALWAYS_INLINE const char *quick_floats(reader *state, const char *at, float *val
     return *at == ']' ? at + 1 : NULL;
 }
 
-ALWAYS_INLINE const char *quick_vector(reader *state, const char *at, float *vector, size_t length) {
+FOLDED const char *quick_vector(reader *state, const char *at, float *vector, size_t length) {
     float values[4];
     size_t count = 0;
     at = quick_floats(state, at, values, length, &count);
@@ -36,7 +43,7 @@ ALWAYS_INLINE const char *quick_vector(reader *state, const char *at, float *vec
     return at;
 }
 
-ALWAYS_INLINE const char *quick_bounds(reader *state, const char *at, const float_list **bounds) {
+FOLDED const char *quick_bounds(reader *state, const char *at, const float_list **bounds) {
     float_list *read = arena_allocate(&state->work->scratch, 1, sizeof(float_list) + 4 * sizeof(float));
     size_t count = 0;
     at = read ? quick_floats(state, at, read->values, 4, &count) : NULL;
@@ -46,7 +53,7 @@ ALWAYS_INLINE const char *quick_bounds(reader *state, const char *at, const floa
     return at;
 }
 
-ALWAYS_INLINE const char *quick_keyword(const char *at, const keyword *words, uint32_t *value) {
+FOLDED const char *quick_keyword(const char *at, const keyword *words, uint32_t *value) {
 #pragma GCC unroll 8
     for (uint32_t i = 0; words[i].length > 0; i++) {
         if (!keyword_is_at(&words[i], at)) continue;
@@ -57,7 +64,7 @@ ALWAYS_INLINE const char *quick_keyword(const char *at, const keyword *words, ui
 }
 
 // A short string with nothing to decode, copied in one piece.
-ALWAYS_INLINE const char *quick_string(reader *state, const char *at, const char **value) {
+FOLDED const char *quick_string(reader *state, const char *at, const char **value) {
     if (*at++ != '"') return NULL;
     size_t length = bytes_plain_length(at);
     length += bytes_plain_length(at + BYTES_WIDTH) & -(length / BYTES_WIDTH);
@@ -71,7 +78,7 @@ ALWAYS_INLINE const char *quick_string(reader *state, const char *at, const char
     return at + length + 1;
 }
 
-ALWAYS_INLINE const char *quick_value(reader *state, const char *at, const field *row, void *value) {
+FOLDED const char *quick_value(reader *state, const char *at, const field *row, void *value) {
     uint32_t number;
     switch (row->kind) {
     case FIELD_INTEGER:
@@ -93,8 +100,8 @@ ALWAYS_INLINE const char *quick_value(reader *state, const char *at, const field
 }
 
 // If the member at `*at` is this row's and new, reads it and returns true. `*at` is then NULL on failure.
-ALWAYS_INLINE bool try_row(reader *state, const char **at, const schema *shape, uint32_t index, void *object,
-                           uint32_t *present) {
+FOLDED bool try_row(reader *state, const char **at, const schema *shape, uint32_t index, void *object,
+                    uint32_t *present) {
     if (index >= shape->field_count) return false;
     const field *row = &shape->fields[index];
     if (!keyword_is_at(&row->key, *at)) return false;
@@ -110,7 +117,7 @@ ALWAYS_INLINE bool try_row(reader *state, const char **at, const schema *shape, 
     return true;
 }
 
-ALWAYS_INLINE const char *read_quickly(reader *state, const char *at, const schema *shape, void *object) {
+FOLDED const char *read_quickly(reader *state, const char *at, const schema *shape, void *object) {
     if (shape->defaults) memcpy(object, shape->defaults, shape->size);
     uint32_t present = 0;
     at = skip_space(state, at + 1);

@@ -17,6 +17,7 @@ typedef struct pieces {
     const reader *main;
     size_t size;
     list *runs;  // Of element_run, for each piece.
+    bool *has_quotes;
 } pieces;
 
 // The bulk schema that has the key at `at`, if only one does.
@@ -55,6 +56,8 @@ static bool read_piece(job *work, void *context, size_t index) {
     const char *text_end = main->scanner.end;
     const char *at = main->text + MAX(index * all->size, 1U);
     const char *end = at + MIN(all->size - (index == 0), (size_t)(text_end - at));
+    all->has_quotes[index] = index == 0 || memchr(at, '"', (size_t)(end - at));
+    if (!all->has_quotes[index]) return true;
     reader state = {.scanner = main->scanner, .work = work, .options = main->options, .text = main->text};
     state.give_up_at = end + MIN(all->size, (size_t)(text_end - end));
 
@@ -88,9 +91,19 @@ bool ingot__read_ahead(reader *state) {
     if (size < (size_t)FEWEST_PIECES * SMALLEST_PIECE || ingot__thread_count(work) == 1) return true;
     size_t piece_size = MAX(size / ((size_t)PIECES_PER_THREAD * ingot__thread_count(work)), (size_t)SMALLEST_PIECE);
     size_t count = (size + piece_size - 1) / piece_size;
-    pieces all = {state, piece_size, NEW_ZEROED(&work->scratch, list, count)};
-    if (!all.runs || !ingot__parallel(work, count, read_piece, &all)) return false;
+    pieces all = {state, piece_size, NEW_ZEROED(&work->scratch, list, count), NEW(&work->scratch, bool, count)};
+    if (!all.runs || !all.has_quotes || !ingot__parallel(work, count, read_piece, &all)) return false;
 
+    state->quoteless_begin = state->quoteless_end = state->text;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        const char *begin = state->text + first * piece_size, *end = state->text + MIN((i + 1) * piece_size, size);
+        if (all.has_quotes[i]) {
+            first = i + 1;
+        } else if (end - begin > state->quoteless_end - state->quoteless_begin) {
+            state->quoteless_begin = begin;
+            state->quoteless_end = end;
+        }
+    }
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) run_count += all.runs[i].count;
     element_run *runs = NEW(&work->scratch, element_run, run_count);

@@ -45,6 +45,7 @@ struct reader {
     reader_summary summary;
     const uint32_t *collection_sizes;  // Set on a second reading, to find the reference that is out of range.
     const element_run *next_run, *runs_end;
+    const char *quoteless_begin, *quoteless_end;  // A stretch that reading ahead found to hold no quote.
 
     list stack;  // Bytes: the items of the open arrays.
     table annotation_by_pointer, foreign_names;

@@ -2,14 +2,19 @@
 #ifndef INGOT_GLTF_URI_H
 #define INGOT_GLTF_URI_H
 
-#include "base/input.h"
+#include "gltf/container.h"
 #include "gltf/document.h"
 #include "model/findings.h"
 
-// Start it as {.from = ..., .found = ...}. A file is read once, however many URIs name it.
+// A file is read once, however many URIs name it.
 typedef struct fetcher {
     sources *from;
     findings *found;
+    json_text *json;
+    // As ingot__input_keep, for the bytes of a buffer.
+    const uint8_t *(*read_buffer)(job *work, void *context, uint32_t buffer, input *file, uint64_t offset,
+                                  uint64_t size);
+    void *read_context;
     table file_by_path;
     list files;
 } fetcher;
@@ -25,11 +30,22 @@ typedef struct fetched {
     bool is_forbidden;  // It may well exist, but not where ingot may look.
 } fetched;
 
-// Fails only if the job must: what is merely absent or malformed is for the caller to judge. For an image, an
-// absolute path falls back to the file of that name beside the model.
-bool ingot__fetch(fetcher *state, fetched *result, text_span uri, bool is_image, place where);
+// Fails only if the job must: what is merely absent or malformed is for the caller to judge. `buffer` is INGOT_NONE for
+// an image, whose absolute path falls back to the file of that name beside the model.
+bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where);
 
 // A URI as the model keeps it, without fetching anything: empty for a data URI. NULL on failure.
 const char *ingot__file_uri(job *work, text_span uri, place where);
+
+// Between uri.c and data_uri.c.
+bool ingot__is_data_uri(text_span uri);
+// `is_escaped`: it is still the JSON's text, though its header has no escape.
+bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_escaped, place where);
+// A terminated copy of the rest of a JSON string, whose escapes are checked first.
+char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where);
+// In place, on terminated text. A malformed sequence stays as it is.
+size_t ingot__percent_decode(char *text, size_t length);
+// Moves the job's error into the result, so that the load can go on.
+bool ingot__keep_absence(job *work, fetched *result, const char *cause);
 
 #endif

@@ -53,10 +53,18 @@ static const char *read_keyword(reader *state, const char *at, const keyword *wo
     return at;
 }
 
+static const char *find_quote(const reader *state, const char *at) {
+    if (state->quoteless_begin && at < state->quoteless_begin) {
+        const char *quote = memchr(at, '"', (size_t)(state->quoteless_begin - at));
+        if (quote) return quote;
+        at = state->quoteless_end;
+    }
+    return memchr(at, '"', (size_t)(state->scanner.end - at));
+}
+
 static const char *read_uri(reader *state, const char *at, text_span *value) {
     // A data URI can be most of the file, and its decoder checks every byte, so here only its end is looked for.
-    const char *quote =
-        memcmp(at + 1, "data:", 5) == 0 ? memchr(at + 1, '"', (size_t)(state->scanner.end - at - 1)) : NULL;
+    const char *quote = memcmp(at + 1, "data:", 5) == 0 ? find_quote(state, at + 1) : NULL;
     const char *after = quote && quote[-1] != '\\' ? quote + 1 : json_skip_string(&state->scanner, at);
     if (after) *value = (text_span){at + 1, (size_t)(after - at) - 2};
     return after;

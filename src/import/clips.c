@@ -20,6 +20,7 @@ bool ingot__plan_clips(importer *import) {
     const document *doc = import->doc;
     for (uint32_t a = 0; a < doc->animations.count; a++) {
         const doc_animation *animation = doc->animations.at[a];
+        import->channel_count += animation->channels.count;
         for (uint32_t c = 0; c < animation->channels.count; c++) {
             const doc_channel *source = animation->channels.at[c];
             if (source->sampler >= animation->samplers.count) {
@@ -228,9 +229,7 @@ static bool import_range(findings *found, void *context, size_t begin, size_t en
 
 bool ingot__import_clips(importer *import) {
     const document *doc = import->doc;
-    uint64_t cost = 0;
-    for (uint32_t i = 0; i < doc->animations.count; i++)
-        cost += (uint64_t)CHANNEL_COST * doc->animations.at[i]->channels.count;
+    uint64_t cost = CHANNEL_COST * import->channel_count;
     import->model->clips = NEW(&import->work->result, ingot_clip, doc->animations.count);
     import->model->clip_count = doc->animations.count;
     return import->model->clips && ingot__for_ranges(import->found, doc->animations.count, cost, import_range, import);

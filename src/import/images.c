@@ -23,7 +23,7 @@ static bool fetch_image(importer *import, ingot_image *image, fetched *bytes, ui
             return ingot__refuse_view(import->work, doc, source->view);
         *bytes = (fetched){.data = view->data, .size = view->length, .cause = "is in a buffer that cannot be read"};
     } else if (source->uri.text) {
-        if (!ingot__fetch(&import->files, bytes, source->uri, true, AT("/images/#/uri", index))) return false;
+        if (!ingot__fetch(&import->files, bytes, source->uri, INGOT_NONE, AT("/images/#/uri", index))) return false;
         image->uri = ingot__utf8_repair(&import->work->result, bytes->uri, strlen(bytes->uri));
         if (!image->uri) return false;
     } else {

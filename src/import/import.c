@@ -24,30 +24,52 @@ static bool import_labels(importer *import) {
 
 static bool resolve_storage(importer *import, const container *opened, input *file) {
     document *doc = import->doc;
-    return ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->found, doc) &&
+    return ingot__early_scan_start(import->work, &import->scan, doc) &&
+           ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->found, doc) &&
            ingot__decode_meshopt(import->builder, doc) && ingot__resolve_accessors(import->found, doc) &&
            ingot__decode_draco(import->builder, doc);
 }
 
-static bool decode_streams(importer *import) {
-    return ingot__streams_start(&import->streams, import->builder, import->doc) && ingot__plan_meshes(import) &&
-           ingot__plan_skins(import) && ingot__plan_clips(import) && ingot__plan_instancing(import) &&
-           ingot__streams_decode_shared(&import->streams);
+// The JSON text has served. Where the model is about to need as much memory, it takes the text's.
+static void recycle_text(importer *import, json_text *json) {
+    job *work = import->work;
+    uint64_t coming = import->streams.allocated_size + import->plan_count * (uint64_t)sizeof(ingot_primitive) +
+                      import->doc->nodes.count * (uint64_t)(sizeof(ingot_node) + sizeof(ingot_instance)) +
+                      import->channel_count * sizeof(ingot_channel);
+    if (json->kept_end > 0 || (json->block && coming >= json->size / 2)) {
+        ingot__block_recycle(&work->scratch, json->block, json->kept_end, &work->result);
+    }
 }
 
-bool ingot__import_document(model_builder *builder, document *doc, const container *opened, input *file) {
+static bool decode_streams(importer *import, json_text *json) {
+    if (!ingot__streams_start(&import->streams, import->builder, import->doc, &import->scan) ||
+        !ingot__plan_meshes(import) || !ingot__plan_skins(import) || !ingot__plan_clips(import) ||
+        !ingot__plan_instancing(import)) {
+        return false;
+    }
+    recycle_text(import, json);
+    return ingot__streams_decode_shared(&import->streams);
+}
+
+bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file) {
     job *work = builder->work;
     importer state = {.builder = builder,
                       .work = work,
                       .found = &builder->found,
                       .model = builder->model,
                       .doc = doc,
-                      .files = {.from = file->from, .found = &builder->found}};
+                      .files = {.from = file->from,
+                                .found = &builder->found,
+                                .json = &opened->json,
+                                .read_buffer = ingot__read_and_scan,
+                                .read_context = &state.scan}};
     importer *import = &state;
+    // An origin is subtracted from the digits in the text, which must then stay as it is.
+    if (has_origin(&builder->model->space)) opened->json.block = NULL;
     bool succeeded = ingot__job_stage(work, "buffers") && resolve_storage(import, opened, file) &&
                      ingot__job_stage(work, "materials") && import_labels(import) && ingot__import_images(import) &&
                      ingot__import_materials(import) && ingot__import_cameras(import) && ingot__import_lights(import) &&
-                     ingot__job_stage(work, "accessors") && decode_streams(import) &&
+                     ingot__job_stage(work, "accessors") && decode_streams(import, &opened->json) &&
                      ingot__job_stage(work, "meshes") && ingot__import_meshes(import) &&
                      ingot__job_stage(work, "nodes") && ingot__import_nodes(import) && ingot__import_scenes(import) &&
                      ingot__import_instancing(import) && ingot__import_skins(import) &&

@@ -6,6 +6,6 @@
 #include "gltf/document.h"
 
 // Fills in all but world matrices, instances and the report, in glTF's space with the origin subtracted.
-bool ingot__import_document(model_builder *builder, document *doc, const container *opened, input *file);
+bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file);
 
 #endif

@@ -3,6 +3,7 @@
 #define INGOT_IMPORT_IMPORTER_H
 
 #include "gltf/uri.h"
+#include "import/early_scan.h"
 #include "import/streams.h"
 
 typedef struct importer {
@@ -12,7 +13,9 @@ typedef struct importer {
     ingot_model *model;
     document *doc;
     fetcher files;
+    early_scan scan;
     stream_set streams;
+    uint64_t channel_count;
 
     struct primitive_plan *plans;  // One for each primitive in the file.
     uint32_t plan_count;

@@ -59,8 +59,9 @@ static bool measure(decoding *state, float_range *range) {
 
 static bool measure_positions(decoding *state) {
     stream *result = state->result;
-    float_range range;
-    if (!measure(state, &range)) return false;
+    const scan_result *known = state->known;
+    float_range range = known ? known->positions : (float_range){0};
+    if (!known && !measure(state, &range)) return false;
     result->bounds =
         (ingot_box){{range.min[0], range.min[1], range.min[2]}, {range.max[0], range.max[1], range.max[2]}};
     if (state->use == USE_POSITION_DELTAS) {
@@ -73,8 +74,12 @@ static bool measure_positions(decoding *state) {
     if (!result->is_broken && state->accessor->component_type == INGOT_FLOAT && has_binding_bounds(state->accessor)) {
         ingot__compare_bounds(state, range.min, range.max);
     }
-    result->radius = sqrtf(
-        kernels_of(state->found->work)->farthest_squared(result->data, result->count, box_center(result->bounds)));
+    ingot_vec3 center = box_center(result->bounds);
+    bool is_measured =
+        known && known->center.x == center.x && known->center.y == center.y && known->center.z == center.z;
+    result->radius =
+        sqrtf(is_measured ? known->farthest_squared
+                          : kernels_of(state->found->work)->farthest_squared(result->data, result->count, center));
     return true;
 }
 
@@ -188,6 +193,7 @@ static bool repair_inverse_binds(decoding *state) {
 bool ingot__repair_floats(decoding *state) {
     const kernels *passes = kernels_of(state->found->work);
     const stream *result = state->result;
+    if (state->known && state->use != USE_POSITIONS) return true;
     switch (state->use) {
     case USE_POSITIONS:
     case USE_POSITION_DELTAS: return measure_positions(state);

@@ -2,8 +2,7 @@
 #ifndef INGOT_IMPORT_STREAM_CHECKS_H
 #define INGOT_IMPORT_STREAM_CHECKS_H
 
-#include "import/kernels.h"
-#include "import/streams.h"
+#include "import/early_scan.h"
 
 typedef struct decoding {
     findings *found;
@@ -11,7 +10,8 @@ typedef struct decoding {
     uint32_t index;  // In the file.
     stream_use use;
     stream *result;
-    float *own;  // The stream's floats, if they are its own and not the file's.
+    float *own;                // The stream's floats, if they are its own and not the file's.
+    const scan_result *known;  // Set if it is known to be sound.
 } decoding;
 
 static inline place accessor_place(const decoding *state) {

@@ -107,7 +107,7 @@ static bool decode_indices(const decoding *state, const ingot_accessor *values) 
     const uint32_t *indices = values->data;
     index_range range;
     if (values->component_type == INGOT_UINT32) {
-        range = kernels_of(work)->measure_indices(indices, values->count);
+        range = state->known ? state->known->indices : kernels_of(work)->measure_indices(indices, values->count);
     } else {
         uint32_t *wide = NEW(&work->result, uint32_t, values->count);
         if (!wide) return false;
@@ -197,7 +197,8 @@ static ingot_component_type type_for(const doc_accessor *accessor, stream_use us
 bool ingot__stream_decode(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use) {
     const doc_accessor *source = set->doc->accessors.at[accessor];
     const use_rules *rules = &RULES[use];
-    decoding state = {found, source, accessor_in_file(set->doc, accessor), use, result, NULL};
+    decoding state = {found, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
+    if (set->scan->by_accessor.count > 0) state.known = ingot__early_result(set->scan, accessor, use);
     *result = (stream){.is_placeholder = !source->data && !source->sparse};
     if (source->width == 0 || !(rules->types >> source->type & 1) || source->count == 0) return true;
     bool normalized = check_form(&state, set, rules);

@@ -15,10 +15,11 @@ typedef struct shared_stream {
     stream_use use;
 } shared_stream;
 
-bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc) {
+bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc, const struct early_scan *scan) {
     arena *scratch = &builder->work->scratch;
     *set = (stream_set){.builder = builder,
                         .doc = doc,
+                        .scan = scan,
                         .allows_quantization = ingot__document_uses(doc, ID_KHR_mesh_quantization),
                         .first_use = NEW_ZEROED(scratch, uint8_t, doc->accessors.count),
                         .first_shared = NEW_ZEROED(scratch, uint32_t, doc->accessors.count)};

@@ -51,6 +51,7 @@ typedef struct stream {
 typedef struct stream_set {
     model_builder *builder;
     const document *doc;
+    const struct early_scan *scan;
     bool allows_quantization;
     uint8_t *first_use;      // For each accessor: 0, or one more than a stream_use.
     uint32_t *first_shared;  // For each accessor: 0, or one more than a place in `shared`.
@@ -58,7 +59,7 @@ typedef struct stream_set {
     uint64_t value_count, allocated_size, shared_cost, vertex_count, index_count;
 } stream_set;
 
-bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc);
+bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc, const struct early_scan *scan);
 bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use);
 // Checks the plan against the limits, decodes the shared streams, and checks the accessors that nothing uses.
 bool ingot__streams_decode_shared(stream_set *set);

@@ -32,6 +32,33 @@ static inline size_t bytes_plain_length_plain(const char *at) {
     return BYTES_WIDTH;
 }
 
+// How many of the eight bytes of `word`, from the first, are digits.
+ALWAYS_INLINE size_t word_digit_count(uint64_t word) {
+    uint64_t values = word ^ 0x3030303030303030U;
+    uint64_t others = ((values + 0x7676767676767676U) | values) & 0x8080808080808080U;
+    return others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+}
+
+// Eight digits, of which a zero byte is a zero too. Neighbours are joined in pairs, then fours, then eights.
+ALWAYS_INLINE uint32_t word_digits_value(uint64_t word) {
+    word = (word & 0x0f0f0f0f0f0f0f0fU) * (10 * 0x100 + 1) >> 8;
+    word = (word & 0x00ff00ff00ff00ffU) * (100 * 0x10000 + 1) >> 16;
+    return (uint32_t)((word & 0x0000ffff0000ffffU) * (10000 * 0x100000000U + 1) >> 32);
+}
+
+// Sixteen bytes from place 16 - n on keep the first n bytes of something.
+static const uint8_t KEEP_FIRST[32] = {255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+
+// Counts the digits at `at`, up to 32, and gives the value that the first 16 have after a decimal point.
+static inline size_t bytes_fraction_plain(const char *at, double *value) {
+    size_t count = 0;
+    for (size_t step = 8; step == 8 && count < 32; count += step) step = word_digit_count(load_u64(at + count));
+    const uint8_t *keep = KEEP_FIRST + 16 - MIN(count, 16U);
+    *value = word_digits_value(load_u64(at) & load_u64(keep)) * 1e-8 +
+             word_digits_value(load_u64(at + 8) & load_u64(keep + 8)) * 1e-16;
+    return count;
+}
+
 #if defined(HAVE_X86_KERNELS)
 #include <emmintrin.h>
 
@@ -54,8 +81,30 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
     return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(special) | 1U << BYTES_WIDTH);
 }
 
+ALWAYS_INLINE size_t bytes_fraction(const char *at, double *value) {
+    // Moved so that the digits are the ten lowest signed bytes.
+    const __m128i shift = _mm_set1_epi8(128 - '0'), highest = _mm_set1_epi8(-128 + 9);
+    __m128i first = _mm_add_epi8(_mm_loadu_si128((const __m128i *)(const void *)at), shift);
+    __m128i second = _mm_add_epi8(_mm_loadu_si128((const __m128i *)(const void *)(at + 16)), shift);
+    uint64_t others = (unsigned)_mm_movemask_epi8(_mm_cmpgt_epi8(first, highest)) |
+                      (unsigned)_mm_movemask_epi8(_mm_cmpgt_epi8(second, highest)) << 16;
+    size_t count = (size_t)__builtin_ctzll(others | (uint64_t)1 << 32);
+
+    __m128i keep =
+        _mm_loadu_si128((const __m128i *)(const void *)(KEEP_FIRST + 16 - __builtin_ctzll(others | 1U << 16)));
+    __m128i digits = _mm_and_si128(_mm_and_si128(first, keep), _mm_set1_epi8(15));
+    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 * 0x100 + 1)), 8);
+    __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(0x10000 + 100));
+    __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(0x10000 + 10000));
+    __m128d parts = _mm_mul_pd(_mm_cvtepi32_pd(eights), _mm_set_pd(1e-16, 1e-8));
+    *value = _mm_cvtsd_f64(_mm_add_sd(parts, _mm_unpackhi_pd(parts, parts)));
+    return count;
+}
+
 #elif defined(HAVE_NEON_KERNELS)
 #include <arm_neon.h>
+
+#define bytes_fraction bytes_fraction_plain
 
 // Narrowing leaves four bits for each byte.
 ALWAYS_INLINE size_t bytes_first_set(uint8x16_t flags) {
@@ -80,6 +129,7 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
 }
 
 #else
+#define bytes_fraction bytes_fraction_plain
 #define bytes_space_length bytes_space_length_plain
 #define bytes_plain_length bytes_plain_length_plain
 #endif

@@ -21,15 +21,15 @@ static bool read_json_format(model_builder *builder, input *file, const uint8_t 
     container opened;
     if (!ingot__open_container(builder, &opened, file, head) || !ingot__job_stage(work, "parse")) return false;
     document doc;
-    if (ingot__parse_document(builder, &doc, opened.text, opened.text_size))
+    if (ingot__parse_document(builder, &doc, opened.json.text, opened.json.size))
         return ingot__import_document(builder, &doc, &opened, file);
 
     // CNJ is JSON too, and never passes for glTF.
     bool may_be_other = work->error->code >= INGOT_ERROR_TRUNCATED && work->error->code <= INGOT_ERROR_VERSION;
-    if (opened.is_glb || !may_be_other || !ingot__is_cnj(opened.text, opened.text_size)) return false;
+    if (opened.is_glb || !may_be_other || !ingot__is_cnj(opened.json.text, opened.json.size)) return false;
     ingot__error_clear(work->error);
     builder->found = (findings){.work = work};
-    return ingot__read_cnj(builder, file->from, opened.text, opened.text_size);
+    return ingot__read_cnj(builder, file->from, opened.json.text, opened.json.size);
 }
 
 static bool complete_model(model_builder *builder) {
