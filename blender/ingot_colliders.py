@@ -11,7 +11,7 @@ bl_info = {
     "name": "ingot colliders",
     "description": "Marks objects as colliders and navigation meshes for glTF export",
     "version": (1, 0, 0),
-    "blender": (3, 0, 0),
+    "blender": (3, 4, 0),
     "location": "Properties > Object > ingot",
     "category": "Import-Export",
 }

@@ -32,7 +32,7 @@ function dump(file, ...options) {
     const run = spawnSync(program, ["dump", file, "--skip-images", ...options], { maxBuffer: 2 ** 29 });
     if (run.status === 1) return null;
     if (run.status !== 0) throw new Error(`${program} dump ${file}: ${run.error ?? run.signal ?? run.stderr}`);
-    return JSON.parse(run.stdout).primitives;
+    return JSON.parse(run.stdout).meshes.flatMap((mesh) => mesh.primitives);
 }
 
 const values = (primitive, name) => primitive.attributes.find((attribute) => attribute.name === name)?.data;
