@@ -16,21 +16,21 @@ static int32_t parse_set(const char *digits, size_t length) {
 }
 
 static doc_attribute classify(text_span name) {
-    for (uint16_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
+    for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
         bool has_sets = semantic >= INGOT_SEMANTIC_TEXCOORD;
         size_t stem = FIRST_SETS[semantic].length - 2U - has_sets;
         if (name.length < stem || memcmp(name.text, FIRST_SETS[semantic].text + 1, stem) != 0) continue;
         int32_t set = has_sets ? parse_set(name.text + stem, name.length - stem) : name.length == stem ? 0 : -1;
-        if (set >= 0) return (doc_attribute){.semantic = semantic, .set = (uint16_t)set};
+        if (set >= 0) return (doc_attribute){.semantic = (uint16_t)semantic, .set = (uint16_t)set};
     }
     return (doc_attribute){.semantic = INGOT_SEMANTIC_CUSTOM};
 }
 
 ALWAYS_INLINE const char *read_usual(reader *state, const char *at, const field *row, doc_attribute *attribute) {
 #pragma GCC unroll 8
-    for (uint16_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
+    for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
         if (!keyword_is_at(&FIRST_SETS[semantic], at)) continue;
-        *attribute = (doc_attribute){.semantic = semantic};
+        *attribute = (doc_attribute){.semantic = (uint16_t)semantic};
         at = skip_space(state, at + FIRST_SETS[semantic].length);
         at = *at == ':' ? json_quick_integer(skip_space(state, at + 1), &attribute->accessor) : NULL;
         return at && row->detail != IN_NOTHING && take_reference(state, row->detail, attribute->accessor) ? at : NULL;

@@ -102,10 +102,26 @@ static uint32_t bind_node(ingot_channel *channel, const ingot_model *model) {
 
 static uint32_t bind_material(const ingot_channel *channel, const ingot_model *model) {
     if (channel->object >= model->material_count || channel->object == model->default_material) return 0;
-    if (channel->property == INGOT_PROPERTY_MATERIAL_PARAMETER)
-        return ingot_material_parameter_at(channel->element)->component_count;
+    if (channel->property == INGOT_PROPERTY_MATERIAL_PARAMETER) {
+        const ingot_material_parameter_info *parameter = ingot_material_parameter_at(channel->element);
+        return parameter->feature & ~model->materials[channel->object].features ? 0 : parameter->component_count;
+    }
     if (!ingot_material_slot(&model->materials[channel->object], (ingot_texture_role)channel->element)) return 0;
     return channel->property == INGOT_PROPERTY_MATERIAL_UV_ROTATION ? 1 : 2;
+}
+
+static uint32_t bind_camera(const ingot_channel *channel, const ingot_model *model) {
+    if (channel->object >= model->camera_count) return 0;
+    bool is_perspective = model->cameras[channel->object].projection == INGOT_PROJECTION_PERSPECTIVE;
+    return channel->property >= INGOT_PROPERTY_CAMERA_ZNEAR ||
+           is_perspective == (channel->property <= INGOT_PROPERTY_CAMERA_ASPECT_RATIO);
+}
+
+static uint32_t bind_light(const ingot_channel *channel, const ingot_model *model) {
+    if (channel->object >= model->light_count) return 0;
+    if (channel->property == INGOT_PROPERTY_LIGHT_COLOR) return 3;
+    return channel->property < INGOT_PROPERTY_LIGHT_INNER_CONE_ANGLE ||
+           model->lights[channel->object].type == INGOT_LIGHT_SPOT;
 }
 
 bool ingot__bind_channel_target(ingot_channel *channel, const ingot_model *model) {
@@ -114,11 +130,9 @@ bool ingot__bind_channel_target(ingot_channel *channel, const ingot_model *model
     } else if (channel->property <= INGOT_PROPERTY_MATERIAL_UV_SCALE) {
         channel->component_count = bind_material(channel, model);
     } else if (channel->property <= INGOT_PROPERTY_CAMERA_ZFAR) {
-        channel->component_count = channel->object < model->camera_count;
+        channel->component_count = bind_camera(channel, model);
     } else {
-        channel->component_count = channel->object >= model->light_count             ? 0
-                                   : channel->property == INGOT_PROPERTY_LIGHT_COLOR ? 3
-                                                                                     : 1;
+        channel->component_count = bind_light(channel, model);
     }
     return channel->component_count > 0;
 }

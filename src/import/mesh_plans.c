@@ -1,13 +1,16 @@
 // Lists the file's primitives and the streams that they will need, and finds those with the same geometry.
 #include <string.h>
 
+#include "base/checked.h"
+#include "geometry/topology.h"
 #include "import/primitives.h"
 
 // Nanoseconds for each primitive and for each index, for sharing the work out.
 enum {
     PRIMITIVE_COST = 200,
     STREAM_COST = 1,
-    GENERATING_COST = 30
+    GENERATING_COST = 30,
+    GENERATING_SIZE = 64  // Bytes for each index.
 };
 
 static bool plan_streams(importer *import, const doc_primitive *source) {
@@ -27,6 +30,31 @@ static bool plan_streams(importer *import, const doc_primitive *source) {
     return true;
 }
 
+static bool has_normals(const doc_primitive *source) {
+    return source->attributes.count > 1 && source->attributes.at[1].semantic == INGOT_SEMANTIC_NORMAL;
+}
+
+static uint32_t index_count_of(const document *doc, const doc_primitive *source) {
+    return doc->accessors.at[source->indices == INGOT_NONE ? positions_of(source) : source->indices]->count;
+}
+
+// What a primitive will take beyond its streams, so that a file that asks for too much is refused before any is filled.
+static uint64_t derived_size(const document *doc, const primitive_plan *plan) {
+    const doc_primitive *source = plan->source;
+    if (positions_of(source) == INGOT_NONE) return 0;
+    ingot_mode mode = (ingot_mode)source->mode;
+    uint64_t size = plan->target_count * (uint64_t)sizeof(ingot_morph_target),
+             per_index = mode_is_list(mode) ? 0 : sizeof(uint32_t);
+    // Generating takes tables for each corner. Data that is really in the file has raised the limit for those.
+    bool generates = mode >= INGOT_MODE_TRIANGLES && (!has_normals(source) || plan->tangent_uv_set != INGOT_NONE);
+    if (generates) {
+        bool is_backed =
+            doc->accessors.at[source->indices == INGOT_NONE ? positions_of(source) : source->indices]->data;
+        per_index += is_backed ? sizeof(uint32_t) : GENERATING_SIZE;
+    }
+    return per_index == 0 ? size : size + per_index * ingot__list_length(mode, index_count_of(doc, source));
+}
+
 static bool plan_primitive(importer *import, primitive_plan *plan) {
     const doc_primitive *source = plan->source;
     if (source->mode > INGOT_MODE_TRIANGLE_FAN) {
@@ -35,13 +63,9 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
     }
     if (positions_of(source) == INGOT_NONE) return true;
     plan->tangent_uv_set = ingot__tangent_uv_set(import->found, import, plan);
-    uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;
-    uint32_t index_count =
-        source->indices == INGOT_NONE ? vertex_count : import->doc->accessors.at[source->indices]->count;
-    if (source->indices == INGOT_NONE) import->longest_counting = MAX(import->longest_counting, vertex_count);
-
-    bool has_normals = source->attributes.count > 1 && source->attributes.at[1].semantic == INGOT_SEMANTIC_NORMAL;
-    bool generates = !has_normals || plan->tangent_uv_set != INGOT_NONE;
+    uint32_t index_count = index_count_of(import->doc, source);
+    if (source->indices == INGOT_NONE) import->longest_counting = MAX(import->longest_counting, index_count);
+    bool generates = !has_normals(source) || plan->tangent_uv_set != INGOT_NONE;
     import->primitives_cost += PRIMITIVE_COST * (1 + (uint64_t)source->targets.count) +
                                (uint64_t)index_count * (generates ? GENERATING_COST : STREAM_COST);
     return plan_streams(import, source);
@@ -109,7 +133,12 @@ bool ingot__plan_meshes(importer *import) {
             if (!plan_primitive(import, plan)) return false;
         }
     }
+    if (!find_twins(import)) return false;
+    uint64_t size = import->longest_counting * (uint64_t)sizeof(uint32_t);
+    for (const primitive_plan *plan = import->plans; plan < import->plans + import->plan_count; plan++) {
+        if (plan->twin == INGOT_NONE) size = saturating_add(size, derived_size(doc, plan));
+    }
     import->streams.index_count += import->longest_counting;
-    import->streams.allocated_size += import->longest_counting * (uint64_t)sizeof(uint32_t);
-    return find_twins(import);
+    import->streams.allocated_size = saturating_add(import->streams.allocated_size, size);
+    return true;
 }

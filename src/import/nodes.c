@@ -135,6 +135,13 @@ static bool fill_range(findings *found, void *context, size_t begin, size_t end)
     const importer *import = trees->import;
     const ingot_model *model = import->model;
     for (size_t i = begin; i < end; i++) {
+        // Depth-first order jumps about in the file's.
+        if (i + 8 < end) {
+            const doc_node *ahead = import->doc->nodes.at[trees->to_source[i + 8]];
+            __builtin_prefetch(ahead);
+            __builtin_prefetch(&ahead->transform);
+            __builtin_prefetch(&ahead->visible);
+        }
         uint32_t index = trees->to_source[i], parent = trees->links[index].parent;
         const doc_node *source = import->doc->nodes.at[index];
         ingot_node *node = WRITABLE(ingot_node, model->nodes) + i;

@@ -32,10 +32,15 @@ static inline size_t bytes_plain_length_plain(const char *at) {
     return BYTES_WIDTH;
 }
 
+// The top bit of each byte that is not a digit.
+ALWAYS_INLINE uint64_t word_non_digits(uint64_t word) {
+    uint64_t values = word ^ 0x3030303030303030U;
+    return (((values & 0x7f7f7f7f7f7f7f7fU) + 0x7676767676767676U) | values) & 0x8080808080808080U;
+}
+
 // How many of the eight bytes of `word`, from the first, are digits.
 ALWAYS_INLINE size_t word_digit_count(uint64_t word) {
-    uint64_t values = word ^ 0x3030303030303030U;
-    uint64_t others = ((values + 0x7676767676767676U) | values) & 0x8080808080808080U;
+    uint64_t others = word_non_digits(word);
     return others ? (size_t)__builtin_ctzll(others) / 8 : 8;
 }
 
@@ -49,14 +54,20 @@ ALWAYS_INLINE uint32_t word_digits_value(uint64_t word) {
 // Sixteen bytes from place 16 - n on keep the first n bytes of something.
 static const uint8_t KEEP_FIRST[32] = {255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
 
-// Counts the digits at `at`, up to 32, and gives the value that the first 16 have after a decimal point.
-static inline size_t bytes_fraction_plain(const char *at, double *value) {
-    size_t count = 0;
-    for (size_t step = 8; step == 8 && count < 32; count += step) step = word_digit_count(load_u64(at + count));
-    const uint8_t *keep = KEEP_FIRST + 16 - MIN(count, 16U);
-    *value = word_digits_value(load_u64(at) & load_u64(keep)) * 1e-8 +
-             word_digits_value(load_u64(at + 8) & load_u64(keep + 8)) * 1e-16;
-    return count;
+// A bit for each of 32 bytes that is not a digit.
+static inline uint32_t bytes_non_digits_plain(const char *at) {
+    uint32_t bits = 0;
+    // The product gathers the top bit of each byte.
+    for (size_t i = 0; i < 32; i += 8)
+        bits |= (uint32_t)(word_non_digits(load_u64(at + i)) * 0x0002040810204081U >> 56) << i;
+    return bits;
+}
+
+// The value that `count` digits, at most 16, have after a decimal point.
+static inline double bytes_fraction_plain(const char *at, size_t count) {
+    const uint8_t *keep = KEEP_FIRST + 16 - count;
+    return word_digits_value(load_u64(at) & load_u64(keep)) * 1e-8 +
+           word_digits_value(load_u64(at + 8) & load_u64(keep + 8)) * 1e-16;
 }
 
 #if defined(HAVE_X86_KERNELS)
@@ -81,29 +92,30 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
     return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(special) | 1U << BYTES_WIDTH);
 }
 
-ALWAYS_INLINE size_t bytes_fraction(const char *at, double *value) {
+ALWAYS_INLINE uint32_t bytes_non_digits(const char *at) {
     // Moved so that the digits are the ten lowest signed bytes.
     const __m128i shift = _mm_set1_epi8(128 - '0'), highest = _mm_set1_epi8(-128 + 9);
     __m128i first = _mm_add_epi8(_mm_loadu_si128((const __m128i *)(const void *)at), shift);
     __m128i second = _mm_add_epi8(_mm_loadu_si128((const __m128i *)(const void *)(at + 16)), shift);
-    uint64_t others = (unsigned)_mm_movemask_epi8(_mm_cmpgt_epi8(first, highest)) |
-                      (unsigned)_mm_movemask_epi8(_mm_cmpgt_epi8(second, highest)) << 16;
-    size_t count = (size_t)__builtin_ctzll(others | (uint64_t)1 << 32);
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(first, highest)) |
+           (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(second, highest)) << 16;
+}
 
-    __m128i keep =
-        _mm_loadu_si128((const __m128i *)(const void *)(KEEP_FIRST + 16 - __builtin_ctzll(others | 1U << 16)));
-    __m128i digits = _mm_and_si128(_mm_and_si128(first, keep), _mm_set1_epi8(15));
+ALWAYS_INLINE double bytes_fraction(const char *at, size_t count) {
+    __m128i keep = _mm_loadu_si128((const __m128i *)(const void *)(KEEP_FIRST + 16 - count));
+    __m128i digits =
+        _mm_and_si128(_mm_and_si128(_mm_loadu_si128((const __m128i *)(const void *)at), keep), _mm_set1_epi8(15));
     __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 * 0x100 + 1)), 8);
     __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(0x10000 + 100));
     __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(0x10000 + 10000));
     __m128d parts = _mm_mul_pd(_mm_cvtepi32_pd(eights), _mm_set_pd(1e-16, 1e-8));
-    *value = _mm_cvtsd_f64(_mm_add_sd(parts, _mm_unpackhi_pd(parts, parts)));
-    return count;
+    return _mm_cvtsd_f64(_mm_add_sd(parts, _mm_unpackhi_pd(parts, parts)));
 }
 
 #elif defined(HAVE_NEON_KERNELS)
 #include <arm_neon.h>
 
+#define bytes_non_digits bytes_non_digits_plain
 #define bytes_fraction bytes_fraction_plain
 
 // Narrowing leaves four bits for each byte.
@@ -129,6 +141,7 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
 }
 
 #else
+#define bytes_non_digits bytes_non_digits_plain
 #define bytes_fraction bytes_fraction_plain
 #define bytes_space_length bytes_space_length_plain
 #define bytes_plain_length bytes_plain_length_plain

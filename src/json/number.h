@@ -25,30 +25,30 @@ ALWAYS_INLINE bool json_is_near_float_midpoint(double estimate) {
 ALWAYS_INLINE const char *json_quick_integer(const char *at, uint32_t *value) {
     uint64_t word = load_u64(at);
     size_t count = word_digit_count(word);
-    if (UNLIKELY(count == 0 || (count > 1 && *at == '0'))) return NULL;
+    if (UNLIKELY((count == 0) | ((count > 1) & (*at == '0')))) return NULL;
     char next = at[count];
     if (UNLIKELY(next != ',' && next != '}' && next != ']' && next > ' ')) return NULL;
     *value = word_digits_value(word << (64 - 8 * count));
     return at + count;
 }
 
-// Up to seven digits, then perhaps a point and up to 31 more, and no exponent.
+// Up to eight digits, then perhaps a point and more, in 31 characters and with no exponent. Where it ends is found
+// from one look at the text, so that the next number need not wait for this one's value.
 ALWAYS_INLINE const char *json_quick_float(const char *at, float *value) {
     uint32_t sign = *at == '-';
-    at += sign;
-    uint64_t word = load_u64(at);
-    size_t count = word_digit_count(word);
-    if (UNLIKELY(count - 1 >= 7 || (count > 1 && *at == '0'))) return NULL;
-    double estimate = word_digits_value(word << (64 - 8 * count));
-    at += count;
-    if (*at == '.') {
-        double fraction;
-        count = bytes_fraction(at + 1, &fraction);
-        estimate += fraction;
+    uint64_t stops = (bytes_non_digits(at) ^ sign) | (uint64_t)3 << 32;
+    size_t point = (size_t)__builtin_ctzll(stops), whole_count = point - sign;
+    if (UNLIKELY(whole_count - 1 >= 8 || ((whole_count > 1) & (at[sign] == '0')))) return NULL;
+    double estimate = word_digits_value(load_u64(at + sign) << (64 - 8 * whole_count));
+    size_t end = point;
+    if (at[point] == '.') {
+        end = (size_t)__builtin_ctzll(stops & (stops - 1));
+        size_t count = end - point - 1;
+        estimate += bytes_fraction(at + point + 1, MIN(count, 16U));
         // Digits past the sixteenth were not read, which matters only in a small number.
-        if (UNLIKELY(count - 1 >= 31 || (estimate < 1e-4 && count > 16))) return NULL;
-        at += 1 + count;
+        if (UNLIKELY(count == 0 || end >= 32 || (estimate < 1e-4 && count > 16))) return NULL;
     }
+    at += end;
     if (UNLIKELY((*at | 0x20) == 'e' || json_is_near_float_midpoint(estimate))) return NULL;
     float magnitude = (float)estimate;
     uint32_t bits = load_u32(&magnitude) | sign << 31;

@@ -34,6 +34,7 @@ typedef struct placer {
     placement *placements;
     size_t placement_count;
     ingot_instance *instances;
+    atomic_flag bounds_lock;
 } placer;
 
 static uint32_t find_instancing(const ingot_model *model, uint32_t node) {
@@ -55,6 +56,7 @@ static void list_subtree(placer *all, uint32_t root) {
     uint32_t hidden_until = 0;
     for (uint32_t i = root; i < nodes[root].subtree_end; i++) {
         ingot_node *node = &nodes[i];
+        if (i + 16 < model->node_count) __builtin_prefetch(&node[16].mesh, 1);
         node->in_scene = true;
         if (!node->visible) hidden_until = MAX(hidden_until, node->subtree_end);
         if (node->mesh == INGOT_NONE) continue;
@@ -175,8 +177,9 @@ static void place_by_skin(ingot_instance *instance, const ingot_model *model, co
 }
 
 static bool fill_instances(findings *found, void *context, size_t begin, size_t end) {
-    const placer *all = context;
-    const ingot_model *model = all->builder->model;
+    placer *all = context;
+    ingot_model *model = all->builder->model;
+    ingot_box bounds = EMPTY_BOX;
     for (const placement *placed = all->placements + begin; placed < all->placements + end; placed++) {
         const ingot_node *node = placed->node == INGOT_NONE ? NULL : &model->nodes[placed->node];
         rest_shape shape = shape_at_rest(model, placed);
@@ -197,27 +200,27 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
             instance->mirrored = matrix_determinant(&instance->world) < 0;
             instance->visible = placed->visible;
             if (placed->skin != INGOT_NONE) place_by_skin(instance, model, &shape);
+            if (placed->visible) bounds = box_union(bounds, instance->bounds);
             if (box_is_finite(instance->bounds)) continue;
             return node ? refuse_overflow(found->work, node, "the bounds of its mesh are")
                         : FAIL(found->work, INGOT_ERROR_INVALID, AT("/meshes/#", placed->mesh),
                                "its morphed bounds are too large for a float");
         }
     }
+    // Adding zero leaves no negative zero, so the order in which ranges arrive cannot show.
+    bounds = (ingot_box){vec3_add(bounds.min, (ingot_vec3){0, 0, 0}), vec3_add(bounds.max, (ingot_vec3){0, 0, 0})};
+    while (atomic_flag_test_and_set(&all->bounds_lock)) continue;
+    model->bounds = box_union(model->bounds, bounds);
+    atomic_flag_clear(&all->bounds_lock);
     return true;
 }
 
 bool ingot__derive_instances(model_builder *builder) {
     ingot_model *model = builder->model;
-    placer all = {.builder = builder};
+    placer all = {.builder = builder, .bounds_lock = ATOMIC_FLAG_INIT};
+    model->bounds = EMPTY_BOX;
     if (!list_placements(&all) || !check_instancing_limits(&all) || !make_groups(&all)) return false;
     model->instances = all.instances = NEW(&builder->work->result, ingot_instance, model->instance_count);
     uint64_t cost = 30 * (uint64_t)model->instance_count;
-    if (!all.instances || !ingot__for_ranges(&builder->found, all.placement_count, cost, fill_instances, &all))
-        return false;
-    ingot_box bounds = EMPTY_BOX;
-    for (uint32_t i = 0; i < model->instance_count; i++) {
-        if (all.instances[i].visible) bounds = box_union(bounds, all.instances[i].bounds);
-    }
-    model->bounds = bounds;
-    return true;
+    return all.instances && ingot__for_ranges(&builder->found, all.placement_count, cost, fill_instances, &all);
 }
