@@ -30,7 +30,7 @@ static void format_pointer(char pointer[POINTER_CAPACITY], const cnj_field *fiel
 static void name_document(const cnj_document *document) {
     if (!document->name) return;
     ingot_error *error = document->builder->work->error, found = *error;
-    ingot__error_set(error, found.code, AT_POINTER(found.location), "In \"%s\": %s", document->name, found.message);
+    ingot__error_set(error, found.code, AT_POINTER(found.location), "in \"%s\": %s", document->name, found.message);
     error->line = found.line;
     error->column = found.column;
     error->offset = found.offset;
@@ -53,8 +53,8 @@ static bool refuse_value(const cnj_field *field, const char *expected) {
     enum {
         SHOWN = 60
     };
-    return CNJ_INVALID(field, "Expected %s, but found %.*s%s.", expected, (int)MIN(field->json.size, SHOWN),
-                       field->json.text, field->json.size > SHOWN ? ".." : "");
+    return CNJ_INVALID(field, "expected %s, but found %.*s%s", expected, (int)MIN(field->json.size, SHOWN),
+                       field->json.text, field->json.size > SHOWN ? "..." : "");
 }
 
 bool ingot__cnj_expect(const cnj_field *field, ingot_json_type type) {
@@ -68,7 +68,7 @@ bool ingot__cnj_expect(const cnj_field *field, ingot_json_type type) {
 bool ingot__cnj_require(const cnj_field *object, const char *key) {
     if (!ingot__cnj_expect(object, INGOT_JSON_OBJECT)) return false;
     cnj_field field = cnj_member(object, key);
-    return cnj_present(&field) || CNJ_INVALID(&field, "The required member \"%s\" is missing.", key);
+    return cnj_present(&field) || CNJ_INVALID(&field, "the required member \"%s\" is missing", key);
 }
 
 bool ingot__cnj_array(const cnj_field *object, const char *key, cnj_field *array) {
@@ -84,8 +84,8 @@ bool ingot__cnj_bool(const cnj_field *object, const char *key, bool *value) {
 bool ingot__cnj_integer_value(const cnj_field *field, int64_t min, int64_t max, int64_t *value) {
     if (!ingot_json_read_integer(field->json, value)) return refuse_value(field, "an integer");
     if (*value >= min && *value <= max) return true;
-    if (max < min) return CNJ_INVALID(field, "Found %lld, but there is nothing to refer to.", (long long)*value);
-    return CNJ_INVALID(field, "Expected %lld to %lld, but found %lld.", (long long)min, (long long)max,
+    if (max < min) return CNJ_INVALID(field, "found %lld, but there is nothing to refer to", (long long)*value);
+    return CNJ_INVALID(field, "expected %lld to %lld, but found %lld", (long long)min, (long long)max,
                        (long long)*value);
 }
 
@@ -148,13 +148,13 @@ static bool check_envelope(const cnj_field *root, bool *is_clip) {
     *is_clip = type == 0;
     if (version < 1 || version > (*is_clip ? 1 : 2)) {
         cnj_field field = cnj_member(root, "cnjVersion");
-        ingot__cnj_set_error(&field, INGOT_ERROR_VERSION, "This %s has version %lld, but ingot reads %s.", types[type],
+        ingot__cnj_set_error(&field, INGOT_ERROR_VERSION, "this %s has version %lld, but ingot reads %s", types[type],
                              (long long)version, *is_clip ? "version 1" : "versions 1 and 2");
         return false;
     }
     cnj_field source = cnj_member(root, "sourceFile");
     return source.json.type != INGOT_JSON_STRING ||
-           CNJ_INVALID(&source, "A %s may not refer to a source file. Load that file itself.", types[type]);
+           CNJ_INVALID(&source, "a %s may not refer to a source file; load that file itself", types[type]);
 }
 
 bool ingot__cnj_open_document(cnj_field *root, const cnj_document *document, size_t size, bool *is_clip) {
@@ -184,7 +184,7 @@ bool ingot__cnj_open_file(const cnj_field *field, input *file, const char **name
     model_builder *builder = field->document->builder;
     *name = "";
     if (!ingot__cnj_string_value(field, name)) return false;
-    if (!**name) return CNJ_INVALID(field, "Expected the name of a file, but found an empty string.");
+    if (!**name) return CNJ_INVALID(field, "expected the name of a file, but found an empty string");
     char pointer[POINTER_CAPACITY];
     format_pointer(pointer, field);
     place where = AT_POINTER(pointer);
@@ -216,7 +216,7 @@ bool ingot__cnj_open_sidecar(cnj_sidecar *sidecar, cnj_field field) {
 const uint8_t *ingot__cnj_take(cnj_sidecar *sidecar, uint64_t size, const char *what) {
     if (size > sidecar->left) {
         ingot__cnj_set_error(&sidecar->field, INGOT_ERROR_TRUNCATED,
-                             "\"%s\" ends within %s: %llu bytes are due, but %llu are left.", sidecar->name, what,
+                             "\"%s\" ends within %s: %llu bytes are due, but %llu are left", sidecar->name, what,
                              (unsigned long long)size, (unsigned long long)sidecar->left);
         return NULL;
     }
@@ -231,9 +231,9 @@ bool ingot__cnj_take_integer(cnj_sidecar *sidecar, int64_t min, int64_t max, con
     *value = (int32_t)load_u32(bytes);
     if (*value >= min && *value <= max) return true;
     if (min == max) {
-        return CNJ_BAD_SIDECAR(sidecar, "%s is %lld, but must be %lld.", what, (long long)*value, (long long)min);
+        return CNJ_BAD_SIDECAR(sidecar, "%s is %lld, but must be %lld", what, (long long)*value, (long long)min);
     }
-    return CNJ_BAD_SIDECAR(sidecar, "%s is %lld, but must be %lld to %lld.", what, (long long)*value, (long long)min,
+    return CNJ_BAD_SIDECAR(sidecar, "%s is %lld, but must be %lld to %lld", what, (long long)*value, (long long)min,
                            (long long)max);
 }
 
@@ -242,7 +242,7 @@ float *ingot__cnj_take_floats(cnj_sidecar *sidecar, uint64_t count, const char *
     float *values = bytes ? NEW_COPY(&sidecar->field.document->builder->work->result, float, bytes, count) : NULL;
     for (uint64_t i = 0; values && i < count; i++) {
         if (is_finite(values[i])) continue;
-        (void)CNJ_BAD_SIDECAR(sidecar, "number %llu of %s is not finite.", (unsigned long long)i, what);
+        (void)CNJ_BAD_SIDECAR(sidecar, "number %llu of %s is not finite", (unsigned long long)i, what);
         return NULL;
     }
     return values;
@@ -250,5 +250,5 @@ float *ingot__cnj_take_floats(cnj_sidecar *sidecar, uint64_t count, const char *
 
 bool ingot__cnj_take_end(const cnj_sidecar *sidecar) {
     return sidecar->left == 0 ||
-           CNJ_BAD_SIDECAR(sidecar, "%llu extra bytes follow the data.", (unsigned long long)sidecar->left);
+           CNJ_BAD_SIDECAR(sidecar, "%llu extra bytes follow the data", (unsigned long long)sidecar->left);
 }

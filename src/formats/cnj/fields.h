@@ -86,7 +86,7 @@ typedef struct cnj_sidecar {
 bool ingot__cnj_open_sidecar(cnj_sidecar *sidecar, cnj_field field);
 
 #define CNJ_BAD_SIDECAR(sidecar, format, ...) \
-    CNJ_INVALID(&(sidecar)->field, "In \"%s\", " format, (sidecar)->name, __VA_ARGS__)
+    CNJ_INVALID(&(sidecar)->field, "in \"%s\", " format, (sidecar)->name, __VA_ARGS__)
 
 // Each fails if the file ends early or a value is out of range or not finite. `what` names the data.
 const uint8_t *ingot__cnj_take(cnj_sidecar *sidecar, uint64_t size, const char *what);

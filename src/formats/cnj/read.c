@@ -38,7 +38,7 @@ static bool check_diagnostic(const cnj_field *diagnostic) {
         if (!ingot__cnj_expect(&each.field, INGOT_JSON_STRING)) return false;
     }
     cnj_field magnitude = cnj_member(diagnostic, "worstMagnitude");
-    return worst >= 0 || CNJ_INVALID(&magnitude, "A magnitude may not be negative.");
+    return worst >= 0 || CNJ_INVALID(&magnitude, "a magnitude may not be negative");
 }
 
 // The report is about an earlier conversion, not this load, so it goes into the model's extras.
@@ -80,8 +80,8 @@ static bool read_light(cnj_reader *reader, const cnj_field *field, ingot_light *
         !ingot__cnj_numbers(field, "diffuseColor", &color, 3)) {
         return false;
     }
-    if (vec3_length(direction) == 0) return CNJ_INVALID(field, "The light's direction is zero.");
-    if (MIN(color.x, MIN(color.y, color.z)) < 0) return CNJ_INVALID(field, "The light's diffuseColor is negative.");
+    if (vec3_length(direction) == 0) return CNJ_INVALID(field, "the light's direction is zero");
+    if (MIN(color.x, MIN(color.y, color.z)) < 0) return CNJ_INVALID(field, "the light's diffuseColor is negative");
     ingot_mat4 local = aim_along(vec3_normalize(direction, direction));
     uint32_t node = ingot__cnj_add_numbered_node(reader, "Light", (uint32_t)field->index, 0, &local);
     if (node == INGOT_NONE) return false;
@@ -104,7 +104,7 @@ static bool read_lights(cnj_reader *reader, const cnj_field *root) {
     if (!ingot__cnj_array(root, "lights", &array)) return false;
     size_t count = ingot_json_count(array.json);
     if (count > CNJ_MAX_LIGHTS) {
-        return CNJ_INVALID(&array, "There are %llu lights, but CNJ holds three.", (unsigned long long)count);
+        return CNJ_INVALID(&array, "there are %llu lights, but CNJ holds three", (unsigned long long)count);
     }
     ingot_light *lights = NEW(&reader->work->result, ingot_light, count);
     if (!lights) return false;
@@ -159,7 +159,7 @@ bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, si
     bool is_clip = false;
     if (builder->options->scene_is_set && builder->options->scene != 0) {
         return FAIL(builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
-                    "There is no scene %u: a CNJ file has only scene 0.", builder->options->scene);
+                    "there is no scene %u: a CNJ file has only scene 0", builder->options->scene);
     }
     if (!ingot__job_stage(builder->work, "cnj") || !ingot__cnj_open_document(&root, &document, size, &is_clip) ||
         !(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_model(&reader, &root))) {

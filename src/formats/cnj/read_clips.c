@@ -31,7 +31,7 @@ static track *add_track(clip_reader *clip, const cnj_field *file, uint32_t bone,
     uint32_t *earlier = ingot__table_entry(&work->scratch, &clip->track_by_bone, &bone, sizeof bone);
     if (!earlier) return NULL;
     if (*earlier != INGOT_NONE) {
-        (void)CNJ_INVALID(file, "Tracks %u and %u both move bone %u.", *earlier, (uint32_t)clip->tracks.count, bone);
+        (void)CNJ_INVALID(file, "tracks %u and %u both move bone %u", *earlier, (uint32_t)clip->tracks.count, bone);
         return NULL;
     }
     *earlier = (uint32_t)clip->tracks.count;
@@ -59,7 +59,7 @@ static bool read_time(const cnj_field *key, float *times) {
     if (!ingot__cnj_require(key, "time") || !ingot__cnj_number(key, "time", &times[i])) return false;
     if (i == 0 || times[i] >= times[i - 1]) return true;
     cnj_field time = cnj_member(key, "time");
-    return CNJ_INVALID(&time, "This key is earlier than the one before it. Keys must be sorted by time.");
+    return CNJ_INVALID(&time, "this key is earlier than the one before it; keys must be sorted by time");
 }
 
 static bool read_track(clip_reader *clip, const cnj_field *field) {
@@ -101,10 +101,10 @@ static bool read_binary_track(clip_reader *clip, cnj_sidecar *sidecar) {
         memcpy(&value, bytes + sizeof time, sizeof value);
         bool is_sound = fabs(time) <= FLT_MAX;
         for (size_t at = sizeof time; at < KEY_SIZE; at += sizeof(float)) is_sound &= is_finite(load_float(bytes + at));
-        if (!is_sound) return CNJ_BAD_SIDECAR(sidecar, "key %u of bone %u is not finite.", k, added->bone);
+        if (!is_sound) return CNJ_BAD_SIDECAR(sidecar, "key %u of bone %u is not finite", k, added->bone);
         added->times[k] = (float)time;
         if (k > 0 && added->times[k] < added->times[k - 1]) {
-            return CNJ_BAD_SIDECAR(sidecar, "the keys of bone %u are not sorted by time.", added->bone);
+            return CNJ_BAD_SIDECAR(sidecar, "the keys of bone %u are not sorted by time", added->bone);
         }
         set_key(clip, added, k, &value);
     }
@@ -133,7 +133,7 @@ static bool read_clip(clip_reader *clip, const cnj_field *root) {
         return false;
     }
     if (cnj_present(&tracks) == cnj_present(&file)) {
-        return CNJ_INVALID(&tracks, "A clip needs exactly one of \"tracks\" and \"clipFile\".");
+        return CNJ_INVALID(&tracks, "a clip needs exactly one of \"tracks\" and \"clipFile\"");
     }
     if (cnj_present(&file)) return read_binary_clip(clip, file);
     if (!ingot__cnj_require(root, "duration")) return false;
@@ -289,7 +289,7 @@ bool ingot__cnj_read_weight_track(const cnj_field *entry, uint32_t target_count,
         !ingot__cnj_bool(&field, "stepInterpolation", &is_step) || !ingot__cnj_bool(&field, "cubicSpline", &is_cubic)) {
         return false;
     }
-    if (is_step && is_cubic) return CNJ_INVALID(&field, "A track cannot be both stepped and a cubic spline.");
+    if (is_step && is_cubic) return CNJ_INVALID(&field, "a track cannot be both stepped and a cubic spline");
     if (is_step) channel->interpolation = INGOT_INTERPOLATION_STEP;
     return read_weight_keys(&keys, channel, is_cubic);
 }

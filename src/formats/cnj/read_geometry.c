@@ -37,7 +37,7 @@ static float *unpack_floats(vertex_file *file, ingot_semantic semantic, uint32_t
         memcpy(element, vertex_field(file, v, offset), width * sizeof(float));
         for (uint32_t c = 0; c < width; c++) {
             if (is_finite(element[c])) continue;
-            (void)CNJ_BAD_SIDECAR(&file->sidecar, "the %s of vertex %u is not finite.",
+            (void)CNJ_BAD_SIDECAR(&file->sidecar, "the %s of vertex %u is not finite",
                                   file->attributes[file->attribute_count - 1].name, v);
             return NULL;
         }
@@ -106,7 +106,7 @@ static bool unpack_joints(vertex_file *file) {
         for (size_t k = 0; k < 4; k++) {
             joints[4 * (size_t)v + k] = bytes[k];
             if (bytes[k] < joint_count) continue;
-            return CNJ_BAD_SIDECAR(&file->sidecar, "vertex %u has joint %u, but the model's skeleton has %u joints.", v,
+            return CNJ_BAD_SIDECAR(&file->sidecar, "vertex %u has joint %u, but the model's skeleton has %u joints", v,
                                    bytes[k], joint_count);
         }
     }
@@ -115,9 +115,9 @@ static bool unpack_joints(vertex_file *file) {
 
 static bool count_elements(const cnj_sidecar *sidecar, uint32_t element_size, const char *elements, uint32_t *count) {
     *count = (uint32_t)(sidecar->left / element_size);
-    if (sidecar->left / element_size > INT32_MAX) return CNJ_BAD_SIDECAR(sidecar, "there are too many %s.", elements);
+    if (sidecar->left / element_size > INT32_MAX) return CNJ_BAD_SIDECAR(sidecar, "there are too many %s", elements);
     return sidecar->left % element_size == 0 ||
-           CNJ_BAD_SIDECAR(sidecar, "%llu bytes are not a whole number of %u-byte %s.",
+           CNJ_BAD_SIDECAR(sidecar, "%llu bytes are not a whole number of %u-byte %s",
                            (unsigned long long)sidecar->left, element_size, elements);
 }
 
@@ -164,7 +164,7 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
         return false;
     }
     if (count < (uint32_t)primitive->topology || (!is_strip && count % (uint32_t)primitive->topology != 0)) {
-        return CNJ_BAD_SIDECAR(&sidecar, "%u indices make an incomplete primitive of %s.", count,
+        return CNJ_BAD_SIDECAR(&sidecar, "%u indices make an incomplete primitive of %s", count,
                                ingot__cnj.topologies[topology]);
     }
     reader->index_count += primitive->index_count = is_strip ? 2 * (count - 1) : count;
@@ -176,7 +176,7 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
         const uint8_t *bytes = sidecar.at + (size_t)stored * width;
         indices[i] = width == 2 ? load_u16(bytes) : load_u32(bytes);
         if (indices[i] < primitive->vertex_count) continue;
-        return CNJ_BAD_SIDECAR(&sidecar, "index %u is %u, but there are %u vertices.", stored, indices[i],
+        return CNJ_BAD_SIDECAR(&sidecar, "index %u is %u, but there are %u vertices", stored, indices[i],
                                primitive->vertex_count);
     }
     primitive->indices = indices;

@@ -75,7 +75,7 @@ static bool read_slot_range(const cnj_field *entry, const cnj_slot_range *range,
     }
     for (uint32_t i = 0; i < range->count; i++) memcpy(states[i].transform, transforms[i], sizeof transforms[i]);
     if (cnj_present(&channels) && ingot_json_count(channels.json) != range->count) {
-        return CNJ_INVALID(&channels, "Expected a UV channel for each of %u slots.", range->count);
+        return CNJ_INVALID(&channels, "expected a UV channel for each of %u slots", range->count);
     }
     for (cnj_elements each = cnj_iterate(&channels); cnj_next(&each);) {
         if (!ingot__cnj_integer_value(&each.field, 0, 1, &states[each.field.index].channel)) return false;
@@ -147,7 +147,7 @@ static bool read_slots(cnj_reader *reader, const cnj_field *entry, const cnj_lay
         if (!is_pbr && !is_halved && i != CNJ_SLOT_BASE_COLOR) continue;
         const slot_state *mapping = is_pbr ? &states[i] : &plain;
         if (!layout->uv[mapping->channel]) {
-            return CNJ_INVALID(&file, "This map samples UV channel %d, which vertices of stride %u lack.",
+            return CNJ_INVALID(&file, "this map samples UV channel %d, which vertices of stride %u lack",
                                (int)mapping->channel, layout->stride);
         }
         ingot_texture_slot *slot = insert_slot(whole, ingot__cnj.slots[i].role);

@@ -35,14 +35,14 @@ static bool read_layout(cnj_reader *reader, const cnj_field *entry, const cnj_la
     for (uint32_t i = 0; (layout = ingot__cnj_layout_at(i)) && layout->stride != stride; i++) continue;
     if (!layout) {
         cnj_field field = cnj_member(entry, "vertexStride");
-        return CNJ_INVALID(&field, "No vertex layout has the stride %lld.", (long long)stride);
+        return CNJ_INVALID(&field, "no vertex layout has the stride %lld", (long long)stride);
     }
     *found = layout;
     if (strcmp(effect, ingot__cnj.effects[layout->effect]) == 0) return true;
     for (size_t i = 0; i < CNJ_EFFECT_COUNT; i++) {
         if (strcmp(effect, ingot__cnj.effects[i]) != 0) continue;
         cnj_field field = cnj_member(entry, "effect");
-        return CNJ_INVALID(&field, "%s does not fit the stride %u, which is for %s.", effect, layout->stride,
+        return CNJ_INVALID(&field, "%s does not fit the stride %u, which is for %s", effect, layout->stride,
                            ingot__cnj.effects[layout->effect]);
     }
     ingot__note_that(&reader->builder->found,
@@ -69,7 +69,7 @@ static bool read_entry(cnj_reader *reader, const cnj_field *field, mesh_entry *e
     }
     if ((entry->variant_of < 0) != (entry->variant < 0)) {
         cnj_field lacking = cnj_member(field, entry->variant < 0 ? "materialVariant" : "variantOf");
-        return CNJ_INVALID(&lacking, "A variant's entry needs both variantOf and materialVariant.");
+        return CNJ_INVALID(&lacking, "a variant's entry needs both variantOf and materialVariant");
     }
     if (reader->bone_count == 1) entry->bone = 0;
     uint32_t target_count = entry->primitive.target_count;
@@ -189,7 +189,7 @@ static bool merge_vertices(cnj_reader *reader, const mesh_entry *entry, ingot_pr
     if (fits) return true;
     cnj_field vertices = cnj_member(entry->field, "vertices");
     ingot__cnj_set_error(&vertices, INGOT_ERROR_UNSUPPORTED,
-                         "This variant has other geometry than entry %lld. A variant may change only material and UVs.",
+                         "this variant has other geometry than entry %lld; a variant may change only material and UVs",
                          (long long)entry->variant_of);
     return false;
 }
@@ -200,13 +200,13 @@ static bool add_variant(mesh_reader *meshes, const mesh_entry *entry) {
     meshes->primitive_of_entry[entry->field->index] = INGOT_NONE;
     if (base == INGOT_NONE) {
         cnj_field field = cnj_member(entry->field, "variantOf");
-        return CNJ_INVALID(&field, "Entry %lld is itself a variant.", (long long)entry->variant_of);
+        return CNJ_INVALID(&field, "entry %lld is itself a variant", (long long)entry->variant_of);
     }
     uint32_t *earlier = ingot__table_entry(&reader->work->scratch, &meshes->mapped_variants, key, sizeof key);
     if (!earlier) return false;
     if (*earlier != INGOT_NONE) {
         cnj_field field = cnj_member(entry->field, "materialVariant");
-        return CNJ_INVALID(&field, "Entry %u already gives this variant of the same base.", *earlier);
+        return CNJ_INVALID(&field, "entry %u already gives this variant of the same base", *earlier);
     }
     *earlier = (uint32_t)entry->field->index;
     uint32_t uv_sets[CNJ_UV_CHANNELS] = {0};

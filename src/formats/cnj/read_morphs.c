@@ -41,7 +41,7 @@ static bool read_target(cnj_sidecar *sidecar, const ingot_primitive *primitive, 
     int64_t value = 0;
     if (!ingot__cnj_take_integer(sidecar, INT32_MIN, INT32_MAX, "a target's vertex count", &value)) return false;
     if (value != 0 && value != primitive->vertex_count) {
-        return CNJ_BAD_SIDECAR(sidecar, "a target has %lld vertices, but the mesh has %u.", (long long)value,
+        return CNJ_BAD_SIDECAR(sidecar, "a target has %lld vertices, but the mesh has %u", (long long)value,
                                primitive->vertex_count);
     }
     *count = (uint32_t)value;

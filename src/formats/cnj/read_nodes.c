@@ -54,12 +54,12 @@ static bool read_bone(cnj_reader *reader, const cnj_field *bone) {
     }
     if (bone->index == 0 ? parent != -1 : parent < 0 || parent >= (int64_t)bone->index) {
         cnj_field field = cnj_member(bone, "parent");
-        return CNJ_INVALID(&field, "The parent is %lld, but %s.", (long long)parent,
+        return CNJ_INVALID(&field, "the parent is %lld, but %s", (long long)parent,
                            bone->index ? "must be an earlier bone" : "bone 0 must be the root, with parent -1");
     }
     if (!tidy_matrix(&local) || (bone->index == 0 && !is_identity(&local))) {
         cnj_field field = cnj_member(bone, "transform");
-        return CNJ_INVALID(&field, "The transform must be %s.", bone->index ? "affine" : "the identity for bone 0");
+        return CNJ_INVALID(&field, "the transform must be %s", bone->index ? "affine" : "the identity for bone 0");
     }
     return ingot__cnj_add_node(reader, name, (uint32_t)parent, &local) != INGOT_NONE;
 }
@@ -79,7 +79,7 @@ static bool take_matrices(cnj_sidecar *sidecar, uint32_t count, const char *what
     ingot_mat4 *matrices = (ingot_mat4 *)ingot__cnj_take_floats(sidecar, 16 * (uint64_t)count, what);
     if (!matrices) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!tidy_matrix(&matrices[i])) return CNJ_BAD_SIDECAR(sidecar, "number %u of %s is not affine.", i, what);
+        if (!tidy_matrix(&matrices[i])) return CNJ_BAD_SIDECAR(sidecar, "number %u of %s is not affine", i, what);
     }
     *result = matrices;
     return true;
@@ -99,7 +99,7 @@ bool ingot__cnj_read_skeleton(cnj_reader *reader, const cnj_field *root) {
     for (uint32_t i = 0; i < count; i++) {
         if (!ingot__cnj_take_integer(&sidecar, INT32_MIN, INT32_MAX, "the joints' parents", &value)) return false;
         if (value < -1 || value >= i) {
-            return CNJ_BAD_SIDECAR(&sidecar, "the parent of joint %u is %lld, but must be -1 or an earlier joint.", i,
+            return CNJ_BAD_SIDECAR(&sidecar, "the parent of joint %u is %lld, but must be -1 or an earlier joint", i,
                                    (long long)value);
         }
         parents[i] = (uint32_t)value;

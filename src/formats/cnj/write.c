@@ -99,7 +99,7 @@ static bool convert_groups(cnj_converter *converter) {
 
 static const ingot_cnj *convert(job *work, const ingot_model *model, const char *name) {
     if (!model || !name) {
-        (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "A conversion to CNJ needs a model and a name.");
+        (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a conversion to CNJ needs a model and a name");
         return NULL;
     }
     cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
@@ -137,7 +137,7 @@ static bool save_file(const ingot_cnj_file *file, const char *folder, ingot_erro
     size_t length = strlen(folder);
     const char *separator = length == 0 || folder[length - 1] == '/' ? "" : "/";
     if (snprintf(path, sizeof path, "%s%s%s", folder, separator, file->name) >= (int)sizeof path) {
-        return ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "The path of \"%s\" is too long.", file->name);
+        return ingot__error_set(error, INGOT_ERROR_FILE, WHOLE_FILE, "the path of \"%s\" is too long", file->name);
     }
     ingot_output output;
     if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, error)) return false;
@@ -148,7 +148,7 @@ static bool save_file(const ingot_cnj_file *file, const char *folder, ingot_erro
 bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, ingot_error *error) {
     ingot__error_clear(error);
     if (!cnj || !folder) {
-        return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "Saving needs a conversion and a folder.");
+        return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "saving needs a conversion and a folder");
     }
     for (uint32_t i = 0; i < cnj->file_count; i++) {
         if (!save_file(&cnj->files[i], folder, error)) return false;

@@ -154,7 +154,7 @@ static bool tally_mesh(cnj_group *group, table *uses, uint32_t index) {
     group->tallies[CNJ_PRIMITIVES] += mesh->primitive_count;
     return mesh->target_count <= CNJ_MAX_COUNT ||
            FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/meshes/#", index),
-                "CNJ holds %d morph targets in a mesh, but this one has %u.", CNJ_MAX_COUNT, mesh->target_count);
+                "CNJ holds %d morph targets in a mesh, but this one has %u", CNJ_MAX_COUNT, mesh->target_count);
 }
 
 bool ingot__cnj_add_entries(cnj_group *group) {

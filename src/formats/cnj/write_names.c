@@ -118,8 +118,8 @@ bool ingot__cnj_check_base_name(job *work, const char *name) {
         if (strcmp(safe, name) == 0) return true;
     }
     return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
-                "\"%.100s\" cannot begin CNJ's file names. Use 1 to %d bytes of UTF-8 without slashes, colons, double "
-                "quotes, braces, unpaired brackets or control characters.",
+                "\"%.100s\" cannot begin CNJ's file names; use 1 to %d bytes of UTF-8 without slashes, colons, double "
+                "quotes, braces, unpaired brackets or control characters",
                 name, LONGEST_BASE_NAME);
 }
 
@@ -135,7 +135,7 @@ bool ingot__cnj_claim_name(cnj_converter *converter, const char *name, const cha
     if (!known) return false;
     if (*known != INGOT_NONE) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                    "Names clash: %s and %s would both be \"%s\". Rename one of them in the source.",
+                    "names clash: %s and %s would both be \"%s\"; rename one of them in the source",
                     ((const char **)converter->file_owners.items)[*known], owner, name);
     }
     *known = (uint32_t)converter->file_owners.count;

@@ -127,7 +127,7 @@ static bool order_placements(cnj_converter *converter) {
         if (!place_instance(converter, &model->instances[order[i].index])) return false;
     }
     return count > 0 || FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                             "The scene has no visible mesh, and a CNJ Model needs one.");
+                             "the scene has no visible mesh, and a CNJ Model needs one");
 }
 
 bool ingot__cnj_survey_scene(cnj_converter *converter) {

@@ -52,7 +52,7 @@ static bool choose_members(cnj_group *group, members *set) {
     const ingot_skin *skin = &converter->model->skins[group->skin];
     if (skin->joint_count > CNJ_MAX_JOINTS) {
         return FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/skins/#", group->skin),
-                    "CNJ holds %d joints in a skin, but %s has %u. Simplify the rig, or split the mesh among skins.",
+                    "CNJ holds %d joints in a skin, but %s has %u; simplify the rig, or split the mesh among skins",
                     CNJ_MAX_JOINTS, group->owner, skin->joint_count);
     }
     for (set->count = 0; set->count < skin->joint_count; set->count++) {
