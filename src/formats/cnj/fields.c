@@ -9,6 +9,36 @@ enum {
     DEEPEST_FIELD = 12
 };
 
+static void list_members(cnj_field *object, cnj_members *members) {
+    object->members = NULL;
+    members->count = 0;
+    if (object->json.type != INGOT_JSON_OBJECT) return;
+    for (ingot_json_iterator each = ingot_json_iterate(object->json); ingot_json_next(&each); members->count++) {
+        if (members->count == COUNT_OF(members->pairs)) return;
+        members->pairs[members->count].key = each.key;
+        members->pairs[members->count].value = each.value;
+    }
+    object->members = members;
+}
+
+cnj_field ingot__cnj_member(const cnj_field *object, const char *key) {
+    cnj_field member = {.document = object->document, .parent = object, .key = key};
+    const cnj_members *members = object->members;
+    if (!members) member.json = ingot_json_member(object->json, key);
+    for (size_t i = 0; members && i < members->count; i++) {
+        if (ingot_json_string_equals(members->pairs[i].key, key)) member.json = members->pairs[i].value;
+    }
+    return member;
+}
+
+bool ingot__cnj_next(cnj_elements *each) {
+    bool found = ingot_json_next(&each->iterator);
+    each->field.json = each->iterator.value;
+    each->field.index = each->iterator.index;
+    list_members(&each->field, &each->members);
+    return found;
+}
+
 // The keys are the format's own, and need no escapes.
 static void format_pointer(char pointer[POINTER_CAPACITY], const cnj_field *field) {
     const cnj_field *way[DEEPEST_FIELD];
@@ -67,17 +97,17 @@ bool ingot__cnj_expect(const cnj_field *field, ingot_json_type type) {
 
 bool ingot__cnj_require(const cnj_field *object, const char *key) {
     if (!ingot__cnj_expect(object, INGOT_JSON_OBJECT)) return false;
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     return cnj_present(&field) || CNJ_INVALID(&field, "the required member \"%s\" is missing", key);
 }
 
 bool ingot__cnj_array(const cnj_field *object, const char *key, cnj_field *array) {
-    *array = cnj_member(object, key);
+    *array = ingot__cnj_member(object, key);
     return ingot__cnj_expect(array, INGOT_JSON_ARRAY);
 }
 
 bool ingot__cnj_bool(const cnj_field *object, const char *key, bool *value) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     return ingot_json_read_bool(field.json, value) || ingot__cnj_expect(&field, INGOT_JSON_BOOL);
 }
 
@@ -90,17 +120,17 @@ bool ingot__cnj_integer_value(const cnj_field *field, int64_t min, int64_t max, 
 }
 
 bool ingot__cnj_integer(const cnj_field *object, const char *key, int64_t min, int64_t max, int64_t *value) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     return !cnj_present(&field) || ingot__cnj_integer_value(&field, min, max, value);
 }
 
 bool ingot__cnj_number(const cnj_field *object, const char *key, float *value) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     return !cnj_present(&field) || ingot_json_read_float(field.json, value) || refuse_value(&field, "a finite number");
 }
 
 bool ingot__cnj_numbers(const cnj_field *object, const char *key, void *floats, uint32_t count) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     if (!cnj_present(&field) || ingot_json_read_floats(field.json, floats, count)) return true;
     char expected[48];
     (void)snprintf(expected, sizeof expected, "an array of %u finite number%s", count, count == 1 ? "" : "s");
@@ -109,7 +139,7 @@ bool ingot__cnj_numbers(const cnj_field *object, const char *key, void *floats, 
 
 bool ingot__cnj_choice(const cnj_field *object, const char *key, const char *const *names, uint32_t count,
                        uint32_t *choice) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     if (!cnj_present(&field)) return true;
     for (*choice = 0; *choice < count; ++*choice) {
         if (ingot_json_string_equals(field.json, names[*choice])) return true;
@@ -132,7 +162,7 @@ bool ingot__cnj_string_value(const cnj_field *field, const char **text) {
 }
 
 bool ingot__cnj_string(const cnj_field *object, const char *key, const char **text) {
-    cnj_field field = cnj_member(object, key);
+    cnj_field field = ingot__cnj_member(object, key);
     return ingot__cnj_string_value(&field, text);
 }
 
@@ -147,12 +177,12 @@ static bool check_envelope(const cnj_field *root, bool *is_clip) {
     }
     *is_clip = type == 0;
     if (version < 1 || version > (*is_clip ? 1 : 2)) {
-        cnj_field field = cnj_member(root, "cnjVersion");
+        cnj_field field = ingot__cnj_member(root, "cnjVersion");
         ingot__cnj_set_error(&field, INGOT_ERROR_VERSION, "this %s has version %lld, but ingot reads %s", types[type],
                              (long long)version, *is_clip ? "version 1" : "versions 1 and 2");
         return false;
     }
-    cnj_field source = cnj_member(root, "sourceFile");
+    cnj_field source = ingot__cnj_member(root, "sourceFile");
     return source.json.type != INGOT_JSON_STRING ||
            CNJ_INVALID(&source, "a %s may not refer to a source file; load that file itself", types[type]);
 }
@@ -160,8 +190,11 @@ static bool check_envelope(const cnj_field *root, bool *is_clip) {
 bool ingot__cnj_open_document(cnj_field *root, const cnj_document *document, size_t size, bool *is_clip) {
     model_builder *builder = document->builder;
     *root = (cnj_field){.document = document};
+    cnj_members *members = NEW(&builder->work->scratch, cnj_members, 1);
+    if (!members || builder->found.failed) return false;  // Parsing would clear the error.
     if (CHECK_LIMIT(builder->work, &builder->limits, json_bytes, size, WHOLE_FILE) &&
         ingot_json_parse(&root->json, document->text, size, builder->work->error)) {
+        list_members(root, members);
         return check_envelope(root, is_clip);
     }
     name_document(document);
@@ -169,12 +202,13 @@ bool ingot__cnj_open_document(cnj_field *root, const cnj_document *document, siz
 }
 
 // A name starts from the content root. Failing that, it may lie beside the descriptor, as a converter leaves it.
-static lookup find_file(job *work, input *file, sources *from, const char *name, place where) {
-    const char *folder = from->folder, *root = from->options->root;
-    if (root && folder) {
-        from->folder = root;
-        lookup outcome = ingot__input_open_related(work, file, from, name, where);
-        from->folder = folder;
+static lookup find_file(const cnj_document *document, input *file, const char *name, place where) {
+    job *work = document->builder->work;
+    sources *from = document->from, *from_root = document->from_root;
+    if (from_root->folder && from->folder) {
+        from_root->total_size = from->total_size;
+        lookup outcome = ingot__input_open_related(work, file, from_root, name, where);
+        from->total_size = from_root->total_size;
         if (outcome != LOOKUP_MISSING) return outcome;
     }
     return ingot__input_open_related(work, file, from, name, where);
@@ -192,7 +226,7 @@ bool ingot__cnj_open_file(const cnj_field *field, input *file, const char **name
     if (!path) return false;
     if (strchr(path, '\\')) NOTE(&builder->found, REPORT_URI_BACKSLASH, where, .detail = *name);
     for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
-    lookup outcome = find_file(builder->work, file, field->document->from, path, where);
+    lookup outcome = find_file(field->document, file, path, where);
     if (outcome == LOOKUP_FOUND_IN_OTHER_CASE) NOTE(&builder->found, REPORT_URI_LETTER_CASE, where, .detail = *name);
     if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FOUND_IN_OTHER_CASE) return true;
     if (outcome != LOOKUP_FAILED) ingot__input_refuse(builder->work, file, outcome, path, where);

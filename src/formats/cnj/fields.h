@@ -9,9 +9,18 @@
 typedef struct cnj_document {
     model_builder *builder;
     sources *from;
-    const char *name;  // NULL for the file that the caller named.
+    sources *from_root;  // Has no folder unless the caller named a root.
+    const char *name;    // NULL for the file that the caller named.
     const char *text;
 } cnj_document;
+
+// An object's members, found in one pass over its text.
+typedef struct cnj_members {
+    struct {
+        ingot_json key, value;
+    } pairs[64];  // Enough for every member of a mesh entry.
+    size_t count;
+} cnj_members;
 
 // A value and the way to it. It refers to its parent, which must outlive it.
 typedef struct cnj_field {
@@ -20,6 +29,7 @@ typedef struct cnj_field {
     const struct cnj_field *parent;
     const char *key;  // NULL for an element of an array.
     size_t index;
+    const cnj_members *members;  // NULL where they were not listed: a look-up then reads through the text.
 } cnj_field;
 
 // Parses the document, and checks its version, its type and that it has no "sourceFile". `is_clip` says which type it
@@ -33,26 +43,20 @@ static inline bool cnj_present(const cnj_field *field) {
     return field->json.type != INGOT_JSON_ABSENT;
 }
 
-static inline cnj_field cnj_member(const cnj_field *object, const char *key) {
-    return (cnj_field){ingot_json_member(object->json, key), object->document, object, key, 0};
-}
+cnj_field ingot__cnj_member(const cnj_field *object, const char *key);
 
-// for (cnj_elements each = cnj_iterate(&array); cnj_next(&each);) use(&each.field);
+// for (cnj_elements each = cnj_iterate(&array); ingot__cnj_next(&each);) use(&each.field);
 typedef struct cnj_elements {
     cnj_field field;
     ingot_json_iterator iterator;
+    cnj_members members;
 } cnj_elements;
 
 static inline cnj_elements cnj_iterate(const cnj_field *array) {
-    return (cnj_elements){{.document = array->document, .parent = array}, ingot_json_iterate(array->json)};
+    return (cnj_elements){{.document = array->document, .parent = array}, .iterator = ingot_json_iterate(array->json)};
 }
 
-static inline bool cnj_next(cnj_elements *each) {
-    bool found = ingot_json_next(&each->iterator);
-    each->field.json = each->iterator.value;
-    each->field.index = each->iterator.index;
-    return found;
-}
+bool ingot__cnj_next(cnj_elements *each);
 
 // Fails if the field is present and of another type.
 bool ingot__cnj_expect(const cnj_field *field, ingot_json_type type);

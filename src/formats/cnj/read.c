@@ -31,20 +31,20 @@ static bool check_diagnostic(const cnj_field *diagnostic) {
     }
     static const char *const text_keys[] = {"code", "subject", "message"};
     for (size_t i = 0; i < COUNT_OF(text_keys); i++) {
-        cnj_field text = cnj_member(diagnostic, text_keys[i]);
+        cnj_field text = ingot__cnj_member(diagnostic, text_keys[i]);
         if (!ingot__cnj_expect(&text, INGOT_JSON_STRING)) return false;
     }
-    for (cnj_elements each = cnj_iterate(&details); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&details); ingot__cnj_next(&each);) {
         if (!ingot__cnj_expect(&each.field, INGOT_JSON_STRING)) return false;
     }
-    cnj_field magnitude = cnj_member(diagnostic, "worstMagnitude");
+    cnj_field magnitude = ingot__cnj_member(diagnostic, "worstMagnitude");
     return worst >= 0 || CNJ_INVALID(&magnitude, "a magnitude may not be negative");
 }
 
 // The report is about an earlier conversion, not this load, so it goes into the model's extras.
 static bool read_report(cnj_reader *reader, const cnj_field *root) {
     static const char opening[] = "{\"gltfImportReport\":";
-    cnj_field report = cnj_member(root, "gltfImportReport"), diagnostics;
+    cnj_field report = ingot__cnj_member(root, "gltfImportReport"), diagnostics;
     if (!cnj_present(&report)) return true;
     if (!ingot__cnj_expect(&report, INGOT_JSON_OBJECT) || !ingot__cnj_array(&report, "diagnostics", &diagnostics)) {
         return false;
@@ -53,7 +53,7 @@ static bool read_report(cnj_reader *reader, const cnj_field *root) {
         int64_t count = 0;
         if (!ingot__cnj_integer(&report, ingot__cnj.tallies[i], 0, INT64_MAX, &count)) return false;
     }
-    for (cnj_elements each = cnj_iterate(&diagnostics); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&diagnostics); ingot__cnj_next(&each);) {
         if (!check_diagnostic(&each.field)) return false;
     }
     size_t start = strlen(opening);
@@ -108,7 +108,7 @@ static bool read_lights(cnj_reader *reader, const cnj_field *root) {
     }
     ingot_light *lights = NEW(&reader->work->result, ingot_light, count);
     if (!lights) return false;
-    for (cnj_elements each = cnj_iterate(&array); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&array); ingot__cnj_next(&each);) {
         if (!read_light(reader, &each.field, &lights[each.field.index])) return false;
     }
     reader->model->lights = lights;
@@ -122,7 +122,7 @@ static bool read_variant_names(cnj_reader *reader, const cnj_field *root) {
     size_t count = ingot_json_count(names.json);
     ingot_variant *variants = NEW(&reader->work->result, ingot_variant, count);
     if (!variants) return false;
-    for (cnj_elements each = cnj_iterate(&names); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&names); ingot__cnj_next(&each);) {
         variants[each.field.index] = (ingot_variant){"", "", ""};
         if (!ingot__cnj_string_value(&each.field, &variants[each.field.index].name)) return false;
     }
@@ -154,7 +154,8 @@ static void hand_over_lists(const cnj_reader *reader) {
 
 bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, size_t size) {
     cnj_reader reader = {.builder = builder, .work = builder->work, .model = builder->model};
-    cnj_document document = {.builder = builder, .from = from, .text = text};
+    sources from_root = {.options = from->options, .folder = from->options->root};
+    cnj_document document = {builder, from, &from_root, .text = text};
     cnj_field root;
     bool is_clip = false;
     if (builder->options->scene_is_set && builder->options->scene != 0) {

@@ -3,6 +3,9 @@
 #include "base/vector.h"
 #include "formats/cnj/reader.h"
 
+// A quaternion this near to length 1 stays as it is written, as it would in glTF.
+#define SQUARED_LENGTH_ROUNDING 5e-4F
+
 typedef struct track {
     uint32_t bone, key_count;
     float *times;
@@ -50,7 +53,7 @@ static void set_key(clip_reader *clip, track *keys, size_t key, const ingot_tran
     float error = fabsf(quat_dot(value->rotation, value->rotation) - 1);
     if (error > 1e-2F) NOTE(&clip->reader->builder->found, REPORT_ROTATION_NORMALIZED, clip->where);
     keys->translations[key] = value->translation;
-    keys->rotations[key] = error > 1e-6F ? ingot__quat_normalize(value->rotation) : value->rotation;
+    keys->rotations[key] = error > SQUARED_LENGTH_ROUNDING ? ingot__quat_normalize(value->rotation) : value->rotation;
     keys->scales[key] = value->scale;
 }
 
@@ -58,7 +61,7 @@ static bool read_time(const cnj_field *key, float *times) {
     size_t i = key->index;
     if (!ingot__cnj_require(key, "time") || !ingot__cnj_number(key, "time", &times[i])) return false;
     if (i == 0 || times[i] >= times[i - 1]) return true;
-    cnj_field time = cnj_member(key, "time");
+    cnj_field time = ingot__cnj_member(key, "time");
     return CNJ_INVALID(&time, "this key is earlier than the one before it; keys must be sorted by time");
 }
 
@@ -70,7 +73,7 @@ static bool read_track(clip_reader *clip, const cnj_field *field) {
         return false;
     }
     track *added = add_track(clip, field, (uint32_t)bone, ingot_json_count(keys.json));
-    for (cnj_elements each = cnj_iterate(&keys); added && cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&keys); added && ingot__cnj_next(&each);) {
         ingot_transform value = IDENTITY_TRANSFORM;
         if (!read_time(&each.field, added->times) ||
             !ingot__cnj_numbers(&each.field, "translation", &value.translation, 3) ||
@@ -126,7 +129,7 @@ static bool read_binary_clip(clip_reader *clip, cnj_field file) {
 }
 
 static bool read_clip(clip_reader *clip, const cnj_field *root) {
-    cnj_field tracks, file = cnj_member(root, "clipFile"), space = cnj_member(root, "targetSpace");
+    cnj_field tracks, file = ingot__cnj_member(root, "clipFile"), space = ingot__cnj_member(root, "targetSpace");
     float duration = 0;
     if (!ingot__cnj_array(root, "tracks", &tracks) || !ingot__cnj_number(root, "duration", &duration) ||
         !ingot__cnj_expect(&space, INGOT_JSON_STRING)) {
@@ -138,7 +141,7 @@ static bool read_clip(clip_reader *clip, const cnj_field *root) {
     if (cnj_present(&file)) return read_binary_clip(clip, file);
     if (!ingot__cnj_require(root, "duration")) return false;
     clip->moves_bones = ingot_json_string_equals(space.json, "SceneNode");
-    for (cnj_elements each = cnj_iterate(&tracks); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&tracks); ingot__cnj_next(&each);) {
         if (!read_track(clip, &each.field)) return false;
     }
     return true;
@@ -222,7 +225,7 @@ static bool read_animation(cnj_reader *reader, const cnj_field *animation, table
         return false;
     }
     if (!*name || !*file) return true;
-    if (!read_clip_file(&clip, cnj_member(animation, "clip"), file)) return false;
+    if (!read_clip_file(&clip, ingot__cnj_member(animation, "clip"), file)) return false;
     if (!clip.moves_bones && !reader->has_skeleton) {
         ingot__note_that(found, FINDING(REPORT_CHANNEL_UNSUPPORTED, clip.where, .detail = name),
                          "A clip for joints was left out, since the model has no skeleton.");
@@ -243,7 +246,7 @@ bool ingot__cnj_read_animations(cnj_reader *reader, const cnj_field *root) {
     cnj_field animations;
     table clip_by_name = {0};
     if (!ingot__cnj_array(root, "animations", &animations)) return false;
-    for (cnj_elements each = cnj_iterate(&animations); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&animations); ingot__cnj_next(&each);) {
         if (!read_animation(reader, &each.field, &clip_by_name)) return false;
     }
     // Weight tracks belong to no clip, so together they make the last one.
@@ -263,7 +266,7 @@ static bool read_weight_keys(const cnj_field *keys, ingot_channel *channel, bool
     size_t stride = is_cubic ? 3 * width : width;
     float *times = NEW(result, float, key_count), *values = NEW_ZEROED(result, float, (uint64_t)key_count *stride);
     if (!times || !values) return false;
-    for (cnj_elements each = cnj_iterate(keys); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(keys); ingot__cnj_next(&each);) {
         const cnj_field *key = &each.field;
         float *value = values + key->index * stride;
         if (!read_time(key, times) || !ingot__cnj_require(key, "weights") ||
@@ -281,7 +284,7 @@ static bool read_weight_keys(const cnj_field *keys, ingot_channel *channel, bool
 }
 
 bool ingot__cnj_read_weight_track(const cnj_field *entry, uint32_t target_count, ingot_channel *channel) {
-    cnj_field field = cnj_member(entry, "morphWeightTrack"), keys;
+    cnj_field field = ingot__cnj_member(entry, "morphWeightTrack"), keys;
     bool is_step = false, is_cubic = false;
     *channel = (ingot_channel){.component_count = target_count, .property = INGOT_PROPERTY_NODE_WEIGHTS};
     if (!cnj_present(&field)) return true;

@@ -125,7 +125,7 @@ static bool read_vertices(cnj_reader *reader, const cnj_field *entry, const cnj_
                           ingot_primitive *primitive) {
     const cnj_layout *layout = shape->layout;
     vertex_file file = {reader, .layout = layout, .where = AT("/meshes/#/vertices", (uint32_t)entry->index)};
-    if (!ingot__cnj_open_sidecar(&file.sidecar, cnj_member(entry, "vertices")) ||
+    if (!ingot__cnj_open_sidecar(&file.sidecar, ingot__cnj_member(entry, "vertices")) ||
         !count_elements(&file.sidecar, layout->stride, "vertices", &file.count)) {
         return false;
     }
@@ -159,7 +159,7 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
     bool is_strip = topology == CNJ_LINE_STRIP;
     uint32_t width = primitive->vertex_count > CNJ_MAX_SHORT_INDEXED ? 4 : 2, count = 0;
     cnj_sidecar sidecar;
-    if (!ingot__cnj_open_sidecar(&sidecar, cnj_member(entry, "indices")) ||
+    if (!ingot__cnj_open_sidecar(&sidecar, ingot__cnj_member(entry, "indices")) ||
         !count_elements(&sidecar, width, "indices", &count)) {
         return false;
     }
@@ -185,8 +185,8 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
 
 // Where the geometry with these files and this shape is in reader->geometries, as for ingot__table_entry.
 static uint32_t *find_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_shape *shape) {
-    ingot_json files[] = {cnj_member(entry, "vertices").json, cnj_member(entry, "indices").json,
-                          cnj_member(entry, "morphTargets").json};
+    ingot_json files[] = {ingot__cnj_member(entry, "vertices").json, ingot__cnj_member(entry, "indices").json,
+                          ingot__cnj_member(entry, "morphTargets").json};
     uint32_t numbers[] = {shape->layout->stride, shape->topology, shape->has_colors};
     char *key = ingot__job_workspace(reader->work, sizeof numbers + files[0].size + files[1].size + files[2].size);
     if (!key) return NULL;

@@ -77,7 +77,7 @@ static bool read_slot_range(const cnj_field *entry, const cnj_slot_range *range,
     if (cnj_present(&channels) && ingot_json_count(channels.json) != range->count) {
         return CNJ_INVALID(&channels, "expected a UV channel for each of %u slots", range->count);
     }
-    for (cnj_elements each = cnj_iterate(&channels); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&channels); ingot__cnj_next(&each);) {
         if (!ingot__cnj_integer_value(&each.field, 0, 1, &states[each.field.index].channel)) return false;
     }
     return true;
@@ -141,7 +141,7 @@ static bool read_slots(cnj_reader *reader, const cnj_field *entry, const cnj_lay
     bool is_pbr = cnj_is_pbr(layout->effect);
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
         bool is_halved = i == CNJ_SLOT_OCCLUSION && layout->effect == CNJ_DUAL_TEXTURE_EFFECT;
-        cnj_field file = cnj_member(entry, is_halved ? "texture2" : ingot__cnj.slots[i].file_key);
+        cnj_field file = ingot__cnj_member(entry, is_halved ? "texture2" : ingot__cnj.slots[i].file_key);
         if (!ingot__cnj_expect(&file, INGOT_JSON_STRING)) return false;
         if (!cnj_present(&file) || ingot_json_string_equals(file.json, "")) continue;
         if (!is_pbr && !is_halved && i != CNJ_SLOT_BASE_COLOR) continue;

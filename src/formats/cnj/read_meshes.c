@@ -34,14 +34,14 @@ static bool read_layout(cnj_reader *reader, const cnj_field *entry, const cnj_la
     const cnj_layout *layout;
     for (uint32_t i = 0; (layout = ingot__cnj_layout_at(i)) && layout->stride != stride; i++) continue;
     if (!layout) {
-        cnj_field field = cnj_member(entry, "vertexStride");
+        cnj_field field = ingot__cnj_member(entry, "vertexStride");
         return CNJ_INVALID(&field, "no vertex layout has the stride %lld", (long long)stride);
     }
     *found = layout;
     if (strcmp(effect, ingot__cnj.effects[layout->effect]) == 0) return true;
     for (size_t i = 0; i < CNJ_EFFECT_COUNT; i++) {
         if (strcmp(effect, ingot__cnj.effects[i]) != 0) continue;
-        cnj_field field = cnj_member(entry, "effect");
+        cnj_field field = ingot__cnj_member(entry, "effect");
         return CNJ_INVALID(&field, "%s does not fit the stride %u, which is for %s", effect, layout->stride,
                            ingot__cnj.effects[layout->effect]);
     }
@@ -68,7 +68,7 @@ static bool read_entry(cnj_reader *reader, const cnj_field *field, mesh_entry *e
         return false;
     }
     if ((entry->variant_of < 0) != (entry->variant < 0)) {
-        cnj_field lacking = cnj_member(field, entry->variant < 0 ? "materialVariant" : "variantOf");
+        cnj_field lacking = ingot__cnj_member(field, entry->variant < 0 ? "materialVariant" : "variantOf");
         return CNJ_INVALID(&lacking, "a variant's entry needs both variantOf and materialVariant");
     }
     if (reader->bone_count == 1) entry->bone = 0;
@@ -187,7 +187,7 @@ static bool merge_vertices(cnj_reader *reader, const mesh_entry *entry, ingot_pr
         }
     }
     if (fits) return true;
-    cnj_field vertices = cnj_member(entry->field, "vertices");
+    cnj_field vertices = ingot__cnj_member(entry->field, "vertices");
     ingot__cnj_set_error(&vertices, INGOT_ERROR_UNSUPPORTED,
                          "this variant has other geometry than entry %lld; a variant may change only material and UVs",
                          (long long)entry->variant_of);
@@ -199,13 +199,13 @@ static bool add_variant(mesh_reader *meshes, const mesh_entry *entry) {
     uint32_t base = meshes->primitive_of_entry[entry->variant_of], key[] = {base, (uint32_t)entry->variant};
     meshes->primitive_of_entry[entry->field->index] = INGOT_NONE;
     if (base == INGOT_NONE) {
-        cnj_field field = cnj_member(entry->field, "variantOf");
+        cnj_field field = ingot__cnj_member(entry->field, "variantOf");
         return CNJ_INVALID(&field, "entry %lld is itself a variant", (long long)entry->variant_of);
     }
     uint32_t *earlier = ingot__table_entry(&reader->work->scratch, &meshes->mapped_variants, key, sizeof key);
     if (!earlier) return false;
     if (*earlier != INGOT_NONE) {
-        cnj_field field = cnj_member(entry->field, "materialVariant");
+        cnj_field field = ingot__cnj_member(entry->field, "materialVariant");
         return CNJ_INVALID(&field, "entry %u already gives this variant of the same base", *earlier);
     }
     *earlier = (uint32_t)entry->field->index;
@@ -251,7 +251,7 @@ bool ingot__cnj_read_meshes(cnj_reader *reader, const cnj_field *root) {
     mesh_reader meshes = {reader, NEW(&work->scratch, uint32_t, count), NEW_ZEROED(&work->scratch, list, count),
                           .first_part = {.part_of = -1}};
     if (!meshes.primitive_of_entry || !meshes.mappings) return false;
-    for (cnj_elements each = cnj_iterate(&array); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&array); ingot__cnj_next(&each);) {
         mesh_entry entry;
         if (!ingot__job_progress(work, (float)each.field.index / (float)count) ||
             !read_entry(reader, &each.field, &entry) ||

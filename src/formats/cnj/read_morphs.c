@@ -51,7 +51,7 @@ static bool read_target(cnj_sidecar *sidecar, const ingot_primitive *primitive, 
 }
 
 bool ingot__cnj_read_targets(cnj_reader *reader, const cnj_field *entry, ingot_primitive *primitive) {
-    cnj_field field = cnj_member(entry, "morphTargets");
+    cnj_field field = ingot__cnj_member(entry, "morphTargets");
     if (!cnj_present(&field) || ingot_json_string_equals(field.json, "")) return true;
     cnj_sidecar sidecar;
     int64_t count = 0;

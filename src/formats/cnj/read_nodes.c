@@ -53,12 +53,12 @@ static bool read_bone(cnj_reader *reader, const cnj_field *bone) {
         return false;
     }
     if (bone->index == 0 ? parent != -1 : parent < 0 || parent >= (int64_t)bone->index) {
-        cnj_field field = cnj_member(bone, "parent");
+        cnj_field field = ingot__cnj_member(bone, "parent");
         return CNJ_INVALID(&field, "the parent is %lld, but %s", (long long)parent,
                            bone->index ? "must be an earlier bone" : "bone 0 must be the root, with parent -1");
     }
     if (!tidy_matrix(&local) || (bone->index == 0 && !is_identity(&local))) {
-        cnj_field field = cnj_member(bone, "transform");
+        cnj_field field = ingot__cnj_member(bone, "transform");
         return CNJ_INVALID(&field, "the transform must be %s", bone->index ? "affine" : "the identity for bone 0");
     }
     return ingot__cnj_add_node(reader, name, (uint32_t)parent, &local) != INGOT_NONE;
@@ -67,7 +67,7 @@ static bool read_bone(cnj_reader *reader, const cnj_field *bone) {
 bool ingot__cnj_read_bones(cnj_reader *reader, const cnj_field *root) {
     cnj_field bones;
     if (!ingot__cnj_array(root, "bones", &bones)) return false;
-    for (cnj_elements each = cnj_iterate(&bones); cnj_next(&each);) {
+    for (cnj_elements each = cnj_iterate(&bones); ingot__cnj_next(&each);) {
         if (!read_bone(reader, &each.field)) return false;
     }
     if (reader->nodes.count == 0 && ingot__cnj_add_node(reader, "Root", INGOT_NONE, NULL) == INGOT_NONE) return false;
@@ -86,7 +86,7 @@ static bool take_matrices(cnj_sidecar *sidecar, uint32_t count, const char *what
 }
 
 bool ingot__cnj_read_skeleton(cnj_reader *reader, const cnj_field *root) {
-    cnj_field field = cnj_member(root, "skeleton");
+    cnj_field field = ingot__cnj_member(root, "skeleton");
     if (!cnj_present(&field) || ingot_json_string_equals(field.json, "")) return true;
     cnj_sidecar sidecar;
     int64_t value = 0;
@@ -157,6 +157,25 @@ static void renumber_references(ingot_model *model) {
     }
 }
 
+static ingot_vec3 relative_to(ingot_vec3 point, const double origin[3]) {
+    return (ingot_vec3){(float)(point.x - origin[0]), (float)(point.y - origin[1]), (float)(point.z - origin[2])};
+}
+
+// The root is the one node that the caller's origin moves, at rest and in every clip.
+static void subtract_origin(ingot_model *model) {
+    ingot_node *root = WRITABLE(ingot_node, model->nodes);
+    root->transform.translation = relative_to(root->transform.translation, model->space.origin);
+    matrix_compose(&root->local, &root->transform);
+    for (uint32_t c = 0; c < model->clip_count; c++) {
+        for (uint32_t i = 0; i < model->clips[c].channel_count; i++) {
+            const ingot_channel *channel = &model->clips[c].channels[i];
+            if (channel->object != 0 || channel->property != INGOT_PROPERTY_NODE_TRANSLATION) continue;
+            ingot_vec3 *keys = WRITABLE(ingot_vec3, (const ingot_vec3 *)channel->values);
+            for (uint32_t k = 0; k < channel->key_count; k++) keys[k] = relative_to(keys[k], model->space.origin);
+        }
+    }
+}
+
 bool ingot__cnj_order_nodes(cnj_reader *reader) {
     typedef struct {
         uint32_t size, depth, next_child;
@@ -194,5 +213,6 @@ bool ingot__cnj_order_nodes(cnj_reader *reader) {
     model->scene_count = 1;
     model->scene = 0;
     renumber_references(model);
+    subtract_origin(model);
     return true;
 }

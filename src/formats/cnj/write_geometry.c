@@ -45,6 +45,7 @@ static bool pack_indices(job *work, cnj_indexed *indexed) {
 
 bool ingot__cnj_index(cnj_converter *converter, const ingot_primitive *primitive, cnj_indexed *indexed) {
     job *work = converter->work;
+    if (converter->failed) return false;  // Packing would clear the error.
     uint32_t *known = ingot__table_entry(&work->scratch, &converter->shape_by_primitive, &primitive, sizeof primitive);
     if (!known) return false;
     if (*known == INGOT_NONE) {

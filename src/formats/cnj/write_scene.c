@@ -137,7 +137,7 @@ bool ingot__cnj_survey_scene(cnj_converter *converter) {
     if (!states || !converter->nodes || !add_scene_bones(converter, states)) return false;
     converter->tallies[CNJ_ANIMATIONS] = model->clip_count;
     choose_lights(converter, states);
-    return order_placements(converter);
+    return order_placements(converter) && !converter->failed;
 }
 
 static uint64_t count_extras(const ingot_model *model) {
