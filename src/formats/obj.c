@@ -5,7 +5,9 @@
 #include "json/writer.h"
 
 enum {
-    DIGITS = 9  // Enough to tell any two floats apart.
+    DIGITS = 9,  // Enough to tell any two floats apart.
+    // Beyond this many vertices, their numbers would be most of the file.
+    MOST_NUMBERED_VERTICES = 2000000
 };
 
 typedef struct obj_writer {
@@ -13,6 +15,7 @@ typedef struct obj_writer {
     const ingot_pose *pose;
     const ingot_primitive **compacted;  // For each of the model's primitives; NULL until it is needed.
     uint64_t position_count, normal_count, uv_count;
+    bool is_relative;  // Vertices are written just before they are needed, and elements count back to them.
     ingot_writer text;
 } obj_writer;
 
@@ -22,6 +25,7 @@ typedef struct posed_primitive {
     ingot_vertices vertices;
     uint32_t *numbers;  // Each vertex's number among those in use, from 1; 0 for the others.
     uint32_t used_count;
+    uint32_t next_vertex, written_count;
     bool mirrored;
 } posed_primitive;
 
@@ -56,22 +60,6 @@ static void write_numbers(ingot_writer *text, const char *keyword, const double 
     put_text(text, "\n");
 }
 
-static void write_vectors(ingot_writer *text, const char *keyword, const ingot_vec3 *vectors,
-                          const posed_primitive *posed) {
-    for (uint32_t i = 0; vectors && i < posed->source->vertex_count; i++) {
-        if (posed->numbers[i]) write_numbers(text, keyword, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
-    }
-}
-
-static void write_uvs(obj_writer *obj, const posed_primitive *posed) {
-    const ingot_vec2 *uvs = posed->source->uvs;
-    bool is_flipped = obj->pose->model->space.uv_origin_bottom_left;
-    for (uint32_t i = 0; uvs && i < posed->source->vertex_count; i++) {
-        double v = uvs[i].y;
-        if (posed->numbers[i]) write_numbers(&obj->text, "vt", (double[]){uvs[i].x, is_flipped ? v : 1 - v}, 2);
-    }
-}
-
 // OBJ allows normals on faces only, and UVs on faces and lines.
 static bool has_normals(const ingot_primitive *primitive) {
     return primitive->normals && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
@@ -81,28 +69,64 @@ static bool has_uvs(const ingot_primitive *primitive) {
     return primitive->uvs && primitive->topology != INGOT_TOPOLOGY_POINTS;
 }
 
-static void write_corner(obj_writer *obj, const ingot_primitive *primitive, uint32_t number) {
-    put_text(&obj->text, " ");
-    put_unsigned(&obj->text, obj->position_count + number);
-    if (has_uvs(primitive) || has_normals(primitive)) put_text(&obj->text, "/");
-    if (has_uvs(primitive)) put_unsigned(&obj->text, obj->uv_count + number);
-    if (!has_normals(primitive)) return;
-    put_text(&obj->text, "/");
-    put_unsigned(&obj->text, obj->normal_count + number);
+// A unit vector needs no more than six decimals.
+static double to_six_decimals(float component) {
+    return round((double)component * 1e6) / 1e6;
 }
 
-static void write_elements(obj_writer *obj, const posed_primitive *posed) {
+// Writes the vertices in use that are below `end` and not yet written.
+static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end) {
+    const ingot_primitive *primitive = posed->source;
+    uint32_t first = posed->next_vertex;
+    for (uint32_t i = first; i < end; i++) {
+        if (!posed->numbers[i]) continue;
+        ingot_vec3 p = posed->vertices.positions[i];
+        write_numbers(&obj->text, "v", (double[]){p.x, p.y, p.z}, 3);
+        posed->written_count++;
+    }
+    bool is_flipped = obj->pose->model->space.uv_origin_bottom_left;
+    for (uint32_t i = first; has_uvs(primitive) && i < end; i++) {
+        if (!posed->numbers[i]) continue;
+        double u = primitive->uvs[i].x, v = primitive->uvs[i].y;
+        write_numbers(&obj->text, "vt", (double[]){u, is_flipped ? v : 1 - v}, 2);
+    }
+    for (uint32_t i = first; has_normals(primitive) && i < end; i++) {
+        if (!posed->numbers[i]) continue;
+        ingot_vec3 n = posed->vertices.normals[i];
+        write_numbers(&obj->text, "vn", (double[]){to_six_decimals(n.x), to_six_decimals(n.y), to_six_decimals(n.z)},
+                      3);
+    }
+    posed->next_vertex = MAX(first, end);
+}
+
+// `earlier` is how many of this kind the primitives before have written.
+static void write_reference(obj_writer *obj, const posed_primitive *posed, const char *before, uint64_t earlier,
+                            uint32_t vertex) {
+    int64_t number = posed->numbers[vertex];
+    number += obj->is_relative ? -(int64_t)posed->written_count - 1 : (int64_t)earlier;
+    char text[DECIMAL_CAPACITY];
+    put_text(&obj->text, before);
+    ingot_write_bytes(&obj->text, text, ingot__format_signed(text, number));
+}
+
+static void write_corner(obj_writer *obj, const posed_primitive *posed, uint32_t vertex) {
+    bool with_uv = has_uvs(posed->source);
+    write_reference(obj, posed, " ", obj->position_count, vertex);
+    if (with_uv) write_reference(obj, posed, "/", obj->uv_count, vertex);
+    if (has_normals(posed->source)) write_reference(obj, posed, with_uv ? "/" : "//", obj->normal_count, vertex);
+}
+
+static void write_elements(obj_writer *obj, posed_primitive *posed) {
     static const char *const keywords[] = {
         [INGOT_TOPOLOGY_POINTS] = "p", [INGOT_TOPOLOGY_LINES] = "l", [INGOT_TOPOLOGY_TRIANGLES] = "f"};
     const ingot_primitive *primitive = posed->source;
     size_t corners = primitive->topology;
     bool reverses = posed->mirrored && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
     for (size_t first = 0; first < primitive->index_count; first += corners) {
+        const uint32_t *element = primitive->indices + first;
+        for (size_t i = 0; i < corners; i++) write_vertices(obj, posed, element[i] + 1);
         put_text(&obj->text, keywords[primitive->topology]);
-        for (size_t i = 0; i < corners; i++) {
-            size_t corner = reverses ? (corners - i) % corners : i;
-            write_corner(obj, primitive, posed->numbers[primitive->indices[first + corner]]);
-        }
+        for (size_t i = 0; i < corners; i++) write_corner(obj, posed, element[reverses ? (corners - i) % corners : i]);
         put_text(&obj->text, "\n");
     }
 }
@@ -145,9 +169,7 @@ static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t ins
 static bool write_primitive(obj_writer *obj, uint32_t instance, const ingot_primitive *primitive) {
     posed_primitive posed;
     if (!pose_primitive(obj, &posed, instance, primitive)) return false;
-    write_vectors(&obj->text, "v", posed.vertices.positions, &posed);
-    if (has_uvs(primitive)) write_uvs(obj, &posed);
-    write_vectors(&obj->text, "vn", posed.vertices.normals, &posed);
+    if (!obj->is_relative) write_vertices(obj, &posed, posed.source->vertex_count);
     write_name(&obj->text, "usemtl ", obj->pose->materials[primitive->material].name, "material", primitive->material);
     write_elements(obj, &posed);
     obj->position_count += posed.used_count;
@@ -169,12 +191,24 @@ static bool write_instance(obj_writer *obj, uint32_t index) {
     return true;
 }
 
-static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose) {
+static bool is_vast(const ingot_model *model) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < model->instance_count; i++) {
+        const ingot_mesh *mesh = &model->meshes[model->instances[i].mesh];
+        for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+            count += MIN(mesh->primitives[p].vertex_count, mesh->primitives[p].index_count);
+        }
+    }
+    return count > MOST_NUMBERED_VERTICES;
+}
+
+static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, ingot_obj_indices indices) {
     const ingot_model *model = pose->model;
     obj_writer *obj = NEW_ZEROED(&work->scratch, obj_writer, 1);
     if (!obj || !ingot__job_stage(work, "export")) return false;
     obj->work = work;
     obj->pose = pose;
+    obj->is_relative = indices == INGOT_OBJ_INDICES_BY_SIZE ? is_vast(model) : indices == INGOT_OBJ_INDICES_RELATIVE;
     obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
     if (!obj->compacted) return false;
     ingot_writer_start(&obj->text, sink, 0);
@@ -185,13 +219,14 @@ static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose) {
     return ingot_writer_finish(&obj->text, work->error);
 }
 
-static bool write_model(job *work, ingot_sink sink, const ingot_model *model, const ingot_pose *pose) {
+static bool write_model(job *work, ingot_sink sink, const ingot_model *model, const ingot_obj_options *options) {
+    const ingot_pose *pose = options->pose;
     if (!model || !sink.write || (pose && pose->model != model)) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an OBJ needs a sink, a model, and no other model's pose");
     }
-    if (pose) return write_pose(work, sink, pose);
+    if (pose) return write_pose(work, sink, pose, options->indices);
     ingot_pose *at_rest = ingot_pose_create(model, &work->root->host.allocator, work->error);
-    bool written = at_rest && write_pose(work, sink, at_rest);
+    bool written = at_rest && write_pose(work, sink, at_rest, options->indices);
     ingot_pose_free(at_rest);
     return written;
 }
@@ -199,7 +234,7 @@ static bool write_model(job *work, ingot_sink sink, const ingot_model *model, co
 bool ingot_export_obj(ingot_sink sink, const ingot_model *model, const ingot_obj_options *options, ingot_error *error) {
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
-    bool written = write_model(work, sink, model, options ? options->pose : NULL);
+    bool written = write_model(work, sink, model, options ? options : &(ingot_obj_options){0});
     ingot__job_finish(work);
     return written;
 }

@@ -37,6 +37,24 @@ static void mirrored_faces_are_reversed_whatever_the_uv_origin(void **state) {
     }
 }
 
+static void relative_indices_count_back_to_vertices_written_just_in_time(void **state) {
+    (void)state;
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 9, 9, 9, 0, 1, 0, 1, 1, 0);
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 1e-8F, 1, 0, 0.6F, 0.8F);
+    ADD_SHORTS(&doc, "SCALAR", 0, 1, 3, 3, 1, 4);
+    const ingot_model *model =
+        load_document(&doc, "'meshes':[{'primitives':[{'indices':2,'attributes':{'POSITION':0,'NORMAL':1}}]}]", NULL);
+    test_bytes text = {0};
+    ingot_obj_options options = {.indices = INGOT_OBJ_INDICES_RELATIVE};
+    assert_true(ingot_export_obj((ingot_sink){collect, &text}, model, &options, NULL));
+    assert_string_equal(text.data, "o instance0\nusemtl material0\n"
+                                   "v 0 0 0\nvn 0 0 1\nv 1 0 0\nvn 0 0 1\nv 0 1 0\nvn 0 0 1\nf -3//-3 -2//-2 -1//-1\n"
+                                   "v 1 1 0\nvn 0 0.6 0.8\nf -2//-2 -3//-3 -1//-1\n");
+    free(text.data);
+    ingot_free(model);
+}
+
 static const ingot_model *load_lines_and_points(void) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 1, 0, 0, 2, 0, 0, 3, 0, 0);
@@ -94,6 +112,7 @@ static void failures_are_errors(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mirrored_faces_are_reversed_whatever_the_uv_origin),
+        cmocka_unit_test(relative_indices_count_back_to_vertices_written_just_in_time),
         cmocka_unit_test(only_vertices_in_use_are_written_and_names_stay_text),
         cmocka_unit_test(failures_are_errors),
     };
