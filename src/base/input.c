@@ -50,8 +50,12 @@ lookup ingot__input_open_path(job *work, input *file, const char *path) {
         os_status status = ingot__os_open(&file->file, path);
         if (status == OS_NOT_FOUND) return LOOKUP_MISSING;
         if (status != OS_OK) return status == OS_NOT_REGULAR ? LOOKUP_NOT_REGULAR : LOOKUP_UNREADABLE;
-        file->size = file->file.size;
     }
+    return ingot__input_adopt(work, file);
+}
+
+lookup ingot__input_adopt(job *work, input *file) {
+    if (!file->from->options->files.open) file->size = file->file.size;
     file->is_open = true;
     if (count_input(work, file->from, file->size) && make_resident(work, file)) return LOOKUP_FOUND;
     ingot__input_close(file);

@@ -49,6 +49,9 @@ typedef enum lookup {
 // Opens whatever `path` names, for an input whose `from` and `path` are set.
 lookup ingot__input_open_path(job *work, input *file, const char *path);
 
+// The same for one whose file or handle has just been opened.
+lookup ingot__input_adopt(job *work, input *file);
+
 // Opens a file that the model refers to, by a path with forward slashes relative to its folder. Whatever the result,
 // file->path is then the path that was tried. `where` is the reference, for an error.
 lookup ingot__input_open_related(job *work, input *file, sources *from, const char *relative, place where);

@@ -92,6 +92,25 @@ static bool respell(char *path, const char *root) {
     return true;
 }
 
+// The usual case: a plain file below the model's folder, which is the root. All else is LOOKUP_MISSING here.
+static lookup open_below_folder(job *work, input *file, const char *relative) {
+#ifdef _WIN32
+    (void)work, (void)file, (void)relative;
+    return LOOKUP_MISSING;
+#else
+    const sources *from = file->from;
+    if (from->options->root || from->options->files.open || from->options->observer.seen || strstr(relative, ".."))
+        return LOOKUP_MISSING;
+    size_t folder_length = strlen(from->folder), length = strlen(relative);
+    char *path = NEW(&work->scratch, char, folder_length + length + 2);
+    if (!path) return LOOKUP_FAILED;
+    memcpy(path, from->folder, folder_length);
+    if (folder_length > 0 && path[folder_length - 1] != '/') path[folder_length++] = '/';
+    memcpy(path + folder_length, relative, length + 1);
+    return ingot__os_open_directly(&file->file, path, folder_length) ? ingot__input_adopt(work, file) : LOOKUP_MISSING;
+#endif
+}
+
 lookup ingot__input_open_related(job *work, input *file, sources *from, const char *relative, place where) {
     const ingot_load_options *options = from->options;
     *file = (input){.from = from, .path = relative};
@@ -102,13 +121,15 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
     }
     if (ingot__path_is_absolute(relative)) return LOOKUP_OUTSIDE_ROOT;
     if (!from->folder) return LOOKUP_NO_FOLDER;
+    lookup outcome = open_below_folder(work, file, relative);
+    if (outcome != LOOKUP_MISSING) return outcome;
     if (!find_real_folders(work, from)) return LOOKUP_FAILED;
     char *path = ingot__path_join(&work->scratch, from->real_folder, relative);
     if (!path) return LOOKUP_FAILED;
     file->path = path;
     if (!ingot__path_is_within(path, from->real_root)) return LOOKUP_OUTSIDE_ROOT;
 
-    lookup outcome = open_within_root(work, file, path);
+    outcome = open_within_root(work, file, path);
     if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FAILED) return outcome;
     if (options->observer.seen) options->observer.seen(options->observer.user, path, NULL, 0);
     if (outcome != LOOKUP_MISSING) return outcome;

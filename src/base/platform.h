@@ -27,6 +27,11 @@ typedef struct os_file {
 
 // Opens a regular file for reading, and never waits for anything else.
 os_status ingot__os_open(os_file *file, const char *path);
+#ifndef _WIN32
+// The same, only if no part of `path` after its first `trusted_length` bytes is a symbolic link. That takes fewer calls
+// than finding its real path. `path` is changed and restored.
+bool ingot__os_open_directly(os_file *file, char *path, size_t trusted_length);
+#endif
 // Reads all `size` bytes or fails. Several threads may read one file at once.
 bool ingot__os_read(const os_file *file, uint64_t offset, void *destination, size_t size);
 void ingot__os_close(const os_file *file);

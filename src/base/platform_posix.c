@@ -19,17 +19,24 @@
 #include "base/checked.h"
 #include "base/compiler.h"
 
+#ifdef __linux__
+enum {
+    LARGE_ALIGNMENT = HUGE_PAGE_SIZE
+};
+#else
+enum {
+    LARGE_ALIGNMENT = 64
+};
+#endif
+
 static os_status status_from_errno(void) {
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG || errno == ELOOP) return OS_NOT_FOUND;
     return errno == EACCES || errno == EPERM ? OS_DENIED : OS_FAILED;
 }
 
-os_status ingot__os_open(os_file *file, const char *path) {
-    // Merely opening a device can have effects, so look first; and look again, as the name may have changed hands.
+static os_status open_regular(os_file *file, const char *path, int flags) {
     struct stat info;
-    if (stat(path, &info) != 0) return status_from_errno();
-    if (!S_ISREG(info.st_mode)) return OS_NOT_REGULAR;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | flags);
     if (descriptor < 0) return status_from_errno();
     if (fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode)) {
         close(descriptor);
@@ -37,6 +44,24 @@ os_status ingot__os_open(os_file *file, const char *path) {
     }
     *file = (os_file){descriptor, (uint64_t)info.st_size};
     return OS_OK;
+}
+
+// Merely opening a device can have effects, so these look first; and again, as the name may have changed hands.
+os_status ingot__os_open(os_file *file, const char *path) {
+    struct stat info;
+    if (stat(path, &info) != 0) return status_from_errno();
+    return S_ISREG(info.st_mode) ? open_regular(file, path, 0) : OS_NOT_REGULAR;
+}
+
+bool ingot__os_open_directly(os_file *file, char *path, size_t trusted_length) {
+    struct stat info;
+    for (char *slash = strchr(path + trusted_length, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        bool is_folder = lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+        *slash = '/';
+        if (!is_folder) return false;
+    }
+    return lstat(path, &info) == 0 && S_ISREG(info.st_mode) && open_regular(file, path, O_NOFOLLOW) == OS_OK;
 }
 
 bool ingot__os_read(const os_file *file, uint64_t offset, void *destination, size_t size) {
@@ -90,20 +115,19 @@ void ingot__os_advise_huge(void *memory, size_t size) {
 #endif
 }
 
+// Aligned by hand: glibc keeps a freed block from malloc for the next load, but unmaps one from posix_memalign.
 void *ingot__os_allocate_large(size_t size) {
-#ifdef __linux__
-    void *memory = NULL;
-    if (posix_memalign(&memory, HUGE_PAGE_SIZE, size) != 0) return NULL;
+    uint8_t *whole = malloc(size + LARGE_ALIGNMENT);
+    if (!whole) return NULL;
+    uint8_t *memory = whole + (LARGE_ALIGNMENT - (uintptr_t)whole % LARGE_ALIGNMENT);
+    memcpy(memory - sizeof whole, (void *)&whole, sizeof whole);
     ingot__os_advise_huge(memory, size);
     return memory;
-#else
-    return malloc(size);
-#endif
 }
 
 void ingot__os_release_large(void *memory, size_t size) {
     (void)size;
-    free(memory);
+    free(((void **)memory)[-1]);
 }
 
 uint32_t ingot__os_processor_count(void) {
