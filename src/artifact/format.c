@@ -167,16 +167,3 @@ size_t ingot__stored_record_size(const record_type *type) {
     for (const field *member = type->fields; member < type->end; member++) size += ingot__stored_field_size(member);
     return size;
 }
-
-static void find_lists_in(const field **lists, const record_type *type) {
-    for (const field *member = type->fields; member < type->end; member++) {
-        if (member->kind == FIELD_LIST) lists[member->list] = member;
-        if (member->child) find_lists_in(lists, member->child);
-    }
-}
-
-void ingot__find_lists(const field *lists[LIST_COUNT]) {
-    static const field root = {.name = "model", .kind = FIELD_LIST, .list = LIST_MODEL, .child = &ingot__model_type};
-    lists[LIST_MODEL] = &root;
-    find_lists_in(lists, &ingot__model_type);
-}

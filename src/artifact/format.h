@@ -84,7 +84,5 @@ COLD bool ingot__refuse_malformed(job *work, const char *fault);
 // The bytes of a field, or of a record, on disk.
 size_t ingot__stored_field_size(const field *member);
 size_t ingot__stored_record_size(const record_type *type);
-// The field that holds each list. That of LIST_MODEL is made up.
-void ingot__find_lists(const field *lists[LIST_COUNT]);
 
 #endif

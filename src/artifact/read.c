@@ -85,8 +85,8 @@ static const char *expand_record(const reader *from, const recipe *plan, const r
         const uint8_t *at = stored + move->from;
         if (move->kind == FIELD_TEXT) {
             uint32_t offset = load_u32(at);
-            if (offset >= from->strings->entry.count || (from->strings->bytes[offset] & 0xc0) == 0x80) {
-                return "a string does not start within its section";
+            if (offset >= from->strings->entry.count || (offset && from->strings->bytes[offset - 1])) {
+                return "a reference leads to the start of no string";
             }
             store_pointer(record + move->to, from->strings->bytes + offset);
         } else if (move->kind == FIELD_NUMBER) {

@@ -112,10 +112,15 @@ static size_t block_of(const schedule *plan, const piece *part, size_t number) {
     return (size_t)(start - plan->region->bytes) / REGION_BLOCK_SIZE;
 }
 
+// An array without a rule is here only to count towards the overlap, which would slow the hash and the compiler.
+static uint64_t values_to_read(const array_check *check) {
+    return check->shape.rule == RULE_NONE ? 0 : check->shape.value_count;
+}
+
 static bool make_schedule(job *work, schedule *plan, const array_check *const *checks, size_t count) {
     uint64_t piece_count = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
-        piece_count += (checks[i]->shape.value_count + PIECE_VALUES - 1) / PIECE_VALUES;
+        piece_count += (values_to_read(checks[i]) + PIECE_VALUES - 1) / PIECE_VALUES;
         size = saturating_add(size, shape_size(checks[i]->shape) * MAX(checks[i]->set_count, 1));
     }
     if (plan->region && size / MOST_OVERLAP > plan->region->size) {
@@ -129,7 +134,7 @@ static bool make_schedule(job *work, schedule *plan, const array_check *const *c
 
     size_t number = 0;
     for (size_t i = 0; i < count; i++) {
-        for (size_t begin = 0; begin < checks[i]->shape.value_count; begin += PIECE_VALUES) {
+        for (size_t begin = 0; begin < values_to_read(checks[i]); begin += PIECE_VALUES) {
             pieces[number++] = (piece){checks[i], begin, NULL};
         }
     }

@@ -260,3 +260,16 @@ const choice *ingot__find_choice(const choice *choices, uint32_t value) {
     }
     return NULL;
 }
+
+static void find_lists_in(const field **lists, const record_type *type) {
+    for (const field *member = type->fields; member < type->end; member++) {
+        if (member->kind == FIELD_LIST) lists[member->list] = member;
+        if (member->child) find_lists_in(lists, member->child);
+    }
+}
+
+void ingot__find_lists(const field *lists[LIST_COUNT]) {
+    static const field root = {.name = "model", .kind = FIELD_LIST, .list = LIST_MODEL, .child = &ingot__model_type};
+    lists[LIST_MODEL] = &root;
+    find_lists_in(lists, &ingot__model_type);
+}

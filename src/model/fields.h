@@ -124,6 +124,9 @@ typedef struct record_type {
 // Primitives appear under their meshes. The identity is no part of it.
 extern const record_type ingot__model_type;
 
+// The field that holds each list. That of LIST_MODEL is made up.
+void ingot__find_lists(const field *lists[LIST_COUNT]);
+
 // The row of `choices` with this value, or NULL.
 const choice *ingot__find_choice(const choice *choices, uint32_t value);
 

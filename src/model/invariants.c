@@ -8,7 +8,8 @@
 
 enum {
     BATCH_SIZE = THRESHOLD(64, 2),
-    TASK_WEIGHT = THRESHOLD(1 << 19, 256)
+    WEIGHT_WORTH_SCREENS = THRESHOLD(1 << 15, 0),
+    TASK_WEIGHT = THRESHOLD(1 << 18, 256)
 };
 
 // Some neighbouring records of one list.
@@ -32,17 +33,11 @@ static COLD bool refuse(const inspection *check, const batch *some, uint32_t ind
 }
 
 static bool check_floats(const inspection *check, const batch *some, const field *member) {
-    size_t lanes = member->lanes;
     for (uint32_t i = some->begin; i < some->end; i++) {
-        const void *at = field_at(record_at(some, i), member);
-        const float *values = at;
-        bool finite = true;
-        if (lanes == 16) {
-            finite = matrix_is_finite(at);
-        } else {
-            for (size_t lane = 0; lane < lanes; lane++) finite &= is_finite(values[lane]);
+        const float *values = (const void *)field_at(record_at(some, i), member);
+        for (size_t lane = 0; lane < member->lanes; lane++) {
+            if (!is_finite(values[lane])) return refuse(check, some, i, member->name, "a number is not finite");
         }
-        if (!finite) return refuse(check, some, i, member->name, "a number is not finite");
     }
     return true;
 }
@@ -100,8 +95,15 @@ static bool check_arrays(const inspection *check, const batch *some, const field
     array_check array = {.member = member->name, .where = some->name ? &where : NULL};
     for (where.index = some->begin; where.index < some->end; where.index++) {
         const uint8_t *record = record_at(some, where.index);
-        array.shape = member->shape(record, (surroundings){check->model, some->owner});
-        array.data = field_pointer(record, member);
+        array_shape shape = member->shape(record, (surroundings){check->model, some->owner});
+        const void *data = field_pointer(record, member);
+        // Neighbours often share an array, as channels do their times.
+        if (data == array.data && shape.value_count == array.shape.value_count && shape.type == array.shape.type &&
+            shape.rule == array.shape.rule && shape.limit == array.shape.limit) {
+            continue;
+        }
+        array.data = data;
+        array.shape = shape;
         if (!array.shape.value_count || (!array.data && member->traits & MAY_BE_ABSENT)) continue;
         if (!array.data) return refuse(check, some, where.index, member->name, "an array is missing");
         const array_region *region = check->region;
@@ -109,7 +111,7 @@ static bool check_arrays(const inspection *check, const batch *some, const field
             !span_fits((uintptr_t)array.data - (uintptr_t)region->bytes, shape_size(array.shape), region->size)) {
             return refuse(check, some, where.index, member->name, "an array runs past the end of the data");
         }
-        if (array.shape.rule != RULE_NONE && !ingot__check_array(check->work, check->pending, &array)) return false;
+        if (!ingot__check_array(check->work, check->pending, &array)) return false;
     }
     return true;
 }
@@ -132,28 +134,43 @@ static bool check_lists(const inspection *check, const batch *some, const field 
     return true;
 }
 
+static bool check_fields(const inspection *check, const record_type *type, const batch *some);
+
+static bool check_field(const inspection *check, const field *member, const batch *some) {
+    switch (member->kind) {
+    case FIELD_NUMBER:
+    case FIELD_TOTAL:
+    case FIELD_SIZE: return true;
+    case FIELD_FLAG: return check_flags(check, some, member);
+    case FIELD_CHOICE: return check_choices(check, some, member);
+    case FIELD_INDEX: return check_indices(check, some, member);
+    case FIELD_FLOATS: return check_floats(check, some, member);
+    case FIELD_DOUBLES: return check_doubles(check, some, member);
+    case FIELD_TEXT: return check->region || check_texts(check, some, member);
+    case FIELD_ARRAY: return member->traits & SHORT_CUT || check_arrays(check, some, member);
+    case FIELD_LIST: return check_lists(check, some, member);
+    case FIELD_GROUP: break;
+    }
+    batch groups = *some;
+    groups.records += member->offset;
+    return check_fields(check, member->child, &groups);
+}
+
 static bool check_fields(const inspection *check, const record_type *type, const batch *some) {
     for (const field *member = type->fields; member < type->end; member++) {
-        bool good = true;
-        switch (member->kind) {
-        case FIELD_NUMBER:
-        case FIELD_TOTAL:
-        case FIELD_SIZE: break;
-        case FIELD_FLAG: good = check_flags(check, some, member); break;
-        case FIELD_CHOICE: good = check_choices(check, some, member); break;
-        case FIELD_INDEX: good = check_indices(check, some, member); break;
-        case FIELD_FLOATS: good = check_floats(check, some, member); break;
-        case FIELD_DOUBLES: good = check_doubles(check, some, member); break;
-        case FIELD_TEXT: good = check->region || check_texts(check, some, member); break;
-        case FIELD_ARRAY: good = member->traits & SHORT_CUT || check_arrays(check, some, member); break;
-        case FIELD_LIST: good = check_lists(check, some, member); break;
-        case FIELD_GROUP: {
-            batch groups = *some;
-            groups.records += member->offset;
-            good = check_fields(check, member->child, &groups);
-        }
-        }
-        if (!good) return false;
+        if (!check_field(check, member, some)) return false;
+    }
+    return true;
+}
+
+static bool check_batch(const inspection *check, const field *list_field, const batch *some) {
+    const screen *quick = check->screens ? &check->screens[list_field->list] : NULL;
+    if (!quick || !quick->ranges ||
+        !ingot__screen_passes(quick, record_at(some, some->begin), some->end - some->begin)) {
+        return check_fields(check, list_field->child, some);
+    }
+    for (size_t i = 0; i < quick->other_count; i++) {
+        if (!check_field(check, quick->others[i], some)) return false;
     }
     return true;
 }
@@ -162,7 +179,7 @@ static bool check_list(const inspection *check, const field *list_field, batch a
     relation rule = ingot__relation_of((list_id)list_field->list);
     for (batch some = all; some.begin < all.end; some.begin = some.end) {
         some.end = some.begin + MIN(all.end - some.begin, BATCH_SIZE);
-        if (!check_fields(check, list_field->child, &some)) return false;
+        if (!check_batch(check, list_field, &some)) return false;
         for (trail where = {all.up, all.name, some.begin}; rule && where.index < some.end; where.index++) {
             const char *fault = rule(check, all.records, &where, all.owner);
             if (fault) return *fault && refuse(check, &some, where.index, NULL, fault);
@@ -223,6 +240,10 @@ static bool run_task(job *work, void *context, size_t index) {
 }
 
 static bool run_tasks(job *work, agenda *plan) {
+    if (plan->weight > WEIGHT_WORTH_SCREENS) {
+        plan->check.screens = ingot__make_screens(work, plan->check.model, plan->check.region != NULL);
+        if (!plan->check.screens) return false;
+    }
     if (plan->weight > TASK_WEIGHT) return ingot__parallel(work, plan->tasks.count, run_task, plan);
     for (size_t i = 0; i < plan->tasks.count; i++) {
         if (!run_task(work, plan, i)) return false;
@@ -243,7 +264,7 @@ static uint32_t *count_mesh_joints(job *work, const ingot_model *model) {
 
 bool ingot__check_invariants_in(job *work, const ingot_model *model, const array_region *region) {
     list own_pending = {0};
-    agenda plan = {.check = {work, model, region, NULL, &own_pending}};
+    agenda plan = {.check = {work, model, region, NULL, &own_pending, NULL}};
     field root = {.child = &ingot__model_type, .list = LIST_MODEL};
     if (!check_list(&plan.check, &root, (batch){.records = (const uint8_t *)model, .end = 1})) return false;
 

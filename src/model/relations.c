@@ -1,5 +1,7 @@
 #include "model/relations.h"
 
+#include <stdlib.h>
+
 #include "base/vector.h"
 #include "model/shapes.h"
 
@@ -157,10 +159,19 @@ static const char *node_relation(const inspection *check, const void *records, c
     return check_skin_fits(check, node->mesh, node->skin);
 }
 
+static int compare_with_group(const void *instance, const void *group) {
+    uint32_t index = *(const uint32_t *)instance, first = ((const ingot_group *)group)->first_instance;
+    return (index > first) - (index < first);
+}
+
 static const char *instance_relation(const inspection *check, const void *records, const trail *where,
                                      const void *owner) {
     const ingot_model *model = owner;
     const ingot_instance *instance = (const ingot_instance *)records + where->index;
+    if (where->index && instance[-1].skin != instance->skin &&
+        !bsearch(&where->index, model->groups, model->group_count, sizeof *model->groups, compare_with_group)) {
+        return "its skin is not its group's";
+    }
     if (instance->node != INGOT_NONE && model->nodes[instance->node].mesh != instance->mesh) {
         return "its mesh is not its node's";
     }
@@ -283,15 +294,15 @@ static const char *clip_relation(const inspection *check, const void *records, c
     return NULL;
 }
 
+// That the rest of a group has the skin of its first instance is checked with the instances.
 static bool groups_partition_instances(const ingot_model *model) {
     uint32_t next = 0;
     for (uint32_t g = 0; g < model->group_count; g++) {
         const ingot_group *group = &model->groups[g];
         if (group->first_instance != next || !group->instance_count || (g && group->skin == INGOT_NONE)) return false;
         if (group->instance_count > model->instance_count - next) return false;
-        for (uint32_t end = next + group->instance_count; next < end; next++) {
-            if (model->instances[next].skin != group->skin) return false;
-        }
+        if (model->instances[next].skin != group->skin) return false;
+        next += group->instance_count;
     }
     return next == model->instance_count;
 }

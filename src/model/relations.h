@@ -3,6 +3,7 @@
 #define INGOT_MODEL_RELATIONS_H
 
 #include "model/array_rules.h"
+#include "model/screen.h"
 
 // Belongs to one task.
 typedef struct inspection {
@@ -11,6 +12,7 @@ typedef struct inspection {
     const array_region *region;         // May be NULL.
     const uint32_t *mesh_joint_counts;  // For each mesh, the joints that a skin needs to move it.
     list *pending;                      // Of array_check.
+    const screen *screens;              // For each list_id. NULL for a small model.
 } inspection;
 
 // Returns NULL, or the promise that records[where->index] breaks. That record's own fields and its lists have been

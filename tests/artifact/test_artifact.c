@@ -119,6 +119,34 @@ static void skips_longer_records_and_unknown_sections(void **state) {
     ingot_free(model);
 }
 
+static void refuses_arrays_that_overlap_many_times(void **state) {
+    (void)state;
+    enum {
+        IMAGES = 400,
+        SIZE = 1 << 17
+    };
+    static uint8_t data[SIZE];
+    static ingot_image images[IMAGES];
+    for (size_t i = 0; i < IMAGES; i++) images[i] = (ingot_image){"", "", "", "", .data = data, .size = SIZE};
+    const ingot_model *empty = load_document(&(test_document){0}, "'extras':0", NULL);
+    ingot_model model = *empty;
+    model.images = images;
+    model.image_count = IMAGES;
+    test_bytes bytes = write_artifact(&model);
+    ingot_free(load_memory(bytes.data, bytes.size, NULL));
+
+    // An image's record ends with its size and its array.
+    const section_entry *entry = (const section_entry *)(bytes.data + sizeof(artifact_header));
+    while (entry->id != LIST_IMAGES) entry++;
+    for (size_t i = 0; i < IMAGES; i++) {
+        memcpy(bytes.data + entry->offset + (i + 1) * entry->record_size - 16, &(uint64_t){SIZE - i}, 8);
+    }
+    assert_true(seal(bytes.data));
+    assert_non_null(strstr(refusal_of(bytes.data, bytes.size, NULL).message, "overlap"));
+    free(bytes.data);
+    ingot_free(empty);
+}
+
 static void honours_limits_and_strict(void **state) {
     const test_bytes *bytes = *state;
     ingot_limits exact = {.input_bytes = bytes->size,
@@ -199,6 +227,7 @@ int main(void) {
                                        cmocka_unit_test(names_each_kind_of_damage),
                                        cmocka_unit_test(survives_forgery),
                                        cmocka_unit_test(skips_longer_records_and_unknown_sections),
+                                       cmocka_unit_test(refuses_arrays_that_overlap_many_times),
                                        cmocka_unit_test(honours_limits_and_strict),
                                        cmocka_unit_test(the_specification_lists_every_record)};
     return cmocka_run_group_tests(tests, write_everything, free_everything);

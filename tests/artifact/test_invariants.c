@@ -52,6 +52,8 @@ static void of_nodes_and_instances(void **state) {
     BREAK(uint32_t, model->scene, 1, "", "chosen scene");
     BREAK(uint32_t, model->instances[0].mesh, INGOT_NONE, "/instances/0/mesh", "out of range");
     BREAK(uint32_t, model->instances[0].copy, 2, "/instances/0", "no copy");
+    BREAK(uint32_t, model->instances[1].skin, 0, "/instances/1", "group");
+    BREAK(uint8_t, *(const uint8_t *)&model->nodes[0].in_scene, 2, "/nodes/0/in_scene", "flag");
     BREAK(uint32_t, model->groups[1].instance_count, 2, "", "partition");
     BREAK(uint32_t, model->colliders[0].axis, 3, "/colliders/0", "axis");
     BREAK(uint32_t, model->skins[0].joint_count, 1, "/nodes/3", "fewer joints");

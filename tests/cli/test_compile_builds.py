@@ -12,13 +12,13 @@ from compile_testing import CompileTest, png, quad
 from program import INGOT
 
 SOURCE = Path(__file__).resolve().parents[2]
-AWKWARD = 'old #1 $wood.png'
+AWKWARD = 'old wood (2).png'
 
 
 class Builds(CompileTest):
     def setUp(self) -> None:
         super().setUp()
-        self.put('art/a.gltf', quad(images=[{'uri': 'old%20%231%20$wood.png'}]))
+        self.put('art/a.gltf', quad(images=[{'uri': 'old%20wood%20(2).png'}]))
         self.put('art/' + AWKWARD, png(1))
         self.put('art/props/b.gltf', quad(images=[{'uri': 'b.png'}]))
         self.put('art/props/b.png', png(2))
@@ -71,8 +71,9 @@ class Builds(CompileTest):
     def test_names_stay_text_in_a_depfile(self) -> None:
         self.put('art/x;y.png', png(1))
         self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))
-        self.says('compile', 'art/c.gltf', '-o', 'c d.ingot', '--depfile', 'c.d')
-        rule = f'c\\ d.ingot: {self.folder}/art/c.gltf ingot-dependency-with-an-unsafe-name {self.folder}/art/props'
+        self.says('compile', 'art/c.gltf', '-o', 'c #$d.ingot', '--depfile', 'c.d')
+        art = self.folder.resolve() / 'art'
+        rule = f'c\\ \\#$$d.ingot: {art}/c.gltf ingot-dependency-with-an-unsafe-name {art}/props'
         self.assertEqual(self.get('c.d').decode().replace('\\\n  ', '').splitlines()[0], rule)
 
     def run_tool(self, *words: str) -> list[str]:
