@@ -144,6 +144,7 @@ static int run(const cli_call *call) {
     refuse_clashes(units, files.count);
     clear_litter(&settings, target, units, files.count);
     share_processors(&settings, files.count);
+    if (settings.is_folder && !settings.force) compile_survey(&settings, units, files.count);
     compile_units(&settings, units, files.count, report);
 
     size_t counts[COMPILE_FAILED + 1] = {0};

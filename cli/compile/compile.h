@@ -37,6 +37,7 @@ typedef struct compile_unit {
     const char *source;
     char *output;
     compile_status status;
+    bool is_stale;  // Its output is an artifact that may be replaced.
     ingot_identity identity;
     ingot_error error;
     dependency *dependencies;
@@ -45,6 +46,11 @@ typedef struct compile_unit {
 
 CLI_PRINTF(3) void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...);
 void compile_forget_dependencies(compile_unit *unit);
+
+// Sets the unit's identity and dependencies, or its error.
+ingot_artifact_state compile_check(const compile_settings *settings, compile_unit *unit, const char *path);
+// Finds which pending units are up to date and which are stale, on threads that have ended when it returns.
+void compile_survey(const compile_settings *settings, compile_unit *units, size_t count);
 
 // Compiles every pending unit, and calls `report` for each of them all as its status becomes known.
 void compile_units(const compile_settings *settings, compile_unit *units, size_t count,

@@ -1,4 +1,4 @@
-// The parent: it decides what to compile, runs the workers, and publishes what it has checked. It has one thread
+// The parent: it runs the workers, and publishes what it has checked. It has one thread
 // whenever it forks, and never parses a model.
 #include <math.h>
 #include <poll.h>
@@ -34,42 +34,9 @@ void compile_refuse(compile_unit *unit, ingot_error_code code, const char *forma
     unit->status = COMPILE_FAILED;
 }
 
-void compile_forget_dependencies(compile_unit *unit) {
-    for (size_t i = 0; i < unit->dependency_count; i++) free(unit->dependencies[i].path);
-    free(unit->dependencies);
-    unit->dependencies = NULL;
-    unit->dependency_count = 0;
-}
-
-static void add_dependency(void *user, const char *path, const void *data, size_t size) {
-    (void)size;
-    compile_unit *unit = user;
-    unit->dependencies = cli_resize(unit->dependencies, unit->dependency_count + 1, sizeof *unit->dependencies);
-    unit->dependencies[unit->dependency_count++] = (dependency){cli_format("%s", path), data != NULL};
-}
-
-static ingot_artifact_state check(const compile_settings *settings, compile_unit *unit, const char *path) {
-    compile_forget_dependencies(unit);
-    ingot_load_options load = settings->load;
-    load.observer = (ingot_file_observer){add_dependency, unit};
-    load.map_files = false;
-    ingot_compile_options options = settings->compile;
-    options.load = &load;
-    return ingot_check_artifact(path, unit->source, &options, &unit->identity, &unit->error);
-}
-
 // Sets the unit's status if there is nothing to wait for.
 static void start(const compile_settings *settings, slot *place, compile_unit *unit) {
-    bool replace = settings->force;
-    if (settings->is_folder && !settings->force) {
-        ingot_artifact_state state = check(settings, unit, unit->output);
-        if (state == INGOT_ARTIFACT_CURRENT) {
-            unit->status = COMPILE_UP_TO_DATE;
-            return;
-        }
-        replace = state == INGOT_ARTIFACT_STALE || state == INGOT_ARTIFACT_DAMAGED;
-    }
-    uint32_t flags = INGOT_OUTPUT_MAKE_FOLDERS | (replace ? INGOT_OUTPUT_REPLACE : 0);
+    uint32_t flags = INGOT_OUTPUT_MAKE_FOLDERS | (settings->force || unit->is_stale ? INGOT_OUTPUT_REPLACE : 0);
     if (!ingot_output_open(&place->output, unit->output, flags, &unit->error)) {
         unit->status = COMPILE_FAILED;
     } else if (!worker_start(&place->child, settings, unit, &place->output)) {
@@ -80,7 +47,7 @@ static void start(const compile_settings *settings, slot *place, compile_unit *u
 // The worker has read a stranger's bytes, so its word is not enough.
 static bool verify(const compile_settings *settings, compile_unit *unit, const char *path) {
     ingot_identity claimed = unit->identity;
-    if (check(settings, unit, path) != INGOT_ARTIFACT_CURRENT) {
+    if (compile_check(settings, unit, path) != INGOT_ARTIFACT_CURRENT) {
         compile_refuse(unit, INGOT_ERROR_ALTERED, "the worker's output was not published: %.600s", unit->error.message);
         return false;
     }
