@@ -22,12 +22,6 @@ static size_t padded_size(element_layout layout) {
     return layout.column_stride * layout.column_count;
 }
 
-uint32_t ingot__sparse_index(const doc_sparse *sparse, size_t entry) {
-    if (sparse->index_type == INGOT_UINT8) return sparse->indices[entry];
-    return sparse->index_type == INGOT_UINT16 ? load_u16(sparse->indices + 2 * entry)
-                                              : load_u32(sparse->indices + 4 * entry);
-}
-
 ALWAYS_INLINE void copy_strided(uint8_t *to, const uint8_t *from, size_t count, size_t stride, size_t size) {
     for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + i * stride, size);
 }
@@ -63,8 +57,8 @@ void ingot__accessor_gather(void *destination, const doc_accessor *accessor) {
     }
     const doc_sparse *sparse = accessor->sparse;
     for (size_t i = 0; sparse && i < sparse->count; i++) {
-        copy_elements((uint8_t *)destination + ingot__sparse_index(sparse, i) * size, sparse->values + i * stored_size,
-                      1, stored_size, layout);
+        copy_elements((uint8_t *)destination + index_at(sparse->indices, i, sparse->index_type) * size,
+                      sparse->values + i * stored_size, 1, stored_size, layout);
     }
 }
 
@@ -101,6 +95,20 @@ static size_t unpadded_size(element_layout layout) {
     return padded_size(layout) - layout.column_stride + layout.column_size;
 }
 
+typedef struct index_survey {
+    uint32_t highest;
+    uint32_t faults;  // Indices that are not above the one before.
+} index_survey;
+
+ALWAYS_INLINE index_survey survey_indices(const uint8_t *indices, size_t count, uint32_t type) {
+    uint32_t highest = index_at(indices, 0, type), faults = 0;
+    for (size_t i = 1; i < count; i++) {
+        highest = MAX(highest, index_at(indices, i, type));
+        faults += index_at(indices, i, type) <= index_at(indices, i - 1, type);
+    }
+    return (index_survey){highest, faults};
+}
+
 static bool resolve_sparse(findings *found, const document *doc, doc_accessor *accessor, uint32_t index) {
     doc_sparse *sparse = accessor->sparse;
     if (sparse->count == 0) {
@@ -127,17 +135,16 @@ static bool resolve_sparse(findings *found, const document *doc, doc_accessor *a
         NOTE(found, REPORT_VIEW_LAYOUT, AT("/accessors/#/sparse", index));
     }
     accessor->is_decoded |= doc->views.at[sparse->value_view]->is_decoded;
-    sparse->is_ordered = true;
-    for (uint32_t i = 0, previous = 0; sparse->indices && i < sparse->count; i++) {
-        uint32_t element = ingot__sparse_index(sparse, i);
-        if (element >= accessor->count) {
-            return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
-                        "entry %u is %u, but the accessor has %u elements", (unsigned)i, (unsigned)element,
-                        (unsigned)accessor->count);
-        }
-        sparse->is_ordered &= i == 0 || element > previous;
-        previous = element;
+    if (!sparse->indices) return true;
+    index_survey survey = sparse->index_type == INGOT_UINT16
+                              ? survey_indices(sparse->indices, sparse->count, INGOT_UINT16)
+                              : survey_indices(sparse->indices, sparse->count, sparse->index_type);
+    if (survey.highest >= accessor->count) {
+        return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
+                    "a sparse index is %u, but the accessor has %u elements", (unsigned)survey.highest,
+                    (unsigned)accessor->count);
     }
+    sparse->is_ordered = survey.faults == 0;
     if (!sparse->is_ordered) NOTE(found, REPORT_SPARSE_UNORDERED, AT("/accessors/#/sparse/indices", index));
     return true;
 }

@@ -42,6 +42,11 @@ static inline bool accessor_is_tight(const doc_accessor *accessor) {
 // Writes it as one: without stride or matrix padding, and with the sparse values applied.
 void ingot__accessor_gather(void *destination, const doc_accessor *accessor);
 
-uint32_t ingot__sparse_index(const doc_sparse *sparse, size_t entry);
+// Of sparse indices, which need not be aligned.
+ALWAYS_INLINE uint32_t index_at(const uint8_t *indices, size_t entry, uint32_t type) {
+    return type == INGOT_UINT8    ? indices[entry]
+           : type == INGOT_UINT16 ? load_u16(indices + 2 * entry)
+                                  : load_u32(indices + 4 * entry);
+}
 
 #endif

@@ -177,7 +177,8 @@ static bool keep_sparse(const decoding *state, doc_accessor *entries) {
     const doc_sparse *sparse = state->accessor->sparse;
     uint32_t *vertices = NEW(&state->found->work->result, uint32_t, sparse->count);
     if (!vertices) return false;
-    for (size_t i = 0; i < sparse->count; i++) vertices[i] = ingot__sparse_index(sparse, i);
+    const doc_sparse given = *sparse;
+    for (size_t i = 0; i < given.count; i++) vertices[i] = index_at(given.indices, i, given.index_type);
     state->result->vertices = vertices;
     *entries = *state->accessor;
     entries->sparse = NULL;
