@@ -1,0 +1,20 @@
+// Services to give a load, which count what it asks of them and can refuse.
+#ifndef INGOT_TESTS_HOSTS_H
+#define INGOT_TESTS_HOSTS_H
+
+#include "support/testing.h"
+
+// No field is atomic, so ThreadSanitizer notices if two threads are in a callback at once.
+typedef struct ledger {
+    uint64_t call_count;
+    uint64_t first_failure, last_failure;  // Calls count from 1.
+    uint64_t held, peak;                   // Bytes.
+} ledger;
+
+// Fills new memory with a pattern, and aborts if a block is released with the wrong size.
+ingot_allocator counting_allocator(ledger *book);
+ingot_progress counting_progress(ledger *book);
+// Runs the tasks on the calling thread, the last one first.
+ingot_scheduler backward_scheduler(ledger *book);
+
+#endif
