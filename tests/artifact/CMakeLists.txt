@@ -1,7 +1,7 @@
-foreach(name artifact invariants model_walks)
+foreach(name artifact invariants model_walks old_artifacts)
     ingot_add_test(test_${name}.c)
 endforeach()
-if(NOT TARGET ingot_compiler)
+if(NOT TARGET ingot_compiler OR NOT UNIX)
     return()
 endif()
 

@@ -41,15 +41,16 @@ class Publishing(CompileTest):
 
     def test_mishaps_in_mid_write(self) -> None:
         for name, words, complaint in [
-                ('kill-worker', [], 'died of signal 9'),
-                ('full-disk', [], 'the disk is full'),
-                ('hang', ['--max-seconds', '0.5'], 'limit on seconds'),
-                ('stop', ['--max-seconds', '0.5'], 'limit on seconds'),
-                ('greed', ['--max-memory', '256M'], 'memory cap of 256'),
-                ('garble', [], 'SHA-256'),
-                ('edit-source', [], 'has changed')]:
+                ('kill-worker', '', 'died of signal 9'),
+                ('full-disk', '', 'the disk is full'),
+                ('hang', '--max-seconds 0.5', 'limit on seconds'),
+                ('stop', '--max-seconds 0.5', 'limit on seconds'),
+                ('greed', '--max-memory 256M', 'memory cap of 256'),
+                ('garble', '', 'SHA-256'),
+                ('edit-source', '', 'has changed')]:
             with self.subTest(name):
-                self.assertIn(complaint, self.says(*FORCE, *words, status=1, env=mishap(name, MISHAP_FILE='a.gltf')))
+                env = mishap(name, MISHAP_FILE='a.gltf')
+                self.assertIn(complaint, self.says(*FORCE, *words.split(), status=1, env=env))
                 self.expect_untouched()
 
     def test_the_system_refuses_the_size(self) -> None:
@@ -83,7 +84,7 @@ class Publishing(CompileTest):
         """Two compilers, which are both in mid-write before either goes on."""
         self.put('b.gltf', quad(extras='b'))
         os.mkfifo(self.folder / 'meeting')
-        roles = {'a.gltf': {'MISHAP_READS': '1'}, 'b.gltf': {}}
+        roles: dict[str, dict[str, str]] = {'a.gltf': {'MISHAP_READS': '1'}, 'b.gltf': {}}
         racers = [subprocess.Popen([INGOT, 'compile', source, '-o', 'race/x.ingot', *words], cwd=self.folder,
                                    stderr=subprocess.DEVNULL, env=mishap('meet', MISHAP_FILE='meeting', **role))
                   for source, role in roles.items()]
