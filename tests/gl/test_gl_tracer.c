@@ -119,7 +119,7 @@ static void white_things_vanish_in_a_white_furnace(void **state) {
                         "{'mesh':0,'translation':[0.46,0,0],'scale':[-0.45,0.9,0.6]}";
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
         film picture = trace_and_free(load_spheres(materials[i], nodes), INGOT_GL_ENVIRONMENT_WHITE, 24);
-        print_message("furnace %zu: %.4f\n", i, mean_radiance(&picture));
+        print_message("material %zu returns %.4f\n", i, mean_radiance(&picture));
         assert_near(mean_radiance(&picture), 1, 0.02);
     }
     const char *grey = PBR("'metallicFactor':0,'baseColorFactor':[0.5,0.5,0.5,1]") ",'extensions':{" NO_SPECULAR "}";

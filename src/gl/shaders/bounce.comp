@@ -25,25 +25,43 @@ vec3 pass_through(contact c, vec3 v) {
     return refracted == vec3(0.0) ? on_side(reflect(-v, facet), c.face_normal) : on_side(refracted, -c.face_normal);
 }
 
-// Picks one layer by the share of the light that it takes, so that the layers together neither gain nor lose any.
+// Whether a path stops at a layer that reflects `share` of the light, above layers about as bright as `beneath`. The
+// brighter outcome is the likelier, and the throughput makes up for that.
+bool stops_at(float share, float beneath, inout vec3 throughput) {
+    float chance = share / max(share + (1.0 - share) * beneath, 1e-6);
+    bool stops = random_unit() < chance;
+    throughput *= stops ? 1.0 / chance : (1.0 - share) / (1.0 - chance);
+    return stops;
+}
+
+// Goes down through the layers, each of which passes on exactly the light that it does not reflect.
 vec3 scatter(contact c, vec3 v, inout vec3 throughput) {
     surface s = c.s;
-    float coat = dot(lobe_albedos(clamped_dot(s.coat_normal, v), s.coat_roughness).rg, vec2(0.04, 1.0));
-    bool is_coat = random_unit() < s.coat * coat, is_metal = random_unit() < s.metallic;
-    vec2 albedos = lobe_albedos(clamped_dot(s.normal, v), s.roughness).rg;
-    vec3 f0 = is_coat ? vec3(0.04) : is_metal ? s.base_color : s.dielectric_f0;
-    float f90 = is_coat || is_metal ? 1.0 : s.dielectric_f90;
-    float share = is_coat || is_metal ? 1.0 : max_component(specular_albedo(f0, f90, albedos));
-    if (random_unit() < share) {
-        throughput *= is_coat ? vec3(1.0 / coat) : multiple_scattering(f0, albedos) / share;
-        vec3 l = reflect_off(is_coat ? s.coat_normal : s.normal, is_coat ? s.coat_roughness : s.roughness, f0, f90, v,
-                             throughput);
-        return on_side(l, c.face_normal);
+    float n_v = clamped_dot(s.normal, v), brightness = max_component(s.base_color);
+    float coat = s.coat * dot(lobe_albedos(clamped_dot(s.coat_normal, v), s.coat_roughness).rg, vec2(0.04, 1.0));
+    if (stops_at(coat, max(brightness, 0.1), throughput)) {
+        throughput *= s.coat;
+        return on_side(reflect_off(s.coat_normal, s.coat_roughness, vec3(0.04), 1.0, v, throughput), c.face_normal);
     }
+    vec3 diffuse = basis_around(s.normal) * sample_cosine(random_pair());
+    if (stops_at(max_component(s.sheen_color) * lobe_albedos(n_v, s.sheen_roughness).b, max(brightness, 0.1),
+                 throughput)) {
+        float n_l = clamped_dot(s.normal, diffuse), n_h = clamped_dot(s.normal, unit(v + diffuse));
+        throughput *= s.sheen_color * PI * sheen_brdf(n_v, n_l, n_h, s.sheen_roughness);
+        return on_side(diffuse, c.face_normal);
+    }
+    bool is_metal = random_unit() < s.metallic;
+    vec2 albedos = lobe_albedos(n_v, s.roughness).rg;
+    vec3 f0 = is_metal ? s.base_color : s.dielectric_f0;
+    float f90 = is_metal ? 1.0 : s.dielectric_f90;
     // A volume is tinted once, on the way in.
-    if (!c.is_back || c.material.thickness == 0.0) throughput *= s.base_color;
-    if (random_unit() < s.transmission) return pass_through(c, v);
-    return on_side(basis_around(s.normal) * sample_cosine(random_pair()), c.face_normal);
+    vec3 tint = c.is_back && c.material.thickness > 0.0 ? vec3(1.0) : s.base_color;
+    if (is_metal || stops_at(max_component(specular_albedo(f0, f90, albedos)), max_component(tint), throughput)) {
+        throughput *= multiple_scattering(f0, albedos);
+        return on_side(reflect_off(s.normal, s.roughness, f0, f90, v, throughput), c.face_normal);
+    }
+    throughput *= tint;
+    return random_unit() < s.transmission ? pass_through(c, v) : on_side(diffuse, c.face_normal);
 }
 
 #ifdef LIGHTS
