@@ -74,7 +74,7 @@ typedef struct ingot_flat_texture {
     uint32_t reserved[2];
 } ingot_flat_texture;
 
-// The fields mean what those of ingot_material do, which has the rarer ones too. 144 bytes.
+// The fields mean what those of ingot_material do, which has the rarer ones too. 160 bytes.
 typedef struct ingot_flat_material {
     ingot_vec4 base_color;
     ingot_vec3 emissive;  // Already multiplied by the emissive strength.
@@ -93,6 +93,8 @@ typedef struct ingot_flat_material {
     uint32_t base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture;
     uint32_t emissive_texture, transmission_texture;
     uint32_t first_texture, texture_count;  // All of its textures, those above among them, by ascending role.
+    ingot_vec3 sheen_color;
+    float sheen_roughness;
 } ingot_flat_material;
 
 // Where to find an image's bytes. The scene does not copy them.

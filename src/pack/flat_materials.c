@@ -75,6 +75,8 @@ static ingot_flat_material flatten_material(const ingot_flat_scene *scene, const
         .transmission_texture = find_texture(scene, first, INGOT_ROLE_TRANSMISSION),
         .first_texture = first,
         .texture_count = scene->texture_count - first,
+        .sheen_color = from->sheen_color,
+        .sheen_roughness = from->sheen_roughness,
     };
 }
 

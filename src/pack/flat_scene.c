@@ -5,7 +5,7 @@
 #include <string.h>
 
 static_assert(sizeof(ingot_flat_vertex) == 64 && sizeof(ingot_flat_shape) == 64 && sizeof(ingot_flat_instance) == 176 &&
-                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 144,
+                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 160,
               "shaders rely on these sizes");
 static_assert(COUNT_OF(((ingot_flat_scene *)0)->capacities) == FLAT_ARRAY_COUNT, "each array needs a capacity");
 
