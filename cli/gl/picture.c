@@ -90,9 +90,8 @@ uint32_t find_variant(const ingot_model *model, const char *path, const char *wa
     return INGOT_NONE;
 }
 
-// The registry speaks for the rasteriser; the tracer differs from it in these.
+// The registry speaks for the rasteriser; the tracer draws two more.
 static bool is_drawn(const char *extension, bool is_traced) {
-    if (is_traced && strcmp(extension, "KHR_materials_sheen") == 0) return false;
     if (is_traced && strcmp(extension, "KHR_materials_transmission") == 0) return true;
     if (is_traced && strcmp(extension, "KHR_materials_volume") == 0) return true;
     const ingot_extension_info *row = ingot_find_extension(extension);

@@ -5,7 +5,7 @@
 #include "ingot/gl.h"
 
 #define STEEPEST_PITCH 1.55F
-#define MARGIN 1.03F
+#define MARGIN 1.05F
 
 // A camera's axes, in the model's space.
 typedef struct basis {

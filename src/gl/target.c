@@ -87,7 +87,7 @@ static void straighten_alpha(uint8_t *rgba, size_t count) {
     for (uint8_t *pixel = rgba; pixel < rgba + 4 * count; pixel += 4) {
         uint32_t alpha = pixel[3];
         for (size_t i = 0; alpha > 0 && alpha < 255 && i < 3; i++) {
-            pixel[i] = pixel[i] >= alpha ? 255 : (uint8_t)((pixel[i] * 255U + alpha / 2) / alpha);
+            pixel[i] = (uint8_t)(pixel[i] >= alpha ? 255 : (pixel[i] * 255U + alpha / 2) / alpha);
         }
     }
 }

@@ -126,9 +126,8 @@ static bool trace_batch(ingot_gl *gl, ingot_gl_tracer *tracer, uint64_t first, u
     gl->Uniform1ui(2, tracer->row_stride);
     gl->DispatchComputeIndirect(0);
 
-    if (!ingot__gl_use_program(gl, PROGRAM_BOUNCE, tracer->lights.count ? "#define LIGHTS\n#define CLEARCOAT\n" : "")) {
-        return false;
-    }
+    const char *defines = tracer->lights.count ? "#define LIGHTS\n#define CLEARCOAT\n#define SHEEN\n" : "";
+    if (!ingot__gl_use_program(gl, PROGRAM_BOUNCE, defines)) return false;
     gl->Uniform1ui(1, tracer->scene.root);
     for (GLuint step = 0; step < MAX_STEPS; step++) {
         gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);

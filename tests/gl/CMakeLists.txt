@@ -13,7 +13,7 @@ foreach(source IN LISTS sources)
     ingot_add_test(${source} test_gl_support)
 endforeach()
 
-find_package(Python3 COMPONENTS Interpreter)
+find_package(Python3 3.11 COMPONENTS Interpreter)
 if(Python3_FOUND AND TARGET ingot_cli)
     foreach(name test_render_command test_view_command)
         add_test(NAME ${name}
@@ -22,6 +22,5 @@ if(Python3_FOUND AND TARGET ingot_cli)
 endif()
 
 get_property(tests DIRECTORY PROPERTY TESTS)
-set(environment MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
-    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp)
+set(environment MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
 set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77 LABELS gl ENVIRONMENT "${environment}")

@@ -9,6 +9,7 @@
 #define PI 3.14159265358979
 #define PBR(members) "'pbrMetallicRoughness':{" members "}"
 #define GLASS "'KHR_materials_transmission':{'transmissionFactor':1}"
+#define VELVET "'KHR_materials_sheen':{'sheenColorFactor':[1,1,1],'sheenRoughnessFactor':0.6}"
 #define NO_SPECULAR "'KHR_materials_specular':{'specularFactor':0}"
 
 typedef struct film {
@@ -110,6 +111,7 @@ static void white_things_vanish_in_a_white_furnace(void **state) {
         PBR("'roughnessFactor':0"),
         PBR("'roughnessFactor':0.5"),
         PBR("'roughnessFactor':1"),
+        PBR("'metallicFactor':0") ",'extensions':{" VELVET "}",
         PBR("'metallicFactor':0.5") ",'extensions':{'KHR_materials_clearcoat':{'clearcoatFactor':1}}",
         PBR("'metallicFactor':0,'roughnessFactor':0.4") ",'extensions':{" GLASS "}",
         PBR("'metallicFactor':0,'roughnessFactor':0.2") ",'extensions':{" GLASS
@@ -118,7 +120,7 @@ static void white_things_vanish_in_a_white_furnace(void **state) {
     const char *nodes = "{'mesh':0,'translation':[-0.46,0,0],'scale':[0.45,0.9,0.6]},"
                         "{'mesh':0,'translation':[0.46,0,0],'scale':[-0.45,0.9,0.6]}";
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
-        film picture = trace_and_free(load_spheres(materials[i], nodes), INGOT_GL_ENVIRONMENT_WHITE, 24);
+        film picture = trace_and_free(load_spheres(materials[i], nodes), INGOT_GL_ENVIRONMENT_WHITE, 64);
         print_message("material %zu returns %.4f\n", i, mean_radiance(&picture));
         assert_near(mean_radiance(&picture), 1, 0.02);
     }
@@ -199,13 +201,10 @@ static void a_light_casts_a_shadow(void **state) {
     assert_near(texel_at(&picture, -0.5F, 0).y, 0, 0.005);
 }
 
-static void it_agrees_with_the_rasteriser(void **state) {
-    (void)state;
-    const char *material = PBR("'metallicFactor':0,'baseColorFactor':[0.3,0.3,0.3,1]");
-    canvas drawn = draw_and_free(load_spheres(material, "{'mesh':0}"),
-                                 front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_STUDIO));
-    film traced = trace_and_free(load_spheres(material, "{'mesh':0}"), INGOT_GL_ENVIRONMENT_STUDIO, 32);
-    double sums[2][2] = {{0}};  // The top half is the brighter.
+static void compare_with_rasteriser(const char *material, ingot_gl_environment environment) {
+    canvas drawn = draw_and_free(load_spheres(material, "{'mesh':0}"), front_view(INGOT_GL_PASS_SHADED, environment));
+    film traced = trace_and_free(load_spheres(material, "{'mesh':0}"), environment, 32);
+    double sums[2][2] = {{0}};
     for (int y = 6; y < CANVAS_SIZE - 6; y++) {
         for (int x = 6; x < CANVAS_SIZE - 6; x++) {
             sums[y / 16][0] += radiance_of(drawn.pixels[y][x]);
@@ -213,7 +212,15 @@ static void it_agrees_with_the_rasteriser(void **state) {
         }
     }
     for (size_t half = 0; half < 2; half++) assert_near(sums[half][1] / sums[half][0], 1, 0.04);
-    assert_true(sums[0][0] > 1.2 * sums[1][0]);
+    if (environment == INGOT_GL_ENVIRONMENT_STUDIO) assert_true(sums[0][0] > 1.2 * sums[1][0]);
+}
+
+static void it_agrees_with_the_rasteriser(void **state) {
+    (void)state;
+#define GREY PBR("'metallicFactor':0,'baseColorFactor':[0.2,0.2,0.2,1]")
+    compare_with_rasteriser(GREY, INGOT_GL_ENVIRONMENT_STUDIO);
+    // The rasteriser lights sheen from around the normal, which is exact only in uniform light.
+    compare_with_rasteriser(GREY ",'extensions':{" VELVET "}", INGOT_GL_ENVIRONMENT_WHITE);
 }
 
 static void many_instances_are_all_found(void **state) {

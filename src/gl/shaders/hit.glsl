@@ -14,6 +14,8 @@ struct flat_material {
     uint alpha_mode, double_sided, features;
     uint named_textures[6];
     uint first_texture, texture_count;
+    vec3 sheen_color;
+    float sheen_roughness;
 };
 
 struct flat_texture {
@@ -47,8 +49,8 @@ layout(binding = 5) uniform sampler2DArray srgb_atlas;
 const uint ALPHA_MASK = 1u, ALPHA_BLEND = 2u, FEATURE_UNLIT = 0x800u, FLAG_MIRRORED = 1u;
 const uint NEAREST = 9728u, REPEAT = 10497u, MIRRORED_REPEAT = 33648u;
 const uint ROLE_BASE_COLOR = 0u, ROLE_METALLIC_ROUGHNESS = 1u, ROLE_NORMAL = 2u, ROLE_EMISSIVE = 4u,
-           ROLE_CLEARCOAT = 6u, ROLE_CLEARCOAT_ROUGHNESS = 7u, ROLE_SPECULAR = 15u, ROLE_SPECULAR_COLOR = 16u,
-           ROLE_TRANSMISSION = 17u;
+           ROLE_CLEARCOAT = 6u, ROLE_CLEARCOAT_ROUGHNESS = 7u, ROLE_SHEEN_COLOR = 13u, ROLE_SHEEN_ROUGHNESS = 14u,
+           ROLE_SPECULAR = 15u, ROLE_SPECULAR_COLOR = 16u, ROLE_TRANSMISSION = 17u;
 
 struct contact {
     vec3 position;
@@ -90,6 +92,8 @@ vec3 apply_textures(inout flat_material m, vec4 uvs) {
         if (map.role == ROLE_EMISSIVE) m.emissive *= texel.rgb;
         if (map.role == ROLE_CLEARCOAT) m.clearcoat *= texel.r;
         if (map.role == ROLE_CLEARCOAT_ROUGHNESS) m.clearcoat_roughness *= texel.g;
+        if (map.role == ROLE_SHEEN_COLOR) m.sheen_color *= texel.rgb;
+        if (map.role == ROLE_SHEEN_ROUGHNESS) m.sheen_roughness *= texel.a;
         if (map.role == ROLE_SPECULAR) m.specular *= texel.a;
         if (map.role == ROLE_SPECULAR_COLOR) m.specular_color *= texel.rgb;
         if (map.role == ROLE_TRANSMISSION) m.transmission *= texel.r;
@@ -113,7 +117,7 @@ surface surface_of(flat_material m, vec3 normal, vec3 coat_normal) {
     return surface(normal, clamp(m.base_color.rgb, 0.0, 1.0), alpha, m.emissive, m.metallic,
                    clamp(m.roughness, LEAST_ROUGHNESS, 1.0), dielectric_f0(m.ior, m.specular_color, m.specular),
                    m.specular, m.transmission, coat_normal, m.clearcoat,
-                   clamp(m.clearcoat_roughness, LEAST_ROUGHNESS, 1.0), vec3(0.0), 0.0);
+                   clamp(m.clearcoat_roughness, LEAST_ROUGHNESS, 1.0), m.sheen_color, m.sheen_roughness);
 }
 
 contact contact_at(hit h, vec3 direction) {
