@@ -2,6 +2,8 @@
 
 layout(location = 0) uniform uint step_index;
 
+vec2 aim;  // From direction_pair, for whichever layer scatters the path.
+
 // Shading normals can send a ray through the triangle. Mirroring it back loses no light.
 vec3 on_side(vec3 direction, vec3 side) {
     return unit(direction + side * max(-2.0 * dot(direction, side), 0.0));
@@ -10,7 +12,7 @@ vec3 on_side(vec3 direction, vec3 side) {
 vec3 reflect_off(vec3 normal, float roughness, vec3 f0, float f90, vec3 v, inout vec3 throughput) {
     mat3 basis = basis_around(normal);
     vec3 local = v * basis;
-    vec3 facet = sample_facet(local, roughness * roughness, random_pair()), l = reflect(-local, facet);
+    vec3 facet = sample_facet(local, roughness * roughness, aim), l = reflect(-local, facet);
     throughput *= mix(f0, vec3(f90), schlick(dot(local, facet))) * facet_weight(local.z, l.z, roughness * roughness);
     return basis * l;
 }
@@ -18,7 +20,7 @@ vec3 reflect_off(vec3 normal, float roughness, vec3 f0, float f90, vec3 v, inout
 // A volume refracts. A thin wall bends nothing, and only blurs.
 vec3 pass_through(contact c, vec3 v) {
     mat3 basis = basis_around(c.s.normal);
-    vec3 facet = basis * sample_facet(v * basis, c.s.roughness * c.s.roughness, random_pair());
+    vec3 facet = basis * sample_facet(v * basis, c.s.roughness * c.s.roughness, aim);
     if (c.material.thickness == 0.0) return on_side(reflect(reflect(-v, facet), c.s.normal), -c.face_normal);
     float ior = c.material.ior == 0.0 ? 1e3 : c.material.ior;
     vec3 refracted = refract(-v, facet, c.is_back ? ior : 1.0 / ior);
@@ -43,7 +45,7 @@ vec3 scatter(contact c, vec3 v, inout vec3 throughput) {
         throughput *= s.coat;
         return on_side(reflect_off(s.coat_normal, s.coat_roughness, vec3(0.04), 1.0, v, throughput), c.face_normal);
     }
-    vec3 diffuse = basis_around(s.normal) * sample_cosine(random_pair());
+    vec3 diffuse = basis_around(s.normal) * sample_cosine(aim);
     if (stops_at(max_component(s.sheen_color) * lobe_albedos(n_v, s.sheen_roughness).b, max(brightness, 0.1),
                  throughput)) {
         float n_l = clamped_dot(s.normal, diffuse), n_h = clamped_dot(s.normal, unit(v + diffuse));
@@ -87,7 +89,7 @@ vec3 direct_light(contact c, vec3 v) {
 bool advance(inout path p, inout vec4 gathered) {
     hit h = trace(p.origin, p.direction, FAR);
     if (h.instance == NONE) {
-        if (p.bounces > 0u) gathered.rgb = p.throughput * environment(p.direction, 0.0);
+        if (bounces_of(p) > 0u) gathered.rgb = p.throughput * environment(p.direction, 0.0);
         return false;
     }
     contact c = contact_at(h, p.direction);
@@ -96,13 +98,15 @@ bool advance(inout path p, inout vec4 gathered) {
         p.throughput *= pow(max(c.material.attenuation_color, 1e-9), vec3(h.t / c.material.attenuation_distance));
     }
     // The camera does not see the back of a one-sided surface; light does, or it would leak through walls.
-    bool is_unseen = c.is_back && c.material.double_sided == 0u && p.bounces == 0u;
+    bool is_unseen = c.is_back && c.material.double_sided == 0u && bounces_of(p) == 0u;
     if (is_unseen || random_unit() >= c.s.alpha) {
         p.origin = departure(c, p.direction);
         return true;
     }
 
-    gathered.a = float(p.bounces++ == 0u);
+    gathered.a = float(bounces_of(p) == 0u);
+    aim = direction_pair(p);
+    p.counters++;
     if ((c.material.features & FEATURE_UNLIT) != 0u) {
         gathered.rgb = p.throughput * c.s.base_color;
         return false;
@@ -115,7 +119,7 @@ bool advance(inout path p, inout vec4 gathered) {
     p.origin = departure(c, p.direction);
 
     // Russian roulette: dim paths end early, and the survivors stand for them.
-    float survival = min(max_component(p.throughput) * (p.bounces < 3u ? 16.0 : 1.0), 1.0);
+    float survival = min(max_component(p.throughput) * (bounces_of(p) < 3u ? 16.0 : 1.0), 1.0);
     p.throughput /= max(survival, 1e-9);
     return random_unit() < survival;
 }

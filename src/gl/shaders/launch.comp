@@ -25,5 +25,5 @@ void main() {
         origin = direction * (p[3][2] / (p[2][2] - 1.0));
     }
     paths[slot] = path((frame.camera * vec4(origin, 1.0)).xyz, pixel, unit(mat3(frame.camera) * direction),
-                       random_state, vec3(1.0), 0u);
+                       random_state, vec3(1.0), sample_index * 256u);
 }

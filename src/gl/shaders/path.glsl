@@ -9,7 +9,7 @@ struct path {
     vec3 direction;
     uint random_state;
     vec3 throughput;
-    uint bounces;  // Passing through a see-through surface is no bounce.
+    uint counters;  // The sample's index times 256, plus the bounces so far. Passing through is no bounce.
 };
 
 // It begins with the arguments of the indirect dispatch that will read it.
@@ -42,6 +42,18 @@ float random_unit() {
 vec2 random_pair() {
     float first = random_unit();
     return vec2(first, random_unit());
+}
+
+uint bounces_of(path p) {
+    return p.counters % 256u;
+}
+
+// The two numbers that choose a path's next direction. At the first bounce, where most noise arises, a pixel's samples
+// spread evenly along Roberts's R2 sequence.
+vec2 direction_pair(path p) {
+    uvec2 shift = uvec2(permute(p.pixel * 747796405u + 1u), permute(p.pixel * 2891336453u + 2u));
+    uvec2 point = shift + uvec2(3242174889u, 2447445414u) * (p.counters / 256u);
+    return bounces_of(p) == 0u ? vec2(point >> 8u) / 16777216.0 : random_pair();
 }
 
 ivec2 pixel_place(uint pixel) {
