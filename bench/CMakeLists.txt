@@ -15,9 +15,7 @@ endfunction()
 
 ingot_add_bench(ingot with_ingot.c)
 ingot_add_bench(read with_read.c)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/pose.c)
-    ingot_add_bench(pose pose.c)
-endif()
+ingot_add_bench(pose pose.c)
 
 find_library(INGOT_ASSIMP_LIBRARY assimp)
 find_path(INGOT_ASSIMP_INCLUDE_DIR assimp/cimport.h)

@@ -1,9 +1,10 @@
 """list_models.py SAMPLE FOLDER [CORPUS]: prints the paths of the models whose hashes must be the same everywhere.
 
-Among them are copies of the sample, written in FOLDER, with a separate buffer and paths that are long and not ASCII.
+Among them are copies of the sample, written in FOLDER, one with a long path and one with names that are not ASCII.
 """
 
 import json
+import shutil
 import struct
 import sys
 from pathlib import Path
@@ -22,9 +23,10 @@ def split_copy(sample: bytes, folder: Path) -> Path:
 
 def main() -> None:
     sample, folder, *corpora = (Path(argument).resolve() for argument in sys.argv[1:])
-    paths = [sample]
-    for name in ("модели", "/".join(["a-long-name-" * 8] * 3)):
-        paths.append(split_copy(sample.read_bytes(), folder / name))
+    # This copy needs no other file, as Wine cannot give the real path of a folder that is longer than MAX_PATH.
+    far = folder.joinpath(*["a-long-name-" * 8] * 3)
+    far.mkdir(parents=True, exist_ok=True)
+    paths = [sample, Path(shutil.copy(sample, far)), split_copy(sample.read_bytes(), folder / "модели")]
     root = Path(__file__).resolve().parents[2]
     for place in (root / "tests", root / "examples", *corpora):
         paths += sorted(path for path in place.rglob("*") if path.suffix in (".gltf", ".glb", ".ingot", ".cnj"))

@@ -9,7 +9,9 @@
 static void print_hash(FILE *out, const char *path, const ingot_load_options *options) {
     ingot_error error;
     const ingot_model *model = ingot_load_file(path, options, &error);
-    if (model)
+    if (model && ingot_report_find(&model->report, "uri-letter-case"))
+        fprintf(out, "letter-case %s\n", path);
+    else if (model)
         fprintf(out, "%016" PRIx64 " %s\n", ingot_model_hash(model), path);
     else
         fprintf(out, "%s %s\n", ingot_error_code_name(error.code), path);
