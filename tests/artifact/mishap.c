@@ -19,7 +19,7 @@ static ssize_t really_write(int file, const void *data, size_t size) {
     return syscall(SYS_write, file, data, size);
 }
 
-__attribute__((visibility("default"))) ssize_t write(int file, const void *data, size_t size) {
+static ssize_t write_with_mishap(int file, const void *data, size_t size) {
     const char *least = getenv("MISHAP_SIZE");
     if (size < 8 || memcmp(data, "\x89INGOT\r\n", 8) != 0 || (least && size < strtoul(least, NULL, 10))) {
         return really_write(file, data, size);
@@ -40,4 +40,8 @@ __attribute__((visibility("default"))) ssize_t write(int file, const void *data,
     if (!is("full-disk")) return written;
     errno = ENOSPC;
     return -1;
+}
+
+__attribute__((visibility("default"))) ssize_t write(int fd, const void *buf, size_t n) {
+    return write_with_mishap(fd, buf, n);
 }
