@@ -13,7 +13,7 @@
 #include "ingot/pose.h"
 
 enum {
-    ROUNDS = 15,
+    ROUNDS = 40,
     FRAMES = 120,
     FRAME_RATE = 60,
     VERTICES_IN_A_ROUND = 1000000

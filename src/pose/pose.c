@@ -8,7 +8,7 @@
 
 enum {
     CACHE_LINE = 64,
-    SPARE_TRANSFORMS = 3  // The update reads them in fours.
+    SPARE_NODES = 3  // The update takes nodes in fours.
 };
 
 // Cuts arrays from one block. Without a block, it only measures.
@@ -50,11 +50,12 @@ static void lay_out(pose_state *state, carver *from, const ingot_model *model) {
     state->weight_count = (size_t)weights;
     state->pointer_cursor_count = most_pointer_channels(model);
 
-    state->pose.transforms = CARVE(from, ingot_transform, nodes + SPARE_TRANSFORMS);
+    state->pose.transforms = CARVE(from, ingot_transform, nodes + SPARE_NODES);
     state->pose.visible = CARVE(from, bool, nodes);
     state->pose.weights = state->node_weights = CARVE(from, float *, nodes);
-    state->links = CARVE(from, node_link, nodes);
+    state->links = CARVE(from, node_link, nodes + SPARE_NODES);
     state->rest_transforms = CARVE(from, ingot_transform, nodes);
+    state->rest_visible = CARVE(from, bool, nodes);
     state->weights = CARVE(from, float, weights);
     state->rest_weights = CARVE(from, float, weights);
     state->cursors = CARVE(from, uint32_t, nodes * CURSORS_FOR_EACH_NODE + state->pointer_cursor_count);
@@ -63,7 +64,7 @@ static void lay_out(pose_state *state, carver *from, const ingot_model *model) {
     state->slot_offsets = CARVE(from, ingot_vec2, slots);
     state->pose.cameras = state->cameras = CARVE(from, ingot_camera, model->camera_count);
     state->pose.lights = state->lights = CARVE(from, ingot_light, model->light_count);
-    state->pose.world = state->world = CARVE(from, ingot_mat4, nodes);
+    state->pose.world = state->world = CARVE(from, ingot_mat4, nodes + SPARE_NODES);
     state->pose.shown = state->shown = CARVE(from, bool, nodes);
     state->joint_matrices = CARVE(from, ingot_mat4, joints);
     state->pose.palettes = state->palettes = CARVE(from, const ingot_mat4 *, model->skin_count);
@@ -82,14 +83,18 @@ static void describe_nodes(pose_state *state, const ingot_model *model) {
     size_t first_weight = 0;
     for (uint32_t i = 0; i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
-        state->links[i] = (node_link){node->parent, has_own_matrix(node), node->visible};
+        state->links[i] = (node_link){node->parent, has_own_matrix(node)};
+        state->rest_visible[i] = node->visible;
         state->rest_transforms[i] = node->transform;
         uint32_t count = target_count_of(model, node);
         state->node_weights[i] = count ? state->weights + first_weight : NULL;
         if (count) memcpy(state->rest_weights + first_weight, node->weights, count * sizeof(float));
         first_weight += count;
     }
-    memset(state->pose.transforms + model->node_count, 0, SPARE_TRANSFORMS * sizeof(ingot_transform));
+    for (size_t i = model->node_count; i < (size_t)model->node_count + SPARE_NODES; i++) {
+        state->links[i] = (node_link){.parent = INGOT_NONE};
+        state->pose.transforms[i] = IDENTITY_TRANSFORM;
+    }
     size_t cursor_count = (size_t)model->node_count * CURSORS_FOR_EACH_NODE + state->pointer_cursor_count;
     memset(state->cursors, 0, cursor_count * sizeof(uint32_t));
     const ingot_mat4 *palette = state->joint_matrices;
@@ -140,11 +145,9 @@ void ingot_pose_free(ingot_pose *pose) {
 void ingot_pose_reset(ingot_pose *pose) {
     pose_state *state = state_of(pose);
     size_t count = pose->model->node_count;
-    const node_link *links = state->links;
-    bool *visible = pose->visible;
     memcpy(pose->transforms, state->rest_transforms, count * sizeof(ingot_transform));
     memcpy(state->weights, state->rest_weights, state->weight_count * sizeof(float));
-    for (size_t i = 0; i < count; i++) visible[i] = links[i].visible_at_rest;
+    memcpy(pose->visible, state->rest_visible, count * sizeof(bool));
     ingot__properties_copy(state, NULL);
 }
 

@@ -2,6 +2,10 @@
 #include "pose/curve.h"
 #include "pose/state.h"
 
+enum {
+    LOOK_AHEAD = 12  // Channels. Each has its keys in a cache line of its own.
+};
+
 static float clip_time(const ingot_clip *clip, double time, ingot_playback playback) {
     double start = clip->start, duration = (double)clip->end - start;
     if (playback == INGOT_PLAYBACK_LOOP && duration > 0 && (time < start || time >= (double)clip->end)) {
@@ -10,28 +14,6 @@ static float clip_time(const ingot_clip *clip, double time, ingot_playback playb
     }
     // NaN plays as the start.
     return (float)(time >= -(double)FLT_MAX ? MIN(time, (double)FLT_MAX) : start);
-}
-
-// Nearly all channels take this path: translation, rotation or scale, linear or in steps.
-ALWAYS_INLINE void sample_transform(ingot_transform *transform, const ingot_channel *channel, moment at) {
-    bool holds = channel->interpolation == INGOT_INTERPOLATION_STEP || !(at.fraction > 0);
-    if (channel->property == INGOT_PROPERTY_NODE_ROTATION) {
-        const float *start = channel->values + (size_t)at.key * 4;
-        float4 rotation = float4_load(start);
-        if (!holds) rotation = slerp(rotation, float4_load(start + 4), at.fraction);
-        memcpy(&transform->rotation, &rotation, sizeof rotation);
-        return;
-    }
-    const float *start = channel->values + (size_t)at.key * 3;
-    ingot_vec3 *part = channel->property == INGOT_PROPERTY_NODE_SCALE ? &transform->scale : &transform->translation;
-    if (holds) {
-        memcpy(part, start, sizeof *part);
-        return;
-    }
-    // Both loads stay within the two keys.
-    float4 from = float4_load(start), shifted = float4_load(start + 2);
-    float4 value = from + at.fraction * (SWIZZLE(shifted, 1, 2, 3, 3) - from);
-    memcpy(part, &value, sizeof *part);
 }
 
 static void sample_node(ingot_pose *pose, const ingot_channel *channel, moment at) {
@@ -69,44 +51,101 @@ static NEVER_INLINE void sample_pointers(pose_state *state, const ingot_clip *cl
     if (moves_properties) ingot__properties_settle(state);
 }
 
-// Exporters give most channels one of very few arrays of times, so a moment that was found is worth remembering.
-typedef struct known_moment {
+typedef struct sampler {
+    float time;
+    uint32_t *cursors;
+    // The last search. Exporters give most channels the same times, and those need no search of their own.
     const float *times;
     uint32_t key_count;
     moment at;
-} known_moment;
+} sampler;
 
-ALWAYS_INLINE bool is_known(const known_moment *known, const ingot_channel *channel) {
-    return known->times == channel->times && known->key_count == channel->key_count;
+ALWAYS_INLINE moment moment_of(sampler *clock, const ingot_channel *channel) {
+    if (clock->times != channel->times || clock->key_count != channel->key_count) {
+        size_t cursor = (size_t)channel->object * CURSORS_FOR_EACH_NODE + channel->property;
+        clock->at = find_moment(channel, clock->time, &clock->cursors[cursor]);
+        clock->times = channel->times;
+        clock->key_count = channel->key_count;
+    }
+    return clock->at;
+}
+
+// The second of two keys of three floats, read without going past it.
+ALWAYS_INLINE float4 following_vector(const float *key) {
+    float4 shifted = float4_load(key + 2);
+    return SWIZZLE(shifted, 1, 2, 3, 3);
+}
+
+// These two take nearly all channels. Many are constants, which exporters write as two equal keys.
+ALWAYS_INLINE void sample_vector(ingot_vec3 *part, sampler *clock, const ingot_channel *channel) {
+    const float *key = channel->values;
+    if (channel->key_count != 2 || memcmp(key, key + 3, sizeof *part) != 0) {
+        moment at = moment_of(clock, channel);
+        key += (size_t)at.key * 3;
+        if (at.fraction > 0 && channel->interpolation == INGOT_INTERPOLATION_LINEAR) {
+            float4 from = float4_load(key), value = from + at.fraction * (following_vector(key) - from);
+            memcpy(part, &value, sizeof *part);
+            return;
+        }
+    }
+    memcpy(part, key, sizeof *part);
+}
+
+ALWAYS_INLINE void sample_rotation(ingot_quat *part, sampler *clock, const ingot_channel *channel) {
+    const float *key = channel->values;
+    if (channel->key_count != 2 || memcmp(key, key + 4, sizeof *part) != 0) {
+        moment at = moment_of(clock, channel);
+        key += (size_t)at.key * 4;
+        if (at.fraction > 0 && channel->interpolation == INGOT_INTERPOLATION_LINEAR) {
+            float4 value = slerp(float4_load(key), float4_load(key + 4), at.fraction);
+            memcpy(part, &value, sizeof *part);
+            return;
+        }
+    }
+    memcpy(part, key, sizeof *part);
+}
+
+// Returns whether there are pointer channels, which it leaves.
+ALWAYS_INLINE bool sample_nodes(ingot_pose *pose, const ingot_clip *clip, float time) {
+    sampler clock = {.time = time, .cursors = state_of(pose)->cursors};
+    ingot_transform *transforms = pose->transforms;
+    bool has_pointers = false;
+    const ingot_channel *channel = clip->channels;
+    for (uint32_t left = clip->channel_count; left > 0; left--, channel++) {
+        if (left > LOOK_AHEAD) __builtin_prefetch(channel[LOOK_AHEAD].values);
+        ingot_property property = channel->property;
+        if (UNLIKELY(property > INGOT_PROPERTY_NODE_WEIGHTS)) {
+            has_pointers = true;
+        } else if (UNLIKELY(property == INGOT_PROPERTY_NODE_WEIGHTS ||
+                            channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE)) {
+            sample_node(pose, channel, moment_of(&clock, channel));
+        } else if (property == INGOT_PROPERTY_NODE_ROTATION) {
+            sample_rotation(&transforms[channel->object].rotation, &clock, channel);
+        } else {
+            ingot_transform *transform = &transforms[channel->object];
+            sample_vector(property == INGOT_PROPERTY_NODE_SCALE ? &transform->scale : &transform->translation, &clock,
+                          channel);
+        }
+    }
+    return has_pointers;
+}
+
+#ifdef HAVE_X86_KERNELS
+TARGET_AVX2 static bool sample_nodes_avx2(ingot_pose *pose, const ingot_clip *clip, float time) {
+    return sample_nodes(pose, clip, time);
+}
+#endif
+
+static bool sample_nodes_at_best_speed(ingot_pose *pose, const ingot_clip *clip, float time) {
+#ifdef HAVE_X86_KERNELS
+    if (has_avx2()) return sample_nodes_avx2(pose, clip, time);
+#endif
+    return sample_nodes(pose, clip, time);
 }
 
 void ingot_pose_overlay(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {
     float now = clip_time(clip, time, playback);
-    uint32_t *cursors = state_of(pose)->cursors;
-    ingot_transform *transforms = pose->transforms;
-    bool has_pointers = false;
-    known_moment known[CURSORS_FOR_EACH_NODE] = {{0}};  // For each property, that of its last channel.
-    const ingot_channel *channel = clip->channels;
-    for (uint32_t left = clip->channel_count; left > 0; left--, channel++) {
-        if (UNLIKELY(channel->property > INGOT_PROPERTY_NODE_WEIGHTS)) {
-            has_pointers = true;
-            continue;
-        }
-        size_t node = channel->object;
-        known_moment *last = &known[channel->property];
-        if (!is_known(last, channel)) {
-            uint32_t *cursor = &cursors[node * CURSORS_FOR_EACH_NODE + channel->property];
-            *last = (known_moment){channel->times, channel->key_count, find_moment(channel, now, cursor)};
-        }
-        moment at = last->at;
-        if (LIKELY(channel->property != INGOT_PROPERTY_NODE_WEIGHTS &&
-                   channel->interpolation != INGOT_INTERPOLATION_CUBIC_SPLINE)) {
-            sample_transform(&transforms[node], channel, at);
-        } else {
-            sample_node(pose, channel, at);
-        }
-    }
-    if (has_pointers) sample_pointers(state_of(pose), clip, now);
+    if (sample_nodes_at_best_speed(pose, clip, now)) sample_pointers(state_of(pose), clip, now);
 }
 
 void ingot_pose_sample(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {

@@ -13,7 +13,6 @@ enum {
 typedef struct node_link {
     uint32_t parent;
     bool has_own_matrix;  // Its parts do not give back its local matrix exactly.
-    bool visible_at_rest;
 } node_link;
 
 typedef struct pose_state {
@@ -23,6 +22,7 @@ typedef struct pose_state {
 
     node_link *links;
     ingot_transform *rest_transforms;
+    bool *rest_visible;
     float *weights, *rest_weights;  // Of all nodes, in order.
     size_t weight_count;
     float **node_weights;

@@ -54,24 +54,25 @@ ALWAYS_INLINE void place_below(ingot_mat4 *world, const ingot_mat4 *above, const
     float4_store(world->m + 12, x * translation->x + y * translation->y + z * translation->z + w);
 }
 
+// Runs on into the pose's spare nodes, to the end of a group of four.
 ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     const ingot_pose *pose = &state->pose;
     const ingot_transform *transforms = pose->transforms;
     const node_link *links = state->links;
-    const bool *visible = pose->visible;
     ingot_mat4 *world = state->world;
-    bool *shown = state->shown;
     four_bases bases[BATCH_SIZE / 4];
     for (size_t n = 0; n < count; n += 4) compose_four(&bases[n / 4], &transforms[first + n]);
-    for (size_t n = 0, i = first; n < count; n++, i++) {
-        uint32_t parent = links[i].parent;
-        const ingot_mat4 *above = parent == INGOT_NONE ? &pose->root : &world[parent];
-        if (UNLIKELY(links[i].has_own_matrix) && same_transform(&transforms[i], &state->rest_transforms[i])) {
-            affine_multiply(&world[i], above, &pose->model->nodes[i].local);
-        } else {
-            place_below(&world[i], above, &bases[n / 4], n % 4, &transforms[i].translation);
+    for (size_t n = 0; n < count; n += 4) {
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < 4; lane++) {
+            size_t i = first + n + lane;
+            const ingot_mat4 *above = links[i].parent == INGOT_NONE ? &pose->root : &world[links[i].parent];
+            if (UNLIKELY(links[i].has_own_matrix) && same_transform(&transforms[i], &state->rest_transforms[i])) {
+                affine_multiply(&world[i], above, &pose->model->nodes[i].local);
+            } else {
+                place_below(&world[i], above, &bases[n / 4], lane, &transforms[i].translation);
+            }
         }
-        shown[i] = visible[i] && (parent == INGOT_NONE || shown[parent]);
     }
 }
 
@@ -79,6 +80,17 @@ ALWAYS_INLINE void update_nodes(pose_state *state) {
     size_t count = state->pose.model->node_count;
     for (size_t first = 0; first < count; first += BATCH_SIZE) {
         update_batch(state, first, MIN(count - first, (size_t)BATCH_SIZE));
+    }
+}
+
+static void update_visibility(pose_state *state) {
+    const ingot_model *model = state->pose.model;
+    const bool *visible = state->pose.visible, *end = visible + model->node_count;
+    memset(state->shown, true, model->node_count);
+    for (const bool *next = visible; (next = memchr(next, false, (size_t)(end - next))) != NULL;) {
+        size_t hidden = (size_t)(next - visible), subtree_end = model->nodes[hidden].subtree_end;
+        memset(state->shown + hidden, false, subtree_end - hidden);
+        next = visible + subtree_end;
     }
 }
 
@@ -103,6 +115,7 @@ TARGET_AVX2 static void update_avx2(pose_state *state) {
 
 void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
     pose->root = root ? *root : IDENTITY_MATRIX;
+    update_visibility(state_of(pose));
 #ifdef HAVE_X86_KERNELS
     if (has_avx2()) {
         update_avx2(state_of(pose));
