@@ -14,7 +14,7 @@ static int write_obj(const char *source, const char *path, const ingot_pose *pos
         return cli_print_error(path, &error);
     }
     ingot_obj_options options = {.host.progress = cli_progress_hook(), .pose = pose};
-    bool complete = ingot_export_obj(ingot_output_sink(&output), pose->model, &options, &error);
+    bool complete = ingot_export_obj(pose->model, &options, ingot_output_sink(&output), &error);
     if (ingot_output_close(&output, complete, &error)) return CLI_DONE;
     return cli_print_error(error.code == INGOT_ERROR_FILE ? path : source, &error);
 }

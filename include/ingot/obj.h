@@ -25,7 +25,7 @@ typedef struct ingot_obj_options {
 // Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at
 // the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too.
 // Materials are named but not described. Keeps nothing; safe on any thread.
-INGOT_API bool ingot_export_obj(ingot_sink sink, const ingot_model *model, const ingot_obj_options *options,
+INGOT_API bool ingot_export_obj(const ingot_model *model, const ingot_obj_options *options, ingot_sink sink,
                                 ingot_error *error);
 
 #ifdef __cplusplus

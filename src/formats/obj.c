@@ -6,8 +6,9 @@
 
 enum {
     DIGITS = 9,  // Enough to tell any two floats apart.
+    MILLION = 1000000,
     // Beyond this many vertices, their numbers would be most of the file.
-    MOST_NUMBERED_VERTICES = 2000000
+    MOST_NUMBERED_VERTICES = 2 * MILLION
 };
 
 typedef struct obj_writer {
@@ -69,9 +70,21 @@ static bool has_uvs(const ingot_primitive *primitive) {
     return primitive->uvs && primitive->topology != INGOT_TOPOLOGY_POINTS;
 }
 
-// A unit vector needs no more than six decimals.
-static double to_six_decimals(float component) {
-    return round((double)component * 1e6) / 1e6;
+// A unit vector needs no more than six decimals, which are far quicker to spell than significant digits.
+static void write_normal(ingot_writer *text, ingot_vec3 normal) {
+    const float components[3] = {normal.x, normal.y, normal.z};
+    char line[3 * DECIMAL_CAPACITY] = "vn";
+    size_t length = 2;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t millionths = (uint32_t)lround(fabs((double)components[i]) * MILLION), rest = millionths % MILLION;
+        line[length++] = ' ';
+        if (components[i] < 0 && millionths > 0) line[length++] = '-';
+        line[length++] = millionths < MILLION ? '0' : '1';
+        if (rest > 0) line[length++] = '.';
+        for (; rest > 0; rest = rest * 10 % MILLION) line[length++] = (char)('0' + rest * 10 / MILLION);
+    }
+    line[length++] = '\n';
+    ingot_write_bytes(text, line, length);
 }
 
 // Writes the vertices in use that are below `end` and not yet written.
@@ -91,29 +104,30 @@ static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end
         write_numbers(&obj->text, "vt", (double[]){u, is_flipped ? v : 1 - v}, 2);
     }
     for (uint32_t i = first; has_normals(primitive) && i < end; i++) {
-        if (!posed->numbers[i]) continue;
-        ingot_vec3 n = posed->vertices.normals[i];
-        write_numbers(&obj->text, "vn", (double[]){to_six_decimals(n.x), to_six_decimals(n.y), to_six_decimals(n.z)},
-                      3);
+        if (posed->numbers[i]) write_normal(&obj->text, posed->vertices.normals[i]);
     }
-    posed->next_vertex = MAX(first, end);
+    posed->next_vertex = end;
 }
 
-// `earlier` is how many of this kind the primitives before have written.
-static void write_reference(obj_writer *obj, const posed_primitive *posed, const char *before, uint64_t earlier,
-                            uint32_t vertex) {
-    int64_t number = posed->numbers[vertex];
-    number += obj->is_relative ? -(int64_t)posed->written_count - 1 : (int64_t)earlier;
-    char text[DECIMAL_CAPACITY];
-    put_text(&obj->text, before);
-    ingot_write_bytes(&obj->text, text, ingot__format_signed(text, number));
+// Spells a vertex's number and returns the end. `earlier` is how many of this kind the primitives before have written.
+static char *spell_reference(char *text, const obj_writer *obj, const posed_primitive *posed, uint64_t earlier,
+                             uint32_t vertex) {
+    uint32_t number = posed->numbers[vertex];
+    if (obj->is_relative) *text++ = '-';
+    return text + ingot__format_unsigned(text, obj->is_relative ? posed->written_count - number + 1 : earlier + number);
 }
 
 static void write_corner(obj_writer *obj, const posed_primitive *posed, uint32_t vertex) {
-    bool with_uv = has_uvs(posed->source);
-    write_reference(obj, posed, " ", obj->position_count, vertex);
-    if (with_uv) write_reference(obj, posed, "/", obj->uv_count, vertex);
-    if (has_normals(posed->source)) write_reference(obj, posed, with_uv ? "/" : "//", obj->normal_count, vertex);
+    char text[3 * (DECIMAL_CAPACITY + 2)];
+    text[0] = ' ';
+    char *end = spell_reference(text + 1, obj, posed, obj->position_count, vertex);
+    if (has_uvs(posed->source) || has_normals(posed->source)) *end++ = '/';
+    if (has_uvs(posed->source)) end = spell_reference(end, obj, posed, obj->uv_count, vertex);
+    if (has_normals(posed->source)) {
+        *end++ = '/';
+        end = spell_reference(end, obj, posed, obj->normal_count, vertex);
+    }
+    ingot_write_bytes(&obj->text, text, (size_t)(end - text));
 }
 
 static void write_elements(obj_writer *obj, posed_primitive *posed) {
@@ -124,7 +138,9 @@ static void write_elements(obj_writer *obj, posed_primitive *posed) {
     bool reverses = posed->mirrored && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
     for (size_t first = 0; first < primitive->index_count; first += corners) {
         const uint32_t *element = primitive->indices + first;
-        for (size_t i = 0; i < corners; i++) write_vertices(obj, posed, element[i] + 1);
+        for (size_t i = 0; i < corners; i++) {
+            if (element[i] >= posed->next_vertex) write_vertices(obj, posed, element[i] + 1);
+        }
         put_text(&obj->text, keywords[primitive->topology]);
         for (size_t i = 0; i < corners; i++) write_corner(obj, posed, element[reverses ? (corners - i) % corners : i]);
         put_text(&obj->text, "\n");
@@ -231,7 +247,7 @@ static bool write_model(job *work, ingot_sink sink, const ingot_model *model, co
     return written;
 }
 
-bool ingot_export_obj(ingot_sink sink, const ingot_model *model, const ingot_obj_options *options, ingot_error *error) {
+bool ingot_export_obj(const ingot_model *model, const ingot_obj_options *options, ingot_sink sink, ingot_error *error) {
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
     bool written = write_model(work, sink, model, options ? options : &(ingot_obj_options){0});

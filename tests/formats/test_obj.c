@@ -12,7 +12,7 @@ static bool collect(void *user, const void *data, size_t size) {
 static void check_obj(const ingot_model *model, const ingot_pose *pose, const char *expected) {
     test_bytes text = {0};
     append_bytes(&text, "", 0);
-    assert_true(ingot_export_obj((ingot_sink){collect, &text}, model, &(ingot_obj_options){.pose = pose}, NULL));
+    assert_true(ingot_export_obj(model, &(ingot_obj_options){.pose = pose}, (ingot_sink){collect, &text}, NULL));
     assert_string_equal(text.data, expected);
     free(text.data);
 }
@@ -41,16 +41,16 @@ static void relative_indices_count_back_to_vertices_written_just_in_time(void **
     (void)state;
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 9, 9, 9, 0, 1, 0, 1, 1, 0);
-    ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 1e-8F, 1, 0, 0.6F, 0.8F);
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, -1e-8F, 1, 0.00025F, -0.6F, 0.8F);
     ADD_SHORTS(&doc, "SCALAR", 0, 1, 3, 3, 1, 4);
     const ingot_model *model =
         load_document(&doc, "'meshes':[{'primitives':[{'indices':2,'attributes':{'POSITION':0,'NORMAL':1}}]}]", NULL);
     test_bytes text = {0};
     ingot_obj_options options = {.indices = INGOT_OBJ_INDICES_RELATIVE};
-    assert_true(ingot_export_obj((ingot_sink){collect, &text}, model, &options, NULL));
+    assert_true(ingot_export_obj(model, &options, (ingot_sink){collect, &text}, NULL));
     assert_string_equal(text.data, "o instance0\nusemtl material0\n"
                                    "v 0 0 0\nvn 0 0 1\nv 1 0 0\nvn 0 0 1\nv 0 1 0\nvn 0 0 1\nf -3//-3 -2//-2 -1//-1\n"
-                                   "v 1 1 0\nvn 0 0.6 0.8\nf -2//-2 -3//-3 -1//-1\n");
+                                   "v 1 1 0\nvn 0.00025 -0.6 0.8\nf -2//-2 -3//-3 -1//-1\n");
     free(text.data);
     ingot_free(model);
 }
@@ -96,13 +96,13 @@ static void failures_are_errors(void **state) {
     ingot_sink sink = {refuse, NULL};
     ingot_error error;
     check_obj(empty, NULL, "");
-    assert_false(ingot_export_obj(sink, model, NULL, &error));
+    assert_false(ingot_export_obj(model, NULL, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_FILE);
-    assert_false(ingot_export_obj(sink, empty, &options, &error));
+    assert_false(ingot_export_obj(empty, &options, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
     pose->transforms[0].scale.x = 3e38F;
     ingot_pose_update(pose, NULL);
-    assert_false(ingot_export_obj(sink, model, &options, &error));
+    assert_false(ingot_export_obj(model, &options, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_INVALID);
     ingot_pose_free(pose);
     ingot_free(empty);

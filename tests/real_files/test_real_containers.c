@@ -165,7 +165,7 @@ REAL_TEST(json_host_locale) {
     test_bytes obj = {0};
     bool has_comma = setlocale(LC_NUMERIC, "de_DE") && *localeconv()->decimal_point == ',';
     const ingot_model *model = load_bytes(file, NULL, (ingot_load_options){0});
-    bool is_written = ingot_export_obj(sink_into(&obj), model, NULL, NULL);
+    bool is_written = ingot_export_obj(model, NULL, sink_into(&obj), NULL);
     (void)setlocale(LC_NUMERIC, "C");
     assert_floats(&model->nodes[0].transform.translation, 1e-8, 1.5, 0.25, 0.123456789);
     assert_true(is_written && strstr(obj.data, "v 1.5 0.25 0.1234567"));

@@ -16,7 +16,7 @@ static test_bytes write_everything(void) {
         const ingot_model *model = try_fixture(&made, (ingot_host){0}, NULL);
         assert_non_null(model);
         assert_true(ingot_dump_model(model, sink_into(&text), NULL));
-        assert_true(ingot_export_obj(sink_into(&text), model, NULL, NULL));
+        assert_true(ingot_export_obj(model, NULL, sink_into(&text), NULL));
         ingot_free(model);
         free_fixture(&made);
     }
