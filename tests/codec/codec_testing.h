@@ -23,6 +23,16 @@ static inline test_bytes copy_exactly(const void *data, size_t size) {
     return copy;
 }
 
+static inline test_bytes read_draco_fixture(const char *name) {
+    char path[1024], data[4096];
+    (void)snprintf(path, sizeof path, SOURCE_DIR "/tests/codec/fixtures/%s.drc", name);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    size_t size = fread(data, 1, sizeof data, file);
+    (void)fclose(file);
+    return copy_exactly(data, size);
+}
+
 static inline const ingot_pixels *decode_or_fail(test_bytes file, const ingot_decode_options *options) {
     ingot_image image = describe_image(file);
     ingot_error error;

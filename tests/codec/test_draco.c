@@ -10,16 +10,6 @@ enum {
     ATTRIBUTE_COUNT
 };
 
-static test_bytes read_fixture(const char *name) {
-    char path[1024], data[4096];
-    (void)snprintf(path, sizeof path, SOURCE_DIR "/tests/codec/fixtures/%s.drc", name);
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t size = fread(data, 1, sizeof data, file);
-    (void)fclose(file);
-    return copy_exactly(data, size);
-}
-
 // Decodes one attribute within 64 MiB, and returns the outcome.
 static ingot_error try_stream(const void *data, size_t size, uint32_t unique_id) {
     test_bytes copy = copy_exactly(data, size);
@@ -45,7 +35,7 @@ static void a_stream_is_measured_without_the_library(void **state) {
     job_root root;
     job *work = ingot__job_start(&root, NULL, NULL);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        test_bytes file = read_fixture(cases[i].name);
+        test_bytes file = read_draco_fixture(cases[i].name);
         draco_size size;
         assert_true(ingot__draco_measure(work, &size, (const uint8_t *)file.data, file.size, WHOLE_FILE));
         assert_int_equal(size.vertex_count, cases[i].size.vertex_count);
@@ -82,7 +72,7 @@ static void check_triangles(const draco_mesh *mesh) {
 }
 
 static void check_grid(const char *name, uint32_t side, bool has_triangles) {
-    test_bytes file = read_fixture(name);
+    test_bytes file = read_draco_fixture(name);
     job_root root;
     job *work = ingot__job_start(&root, NULL, NULL);
     draco_attribute attributes[ATTRIBUTE_COUNT];
@@ -117,7 +107,7 @@ static void every_method_decodes(void **state) {
 
 static void an_attribute_that_cannot_be_given_is_an_error(void **state) {
     (void)state;
-    test_bytes file = read_fixture("negative");
+    test_bytes file = read_draco_fixture("negative");
     ingot_error error = try_stream(file.data, file.size, 9);
     assert_refusal(error, INGOT_ERROR_INVALID, "attribute 9 of the Draco stream is not there");
     assert_string_equal(error.location, "/bufferViews/3");
@@ -130,7 +120,7 @@ static void a_stream_cut_anywhere_is_refused(void **state) {
     (void)state;
     static const char *const names[] = {"edgebreaker", "metadata", "sequential", "points", "points_tree"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        test_bytes file = read_fixture(names[i]);
+        test_bytes file = read_draco_fixture(names[i]);
         for (size_t size = 0; size < file.size; size++) {
             assert_int_equal(try_stream(file.data, size, POSITION).code, INGOT_ERROR_INVALID);
         }
@@ -166,7 +156,7 @@ static void a_vast_count_of_uv_flags_is_refused(void **state) {
     enum {
         FLAG_COUNT = 0x127
     };
-    test_bytes file = read_fixture("edgebreaker");
+    test_bytes file = read_draco_fixture("edgebreaker");
     assert_int_equal(file.data[FLAG_COUNT], 23);
     file.data[FLAG_COUNT + 3] = 0x7f;
     ingot_error error = try_stream(file.data, file.size, UV);
@@ -186,7 +176,7 @@ static void other_versions_are_refused_by_number(void **state) {
 
 static void the_refusal_says_how_to_get_draco(void **state) {
     (void)state;
-    test_bytes file = read_fixture("edgebreaker");
+    test_bytes file = read_draco_fixture("edgebreaker");
     ingot_error error = try_stream(file.data, file.size, POSITION);
     assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
     free(file.data);

@@ -32,15 +32,15 @@ static void bad_headers_are_named(void **state) {
     (void)state;
     static const struct {
         size_t offset;
-        char value;
+        uint8_t value;
         const char *words;
-    } cases[] = {{12, 'X', "IHDR"},     {19, 0, "width or height"}, {20, -1, "width or height"},
+    } cases[] = {{12, 'X', "IHDR"},     {19, 0, "width or height"}, {20, 0xff, "width or height"},
                  {24, 4, "bit depth"},  {24, 24, "bit depth"},      {25, 5, "colour type"},
                  {25, 3, "no palette"}, {28, 2, "interlace"},       {33, 1, "ends within a chunk"},
                  {37, 'i', "no IDAT"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_bytes file = make_test_png(&(test_png){.width = 2, .height = 2, .color_type = PNG_RGB});
-        file.data[cases[i].offset] = cases[i].value;
+        file.data[cases[i].offset] = (char)cases[i].value;
         ingot_error error = try_decode(file.data, file.size, NULL);
         assert_refusal(error, INGOT_ERROR_INVALID, cases[i].words);
         free(file.data);
