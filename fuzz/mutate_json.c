@@ -203,7 +203,7 @@ static void change_binary(test_bytes binary, uint64_t *seed) {
     // As floats: zeros, the least, 1, -1, 1e19, the greatest, infinity and NaN.
     static const uint32_t words[] = {0,          0x80000000, 1,          0x3f800000, 0xbf800000,
                                      0x5f0ac723, 0x7f7fffff, 0xff7fffff, 0x7f800000, 0xffffffff};
-    size_t start = below(seed, binary.size), size = MIN(binary.size - start, 1 + below(seed, 32));
+    size_t start = below(seed, binary.size), size = 1 + below(seed, MIN(binary.size - start, 32));
     if (binary.size < 4 || below(seed, 2)) {
         LLVMFuzzerMutate((uint8_t *)binary.data + start, size, size);
         return;

@@ -101,7 +101,7 @@ def all_near(points: list[Vector], others: list[Vector]) -> bool:
         cells[tuple(int(value // DISTANCE) for value in other)].append(other)
 
     def is_near(point: Vector) -> bool:
-        around = itertools.product(*(range(int(v // DISTANCE) - 1, int(v // DISTANCE) + 2) for v in point))
+        around = itertools.product(*([int(value // DISTANCE) + step for step in (0, -1, 1)] for value in point))
         return any(math.dist(point, other) <= DISTANCE for cell in around for other in cells.get(cell, ()))
 
     return len(points) > 0 and all(map(is_near, points))

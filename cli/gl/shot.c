@@ -190,7 +190,7 @@ static bool write_png(const picture *settings, const uint8_t *rgba, const char *
     bool written = ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error);
     if (written) {
         ingot_sink sink = ingot_output_sink(&output);
-        bool complete = ingot_encode_png(&sink, rgba, settings->width, settings->height, NULL, &error);
+        bool complete = ingot_encode_png(rgba, settings->width, settings->height, NULL, sink, &error);
         written = ingot_output_close(&output, complete, &error);
     }
     if (!written) cli_print_error(path, &error);

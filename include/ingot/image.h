@@ -144,8 +144,8 @@ typedef struct ingot_png_options {
 } ingot_png_options;
 
 // Writes tight rows of pixels as a PNG file. Without INGOT_WITH_PNG it fails as unsupported.
-INGOT_API bool ingot_encode_png(const ingot_sink *sink, const void *pixels, uint32_t width, uint32_t height,
-                                const ingot_png_options *options, ingot_error *error);
+INGOT_API bool ingot_encode_png(const void *pixels, uint32_t width, uint32_t height, const ingot_png_options *options,
+                                ingot_sink sink, ingot_error *error);
 
 #ifdef __cplusplus
 }

@@ -124,7 +124,7 @@ static bool encode(job *work, const ingot_sink *sink, const png_source *source) 
 #endif
 
 static bool check_arguments(job *work, const ingot_sink *sink, const png_source *source) {
-    if (!sink || !sink->write || !source->pixels) {
+    if (!sink->write || !source->pixels) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the sink or the pixels are NULL");
     }
     if (source->width == 0 || source->height == 0 || source->width > INT32_MAX || source->height > INT32_MAX) {
@@ -137,8 +137,8 @@ static bool check_arguments(job *work, const ingot_sink *sink, const png_source 
     return true;
 }
 
-bool ingot_encode_png(const ingot_sink *sink, const void *pixels, uint32_t width, uint32_t height,
-                      const ingot_png_options *options, ingot_error *error) {
+bool ingot_encode_png(const void *pixels, uint32_t width, uint32_t height, const ingot_png_options *options,
+                      ingot_sink sink, ingot_error *error) {
     static const ingot_png_options defaults;
     if (!options) options = &defaults;
     png_source source = {.pixels = pixels,
@@ -149,7 +149,7 @@ bool ingot_encode_png(const ingot_sink *sink, const void *pixels, uint32_t width
                          .bottom_up = options->bottom_up};
     job_root root;
     job *work = ingot__job_start(&root, &options->host, error);
-    bool is_written = check_arguments(work, sink, &source) && encode(work, sink, &source);
+    bool is_written = check_arguments(work, &sink, &source) && encode(work, &sink, &source);
     ingot__job_finish(work);
     return is_written;
 }

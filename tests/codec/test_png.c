@@ -228,8 +228,7 @@ static void check_round_trip(const ingot_png_options *options) {
     }
     test_bytes file = {0};
     ingot_sink sink = sink_into(&file);
-    assert_true(
-        ingot_encode_png(&sink, options->bit_depth == 16 ? (void *)wide : narrow, WIDTH, HEIGHT, options, NULL));
+    assert_true(ingot_encode_png(options->bit_depth == 16 ? (void *)wide : narrow, WIDTH, HEIGHT, options, sink, NULL));
     uint8_t type = (uint8_t[]){PNG_GREY, PNG_GREY_ALPHA, PNG_RGB, PNG_RGBA}[options->channel_count - 1];
     check_values(file, &(test_png){WIDTH, HEIGHT, type, (uint8_t)options->bit_depth, .samples = in_file}, false);
     if (options->bit_depth == 8) compare_paths(file);
@@ -254,13 +253,13 @@ static void the_writer_reports_bad_arguments_and_a_failing_sink(void **state) {
     (void)state;
     ingot_sink sink = {refuse_to_write, NULL};
     ingot_error error;
-    assert_false(ingot_encode_png(&sink, "rgba", 1, 1, NULL, &error));
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_FILE);
-    assert_false(ingot_encode_png(&sink, "rgba", 0, 1, NULL, &error));
+    assert_false(ingot_encode_png("rgba", 0, 1, NULL, sink, &error));
     assert_refusal(error, INGOT_ERROR_ARGUMENT, "0 x 1");
-    assert_false(ingot_encode_png(&sink, "rgba", 1, 1, &(ingot_png_options){.channel_count = 5}, &error));
+    assert_false(ingot_encode_png("rgba", 1, 1, &(ingot_png_options){.channel_count = 5}, sink, &error));
     assert_refusal(error, INGOT_ERROR_ARGUMENT, "channels");
-    assert_false(ingot_encode_png(NULL, "rgba", 1, 1, NULL, &error));
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, (ingot_sink){0}, &error));
     assert_refusal(error, INGOT_ERROR_ARGUMENT, "NULL");
 }
 
@@ -272,7 +271,7 @@ static void the_refusals_say_how_to_get_png(void **state) {
     ingot_error error = try_decode(file.data, file.size, NULL);
     assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
     ingot_sink sink = sink_into(&file);
-    assert_false(ingot_encode_png(&sink, "rgba", 1, 1, NULL, &error));
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
     assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
     assert_false(ingot_can_decode(INGOT_IMAGE_PNG));
     free(file.data);

@@ -57,7 +57,7 @@ static bool collect(void *bytes, const void *data, size_t size) {
 
 void add_image(test_document *doc, const uint8_t *rgba, uint32_t width, uint32_t height) {
     test_bytes png = {0};
-    assert_true(ingot_encode_png(&(ingot_sink){collect, &png}, rgba, width, height, NULL, NULL));
+    assert_true(ingot_encode_png(rgba, width, height, NULL, (ingot_sink){collect, &png}, NULL));
     add_view(doc, png.data, png.size, "");
     free(png.data);
 }

@@ -32,8 +32,8 @@ static bool encode_png(cnj_converter *converter, cnj_bytes *bytes, const ingot_i
         const ingot_pixel_level *level = &pixels->levels[0];
         const void *rgba = halved ? halve(converter->work, level) : level->data;
         ingot_sink sink = ingot__cnj_text_sink(converter);
-        bool encoded = rgba && ingot_encode_png(&sink, rgba, level->width, level->height,
-                                                &(ingot_png_options){.host = host}, &error);
+        bool encoded = rgba && ingot_encode_png(rgba, level->width, level->height, &(ingot_png_options){.host = host},
+                                                sink, &error);
         ingot_pixels_free(pixels);
         if (!rgba || converter->failed) return false;
         if (encoded) return ingot__cnj_take_text(converter, bytes);
