@@ -80,6 +80,15 @@ static void add_png(test_document *doc, uint16_t grey) {
     free(png.data);
 }
 
+static void expect_pixel(const ingot_cnj_file *png, const uint8_t rgba[4]) {
+    ingot_image image;
+    assert_true(ingot_image_from_memory(&image, png->data, png->size, NULL));
+    assert_int_equal(image.format, INGOT_IMAGE_PNG);
+    const ingot_pixels *pixels = ingot_decode_image(&image, NULL, NULL);
+    assert_memory_equal(pixels->levels[0].data, rgba, 4);
+    ingot_pixels_free(pixels);
+}
+
 static void skins_land_where_gltf_puts_them(void **state) {
     (void)state;
     // The mesh's node is moved, a plain node lies between the joints, and an animated one above them.
@@ -235,14 +244,25 @@ static void unlit_maps_sample_what_gltf_does(void **state) {
     // Converting what was read back must not halve the map again.
     const ingot_model *back = load_cnj(cnj, "model.cnj");
     const ingot_cnj *again = convert_to_cnj(back);
-    const ingot_cnj_file *file = find_cnj_file(again, "model_texocc0.png");
-    ingot_image image;
-    assert_true(ingot_image_from_memory(&image, file->data, file->size, NULL));
-    const ingot_pixels *pixels = ingot_decode_image(&image, NULL, NULL);
-    assert_memory_equal(pixels->levels[0].data, ((uint8_t[]){127, 127, 127, 201}), 4);
-    ingot_pixels_free(pixels);
+    expect_pixel(find_cnj_file(again, "model_texocc0.png"), (uint8_t[]){127, 127, 127, 201});
     ingot_cnj_free(again);
     ingot_free(back);
+    ingot_cnj_free(cnj);
+}
+
+static void webp_becomes_png(void **state) {
+    (void)state;
+    if (!ingot_can_decode(INGOT_IMAGE_PNG) || !ingot_can_decode(INGOT_IMAGE_WEBP)) skip();
+    test_document doc = triangle();
+    const ingot_cnj *cnj = convert(
+        &doc,
+        "'extensionsUsed':['EXT_texture_webp'],'extensionsRequired':['EXT_texture_webp'],"
+        "'images':[{'uri':'data:image/webp;base64,UklGRh4AAABXRUJQVlA4TBEAAAAvAAAAAAdQiirUo/+BiOh/AAA='}],"
+        "'textures':[{'extensions':{'EXT_texture_webp':{'source':0}}}],'materials':[{'emissiveTexture':{'index':0}}],"
+        "'meshes':[{'primitives':[{'attributes':{" SHAPE "},'material':0}]}]");
+    expect_member(cnj, "/meshes/0/emissiveMap", "'model_tex0.png'");
+    expect_pixel(find_cnj_file(cnj, "model_tex0.png"), (uint8_t[]){10, 20, 30, 255});
+    assert_int_equal(find_cnj_file(cnj, "model.cnj")->report.warning_count, 0);
     ingot_cnj_free(cnj);
 }
 
@@ -478,6 +498,7 @@ int main(void) {
         cmocka_unit_test(steps_and_splines_survive_as_keys),
         cmocka_unit_test(numbers_and_names_cannot_mislead),
         cmocka_unit_test(unlit_maps_sample_what_gltf_does),
+        cmocka_unit_test(webp_becomes_png),
         cmocka_unit_test(nothing_is_lost_in_silence),
         cmocka_unit_test(gpu_instances_get_bones_and_share_files),
         cmocka_unit_test(index_width_follows_the_vertex_count),
