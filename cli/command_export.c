@@ -51,10 +51,10 @@ static int write_cnj(const cli_call *call, const char *source, const char *folde
     const ingot_cnj *cnj = ingot_cnj_convert(model, name, &options, &error);
     ingot_free(model);
     if (!cnj) return cli_print_error(source, &error);
-    int status = ingot_cnj_save(cnj, folder, &error) ? CLI_DONE : cli_print_error(*folder ? folder : ".", &error);
-    if (status == CLI_DONE) print_models(cnj, folder);
+    bool saved = ingot_cnj_save(cnj, folder, &options.host, &error);
+    if (saved) print_models(cnj, folder);
     ingot_cnj_free(cnj);
-    return status;
+    return saved ? CLI_DONE : cli_print_error(*folder ? folder : ".", &error);
 }
 
 static int export_cnj(const cli_call *call, const char *source, const char *path) {

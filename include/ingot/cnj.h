@@ -2,7 +2,7 @@
 // guide. To read CNJ, give a descriptor to ingot_load_file.
 //
 //     const ingot_cnj *cnj = ingot_cnj_convert(model, "fox", NULL, &error);
-//     if (!cnj || !ingot_cnj_save(cnj, "content", &error)) ...
+//     if (!cnj || !ingot_cnj_save(cnj, "content", NULL, &error)) ...
 //     ingot_cnj_free(cnj);
 //
 // Every call is safe on any thread, and any number may use one model or one result at once.
@@ -50,8 +50,9 @@ INGOT_API const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const cha
                                              const ingot_cnj_options *options, ingot_error *error);
 
 // Writes the files into `folder`, which is UTF-8 and is made if need be, replacing any of the same names. Each appears
-// whole or not at all, in order, so a descriptor never appears before what it refers to.
-INGOT_API bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, ingot_error *error);
+// whole or not at all, and the Models only once all the rest have. `host` may be NULL; by default, many files are
+// written by more threads than there are processors.
+INGOT_API bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error);
 
 // NULL is fine.
 INGOT_API void ingot_cnj_free(const ingot_cnj *cnj);

@@ -385,11 +385,11 @@ static void files_are_published_with_the_descriptor_last(void **state) {
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(&doc, MESH);
     ingot_error error;
-    assert_true(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/content", &error));
+    assert_true(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/content", NULL, &error));
     ingot_free(load_file(BUILD_DIR "/cnj-saved/content/model.cnj", NULL));
     // A folder in a sidecar's place makes the save fail half way.
-    assert_true(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/blocked/model_mesh0_verts.bin", &error));
-    assert_false(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/blocked/", &error));
+    assert_true(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/blocked/model_mesh0_verts.bin", NULL, &error));
+    assert_false(ingot_cnj_save(cnj, BUILD_DIR "/cnj-saved/blocked/", NULL, &error));
     struct stat status;
     assert_int_not_equal(stat(BUILD_DIR "/cnj-saved/blocked/model.cnj", &status), 0);
 
@@ -398,7 +398,7 @@ static void files_are_published_with_the_descriptor_last(void **state) {
         "{\"cnjVersion\":1,\"type\":\"Model\",\"meshes\":[{\"effect\":\"PbrEffect\",\"vertexStride\":48,"
         "\"vertices\":\"content/model_mesh0_verts.bin\",\"indices\":\"content/model_mesh0_idx.bin\"}]}";
     ingot_cnj_file file = {"nested.cnj", (const uint8_t *)nested, strlen(nested), .kind = INGOT_CNJ_MODEL};
-    assert_true(ingot_cnj_save(&(ingot_cnj){&file, 1}, BUILD_DIR "/cnj-saved/content", &error));
+    assert_true(ingot_cnj_save(&(ingot_cnj){&file, 1}, BUILD_DIR "/cnj-saved/content", NULL, &error));
     const ingot_load_options rooted = {.root = BUILD_DIR "/cnj-saved"};
     assert_null(try_load_file(BUILD_DIR "/cnj-saved/content/nested.cnj", NULL, &error));
     ingot_free(load_file(BUILD_DIR "/cnj-saved/content/nested.cnj", &rooted));

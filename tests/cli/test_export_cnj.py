@@ -1,0 +1,53 @@
+"""Exporting CNJ, and the other commands on what was exported."""
+
+import json
+import sys
+import unittest
+
+from program import ProgramTest
+
+CAMERA = {"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}
+
+
+class ExportCnj(ProgramTest):
+    def test_round_trip_with_a_unit_scale(self) -> None:
+        source = self.write_model(nodes=[{"mesh": 0, "camera": 0, "translation": [4, 0, 0]}], cameras=[CAMERA])
+        done = self.ingot("export", source, "-o", "out/a.b.cnj", "--unit-scale", "0.5")
+        self.assertEqual(done.stdout, "out/a.b.cnj\n")
+        self.assertIn("a.b.cnj: cameras-dropped", done.stderr)
+        names = sorted(path.name for path in (self.folder / "out").iterdir())
+        self.assertEqual(names, ["a.b.cnj", "a.b_mesh0_idx.bin", "a.b_mesh0_verts.bin"])
+        self.assertEqual(self.info("out/a.b.cnj")["counts"]["triangles"], 1)
+        self.ingot("export", "out/a.b.cnj", "-o", "back.obj")
+        lines = (self.folder / "back.obj").read_text().splitlines()
+        self.assertEqual([line for line in lines if line.startswith("v ")], ["v 2 0 0", "v 2.5 0 0", "v 2 1 0"])
+
+    def test_many_files(self) -> None:
+        source = self.write_model(nodes=[{"mesh": 0}] * 40, scenes=[{"nodes": list(range(40))}])
+        self.ingot("export", source, "-o", "deep/er/a.cnj")
+        self.assertEqual(len(list((self.folder / "deep/er").iterdir())), 81)
+        self.assertEqual(self.info("deep/er/a.cnj")["counts"]["instances"], 40)
+
+    def test_a_refusal_writes_nothing(self) -> None:
+        self.ingot("export", self.write_model(meshes=[], nodes=[{}]), "-o", "out/a.cnj", status=1)
+        self.ingot("export", self.write_model(), "-o", "out/a.cnj", "--clip", "0", status=2)
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_an_error_names_the_file_and_the_field(self) -> None:
+        self.ingot("export", self.write_model(), "-o", "a.cnj")
+        descriptor = json.loads((self.folder / "a.cnj").read_text())
+        descriptor["meshes"][0]["alphaMode"] = "GLASS"
+        (self.folder / "a.cnj").write_text(json.dumps(descriptor))
+        self.assertIn("a.cnj: /meshes/0/alphaMode: ", self.ingot("info", "a.cnj", status=1).stderr)
+
+    @unittest.skipIf(sys.platform == "win32", "links need a privilege")
+    def test_a_link_cannot_leave_the_root(self) -> None:
+        self.ingot("export", self.write_model(), "-o", "out/a.cnj")
+        sidecar = self.folder / "out/a_mesh0_idx.bin"
+        sidecar.symlink_to(sidecar.rename(self.folder / "indices.bin"))
+        self.assertIn("/meshes/0/indices", self.ingot("info", "out/a.cnj", status=1).stderr)
+        self.ingot("info", "out/a.cnj", "--root", ".")
+
+
+if __name__ == "__main__":
+    unittest.main()
