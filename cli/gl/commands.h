@@ -16,7 +16,7 @@
                                          "in world space, or the first UV set.", 0}, \
     {"--environment", "studio|white|none", "The light from all around, to which the model's own lights add.", 0}, \
     {"--exposure", "STOPS", "Brighten the picture, or darken it with a negative number.", 0}, \
-    {"--background", "R,G,B", "Its sRGB colour, from 0 to 255 each. Default: 224,226,230.", 0}, \
+    {"--background", "R,G,B", "Its sRGB colour, from 0 to 255 each. Default: 104,110,120.", 0}, \
     {"--skeleton", NULL, "Draw the joints and bones over the model.", 0}
 // clang-format on
 

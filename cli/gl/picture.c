@@ -63,7 +63,7 @@ void read_picture_options(picture *settings, const cli_call *call) {
     settings->view.exposure = (float)cli_number(call, "--exposure", 0);
     if (fabsf(settings->view.exposure) > 64) cli_usage_error(call, "--exposure takes stops from -64 to 64");
 
-    ingot_vec3 color = {224, 226, 230};
+    ingot_vec3 color = {104, 110, 120};
     read_point(&color, call, "--background");
     if (fminf(color.x, fminf(color.y, color.z)) < 0 || fmaxf(color.x, fmaxf(color.y, color.z)) > 255) {
         cli_usage_error(call, "--background takes three numbers from 0 to 255");

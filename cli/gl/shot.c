@@ -104,7 +104,7 @@ static bool time_frames(shot *s, const ingot_gl_item *items, uint8_t *rgba) {
         if (!draw_frame(s, items) || !ingot_gl_target_read(s->target, rgba, &s->error)) return false;
         frames++;
     } while (cli_seconds() - start < TIMING_SECONDS);
-    cli_line(stdout, CLI_PLAIN, "%s: %.1f frames a second", ingot_gl_renderer(s->setup->gl),
+    cli_line(stdout, CLI_PLAIN, "%s: %.2f frames a second", ingot_gl_renderer(s->setup->gl),
              frames / (cli_seconds() - start));
     return true;
 }

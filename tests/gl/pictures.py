@@ -11,7 +11,7 @@ INGOT = sys.argv.pop(1)
 SKIPPED = 77
 Color = tuple[int, ...]
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
-BACKGROUND = (224, 226, 230)
+BACKGROUND = (104, 110, 120)
 
 
 def square(color: Color, **members: Any) -> str:
