@@ -2,6 +2,7 @@
 #include "base/checked.h"
 #include "base/vector.h"
 #include "model/derive.h"
+#include "model/rest_bounds.h"
 
 static bool refuse_overflow(job *work, const ingot_node *node, const char *what) {
     return FAIL(work, INGOT_ERROR_INVALID, AT("/nodes/#", node->source_index),
@@ -34,6 +35,7 @@ typedef struct placer {
     placement *placements;
     size_t placement_count;
     ingot_instance *instances;
+    rest_tables tables;
     atomic_flag bounds_lock;
 } placer;
 
@@ -131,49 +133,13 @@ static bool make_groups(placer *all) {
     return true;
 }
 
-static ingot_box morphed_bounds(const ingot_primitive *primitive, const float *weights) {
-    ingot_box bounds = primitive->bounds;
-    for (uint32_t i = 0; i < primitive->target_count; i++) {
-        ingot_vec3 a = vec3_scale(primitive->targets[i].bounds.min, weights[i]);
-        ingot_vec3 b = vec3_scale(primitive->targets[i].bounds.max, weights[i]);
-        bounds = (ingot_box){vec3_add(bounds.min, vec3_min(a, b)), vec3_add(bounds.max, vec3_max(a, b))};
-    }
-    return bounds;
-}
-
-// A mesh's box at rest in its own space, apart for the primitives that follow the node and those that follow a skin.
-typedef struct rest_shape {
-    ingot_box rigid, skinned;
-    uint32_t joint_count;
-} rest_shape;
-
-static rest_shape shape_at_rest(const ingot_model *model, const placement *placed) {
+static rest_shape shape_at_rest(const placer *all, const placement *placed) {
+    const ingot_model *model = all->builder->model;
     const ingot_mesh *mesh = &model->meshes[placed->mesh];
     if (placed->skin == INGOT_NONE && mesh->target_count == 0) return (rest_shape){mesh->bounds, EMPTY_BOX, 0};
     const float *weights = placed->node == INGOT_NONE ? mesh->weights : model->nodes[placed->node].weights;
-    rest_shape shape = {EMPTY_BOX, EMPTY_BOX, 0};
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const ingot_primitive *primitive = &mesh->primitives[i];
-        bool is_skinned = placed->skin != INGOT_NONE && primitive->influence_set_count > 0;
-        ingot_box *part = is_skinned ? &shape.skinned : &shape.rigid;
-        *part = box_union(*part, morphed_bounds(primitive, weights));
-        if (is_skinned) shape.joint_count = MAX(shape.joint_count, primitive->skin_joint_count);
-    }
-    return shape;
-}
-
-// A skinned vertex is a weighted mean of where each joint would put it, so it lies within all those boxes together.
-static void place_by_skin(ingot_instance *instance, const ingot_model *model, const rest_shape *shape) {
-    const ingot_skin *skin = &model->skins[instance->skin];
-    uint32_t joint_count = MIN(shape->joint_count, skin->joint_count), mirroring = 0;
-    for (uint32_t i = 0; i < joint_count; i++) {
-        ingot_mat4 matrix;
-        affine_multiply(&matrix, &model->nodes[skin->joints[i]].world, &skin->inverse_binds[i]);
-        instance->bounds = box_union(instance->bounds, ingot__box_transform(&matrix, shape->skinned));
-        mirroring += matrix_determinant(&matrix) < 0;
-    }
-    instance->world = IDENTITY_MATRIX;
-    if (joint_count > 0) instance->mirrored = 2 * mirroring > joint_count;
+    rest_shape shape = ingot__rest_shape(&all->tables, placed->mesh, weights);
+    return placed->skin == INGOT_NONE ? (rest_shape){box_union(shape.rigid, shape.skinned), EMPTY_BOX, 0} : shape;
 }
 
 static bool fill_instances(findings *found, void *context, size_t begin, size_t end) {
@@ -182,7 +148,11 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
     ingot_box bounds = EMPTY_BOX;
     for (const placement *placed = all->placements + begin; placed < all->placements + end; placed++) {
         const ingot_node *node = placed->node == INGOT_NONE ? NULL : &model->nodes[placed->node];
-        rest_shape shape = shape_at_rest(model, placed);
+        rest_shape shape = shape_at_rest(all, placed);
+        bool skin_mirrors = false;
+        ingot_box skinned = shape.joint_count == 0
+                                ? EMPTY_BOX
+                                : ingot__skinned_rest_bounds(&all->tables, placed->skin, &shape, &skin_mirrors);
         for (uint32_t copy = 0; copy < placed->count; copy++) {
             ingot_instance *instance = &all->instances[placed->first_instance + copy];
             instance->world = node ? node->world : IDENTITY_MATRIX;
@@ -199,7 +169,11 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
             instance->copy = placed->instancing == INGOT_NONE ? INGOT_NONE : copy;
             instance->mirrored = matrix_determinant(&instance->world) < 0;
             instance->visible = placed->visible;
-            if (placed->skin != INGOT_NONE) place_by_skin(instance, model, &shape);
+            if (placed->skin != INGOT_NONE) {
+                instance->world = IDENTITY_MATRIX;
+                instance->bounds = box_union(instance->bounds, skinned);
+                instance->mirrored = skin_mirrors;
+            }
             if (placed->visible) bounds = box_union(bounds, instance->bounds);
             if (box_is_finite(instance->bounds)) continue;
             return node ? refuse_overflow(found->work, node, "the bounds of its mesh are")
@@ -219,7 +193,10 @@ bool ingot__derive_instances(model_builder *builder) {
     ingot_model *model = builder->model;
     placer all = {.builder = builder, .bounds_lock = ATOMIC_FLAG_INIT};
     model->bounds = EMPTY_BOX;
-    if (!list_placements(&all) || !check_instancing_limits(&all) || !make_groups(&all)) return false;
+    if (!list_placements(&all) || !check_instancing_limits(&all) || !make_groups(&all) ||
+        !ingot__rest_tables_build(builder->work, &all.tables, model)) {
+        return false;
+    }
     model->instances = all.instances = NEW(&builder->work->result, ingot_instance, model->instance_count);
     uint64_t cost = 30 * (uint64_t)model->instance_count;
     return all.instances && ingot__for_ranges(&builder->found, all.placement_count, cost, fill_instances, &all);
