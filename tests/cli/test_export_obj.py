@@ -1,0 +1,59 @@
+"""ingot export to OBJ, at rest and with --clip and --time."""
+
+import base64
+import struct
+import unittest
+
+from program import TRIANGLE, ProgramTest
+
+
+class ExportObj(ProgramTest):
+    def write_clips(self) -> str:
+        """Clips that move the triangle from 0 to 1 along x, and scale it up from nothing, in seconds 1 to 3."""
+        data = TRIANGLE + struct.pack("<2f", 1, 3)
+        floats = {"bufferView": 0, "componentType": 5126}
+        accessors = [
+            floats | {"count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 0]},
+            floats | {"count": 2, "type": "SCALAR", "byteOffset": len(TRIANGLE), "min": [1], "max": [3]},
+            floats | {"count": 2, "type": "VEC3"},
+        ]
+        clips = [
+            {
+                "name": name,
+                "samplers": [{"input": 1, "output": 2}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": path}}],
+            }
+            for name, path in [("Slide", "translation"), ("7", "scale")]
+        ]
+        uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+        views = [{"buffer": 0, "byteLength": len(data)}]
+        buffers = [{"byteLength": len(data), "uri": uri}]
+        return self.write_model(accessors=accessors, animations=clips, bufferViews=views, buffers=buffers)
+
+    def test_poses(self) -> None:
+        model = self.write_clips()
+        for options, second_vertex in [
+            ("", "v 1 0 0"),
+            ("--clip Slide", "v 1 0 0"),
+            ("--clip 0 --time 1.5", "v 1.25 0 0"),
+            ("--clip Slide --time 9", "v 2 0 0"),
+            ("--clip 7 --time 2", "v 0.5 0 0"),
+            ("--clip 0 --time 2 --axes unity --unit-scale 10", "v -15 0 0"),
+        ]:
+            self.ingot("export", model, "-o", "out.obj", *options.split())
+            self.assertEqual((self.folder / "out.obj").read_text().splitlines()[2], second_vertex, options)
+
+    def test_an_unknown_clip_lists_those_there_are(self) -> None:
+        model = self.write_clips()
+        for clip in ("Run", "2", "99999999999999999999999"):
+            message = self.ingot("export", model, "-o", "out.obj", "--clip", clip, status=1).stderr
+            self.assertRegex(message, rf"no clip '{clip}'.*\n +0  Slide  1 to 3 s\n +1  7 ")
+        self.assertFalse((self.folder / "out.obj").exists())
+
+    def test_wrong_usage(self) -> None:
+        for options in ("-o out.obj --time 1", "-o out.obj --clip 0 --time soon", "-o out.stl", ""):
+            self.ingot("export", self.write_clips(), *options.split(), status=2)
+
+
+if __name__ == "__main__":
+    unittest.main()
