@@ -140,8 +140,10 @@ static bool resolve_sparse(findings *found, const document *doc, doc_accessor *a
                               ? survey_indices(sparse->indices, sparse->count, INGOT_UINT16)
                               : survey_indices(sparse->indices, sparse->count, sparse->index_type);
     if (survey.highest >= accessor->count) {
+        size_t entry = 0;
+        while (index_at(sparse->indices, entry, sparse->index_type) != survey.highest) entry++;
         return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
-                    "a sparse index is %u, but the accessor has %u elements", (unsigned)survey.highest,
+                    "entry %zu is %u, but the accessor has %u elements", entry, (unsigned)survey.highest,
                     (unsigned)accessor->count);
     }
     sparse->is_ordered = survey.faults == 0;

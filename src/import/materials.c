@@ -123,12 +123,12 @@ static void convert_specular_glossiness(ingot_material *material) {
 static bool import_material(findings *found, const importer *import, ingot_material *material, uint32_t index) {
     doc_material *source = import->doc->materials.at[index];
     *material = source->values;
-    // Where there is metallic-roughness data as well, it is the author's own conversion.
-    ingot_vec4 color = material->base_color;
-    bool has_own_conversion = source->slots[INGOT_ROLE_BASE_COLOR] || source->slots[INGOT_ROLE_METALLIC_ROUGHNESS] ||
-                              color.x != 1 || color.y != 1 || color.z != 1 || color.w != 1;
-    bool needs_conversion = (material->features & INGOT_FEATURE_SPECULAR_GLOSSINESS) && !has_own_conversion;
-    if (needs_conversion) source->slots[INGOT_ROLE_BASE_COLOR] = source->slots[INGOT_ROLE_GLOSS_DIFFUSE];
+    // Metallic-roughness data beside the extension is only a fallback, for readers that lack it.
+    bool needs_conversion = material->features & INGOT_FEATURE_SPECULAR_GLOSSINESS;
+    if (needs_conversion) {
+        source->slots[INGOT_ROLE_BASE_COLOR] = source->slots[INGOT_ROLE_GLOSS_DIFFUSE];
+        source->slots[INGOT_ROLE_METALLIC_ROUGHNESS] = NULL;
+    }
     if (!import_slots(found, import->model, material, source, index)) return false;
     if ((uint32_t)material->alpha_mode == UNKNOWN_KEYWORD) {
         note_in_material(found, REPORT_VALUE_UNKNOWN, index, "/alphaMode", 0);

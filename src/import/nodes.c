@@ -55,7 +55,7 @@ static uint32_t number_tree(const forest *trees, uint32_t root, uint32_t *next) 
             continue;
         }
         uint32_t child = link->children->values[link->subtree_end++];
-        if (trees->from_source[child] != INGOT_NONE) continue;
+        if (trees->from_source[child] != INGOT_NONE || trees->links[child].parent != node) continue;
         trees->to_source[*next] = node = child;
         trees->from_source[child] = (*next)++;
         depth++;
@@ -84,6 +84,31 @@ static bool number_nodes(const forest *trees) {
         if (!CHECK_LIMIT(import->work, &import->builder->limits, node_depth, depth, AT("/nodes/#", i))) return false;
     }
     return next == count || refuse_cycle(trees);
+}
+
+// Some exporters leave a scene's roots under a helper node that is in no scene. Such a root is cut loose, as players
+// that start from the scene would see it.
+static bool detach_listed_children(const forest *trees) {
+    importer *import = trees->import;
+    const document *doc = import->doc;
+    bool *is_listed = NEW_ZEROED(&import->work->scratch, bool, doc->nodes.count);
+    if (!is_listed) return false;
+    for (uint32_t s = 0; s < doc->scenes.count; s++) {
+        const index_list *roots = doc->scenes.at[s]->nodes;
+        for (uint32_t i = 0; roots && i < roots->count; i++) is_listed[roots->values[i]] = true;
+    }
+    bool has_changed = false;
+    for (uint32_t i = 0; i < doc->nodes.count;) {
+        uint32_t node = trees->to_source[i];
+        tree_link *link = &trees->links[node];
+        i = is_listed[node] ? link->subtree_end : i + 1;
+        if (!is_listed[node] || link->parent == INGOT_NONE) continue;
+        NOTE(import->found, REPORT_ROOT_DETACHED, AT("/nodes/#", node));
+        link->parent = INGOT_NONE;
+        has_changed = true;
+    }
+    for (uint32_t i = 0; has_changed && i < doc->nodes.count; i++) trees->links[i].subtree_end = 0;
+    return !has_changed || number_nodes(trees);
 }
 
 static void take_matrix(findings *found, ingot_node *node, const doc_node *source) {
@@ -181,7 +206,8 @@ bool ingot__import_nodes(importer *import) {
     uint32_t count = import->doc->nodes.count;
     forest trees = {import, NEW(&work->scratch, tree_link, count), NEW(&work->result, uint32_t, count),
                     NEW(&work->scratch, uint32_t, count)};
-    if (!trees.links || !trees.from_source || !trees.to_source || !find_parents(&trees) || !number_nodes(&trees))
+    if (!trees.links || !trees.from_source || !trees.to_source || !find_parents(&trees) || !number_nodes(&trees) ||
+        !detach_listed_children(&trees))
         return false;
     model->nodes = NEW(&work->result, ingot_node, count);
     model->node_from_source = trees.from_source;
