@@ -85,12 +85,28 @@ size_t ingot__json_unescape(char *destination, const char *text, size_t length) 
     return (size_t)(next - destination);
 }
 
+static const char *skip_digits(const char *at) {
+    const char *first = at;
+    while (*at >= '0' && *at <= '9') at++;
+    return at > first ? at : NULL;
+}
+
+// Checks the grammar without working out the value. NULL also for the words that stand for numbers.
+static const char *skip_number(const char *at) {
+    at += *at == '-';
+    at = *at == '0' && !skip_digits(at + 1) ? at + 1 : *at == '0' ? NULL : skip_digits(at);
+    if (at && *at == '.') at = skip_digits(at + 1);
+    if (at && (*at | 0x20) == 'e') at = skip_digits(at + 1 + (at[1] == '-' || at[1] == '+'));
+    return at;
+}
+
 static const char *skip_scalar(json_scanner *scanner, const char *at) {
     if (*at == '"') return json_skip_string(scanner, at);
     if ((*at == 't' && strncmp(at, "true", 4) == 0) || (*at == 'n' && strncmp(at, "null", 4) == 0)) return at + 4;
     if (*at == 'f' && strncmp(at, "false", 5) == 0) return at + 5;
-    float value;
-    const char *after = ingot__json_float(at, scanner->end, &value);
+    const char *after = skip_number(at);
+    if (after) return after;
+    after = ingot__json_float(at, scanner->end, &(float){0});
     if (!after) return ingot__json_fault(scanner, at, "a value");
     if (after[-1] > '9') scanner->seen |= JSON_SAW_NOT_FINITE;
     return after;
