@@ -54,9 +54,8 @@ static const char *const members[] = {
     "accessors 'type':'MAT4'",
     "accessors 'sparse':{'count':1,'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':0}}",
     "bufferViews 'byteStride':16",
-    "bufferViews "
-    "'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteLength':36,'byteStride':4,'count':9,'mode':'ATTRIBUTES'}"
-    "}",
+    ("bufferViews 'extensions':{'EXT_meshopt_compression':"
+     "{'buffer':0,'byteLength':36,'byteStride':4,'count':9,'mode':'ATTRIBUTES'}}"),
     "buffers 'uri':'a/../b%20.bin'",
     "primitives 'mode':1",
     "primitives 'mode':5",

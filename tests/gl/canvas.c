@@ -90,7 +90,7 @@ ingot_gl_view front_view(ingot_gl_pass pass, ingot_gl_environment environment) {
 
 canvas draw_pose(const ingot_pose *pose, const ingot_gl_view *view, uint32_t variant) {
     ingot_error error;
-    canvas picture;
+    canvas picture = {0};
     ingot_gl_target *target = ingot_gl_target_create(test_gl, CANVAS_SIZE, CANVAS_SIZE, 1, &error);
     ingot_gl_model *uploaded = target ? ingot_gl_upload(test_gl, pose->model, NULL, &error) : NULL;
     if (target) ingot_gl_target_begin(target, (ingot_vec4){0, 0, 0, 0});
