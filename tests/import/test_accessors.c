@@ -218,7 +218,7 @@ TEST(spans_are_checked) {
         {POINTS "'bufferView':0,'count':1,'byteOffset':18446744073709551612", "/accessors/1/byteOffset",
          "whole number"},
         {POINTS "'bufferView':1,'count':1", "/accessors/1", "byteStride"},
-        {SPARSE(3, "'componentType':5121", ""), "/accessors/1/sparse/indices", "index is 7"},
+        {SPARSE(3, "'componentType':5121", ""), "/accessors/1/sparse/indices", "entry 2 is 7"},
         {SPARSE(2, "'componentType':5125", ""), "/accessors/1/sparse/indices", "end at byte 8"},
         {SPARSE(1, "'componentType':5126", ""), "/accessors/1/sparse/indices/componentType", "5126"},
         {SPARSE(1, "'componentType':5121", ",'byteOffset':28"), "/accessors/1/sparse/values", "end at byte 40"},
