@@ -105,6 +105,7 @@ static crew *hire(job *work) {
         member->work = i == 0 ? work : &member->own_job;
         member->own_job = (job){.result = {.pool = &work->root->result, .error = &member->own_error},
                                 .scratch = {.pool = &work->root->scratch, .error = &member->own_error},
+                                .staging = {.pool = &work->root->staging, .error = &member->own_error},
                                 .error = &member->own_error,
                                 .root = work->root,
                                 .vectors = work->vectors,

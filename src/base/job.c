@@ -18,11 +18,12 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     root->host = host ? *host : (ingot_host){0};
     if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
     root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX, .lock = ATOMIC_FLAG_INIT};
-    root->result = root->scratch = (pool){.heap = &root->heap};
+    root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
     root->crew = NULL;
     root->stage = "";
     root->main = (job){.result = {.pool = &root->result, .error = error},
                        .scratch = {.pool = &root->scratch, .error = error},
+                       .staging = {.pool = &root->staging, .error = error},
                        .error = error,
                        .root = root,
                        .vectors = !root->host.portable && has_vector_unit()};
@@ -36,12 +37,17 @@ holdings ingot__job_take_result(job *work) {
     return ingot__pool_take(&work->root->result);
 }
 
+void ingot__job_drop_staging(job *work) {
+    ingot__pool_release(&work->root->staging);
+}
+
 void ingot__job_finish(job *work) {
     job_root *root = work->root;
     ingot__crew_dismiss(root->crew);
     root->crew = NULL;
-    ingot__holdings_release(ingot__pool_take(&root->scratch));
-    ingot__holdings_release(ingot__pool_take(&root->result));
+    ingot__job_drop_staging(work);
+    ingot__pool_release(&root->scratch);
+    ingot__pool_release(&root->result);
 }
 
 bool ingot__job_stage(job *work, const char *stage) {

@@ -16,6 +16,7 @@ typedef struct job_root job_root;
 typedef struct job {
     arena result;   // For what the caller keeps: see ingot__job_take_result.
     arena scratch;  // Freed when the job finishes.
+    arena staging;  // Freed by ingot__job_drop_staging, before the job's last stages need their memory.
     ingot_error *error;
     job_root *root;
     void *workspace;
@@ -29,7 +30,7 @@ struct job_root {
     job main;
     ingot_host host;
     heap heap;
-    pool result, scratch;
+    pool result, scratch, staging;
     struct crew *crew;  // Made when first needed.
     const char *stage;
     ingot_error own_error;
@@ -40,6 +41,8 @@ struct job_root {
 job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error);
 // Takes over everything allocated from any thread's `result`.
 holdings ingot__job_take_result(job *work);
+// No thread may use its `staging` afterwards.
+void ingot__job_drop_staging(job *work);
 void ingot__job_finish(job *work);
 
 #define FAIL(work, code, where, ...) (ingot__error_set((work)->error, code, where, __VA_ARGS__), false)

@@ -222,6 +222,11 @@ void ingot__pool_plan(pool *owner, uint64_t size) {
     owner->block_size = (size_t)MAX((uint64_t)owner->block_size, MIN(size, (uint64_t)LARGEST_PLANNED_BLOCK));
 }
 
+void ingot__pool_release(pool *owner) {
+    for (const block *old = owner->blocks; old; old = old->older) owner->heap->used -= old->size;
+    ingot__holdings_release(ingot__pool_take(owner));
+}
+
 holdings ingot__pool_take(pool *owner) {
     holdings held = {owner->heap->allocator, owner->blocks};
     *owner = (pool){.heap = owner->heap};

@@ -104,6 +104,7 @@ bool ingot__arena_expect(arena *from, uint64_t size);
 // Says that about `size` bytes are coming, so that the pool can take them at once, in huge pages if that pays.
 void ingot__pool_plan(pool *owner, uint64_t size);
 
+void ingot__pool_release(pool *owner);
 holdings ingot__pool_take(pool *owner);
 void ingot__holdings_release(holdings held);
 

@@ -98,6 +98,6 @@ const char *ingot__read_attributes(reader *state, const char *at, const field *r
             return ingot__reader_refuse(state, at, "more than %zu attributes", most);
     }
     attributes->count = (uint32_t)((state->stack.count - mark) / sizeof(doc_attribute));
-    attributes->at = pop_bytes(state, &state->work->scratch, mark, 0);
+    attributes->at = pop_bytes(state, state->memory, mark, 0);
     return attributes->at ? close_with(state, at, '}') : NULL;
 }

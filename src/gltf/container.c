@@ -8,8 +8,7 @@
 enum {
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
-    MOST_CHUNKS = 1024,
-    LONG_TEXT = THRESHOLD(1 << 20, 1)
+    MOST_CHUNKS = 1024
 };
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix) {
@@ -35,7 +34,8 @@ static bool read_text(model_builder *builder, container *opened, input *file, ui
     if (!CHECK_LIMIT(work, &builder->limits, json_bytes, size, WHOLE_FILE)) return false;
     // The document takes about as much as its text, and a model seldom more than twice the binary data.
     bool has_own_block = size >= LONG_TEXT;
-    ingot__pool_plan(&work->root->scratch, has_own_block ? size + size / 2 : 3 * size);
+    ingot__pool_plan(size >= LARGE_DOCUMENT ? &work->root->staging : &work->root->scratch,
+                     has_own_block ? size + size / 2 : 3 * size);
     ingot__pool_plan(&work->root->result, 2 * (file->size - size) + size);
     char *text = has_own_block ? ingot__block_allocate(&work->scratch, size + TEXT_PADDING)
                                : NEW(&work->scratch, char, size + TEXT_PADDING);

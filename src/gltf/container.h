@@ -6,7 +6,11 @@
 #include "model/builder.h"
 
 enum {
-    HEAD_SIZE = 64
+    HEAD_SIZE = 64,
+    // From here on, the text gets a block of its own, which the model can reuse.
+    LONG_TEXT = THRESHOLD(1 << 20, 1),
+    // And from here on the document goes into staging memory.
+    LARGE_DOCUMENT = THRESHOLD(8 << 20, 1)
 };
 
 typedef struct json_text {

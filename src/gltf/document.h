@@ -1,5 +1,5 @@
 // The glTF document as the file has it: typed and with every reference in range, but not yet interpreted.
-// It lives in scratch memory. Its strings are in the job's result, so that the model can keep them.
+// It does not outlive the import. Its strings are in the job's result, so that the model can keep them.
 #ifndef INGOT_GLTF_DOCUMENT_H
 #define INGOT_GLTF_DOCUMENT_H
 

@@ -1,5 +1,6 @@
 #include "gltf/parse.h"
 
+#include "gltf/container.h"
 #include "gltf/extensions.h"
 #include "gltf/reader.h"
 #include "ingot/extras.h"
@@ -113,6 +114,7 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
         .scanner = {.end = text + size,
                     .depth_limit = (uint32_t)MIN(builder->limits.json_depth, (uint64_t)JSON_MAX_DEPTH)},
         .work = builder->work,
+        .memory = size >= LARGE_DOCUMENT ? &builder->work->staging : &builder->work->scratch,
         .found = &builder->found,
         .give_up_at = text + size + 1,
         .options = builder->options,

@@ -44,7 +44,7 @@ FOLDED const char *quick_vector(reader *state, const char *at, float *vector, si
 }
 
 FOLDED const char *quick_bounds(reader *state, const char *at, const float_list **bounds) {
-    float_list *read = arena_allocate(&state->work->scratch, 1, sizeof(float_list) + 4 * sizeof(float));
+    float_list *read = arena_allocate(state->memory, 1, sizeof(float_list) + 4 * sizeof(float));
     size_t count = 0;
     at = read ? quick_floats(state, at, read->values, 4, &count) : NULL;
     if (!at) return NULL;

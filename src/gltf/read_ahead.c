@@ -58,7 +58,11 @@ static bool read_piece(job *work, void *context, size_t index) {
     const char *end = at + MIN(all->size - (index == 0), (size_t)(text_end - at));
     all->has_quotes[index] = index == 0 || memchr(at, '"', (size_t)(end - at));
     if (!all->has_quotes[index]) return true;
-    reader state = {.scanner = main->scanner, .work = work, .options = main->options, .text = main->text};
+    reader state = {.scanner = main->scanner,
+                    .work = work,
+                    .memory = main->memory == &main->work->staging ? &work->staging : &work->scratch,
+                    .options = main->options,
+                    .text = main->text};
     state.give_up_at = end + MIN(all->size, (size_t)(text_end - end));
 
     // Each miss may have cost as much as the piece, so a piece that keeps missing is left to the real reader.
@@ -78,7 +82,7 @@ static bool read_piece(job *work, void *context, size_t index) {
         element_run *run = APPEND(&work->scratch, &all->runs[index], element_run);
         if (!run) return false;
         uint32_t count = (uint32_t)(state.stack.count / sizeof(void *));
-        *run = (element_run){at, read_until, shape, {pop_bytes(&state, &work->scratch, 0, 0), count}, state.summary};
+        *run = (element_run){at, read_until, shape, {pop_bytes(&state, state.memory, 0, 0), count}, state.summary};
         if (!run->objects.at) return false;
         at = read_until;
     }

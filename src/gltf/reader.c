@@ -58,7 +58,7 @@ const char *ingot__read_elements(reader *state, const char *at, const schema *sh
             at = run->end;
         } else {
             size_t mark = state->stack.count;
-            void *object = arena_allocate(&state->work->scratch, 1, shape->size);
+            void *object = arena_allocate(state->memory, 1, shape->size);
             at = object && at < state->give_up_at ? read_object(state, at, shape, object) : NULL;
             state->stack.count = mark;
             if (!at || !push_bytes(state, &object, sizeof object)) return NULL;
@@ -84,7 +84,7 @@ static const char *read_object_list(reader *state, const char *at, const schema 
         at = skip_space(state, at);
         size_t count = (state->stack.count - mark) / sizeof(void *);
         if (count >= INGOT_NONE) return ingot__reader_refuse(state, at, "more elements than 32 bits can count");
-        objects = (object_list){pop_bytes(state, &state->work->scratch, mark, 0), (uint32_t)count};
+        objects = (object_list){pop_bytes(state, state->memory, mark, 0), (uint32_t)count};
         if (!objects.at) return NULL;
     }
     memcpy(value, &objects, sizeof objects);
@@ -97,7 +97,7 @@ ALWAYS_INLINE const char *read_row(reader *state, const char *at, const schema *
     switch (row->kind) {
     case FIELD_PART: return read_object(state, at, row->schema, object);
     case FIELD_OBJECT: {
-        void *child = arena_allocate(&state->work->scratch, 1, row->schema->size);
+        void *child = arena_allocate(state->memory, 1, row->schema->size);
         memcpy(value, &child, sizeof child);
         return child ? ingot__read_object(state, at, row->schema, child) : NULL;
     }

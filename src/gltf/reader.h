@@ -35,6 +35,7 @@ typedef struct element_run {
 struct reader {
     json_scanner scanner;
     job *work;
+    arena *memory;  // Of the document.
     // NULL while reading ahead. Such a reader knows no paths, so it gives up at anything that would need one.
     findings *found;
     const char *give_up_at;
@@ -144,7 +145,7 @@ ALWAYS_INLINE const char *leave(reader *state, const char *after) {
 ALWAYS_INLINE bool push_bytes(reader *state, const void *item, size_t size) {
     list *stack = &state->stack;
     if (UNLIKELY(stack->capacity - stack->count < size) &&
-        !ingot__list_reserve(&state->work->scratch, stack, stack->count + size + THRESHOLD(256U, 0U), 1)) {
+        !ingot__list_reserve(state->memory, stack, stack->count + size + THRESHOLD(256U, 0U), 1)) {
         return false;
     }
     memcpy((uint8_t *)stack->items + stack->count, item, size);

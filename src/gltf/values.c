@@ -13,7 +13,7 @@ static const char *read_text(reader *state, const char *at, text_span *text) {
     if (LIKELY(state->scanner.seen == 0)) return after;
     if ((state->scanner.seen & JSON_SAW_CONTROL) && !ingot__reader_note(state, REPORT_TEXT_CONTROL)) return NULL;
     if ((state->scanner.seen & JSON_SAW_NOT_UTF8) && !ingot__reader_note(state, REPORT_TEXT_REPAIRED)) return NULL;
-    char *decoded = NEW(&state->work->scratch, char, text->length);
+    char *decoded = NEW(state->memory, char, text->length);
     if (!decoded) return NULL;
     *text = (text_span){decoded, ingot__json_unescape(decoded, text->text, text->length)};
     return after;
@@ -140,7 +140,7 @@ static bool store_floats(reader *state, size_t mark, const field *row, void *val
         return true;
     }
     bool is_list = row->kind != FIELD_MATRIX;
-    void *stored = pop_bytes(state, &state->work->scratch, mark, is_list ? sizeof(float_list) : 0);
+    void *stored = pop_bytes(state, state->memory, mark, is_list ? sizeof(float_list) : 0);
     if (stored && is_list) ((float_list *)stored)->count = (uint32_t)MIN(count, (size_t)UINT32_MAX);
     memcpy(value, &stored, sizeof stored);
     return stored != NULL;
@@ -206,7 +206,7 @@ static const char *read_list(reader *state, const char *at, const field *row, vo
     uint32_t count = (uint32_t)*index;
     state->depth--;
 
-    void *items = pop_bytes(state, &state->work->scratch, mark, row->kind == FIELD_INDEX_LIST ? sizeof(index_list) : 0);
+    void *items = pop_bytes(state, state->memory, mark, row->kind == FIELD_INDEX_LIST ? sizeof(index_list) : 0);
     if (!items) return NULL;
     if (row->kind == FIELD_INDEX_LIST) {
         ((index_list *)items)->count = count;

@@ -48,7 +48,9 @@ static bool decode_streams(importer *import, json_text *json) {
         return false;
     }
     recycle_text(import, json);
-    return ingot__streams_decode_shared(&import->streams);
+    // The largest array comes first, while it still fits there.
+    import->model->nodes = NEW(&import->work->result, ingot_node, import->doc->nodes.count);
+    return import->model->nodes && ingot__streams_decode_shared(&import->streams);
 }
 
 bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file) {
@@ -75,5 +77,6 @@ bool ingot__import_document(model_builder *builder, document *doc, container *op
                      ingot__import_instancing(import) && ingot__import_skins(import) &&
                      ingot__job_stage(work, "clips") && ingot__import_clips(import) && ingot__keep_accessors(import);
     if (succeeded) ingot__note_absent_buffers(import->found, doc);
+    ingot__job_drop_staging(work);
     return succeeded;
 }

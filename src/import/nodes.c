@@ -209,8 +209,7 @@ bool ingot__import_nodes(importer *import) {
     if (!trees.links || !trees.from_source || !trees.to_source || !find_parents(&trees) || !number_nodes(&trees) ||
         !detach_listed_children(&trees))
         return false;
-    model->nodes = NEW(&work->result, ingot_node, count);
     model->node_from_source = trees.from_source;
     model->node_count = count;
-    return model->nodes && ingot__for_ranges(import->found, count, 40 * (uint64_t)count, fill_range, &trees);
+    return ingot__for_ranges(import->found, count, 40 * (uint64_t)count, fill_range, &trees);
 }
