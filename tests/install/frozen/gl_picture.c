@@ -33,7 +33,7 @@ static bool save(const char *path, const uint8_t *rgba, ingot_error *error) {
     ingot_output output;
     if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE, error)) return false;
     ingot_sink sink = ingot_output_sink(&output);
-    return ingot_output_close(&output, ingot_encode_png(&sink, rgba, SIZE, SIZE, NULL, error), error);
+    return ingot_output_close(&output, ingot_encode_png(rgba, SIZE, SIZE, NULL, sink, error), error);
 }
 
 int main(int argc, char **argv) {
