@@ -158,7 +158,8 @@ class Bench:
 
     def folder(self) -> None:
         """Whole folders, by each file's ratio to its fastest peer"""
-        contenders = self.ingots()[:2] + [c for c in self.contenders("import") if c.is_peer]
+        ours = [*self.ingots()[:2], Contender("ingot, skip_images", (self.program("ingot"), "--skip-images"))]
+        contenders = ours + [c for c in self.contenders("import") if c.is_peer]
         for folder in filter(Path.is_dir, self.args.paths):
             paths = [p for p in folder.rglob("*") if p.suffix in (".gltf", ".glb") and self.is_chosen(str(p))]
             measured = {path: interleaved(contenders, path, self.args.runs) for path in sorted(paths)}
@@ -167,10 +168,10 @@ class Bench:
                 sys.exit(f"{folder} has too few files that both ingot and a peer load.")
             title = f"{folder}: {len(pairs)} of {len(paths)} files that both load"
             table = Table(title, "Loader", "Lowest", "Quartile 1", "Median", "Quartile 3", "Ahead on")
-            for i in range(2):
+            for i, contender in enumerate(ours):
                 speeds = [peer.least / rows[i].least for rows, peer in pairs.values()]
                 figures = (f"{speed:.2f}x" for speed in [min(speeds), *statistics.quantiles(speeds)])
-                table.row(contenders[i].name, *figures, str(sum(speed > 1 for speed in speeds)))
+                table.row(contender.name, *figures, str(sum(speed > 1 for speed in speeds)))
             listing = self.args.build / "bench" / "folder.tsv"
             lines = (f"{p}\t{rows[0].least}\t{rows[1].least}\t{peer.least}\n" for p, (rows, peer) in pairs.items())
             listing.write_text("file\tingot_ms\tone_thread_ms\tpeer_ms\n" + "".join(lines))

@@ -1,4 +1,4 @@
-// ingot as a contender: bench_ingot [--one-thread] [--map] [--images]
+// ingot as a contender: bench_ingot [--one-thread] [--map] [--skip-images] [--images]
 #include <stdlib.h>
 
 #include "contender.h"
@@ -95,6 +95,7 @@ int main(int argc, char **argv) {
     (void)argc;
     options.host.thread_count = has_argument(argv, "--one-thread") ? 1 : 0;
     options.map_files = has_argument(argv, "--map");
+    options.skip_images = has_argument(argv, "--skip-images");
     decodes_images = has_argument(argv, "--images");
     return serve(&(contender){load, sum_model, release});
 }

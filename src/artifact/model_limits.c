@@ -1,38 +1,7 @@
 #include "artifact/model_limits.h"
 
 #include "base/checked.h"
-#include "base/table.h"
-
-// Adds `count` to `total` unless this array has been counted.
-static bool count_once(job *work, table *seen, uint64_t *total, const void *array, uint32_t count) {
-    uint64_t key[] = {(uintptr_t)array, count};
-    uint32_t *entry = ingot__table_entry(&work->scratch, seen, key, sizeof key);
-    if (!entry) return false;
-    if (*entry == INGOT_NONE) *total += count;
-    *entry = 0;
-    return true;
-}
-
-static bool check_geometry(job *work, const ingot_model *model, const ingot_limits *limits) {
-    const ingot_primitive *primitives = model->primitives;
-    uint64_t vertices = 0, indices = 0;
-    for (uint32_t i = 0; i < model->primitive_count; i++) {
-        vertices += primitives[i].vertex_count;
-        indices += primitives[i].index_count;
-    }
-    if (vertices <= limits->vertices && indices <= limits->indices) return true;
-
-    table seen_vertices = {0}, seen_indices = {0};
-    vertices = indices = 0;
-    for (uint32_t i = 0; i < model->primitive_count; i++) {
-        if (!count_once(work, &seen_vertices, &vertices, primitives[i].positions, primitives[i].vertex_count) ||
-            !count_once(work, &seen_indices, &indices, primitives[i].indices, primitives[i].index_count)) {
-            return false;
-        }
-    }
-    return CHECK_LIMIT(work, limits, vertices, vertices, AT_POINTER("/meshes")) &&
-           CHECK_LIMIT(work, limits, indices, indices, AT_POINTER("/meshes"));
-}
+#include "model/geometry_limits.h"
 
 static bool check_depth(job *work, const ingot_model *model, const ingot_limits *limits) {
     if (model->node_count <= limits->node_depth) return true;
@@ -93,6 +62,6 @@ bool ingot__check_model_limits(job *work, const ingot_model *model, const ingot_
            CHECK_LIMIT(work, limits, primitives, model->primitive_count, AT_POINTER("/meshes")) &&
            CHECK_LIMIT(work, limits, accessors, model->accessor_count, AT_POINTER("/accessors")) &&
            CHECK_LIMIT(work, limits, buffer_views, model->buffer_view_count, AT_POINTER("/bufferViews")) &&
-           check_geometry(work, model, limits) && check_depth(work, model, limits) &&
+           ingot__check_geometry_limits(work, model, limits) && check_depth(work, model, limits) &&
            check_instances(work, model, limits) && check_images(work, model, limits);
 }

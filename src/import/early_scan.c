@@ -6,7 +6,7 @@
 #include "gltf/storage.h"
 
 enum {
-    FEWEST_VERTICES = THRESHOLD(1 << 16, 3),
+    FEWEST_ELEMENTS = THRESHOLD(1 << 16, 3),
     // Bytes, in whole elements of every size. A task is about a huge page, and a step fits the second-level cache.
     TASK_SIZE = THRESHOLD(48 * 43690, 96),
     STEP_SIZE = THRESHOLD(48 * 5462, 48)
@@ -16,8 +16,7 @@ typedef struct scanned_array {
     uint32_t accessor, buffer;
     stream_use use;
     uint64_t offset, size;  // Within the buffer.
-
-    scan_result result;
+    scan_result result;     // Not sound until it has been scanned.
 } scanned_array;
 
 // The uses whose data can stay as it is in the file, with the format that allows it.
@@ -34,13 +33,17 @@ static size_t size_of_element(stream_use use) {
 // Nothing has been validated yet but the references.
 static bool consider(job *work, early_scan *scan, uint32_t index, stream_use use) {
     const doc_accessor *accessor = scan->doc->accessors.at[index];
-    if (accessor->view == INGOT_NONE || accessor->sparse || accessor->count == 0 || !is_final_format(accessor, use))
+    if (accessor->count < FEWEST_ELEMENTS || accessor->view == INGOT_NONE || accessor->sparse ||
+        !is_final_format(accessor, use))
         return true;
     const doc_view *view = scan->doc->views.at[accessor->view];
     uint64_t offset = view->offset + (accessor->offset == UINT64_MAX ? 0 : accessor->offset);
     if (view->ext_meshopt || view->khr_meshopt || offset % 4 != 0) return true;
     if (view->stride != INGOT_NONE && view->stride != size_of_element(use)) return true;
 
+    uint32_t *listed = ingot__table_entry(&work->scratch, &scan->by_accessor, &index, sizeof index);
+    if (!listed || *listed != INGOT_NONE) return listed != NULL;
+    *listed = 0;
     scanned_array *added = APPEND(&work->scratch, &scan->arrays, scanned_array);
     if (!added) return false;
     *added = (scanned_array){index,        view->buffer, use, offset, (uint64_t)accessor->count * size_of_element(use),
@@ -60,7 +63,7 @@ static int compare_arrays(const void *left, const void *right) {
 
 static bool consider_primitive(job *work, early_scan *scan, const doc_primitive *primitive) {
     const doc_attributes *attributes = &primitive->attributes;
-    if (attributes->count == 0 || scan->doc->accessors.at[attributes->at[0].accessor]->count < FEWEST_VERTICES)
+    if (attributes->count == 0 || scan->doc->accessors.at[attributes->at[0].accessor]->count < FEWEST_ELEMENTS)
         return true;
     for (uint32_t i = 0; i < attributes->count; i++) {
         if (!consider(work, scan, attributes->at[i].accessor, (stream_use)attributes->at[i].semantic)) return false;
@@ -79,7 +82,13 @@ bool ingot__early_scan_start(job *work, early_scan *scan, const document *doc) {
             if (!consider_primitive(work, scan, doc->meshes.at[m]->primitives.at[p])) return false;
         }
     }
-    if (scan->arrays.count > 1) qsort(scan->arrays.items, scan->arrays.count, sizeof(scanned_array), compare_arrays);
+    scanned_array *arrays = scan->arrays.items;
+    if (scan->arrays.count > 1) qsort(arrays, scan->arrays.count, sizeof *arrays, compare_arrays);
+    for (uint32_t i = 0; i < scan->arrays.count; i++) {
+        uint32_t *entry = ingot__table_entry(&work->scratch, &scan->by_accessor, &arrays[i].accessor, sizeof(uint32_t));
+        if (!entry) return false;
+        *entry = i;
+    }
     return true;
 }
 
@@ -188,12 +197,7 @@ const uint8_t *ingot__read_and_scan(job *work, void *context, uint32_t buffer, i
         return NULL;
     for (size_t i = 0; i < all.spans.count; i++) {
         const span *part = (const span *)all.spans.items + i;
-        if (!part->array) continue;
-        combine(&part->array->result, &part->result, part->offset == part->array->offset);
-        uint32_t *entry =
-            ingot__table_entry(&work->scratch, &scan->by_accessor, &part->array->accessor, sizeof(uint32_t));
-        if (!entry) return NULL;
-        *entry = (uint32_t)(part->array - arrays);
+        if (part->array) combine(&part->array->result, &part->result, part->offset == part->array->offset);
     }
     return all.bytes;
 }

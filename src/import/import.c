@@ -22,9 +22,40 @@ static bool import_labels(importer *import) {
     return true;
 }
 
-static bool resolve_storage(importer *import, const container *opened, input *file) {
+// Copies a URI out of the JSON text, with its closing quote.
+static bool move_uri(job *work, text_span *uri) {
+    if (!uri->text) return true;
+    char *copy = NEW_ZEROED(&work->scratch, char, (uint64_t)uri->length + TEXT_PADDING);
+    if (copy) uri->text = memcpy(copy, uri->text, uri->length + 1);
+    return copy != NULL;
+}
+
+// Without data URIs the JSON text has served already, and buffers that are about to be read can take its memory.
+static bool recycle_text_for_buffers(importer *import, json_text *json) {
     document *doc = import->doc;
-    return ingot__early_scan_start(import->work, &import->scan, doc) &&
+    if (!json->block || import->builder->options->map_files) return true;
+    uint64_t coming = doc->nodes.count * (uint64_t)sizeof(ingot_node), uri_bytes = 0;
+    for (uint32_t i = 0; i < doc->buffers.count; i++) {
+        if (doc->buffers.at[i]->length < json->size) coming += doc->buffers.at[i]->length;
+        uri_bytes += doc->buffers.at[i]->uri.length;
+    }
+    for (uint32_t i = 0; i < doc->images.count; i++) uri_bytes += doc->images.at[i]->uri.length;
+    if (coming < json->size / 2 || uri_bytes > json->size / 16) return true;
+    for (uint32_t i = 0; i < doc->buffers.count; i++) {
+        if (!move_uri(import->work, &doc->buffers.at[i]->uri)) return false;
+    }
+    for (uint32_t i = 0; i < doc->images.count; i++) {
+        if (!move_uri(import->work, &doc->images.at[i]->uri)) return false;
+    }
+    ingot__block_recycle(&import->work->scratch, json->block, 0, &import->work->result);
+    json->block = NULL;
+    return true;
+}
+
+static bool resolve_storage(importer *import, container *opened, input *file) {
+    document *doc = import->doc;
+    return recycle_text_for_buffers(import, &opened->json) &&
+           ingot__early_scan_start(import->work, &import->scan, doc) &&
            ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->found, doc) &&
            ingot__decode_meshopt(import->builder, doc) && ingot__resolve_accessors(import->found, doc) &&
            ingot__decode_draco(import->builder, doc);

@@ -7,6 +7,7 @@
 
 #include "import/influences.h"
 #include "model/derive.h"
+#include "model/geometry_limits.h"
 
 enum {
     // A part stops looking after this many misses, and this many more for each element taken: so the time is linear.
@@ -191,5 +192,5 @@ bool ingot__split_by_joints(model_builder *builder, uint32_t limit) {
     model->primitives = next;
     model->primitive_count = (uint32_t)split.primitives.count;
     for (uint32_t m = 0; m < model->mesh_count; next += meshes[m++].primitive_count) meshes[m].primitives = next;
-    return true;
+    return ingot__check_geometry_limits(builder->work, model, &builder->limits);
 }

@@ -3,6 +3,7 @@
 #include "import/primitives.h"
 #include "ingot/extras.h"
 #include "model/derive.h"
+#include "model/geometry_limits.h"
 
 static bool build_range(findings *found, void *context, size_t begin, size_t end) {
     const importer *import = context;
@@ -20,39 +21,6 @@ static bool make_counting(importer *import) {
     for (uint32_t i = 0; counting && i < import->longest_counting; i++) counting[i] = i;
     import->counting = counting;
     return counting != NULL;
-}
-
-// Adds an array's length to `*total`, unless it was counted before.
-static bool count_once(importer *import, table *seen, const void *array, uint32_t length, uint64_t *total) {
-    uint32_t *counted = ingot__table_entry(&import->work->scratch, seen, (const void *)&array, sizeof array);
-    if (!counted) return false;
-    uint32_t before = *counted == INGOT_NONE ? 0 : *counted;
-    *total += MAX(length, before) - before;
-    *counted = MAX(length, before);
-    return true;
-}
-
-// The plan was checked already, but lists are longer than strips, and normals and tangents split vertices.
-static bool check_totals(importer *import) {
-    const ingot_model *model = import->model;
-    const ingot_limits *limits = &import->builder->limits;
-    uint64_t vertices = 0, indices = 0;
-    for (uint32_t i = 0; i < model->primitive_count; i++) {
-        vertices += model->primitives[i].vertex_count;
-        indices += model->primitives[i].index_count;
-    }
-    if (vertices <= limits->vertices && indices <= limits->indices) return true;
-    table seen_vertices = {0}, seen_indices = {0};
-    vertices = indices = 0;
-    for (const ingot_primitive *primitive = model->primitives; primitive < model->primitives + model->primitive_count;
-         primitive++) {
-        if (!count_once(import, &seen_vertices, primitive->positions, primitive->vertex_count, &vertices) ||
-            !count_once(import, &seen_indices, primitive->indices, primitive->index_count, &indices)) {
-            return false;
-        }
-    }
-    return CHECK_LIMIT(import->work, limits, vertices, vertices, AT_POINTER("/meshes")) &&
-           CHECK_LIMIT(import->work, limits, indices, indices, AT_POINTER("/meshes"));
 }
 
 // By convention they are in the mesh's extras; some exporters put them in the first primitive's.
@@ -140,5 +108,6 @@ bool ingot__import_meshes(importer *import) {
     }
     model->meshes = meshes;
     model->mesh_count = import->doc->meshes.count;
-    return check_totals(import);
+    // The plan was checked already, but lists are longer than strips, and normals and tangents split vertices.
+    return ingot__check_geometry_limits(import->work, model, &import->builder->limits);
 }

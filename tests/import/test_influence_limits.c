@@ -112,12 +112,32 @@ static void split_primitives_pose_as_the_whole_does(void **state) {
     }
 }
 
+static test_document *add_three_joints_in_a_row(test_document *doc) {
+    ADD_FLOATS(doc, "VEC3", 0, 0, 0, 1, 0, 0, 2, 0, 0);
+    ADD_SHORTS(doc, "VEC4", 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0);
+    ADD_FLOATS(doc, "VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    return doc;
+}
+
+static void vertices_that_a_split_repeats_count_against_the_limit(void **state) {
+    (void)state;
+    const char *strip = "'meshes':[{'primitives':[{'mode':3,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],"
+                        "'skins':[{'joints':[1,2,3]}],'nodes':[{'mesh':0,'skin':0},{'children':[2,3]},{},{}]";
+    ingot_load_options options = {.max_joints_per_draw = 2, .limits.vertices = 3};
+    ingot_error error = refuse_document(add_three_joints_in_a_row(&(test_document){0}), strip, &options);
+    assert_int_equal(error.code, INGOT_ERROR_LIMIT);
+    assert_non_null(strstr(error.message, "--max-vertices"));
+    options.limits.vertices = 4;
+    ingot_free(load_document(add_three_joints_in_a_row(&(test_document){0}), strip, &options));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_heaviest_of_all_sets_are_kept),
         cmocka_unit_test(a_cap_that_loses_nothing_is_not_reported),
         cmocka_unit_test(an_element_with_too_many_joints_is_refused),
         cmocka_unit_test(split_primitives_pose_as_the_whole_does),
+        cmocka_unit_test(vertices_that_a_split_repeats_count_against_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

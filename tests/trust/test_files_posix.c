@@ -193,6 +193,8 @@ TEST(only_regular_files_are_read) {
     ingot_error error;
     assert_null(try_load_file("root/pipe", NULL, &error));
     expect_error(error, INGOT_ERROR_PATH, "", "not a regular file");
+    assert_int_equal(symlink("/dev/null", "root/device"), 0);
+    expect_error(need_buffer("device", "/"), INGOT_ERROR_PATH, "/buffers/0/uri", "not a regular file");
     assert_int_equal(symlink("loop", "root/loop"), 0);
     expect_error(need_buffer("loop", NULL), INGOT_ERROR_FILE, "/buffers/0/uri", "does not exist");
 }
