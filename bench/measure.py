@@ -22,6 +22,7 @@ class Contender:
     name: str
     command: tuple[str, ...]
     is_peer: bool = False
+    own_file: Path | None = None  # Loaded in place of the file that the others load.
 
 
 @dataclass
@@ -49,6 +50,7 @@ class Process:
     """A running contender."""
 
     def __init__(self, contender: Contender) -> None:
+        self.own_file = contender.own_file
         self.child = subprocess.Popen(contender.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
     def __enter__(self) -> "Process":
@@ -62,7 +64,7 @@ class Process:
         """The numbers of the answer; none if the contender refused or died."""
         assert self.child.stdin and self.child.stdout
         with suppress(BrokenPipeError):
-            self.child.stdin.write(os.fsencode(f"{request} {path.absolute()}\n"))
+            self.child.stdin.write(os.fsencode(f"{request} {(self.own_file or path).absolute()}\n"))
         words = self.child.stdout.readline().split()
         return [float(word) for word in words[1:]] if words[:1] == [b"ok"] else []
 

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import chart
@@ -178,17 +179,26 @@ class Bench:
             print(f"Each file: {listing}", file=sys.stderr)
 
     def artifact(self) -> None:
-        """Artifacts"""
-        table = Table("Minimum times", "Source", "Artifact MiB", "Source ms", "Artifact ms", "Mapped ms")
+        """Artifacts. Speed is that of the mapped one, relative to the fastest peer's import of the source"""
+        table = Table("Minimum times", "Source", "Artifact MiB", "Peer ms", "Copied ms", "Mapped ms", "Speed")
         copied, _, mapped = self.ingots()
+        speeds = []
         with tempfile.TemporaryDirectory(dir=self.args.build) as folder:
-            for path, _job in self.files():
+            for path in (path for path, job in self.files() if job == "import"):
                 compiled = Path(folder, "model.ingot")
                 command = [self.args.build / "ingot", "compile", path, "-o", compiled, "--force"]
                 subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-                results = interleaved([copied], path, self.args.runs)
-                results += interleaved([copied, mapped], compiled, self.args.runs)
-                table.row(path.name, f"{input_bytes(compiled) / MIB:.1f}", *(milliseconds(r.least) for r in results))
+                openers = [replace(contender, own_file=compiled) for contender in (copied, mapped)]
+                peers = [contender for contender in self.contenders("import") if contender.is_peer]
+                results = interleaved(openers + peers, path, self.args.runs)
+                peer = best_peer(results)
+                if not peer:
+                    continue
+                speeds.append(peer.least / results[1].least)
+                times = (milliseconds(result.least) for result in (peer, *results[:2]))
+                table.row(path.name, f"{input_bytes(compiled) / MIB:.1f}", *times, f"{speeds[-1]:.1f}x")
+        if len(speeds) > 1:
+            print(f"\nGeometric mean: {statistics.geometric_mean(speeds):.1f}x")
 
     def print_growth(self, cases: Iterator[tuple[str, str, list[Path]]]) -> None:
         headings = "Small ms", "Large ms", "Large peak MiB", "Time a byte", "Memory a byte"
