@@ -75,6 +75,10 @@ static bool read_requests(model_builder *builder, list *colliders) {
     const ingot_model *model = builder->model;
     for (uint32_t i = 0; i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
+        if (i + 32 < model->node_count) {
+            __builtin_prefetch(&node[32].extras);
+            __builtin_prefetch(node[16].extras);
+        }
         if (LIKELY(!may_have_key(node->extras))) continue;
         ingot_json extras = ingot_extras_find(node->extras, "");
         ingot_collider_shape shape = read_shape(&builder->found, node, ingot_json_member(extras, "collider"));

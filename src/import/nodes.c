@@ -22,8 +22,10 @@ typedef struct forest {
 static bool find_parents(const forest *trees) {
     importer *import = trees->import;
     const document *doc = import->doc;
-    for (uint32_t i = 0; i < doc->nodes.count; i++)
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        if (i + 32 < doc->nodes.count) __builtin_prefetch(&doc->nodes.at[i + 32]->children);
         trees->links[i] = (tree_link){doc->nodes.at[i]->children, INGOT_NONE, 0};
+    }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const index_list *children = trees->links[i].children;
         for (uint32_t k = 0; children && k < children->count; k++) {

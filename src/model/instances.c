@@ -13,6 +13,9 @@ bool ingot__derive_world_matrices(model_builder *builder) {
     ingot_node *nodes = WRITABLE(ingot_node, builder->model->nodes);
     for (uint32_t i = 0; i < builder->model->node_count; i++) {
         ingot_node *node = &nodes[i];
+        if (i + 16 < builder->model->node_count) {
+            for (size_t line = 0; line < sizeof *node; line += 64) __builtin_prefetch((char *)&node[16] + line, 1);
+        }
         if (node->parent == INGOT_NONE) {
             node->world = node->local;
         } else {
