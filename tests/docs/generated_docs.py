@@ -7,25 +7,33 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = ["../README", "report-codes", "limits", "extensions", "command-line"]
 BEGIN, END = "<!-- Made from the library's table by ./dev docs. -->\n", "<!-- End of the table. -->\n"
+EXAMPLE_BEGIN, EXAMPLE_END = "<!-- Copied from examples/draw_calls.c by ./dev docs. -->\n", "<!-- End of the example."
 
 
 def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
+def with_part(text: str, begin: str, part: str, end: str) -> str:
+    return f"{text[:text.index(begin)]}{begin}\n{part}\n{text[text.index(end):]}"
+
+
 def expected_text(page: Path, build: Path) -> str:
     if page.stem == "command-line":
         return output(build / "ingot", "help", "--as", "markdown")
     text = page.read_text(encoding="utf-8")
-    table = output(build / "tests/docs/print_table", page.stem)
-    return f"{text[:text.index(BEGIN)]}{BEGIN}\n{table}\n{text[text.index(END):]}"
+    if page.stem == "README":
+        source = (ROOT / "examples/draw_calls.c").read_text(encoding="utf-8")
+        return with_part(text, EXAMPLE_BEGIN, f"```c\n{source[source.index('#include'):]}```\n", EXAMPLE_END)
+    return with_part(text, BEGIN, output(build / "tests/docs/print_table", page.stem), END)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("pages", nargs="*", default=["report-codes", "limits", "extensions", "command-line"])
+    parser.add_argument("pages", nargs="*", default=PAGES)
     parser.add_argument("--write", action="store_true")
     args = parser.parse_args()
     changes: list[str] = []
