@@ -72,7 +72,7 @@ typedef struct ingot_sphere {
 INGOT_API ingot_mat4 ingot_matrix_multiply(const ingot_mat4 *a, const ingot_mat4 *b);
 INGOT_API ingot_mat4 ingot_matrix_from_transform(const ingot_transform *transform);
 // Inverts an affine matrix. Returns false, and writes the identity, if it has no finite inverse.
-INGOT_API bool ingot_matrix_invert(ingot_mat4 *inverse, const ingot_mat4 *matrix);
+INGOT_API bool ingot_matrix_invert_affine(ingot_mat4 *inverse, const ingot_mat4 *matrix);
 
 typedef enum ingot_error_code {
     INGOT_OK = 0,
@@ -105,7 +105,8 @@ typedef struct ingot_error {
 // A stable lower-case name such as "truncated". Static; safe on any thread.
 INGOT_API const char *ingot_error_code_name(ingot_error_code code);
 
-// Set both functions or neither. One call into ingot never runs them on two threads at once.
+// Set both functions or neither. One call into ingot never runs them on two threads at once. ingot asks for huge pages
+// only for memory of its own; large models load faster if yours has them.
 typedef struct ingot_allocator {
     void *(*allocate)(void *user, size_t size);  // Aligned as by malloc; NULL on failure.
     void (*release)(void *user, void *memory, size_t size);
@@ -123,8 +124,8 @@ typedef struct ingot_scheduler {
 } ingot_scheduler;
 
 typedef struct ingot_progress {
-    // `stage` is a static lower-case word such as "parse"; `fraction` runs from 0 to 1 within it. Return false to
-    // cancel. Never runs on two threads at once, but may run inside one of your scheduler's tasks.
+    // `stage` is a static lower-case word such as "parse"; `fraction`, at most 1, is how far its current step has
+    // got. Return false to cancel. Runs on the calling thread or in your scheduler's tasks, never twice at once.
     bool (*update)(void *user, const char *stage, float fraction);
     void *user;
 } ingot_progress;

@@ -49,7 +49,7 @@ typedef enum ingot_flat_instance_flag {
     INGOT_FLAT_HIDDEN = 0x4      // Only with `include_hidden`.
 } ingot_flat_instance_flag;
 
-// One placement of one shape. 176 bytes.
+// One placement of one shape. 192 bytes.
 typedef struct ingot_flat_instance {
     ingot_mat4 world, inverse_world;
     ingot_vec3 bounds_min;  // In world space.
@@ -59,6 +59,7 @@ typedef struct ingot_flat_instance {
     uint32_t flags;
     uint32_t part;
     uint32_t source_instance, source_node;  // In that part's model. The node may be INGOT_NONE.
+    uint32_t reserved[4];
 } ingot_flat_instance;
 
 // One use of an image by a material. 64 bytes.
@@ -74,7 +75,7 @@ typedef struct ingot_flat_texture {
     uint32_t reserved[2];
 } ingot_flat_texture;
 
-// The fields mean what those of ingot_material do, which has the rarer ones too. 160 bytes.
+// The fields mean what those of ingot_material do, which has the rarer ones too. 192 bytes.
 typedef struct ingot_flat_material {
     ingot_vec4 base_color;
     ingot_vec3 emissive;  // Already multiplied by the emissive strength.
@@ -95,6 +96,7 @@ typedef struct ingot_flat_material {
     uint32_t first_texture, texture_count;  // All of its textures, those above among them, by ascending role.
     ingot_vec3 sheen_color;
     float sheen_roughness;
+    uint32_t reserved[8];
 } ingot_flat_material;
 
 // Where to find an image's bytes. The scene does not copy them.
@@ -111,6 +113,9 @@ typedef struct ingot_flat_part {
     uint32_t first_material, material_count;  // All of the model's, in its order.
     uint32_t skipped_primitives;              // Placements of points and lines, which have no surface.
     uint32_t approximated_textures;           // Those that need a third UV set, and sample the first instead.
+    // For `share_with`: the model, which is only ever compared, and the shapes that a later part may share.
+    const ingot_model *model;
+    uint32_t first_shared_shape, shared_shape_count;
 } ingot_flat_part;
 
 // Start with all zero, and set the allocator if you wish. The scene owns its arrays, which move when it grows. You may
@@ -133,7 +138,7 @@ typedef struct ingot_flat_scene {
 
 // Zero, or a NULL pointer to the whole, means the default.
 typedef struct ingot_flat_options {
-    const ingot_mat4 *root;         // Affine. Places the whole model.
+    const ingot_mat4 *root;         // Affine. Places the whole model, on top of the pose's own root.
     const struct ingot_pose *pose;  // Of this model, and up to date. Default: at rest, skinned and morphed.
     bool variant_is_set;
     uint32_t variant;

@@ -18,7 +18,8 @@ extern "C" {
 #endif
 
 // Your archive or asset store in place of the file system. Set all three functions or none. They are called from one
-// thread at a time, with UTF-8 paths that ingot has normalised and checked against the root.
+// thread at a time. The model's own path arrives as you gave it. The others are normalised, keeping any "scheme://" at
+// its start, and checked against the root.
 typedef struct ingot_file_access {
     void *(*open)(void *user, const char *path, uint64_t *size);  // Any handle, or NULL if there is no such file.
     bool (*read)(void *user, void *file, uint64_t offset, void *destination, size_t size);  // All of it, or false.

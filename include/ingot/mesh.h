@@ -125,6 +125,9 @@ typedef struct ingot_primitive {
     // Only under `max_joints_per_draw`: joint values are then places in this list, whose entries are places in the
     // skin's joints. Without it, joint values are places in the skin's joints themselves.
     const uint32_t *joint_map;
+    // Only where the model keeps its accessors, else NULL: the element of the file's attributes that each vertex came
+    // from. Generating normals or tangents, splitting and optimising all number the vertices anew.
+    const uint32_t *source_vertices;
     uint32_t influence_set_count, attribute_count, target_count, variant_mapping_count, lod_count, joint_map_count;
 
     uint32_t skin_joint_count;  // A skin needs this many joints to move this primitive; 0 if it has no influences.

@@ -1,6 +1,7 @@
 // The model: plain, immutable data that any number of threads may read.
 //
 // If it loaded, every index is in range or INGOT_NONE, every number is finite and every string is UTF-8 and not NULL.
+// An array with a count of 0 may be NULL, here and in every other result of ingot.
 // `extras` is the JSON text of an object's extras, and `extensions` a JSON object of those of its extensions that did
 // not become fields; both are empty where there are none. extras.h reads them.
 #ifndef INGOT_MODEL_H
@@ -53,8 +54,10 @@ typedef struct ingot_instance {
     uint32_t mesh;
     uint32_t skin;              // A primitive of the mesh that has no influences follows the node instead.
     uint32_t instancing, copy;  // Into the model's instancings and their arrays, or INGOT_NONE.
-    bool mirrored;              // Its triangles appear clockwise: swap the front face.
-    bool visible;               // Neither its node nor any ancestor is hidden.
+    // Its triangles appear clockwise: swap the front face. Under a skin, this is so for its largest skinned primitive;
+    // ingot_pose_placement tells for each.
+    bool mirrored;
+    bool visible;  // Neither its node nor any ancestor is hidden.
 } ingot_instance;
 
 // A range of instances with one skin. The group without a skin comes first. None is empty.

@@ -16,11 +16,13 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     if (!error) error = &root->own_error;
     ingot__error_clear(error);
     root->host = host ? *host : (ingot_host){0};
+    root->has_half_an_allocator = !root->host.allocator.allocate != !root->host.allocator.release;
     if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
     root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX, .lock = ATOMIC_FLAG_INIT};
     root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
     root->crew = NULL;
     root->stage = "";
+    atomic_flag_clear(&root->is_reporting);
     root->main = (job){.result = {.pool = &root->result, .error = error},
                        .scratch = {.pool = &root->scratch, .error = error},
                        .staging = {.pool = &root->staging, .error = error},
@@ -52,16 +54,21 @@ void ingot__job_finish(job *work) {
 
 bool ingot__job_stage(job *work, const char *stage) {
     if (work->in_task) return true;
+    if (work->root->has_half_an_allocator)
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the allocator needs both of its functions");
     work->root->stage = stage;
     return ingot__job_progress(work, 0);
 }
 
 bool ingot__job_progress(job *work, float fraction) {
-    const ingot_progress *progress = &work->root->host.progress;
-    // Only one thread ever holds the main job.
-    if (!progress->update || work != &work->root->main) return true;
-    return progress->update(progress->user, work->root->stage, fraction) ||
-           FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
+    job_root *root = work->root;
+    const ingot_progress *progress = &root->host.progress;
+    // ingot's own threads leave it to the caller's. A scheduler may start the main job's runner last, so any reports.
+    if (!progress->update || (work != &root->main && !root->host.scheduler.parallel_for)) return true;
+    if (atomic_flag_test_and_set(&root->is_reporting)) return true;
+    bool goes_on = progress->update(progress->user, root->stage, fraction);
+    atomic_flag_clear(&root->is_reporting);
+    return goes_on || FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
 }
 
 void *ingot__job_workspace(job *work, uint64_t size) {

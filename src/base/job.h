@@ -33,6 +33,8 @@ struct job_root {
     pool result, scratch, staging;
     struct crew *crew;  // Made when first needed.
     const char *stage;
+    atomic_flag is_reporting;
+    bool has_half_an_allocator;
     ingot_error own_error;
     alignas(MEMORY_ALIGNMENT) uint8_t first_scratch[THRESHOLD(16384, MEMORY_ALIGNMENT)];
 };
@@ -47,7 +49,7 @@ void ingot__job_finish(job *work);
 
 #define FAIL(work, code, where, ...) (ingot__error_set((work)->error, code, where, __VA_ARGS__), false)
 
-// Names the stage that begins. False if the caller cancels.
+// Names the stage that begins. False if the caller cancels, or its host makes no sense.
 bool ingot__job_stage(job *work, const char *stage);
 bool ingot__job_progress(job *work, float fraction);
 

@@ -38,9 +38,7 @@ static void unlock(heap *owner) {
 
 static void *system_allocate(const ingot_allocator *allocator, size_t size) {
     if (!allocator->allocate) return size >= HUGE_PAGE_SIZE ? ingot__os_allocate_large(size) : malloc(size);
-    void *memory = allocator->allocate(allocator->user, size);
-    if (memory && size >= HUGE_PAGE_SIZE) ingot__os_advise_huge(memory, size);
-    return memory;
+    return allocator->allocate(allocator->user, size);
 }
 
 static void system_release(const ingot_allocator *allocator, block *old) {

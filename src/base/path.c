@@ -16,8 +16,8 @@ bool ingot__path_is_absolute(const char *path) {
 typedef struct path_writer {
     char *text;
     size_t length;
-    size_t leading_slashes;
-    size_t depth;  // Components that ".." can take back.
+    size_t root_length;  // What no ".." takes back.
+    size_t depth;        // Components that ".." can take back.
 } path_writer;
 
 static void add_components(path_writer *path, const char *rest) {
@@ -26,10 +26,10 @@ static void add_components(path_writer *path, const char *rest) {
         bool is_parent = length == 2 && rest[0] == '.' && rest[1] == '.';
         bool is_here = length == 0 || (length == 1 && rest[0] == '.');
         if (is_parent && path->depth > 0) {
-            while (path->length > path->leading_slashes && path->text[--path->length] != '/') continue;
+            while (path->length > path->root_length && path->text[--path->length] != '/') continue;
             path->depth--;
-        } else if (!is_here && !(is_parent && path->leading_slashes > 0)) {
-            if (path->length > path->leading_slashes) path->text[path->length++] = '/';
+        } else if (!is_here && !(is_parent && path->root_length > 0)) {
+            if (path->length > path->root_length) path->text[path->length++] = '/';
             memcpy(path->text + path->length, rest, length);
             path->length += length;
             path->depth += !is_parent;
@@ -38,14 +38,21 @@ static void add_components(path_writer *path, const char *rest) {
     }
 }
 
+// A caller's file access may have paths such as "res://models".
+static size_t scheme_length(const char *path) {
+    size_t length = strcspn(path, ":" SEPARATORS);
+    return length > 1 && strncmp(path + length, "://", 3) == 0 ? length + 1 : 0;
+}
+
 char *ingot__path_join(arena *from, const char *folder, const char *relative) {
     path_writer path = {.text = NEW(from, char, (uint64_t)strlen(folder) + strlen(relative) + 2)};
     if (!path.text) return NULL;
-    // On Windows two slashes begin a network path.
-    size_t slashes = strspn(folder, SEPARATORS);
-    path.length = path.leading_slashes = MIN(slashes, sizeof SEPARATORS - 1);
-    memset(path.text, '/', path.length);
-    add_components(&path, folder);
+    size_t scheme = scheme_length(folder), slashes = strspn(folder + scheme, SEPARATORS);
+    // Exactly two begin a network path.
+    path.length = path.root_length = scheme + (scheme > 0 || slashes == 2 ? slashes : MIN(slashes, (size_t)1));
+    memcpy(path.text, folder, scheme);
+    memset(path.text + scheme, '/', path.length - scheme);
+    add_components(&path, folder + scheme);
     add_components(&path, relative);
     path.text[path.length] = 0;
     return path.text;

@@ -8,7 +8,7 @@
 bool ingot__path_is_absolute(const char *path);
 
 // `folder`, then `relative`, with "." and ".." resolved and no repeated or final slash. Only leading ".." remain, and
-// nothing at all gives "". NULL on failure.
+// nothing at all gives "". A leading "scheme://" or "//" stays. NULL on failure.
 char *ingot__path_join(arena *from, const char *folder, const char *relative);
 
 // The folder of a file; "" for a bare name. NULL on failure.

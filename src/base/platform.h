@@ -49,8 +49,6 @@ bool ingot__os_list_folder(const char *path, void (*visit)(void *context, const 
 // Memory for a block of at least HUGE_PAGE_SIZE, in huge pages where the system has them; NULL on failure.
 void *ingot__os_allocate_large(size_t size);
 void ingot__os_release_large(void *memory, size_t size);
-// Asks for huge pages within memory that someone else allocated.
-void ingot__os_advise_huge(void *memory, size_t size);
 
 // The processors that this process may use.
 uint32_t ingot__os_processor_count(void);

@@ -104,7 +104,7 @@ bool ingot__os_list_folder(const char *path, void (*visit)(void *context, const 
     return true;
 }
 
-void ingot__os_advise_huge(void *memory, size_t size) {
+static void advise_huge_pages(void *memory, size_t size) {
 #if defined(MADV_HUGEPAGE) && !defined(__EMSCRIPTEN__)
     size_t skipped = align_up((uintptr_t)memory, HUGE_PAGE_SIZE) - (uintptr_t)memory;
     size_t whole_pages = size > skipped ? (size - skipped) / HUGE_PAGE_SIZE : 0;
@@ -121,7 +121,7 @@ void *ingot__os_allocate_large(size_t size) {
     if (!whole) return NULL;
     uint8_t *memory = whole + (LARGE_ALIGNMENT - (uintptr_t)whole % LARGE_ALIGNMENT);
     memcpy(memory - sizeof whole, (void *)&whole, sizeof whole);
-    ingot__os_advise_huge(memory, size);
+    advise_huge_pages(memory, size);
     return memory;
 }
 

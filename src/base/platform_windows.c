@@ -132,11 +132,6 @@ bool ingot__os_list_folder(const char *path, void (*visit)(void *context, const 
 }
 
 // Large pages need a privilege that programs seldom have.
-void ingot__os_advise_huge(void *memory, size_t size) {
-    (void)memory;
-    (void)size;
-}
-
 void *ingot__os_allocate_large(size_t size) {
     return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }

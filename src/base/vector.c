@@ -15,7 +15,7 @@ ingot_mat4 ingot_matrix_from_transform(const ingot_transform *transform) {
     return matrix;
 }
 
-bool ingot_matrix_invert(ingot_mat4 *inverse, const ingot_mat4 *matrix) {
+bool ingot_matrix_invert_affine(ingot_mat4 *inverse, const ingot_mat4 *matrix) {
     const float *m = matrix->m;
     double determinant = matrix_determinant(matrix);
     ingot_mat4 result = IDENTITY_MATRIX;

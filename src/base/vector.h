@@ -149,6 +149,17 @@ static inline double matrix_determinant(const ingot_mat4 *matrix) {
     return a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
 }
 
+// A matrix that flattens space does not mirror, whichever sign the rounding of its elements gave its determinant.
+static inline bool matrix_mirrors(const ingot_mat4 *matrix) {
+    double determinant = matrix_determinant(matrix);
+    if (LIKELY(!(determinant < 0))) return false;
+    double m[11];
+    for (size_t i = 0; i < COUNT_OF(m); i++) m[i] = fabs((double)matrix->m[i]);
+    double terms =
+        m[0] * (m[5] * m[10] + m[6] * m[9]) + m[1] * (m[6] * m[8] + m[4] * m[10]) + m[2] * (m[4] * m[9] + m[5] * m[8]);
+    return -determinant > 1e-6 * terms;
+}
+
 static inline bool matrix_is_finite(const ingot_mat4 *matrix) {
     // Only a finite number times zero is zero.
     const float *m = matrix->m;

@@ -65,7 +65,7 @@ bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *l
                          .white_gain = view->environment == INGOT_GL_ENVIRONMENT_WHITE,
                          .exposure = exp2f(view->exposure),
                          .light_count = lights ? (uint32_t)lights->count : 0};
-    if (!ingot_matrix_invert(&block.camera, &view->view)) {
+    if (!ingot_matrix_invert_affine(&block.camera, &view->view)) {
         return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "the view matrix has no inverse");
     }
     ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &block, sizeof block);

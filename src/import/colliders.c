@@ -201,7 +201,7 @@ static bool add_node(fitter *state, uint32_t index, uint32_t collider_node) {
     if (node->skin != INGOT_NONE && model->skins[node->skin].joint_count > 0) {
         const ingot_skin *skin = &model->skins[node->skin];
         ingot_mat4 into_node;
-        ingot_matrix_invert(&into_node, &model->nodes[collider_node].world);
+        ingot_matrix_invert_affine(&into_node, &model->nodes[collider_node].world);
         ingot_mat4 into_world = ingot_matrix_multiply(&model->nodes[skin->joints[0]].world, &skin->inverse_binds[0]);
         return add_piece(state, mesh, ingot_matrix_multiply(&into_node, &into_world));
     }

@@ -20,8 +20,8 @@ typedef struct importer {
     struct primitive_plan *plans;  // One for each primitive in the file.
     uint32_t plan_count;
     uint64_t primitives_cost;
-    const uint32_t *counting;  // 0, 1, 2 and so on: the indices of every list that has none.
-    uint32_t longest_counting;
+    const uint32_t *counting;  // 0, 1, 2 and so on: the indices of every list that has none, and source vertices.
+    uint32_t longest_counting, longest_unindexed;
     bool has_influences, has_instancing;
 } importer;
 
@@ -44,6 +44,10 @@ bool ingot__import_instancing(importer *import);
 bool ingot__import_skins(importer *import);
 bool ingot__import_clips(importer *import);
 bool ingot__keep_accessors(importer *import);
+
+static inline bool keeps_accessors(const importer *import) {
+    return import->builder->options->keep_accessors || import->builder->options->claimed_extension_count > 0;
+}
 
 // Exactly `count` morph weights: the file's, cut or padded, or else `fallback`, or zeros if that is NULL too.
 const float *ingot__fit_morph_weights(findings *found, const float_list *given, uint32_t count, const float *fallback,

@@ -89,6 +89,8 @@ static bool import_copies(importer *import, ingot_instancing *copies, uint32_t n
     uint32_t source_index = import->model->nodes[node].source_index;
     *copies = (ingot_instancing){.node = node,
                                  .count = copy_count(import->doc, import->doc->nodes.at[source_index]->instancing)};
+    if (import->model->nodes[node].skin != INGOT_NONE)
+        NOTE(import->found, REPORT_SKINNED_INSTANCING, AT("/nodes/#", source_index));
     const float *parts[CUSTOM] = {0};
     ingot_mat4 *matrices = NEW(&import->work->result, ingot_mat4, copies->count);
     if (!matrices || !read_attributes(import, copies, parts, source_index)) return false;

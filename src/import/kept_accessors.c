@@ -17,8 +17,7 @@ static bool keep_views(importer *import) {
 }
 
 bool ingot__keep_accessors(importer *import) {
-    const ingot_load_options *options = import->builder->options;
-    if (!options->keep_accessors && options->claimed_extension_count == 0) return true;
+    if (!keeps_accessors(import)) return true;
     job *work = import->work;
     document *doc = import->doc;
     // What Draco decoded takes the place of the accessor that it stands for.

@@ -1,8 +1,9 @@
-// Materials: factors brought into range, texture slots, and the conversion from specular-glossiness.
+// Materials: factors brought into range, and texture slots.
 #include <stdio.h>
 
 #include "base/vector.h"
 #include "import/importer.h"
+#include "model/derive.h"
 
 enum {
     HIGHEST_UV_SET = 9999
@@ -93,33 +94,6 @@ static bool import_slots(findings *found, const ingot_model *model, ingot_materi
     return material->slots != NULL;
 }
 
-static float brightness(ingot_vec3 color) {
-    return sqrtf(0.299F * color.x * color.x + 0.587F * color.y * color.y + 0.114F * color.z * color.z);
-}
-
-// Finds the metalness at which the two models reflect equally much, as in the workflow conversion that Khronos
-// published with the extension. A specular-glossiness texture is not converted, and counts as a half-glossy dielectric.
-static void convert_specular_glossiness(ingot_material *material) {
-    const float dielectric = 0.04F, tiny = 1e-6F;
-    bool is_textured = ingot_material_slot(material, INGOT_ROLE_GLOSS_SPECULAR) != NULL;
-    ingot_vec3 diffuse = {material->gloss_diffuse.x, material->gloss_diffuse.y, material->gloss_diffuse.z};
-    ingot_vec3 specular = is_textured ? (ingot_vec3){dielectric, dielectric, dielectric} : material->gloss_specular;
-    float not_reflected = 1 - MAX(specular.x, MAX(specular.y, specular.z));
-    float b = brightness(diffuse) * not_reflected / (1 - dielectric) + brightness(specular) - 2 * dielectric;
-    float c = dielectric - brightness(specular);
-    float metallic = c > -tiny ? 0 : MIN((sqrtf(b * b - 4 * dielectric * c) - b) / (2 * dielectric), 1);
-
-    ingot_vec3 as_dielectric = vec3_scale(diffuse, not_reflected / (1 - dielectric) / MAX(1 - metallic, tiny));
-    float base = dielectric * (1 - metallic);
-    ingot_vec3 as_metal = vec3_scale(vec3_subtract(specular, (ingot_vec3){base, base, base}), 1 / MAX(metallic, tiny));
-    ingot_vec3 color =
-        vec3_add(vec3_scale(as_dielectric, 1 - metallic * metallic), vec3_scale(as_metal, metallic * metallic));
-    color = vec3_min(vec3_max(color, (ingot_vec3){0, 0, 0}), (ingot_vec3){1, 1, 1});
-    material->base_color = (ingot_vec4){color.x, color.y, color.z, material->gloss_diffuse.w};
-    material->metallic = metallic;
-    material->roughness = 1 - material->glossiness * (is_textured ? 0.5F : 1);
-}
-
 static bool import_material(findings *found, const importer *import, ingot_material *material, uint32_t index) {
     doc_material *source = import->doc->materials.at[index];
     *material = source->values;
@@ -137,7 +111,7 @@ static bool import_material(findings *found, const importer *import, ingot_mater
     move_excess_emission(found, material, index);
     clamp_parameters(found, material, index);
     if (!needs_conversion) return true;
-    convert_specular_glossiness(material);
+    ingot__convert_specular_glossiness(material);
     NOTE(found, REPORT_SPECULAR_GLOSSINESS, AT("/materials/#", index));
     return true;
 }

@@ -64,7 +64,10 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
     if (positions_of(source) == INGOT_NONE) return true;
     plan->tangent_uv_set = ingot__tangent_uv_set(import->found, import, plan);
     uint32_t index_count = index_count_of(import->doc, source);
-    if (source->indices == INGOT_NONE) import->longest_counting = MAX(import->longest_counting, index_count);
+    if (source->indices == INGOT_NONE) import->longest_unindexed = MAX(import->longest_unindexed, index_count);
+    uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;
+    if (source->indices == INGOT_NONE || keeps_accessors(import))
+        import->longest_counting = MAX(import->longest_counting, vertex_count);
     bool generates = !has_normals(source) || plan->tangent_uv_set != INGOT_NONE;
     import->primitives_cost += PRIMITIVE_COST * (1 + (uint64_t)source->targets.count) +
                                (uint64_t)index_count * (generates ? GENERATING_COST : STREAM_COST);
@@ -138,7 +141,7 @@ bool ingot__plan_meshes(importer *import) {
     for (const primitive_plan *plan = import->plans; plan < import->plans + import->plan_count; plan++) {
         if (plan->twin == INGOT_NONE) size = saturating_add(size, derived_size(doc, plan));
     }
-    import->streams.index_count += import->longest_counting;
+    import->streams.index_count += import->longest_unindexed;
     import->streams.allocated_size = saturating_add(import->streams.allocated_size, size);
     return true;
 }

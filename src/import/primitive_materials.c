@@ -18,6 +18,7 @@ static bool has_own_tangents(const doc_primitive *source) {
 uint32_t ingot__tangent_uv_set(findings *found, const importer *import, const primitive_plan *plan) {
     ingot_tangent_mode mode = import->builder->options->tangents;
     uint32_t set = INGOT_NONE;
+    bool sets_differ = false;
     for (uint32_t i = 0; i <= plan->source->mappings.count; i++) {
         const ingot_material *material = material_at(import, plan->source, i);
         if (!material || material->slot_count + material->features == 0) continue;
@@ -29,8 +30,10 @@ uint32_t ingot__tangent_uv_set(findings *found, const importer *import, const pr
                 NOTE(found, REPORT_NO_TANGENT_SPACE, primitive_place(plan));
         }
         if (map && set == INGOT_NONE) set = map->uv_set;
+        sets_differ |= map && map->uv_set != set;
     }
     if (mode == INGOT_TANGENTS_NEVER) return INGOT_NONE;
+    if (sets_differ && !has_own_tangents(plan->source)) NOTE(found, REPORT_TANGENT_SETS_DIFFER, primitive_place(plan));
     return mode == INGOT_TANGENTS_ALWAYS && set == INGOT_NONE ? 0 : set;
 }
 

@@ -223,6 +223,7 @@ bool ingot__build_geometry(findings *found, const importer *import, ingot_primit
     if (!state.positions.data && !is_empty(import->doc->accessors.at[positions]))
         return refuse_format(&state, positions, "positions", "VEC3");
     primitive->vertex_count = state.positions.count;
+    if (keeps_accessors(import)) primitive->source_vertices = import->counting;
     if (primitive->vertex_count > 0 && !build_indices(&state)) return false;
     if (primitive->index_count == 0) {
         NOTE(found, REPORT_PRIMITIVE_EMPTY, where);

@@ -35,8 +35,6 @@ bool ingot_space_parse_axes(ingot_space *space, const char *text) {
 
 static const char *find_nonsense(const ingot_load_options *options, const ingot_space *space) {
     const ingot_file_access *files = &options->files;
-    if (!options->host.allocator.allocate != !options->host.allocator.release)
-        return "the allocator needs both of its functions";
     if (!files->open != !files->read || !files->open != !files->close)
         return "file access needs all three of its functions";
     if (!are_axes((ingot_axis[]){space->x, space->y, space->z})) return "the axes must name each of x, y and z once";

@@ -28,6 +28,10 @@ bool ingot__primitive_compact(job *work, ingot_primitive *primitive);
 // Sets the bounds of a primitive and its morph targets, and its skin_joint_count, from the data.
 void ingot__primitive_measure(ingot_primitive *primitive);
 
+// The winding of a primitive with influences: whether most of the weight of a few of its elements is on joints that
+// mirror. `palette` is the whole skin's.
+bool ingot__skinning_mirrors(const ingot_primitive *primitive, const ingot_mat4 *palette);
+
 // Sets a mesh's box from its primitives' boxes, and its sphere from their vertices.
 void ingot__mesh_measure(ingot_mesh *mesh);
 
@@ -43,5 +47,8 @@ bool ingot__derive_instances(model_builder *builder);
 
 // A material with every default and no textures.
 ingot_material ingot__default_material(void);
+
+// Sets base_color, metallic and roughness from the specular-glossiness factors and slots.
+void ingot__convert_specular_glossiness(ingot_material *material);
 
 #endif

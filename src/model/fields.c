@@ -97,7 +97,7 @@ RECORD(primitive, T, JSON(T), NUMBER(T, index_count), NUMBER(T, vertex_count), C
        LIST(T, attributes, attribute_count, vertex_attribute, LIST_ATTRIBUTES),
        LIST(T, targets, target_count, target, LIST_TARGETS),
        LIST(T, variant_mappings, variant_mapping_count, mapping, LIST_VARIANT_MAPPINGS),
-       LIST(T, lods, lod_count, lod, LIST_LODS));
+       LIST(T, lods, lod_count, lod, LIST_LODS), ARRAY(T, source_vertices, source_vertices, MAY_BE_ABSENT));
 #undef T
 
 #define T ingot_mesh

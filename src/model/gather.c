@@ -138,6 +138,10 @@ bool ingot__primitive_gather_vertices(job *work, ingot_primitive *primitive, con
         attributes[i].data = gather(work, attributes[i].data, size, sources, count);
         if (!attributes[i].data) return false;
     }
+    if (primitive->source_vertices) {
+        primitive->source_vertices = gather(work, primitive->source_vertices, sizeof(uint32_t), sources, count);
+        if (!primitive->source_vertices) return false;
+    }
     primitive->vertex_count = count;
     if (!ingot__primitive_set_attributes(work, primitive, attributes, primitive->attribute_count)) return false;
     if (primitive->target_count == 0) return true;

@@ -152,10 +152,8 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
     for (const placement *placed = all->placements + begin; placed < all->placements + end; placed++) {
         const ingot_node *node = placed->node == INGOT_NONE ? NULL : &model->nodes[placed->node];
         rest_shape shape = shape_at_rest(all, placed);
-        bool skin_mirrors = false;
-        ingot_box skinned = shape.joint_count == 0
-                                ? EMPTY_BOX
-                                : ingot__skinned_rest_bounds(&all->tables, placed->skin, &shape, &skin_mirrors);
+        ingot_box skinned =
+            shape.joint_count == 0 ? EMPTY_BOX : ingot__skinned_rest_bounds(&all->tables, placed->skin, &shape);
         for (uint32_t copy = 0; copy < placed->count; copy++) {
             ingot_instance *instance = &all->instances[placed->first_instance + copy];
             instance->world = node ? node->world : IDENTITY_MATRIX;
@@ -170,12 +168,12 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
             instance->skin = placed->skin;
             instance->instancing = placed->instancing;
             instance->copy = placed->instancing == INGOT_NONE ? INGOT_NONE : copy;
-            instance->mirrored = matrix_determinant(&instance->world) < 0;
+            instance->mirrored = matrix_mirrors(&instance->world);
             instance->visible = placed->visible;
             if (placed->skin != INGOT_NONE) {
                 instance->world = IDENTITY_MATRIX;
                 instance->bounds = box_union(instance->bounds, skinned);
-                instance->mirrored = skin_mirrors;
+                instance->mirrored = ingot__skinned_rest_mirrors(&all->tables, placed->skin, placed->mesh);
             }
             if (placed->visible) bounds = box_union(bounds, instance->bounds);
             if (box_is_finite(instance->bounds)) continue;

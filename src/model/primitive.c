@@ -116,6 +116,33 @@ void ingot__primitive_measure(ingot_primitive *primitive) {
     }
 }
 
+// The weight of a vertex that is on joints that mirror, less the rest.
+static double mirroring_weight(const ingot_primitive *primitive, const ingot_mat4 *palette, size_t vertex) {
+    double sum = 0;
+    for (size_t slot = 0; slot < 4 * (size_t)primitive->influence_set_count; slot++) {
+        const ingot_influence_set *set = &primitive->influence_sets[slot / 4];
+        double weight = ((const float *)&set->weights[vertex])[slot % 4];
+        if (weight == 0) continue;
+        uint32_t joint = set->joints[4 * vertex + slot % 4];
+        if (primitive->joint_map_count) joint = primitive->joint_map[joint];
+        sum += matrix_mirrors(&palette[joint]) ? weight : -weight;
+    }
+    return sum;
+}
+
+bool ingot__skinning_mirrors(const ingot_primitive *primitive, const ingot_mat4 *palette) {
+    const uint32_t most_samples = 5;
+    uint32_t corners = primitive->topology, elements = primitive->index_count / corners;
+    uint32_t samples = MIN(most_samples, elements);
+    double vote = 0;
+    // Whole elements, so that reversing the winding changes nothing.
+    for (uint64_t i = 0; i < samples; i++) {
+        const uint32_t *element = primitive->indices + (2 * i + 1) * elements / samples / 2 * corners;
+        for (uint32_t k = 0; k < corners; k++) vote += mirroring_weight(primitive, palette, element[k]);
+    }
+    return vote > 0;
+}
+
 void ingot__mesh_measure(ingot_mesh *mesh) {
     mesh->bounds = EMPTY_BOX;
     for (uint32_t i = 0; i < mesh->primitive_count; i++)

@@ -1,6 +1,7 @@
 #include "model/rest_bounds.h"
 
 #include "base/vector.h"
+#include "model/derive.h"
 
 // A skin that many nodes use, and whose joints they would visit this often together, gets a looser bound in one step.
 enum {
@@ -10,14 +11,15 @@ enum {
 
 typedef struct mesh_summary {
     rest_shape unmorphed, by_default;
-    ingot_box *deltas;  // For each target, over all primitives.
+    ingot_box *deltas;                       // For each target, over all primitives.
+    const ingot_primitive *largest_skinned;  // It decides the winding of a skinned instance.
 } mesh_summary;
 
 typedef struct skin_summary {
     ingot_mat4 *palette;
     ingot_mat4 lowest, highest;  // Of each element of those matrices.
     uint64_t user_count;
-    uint32_t *mirroring;  // How many of the joints up to each one mirror.
+    bool has_mirror;
 } skin_summary;
 
 static ingot_box widened(ingot_box box, ingot_box by) {
@@ -38,12 +40,16 @@ static rest_shape morph(const mesh_summary *summary, const float *weights, uint3
 static bool summarize_mesh(job *work, mesh_summary *summary, const ingot_mesh *mesh) {
     rest_shape *shape = &summary->unmorphed;
     *shape = (rest_shape){EMPTY_BOX, EMPTY_BOX, 0};
+    summary->largest_skinned = NULL;
     summary->deltas = NEW_ZEROED(&work->scratch, ingot_box, mesh->target_count);
     if (!summary->deltas) return false;
     for (const ingot_primitive *primitive = mesh->primitives; primitive < mesh->primitives + mesh->primitive_count;
          primitive++) {
         ingot_box *part = primitive->influence_set_count > 0 ? &shape->skinned : &shape->rigid;
         *part = box_union(*part, primitive->bounds);
+        const ingot_primitive *largest = summary->largest_skinned;
+        if (primitive->influence_set_count > 0 && (!largest || primitive->index_count > largest->index_count))
+            summary->largest_skinned = primitive;
         shape->joint_count = MAX(shape->joint_count, primitive->skin_joint_count);
         for (uint32_t i = 0; i < mesh->target_count; i++)
             summary->deltas[i] = box_union(summary->deltas[i], primitive->targets[i].bounds);
@@ -54,12 +60,11 @@ static bool summarize_mesh(job *work, mesh_summary *summary, const ingot_mesh *m
 
 static bool summarize_skin(job *work, skin_summary *summary, const ingot_skin *skin, const ingot_node *nodes) {
     summary->palette = NEW(&work->scratch, ingot_mat4, skin->joint_count);
-    summary->mirroring = NEW(&work->scratch, uint32_t, skin->joint_count);
-    if (!summary->palette || !summary->mirroring) return false;
+    if (!summary->palette) return false;
     for (uint32_t i = 0; i < skin->joint_count; i++) {
         ingot_mat4 *matrix = &summary->palette[i];
         affine_multiply(matrix, &nodes[skin->joints[i]].world, &skin->inverse_binds[i]);
-        summary->mirroring[i] = (i == 0 ? 0 : summary->mirroring[i - 1]) + (matrix_determinant(matrix) < 0);
+        summary->has_mirror |= matrix_mirrors(matrix);
         for (size_t k = 0; k < 16; k++) {
             summary->lowest.m[k] = i == 0 ? matrix->m[k] : MIN(summary->lowest.m[k], matrix->m[k]);
             summary->highest.m[k] = i == 0 ? matrix->m[k] : MAX(summary->highest.m[k], matrix->m[k]);
@@ -104,17 +109,20 @@ static ingot_box transform_by_range(const skin_summary *summary, ingot_box box) 
 }
 
 // A skinned vertex is a weighted mean of where each joint would put it, so it lies within all those boxes together.
-ingot_box ingot__skinned_rest_bounds(const rest_tables *tables, uint32_t skin, const rest_shape *shape,
-                                     bool *mirrored) {
+ingot_box ingot__skinned_rest_bounds(const rest_tables *tables, uint32_t skin, const rest_shape *shape) {
     const skin_summary *summary = &tables->skins[skin];
     uint32_t joint_count = MIN(shape->joint_count, tables->model->skins[skin].joint_count);
     ingot_box bounds = EMPTY_BOX;
     if (joint_count == 0) return bounds;
-    *mirrored = summary->mirroring[joint_count - 1] > joint_count / 2;
     if (summary->user_count > MANY_NODES && summary->user_count * joint_count > MOST_JOINT_VISITS) {
         return transform_by_range(summary, shape->skinned);
     }
     for (uint32_t i = 0; i < joint_count; i++)
         bounds = box_union(bounds, ingot__box_transform(&summary->palette[i], shape->skinned));
     return bounds;
+}
+
+bool ingot__skinned_rest_mirrors(const rest_tables *tables, uint32_t skin, uint32_t mesh) {
+    const ingot_primitive *largest = tables->meshes[mesh].largest_skinned;
+    return largest && tables->skins[skin].has_mirror && ingot__skinning_mirrors(largest, tables->skins[skin].palette);
 }

@@ -24,7 +24,8 @@ bool ingot__rest_tables_build(job *work, rest_tables *tables, const ingot_model 
 // For a mesh that has morph targets, or any mesh if the model has skins.
 rest_shape ingot__rest_shape(const rest_tables *tables, uint32_t mesh, const float *weights);
 
-// The world box of a shape's skinned part. `*mirrored` says whether most of its joints mirror.
-ingot_box ingot__skinned_rest_bounds(const rest_tables *tables, uint32_t skin, const rest_shape *shape, bool *mirrored);
+// The world box of a shape's skinned part.
+ingot_box ingot__skinned_rest_bounds(const rest_tables *tables, uint32_t skin, const rest_shape *shape);
+bool ingot__skinned_rest_mirrors(const rest_tables *tables, uint32_t skin, uint32_t mesh);
 
 #endif

@@ -65,6 +65,7 @@ SHAPE(delta_values, ingot_morph_delta, floats(it->count, it->component_count, RU
 SHAPE(lod_indices, ingot_lod, indices_below(it->index_count, OWNER(ingot_primitive)->vertex_count))
 SHAPE(indices, ingot_primitive, indices_below(it->index_count, it->vertex_count))
 SHAPE(joint_map, ingot_primitive, indices_below(it->joint_map_count, it->skin_joint_count))
+SHAPE(source_vertices, ingot_primitive, (array_shape){it->vertex_count, INGOT_UINT32, RULE_NONE, 0})
 SHAPE(vertex_vec2, ingot_primitive, floats(it->vertex_count, 2, RULE_NONE))
 SHAPE(vertex_vec3, ingot_primitive, floats(it->vertex_count, 3, RULE_NONE))
 SHAPE(vertex_vec4, ingot_primitive, floats(it->vertex_count, 4, RULE_NONE))

@@ -185,7 +185,7 @@ static bool add_instance(appender *state, uint32_t source, const ingot_primitive
     if (!matrix_is_finite(&instance.world)) {
         return REFUSE(state->work, "the root or the pose takes instance %u out of the range of a float", source);
     }
-    if (!ingot_matrix_invert(&instance.inverse_world, &instance.world)) instance.flags |= INGOT_FLAT_COLLAPSED;
+    if (!ingot_matrix_invert_affine(&instance.inverse_world, &instance.world)) instance.flags |= INGOT_FLAT_COLLAPSED;
     if (placement.mirrored != state->root_mirrors) instance.flags |= INGOT_FLAT_MIRRORED;
     if (!placement.visible) instance.flags |= INGOT_FLAT_HIDDEN;
     ingot_box bounds = {scene->shapes[shape].bounds_min, scene->shapes[shape].bounds_max};
@@ -200,10 +200,12 @@ static bool add_instance(appender *state, uint32_t source, const ingot_primitive
 static bool share_earlier_part(appender *state, const ingot_flat_part *earlier) {
     const ingot_flat_scene *scene = state->scene;
     const ingot_model *model = state->model;
-    bool fits = earlier->index < scene->part_count && earlier->material_count == model->material_count &&
+    bool fits = earlier->model == model && earlier->index < scene->part_count &&
+                earlier->material_count == model->material_count &&
                 span_fits(earlier->first_material, earlier->material_count, scene->material_count) &&
-                span_fits(earlier->first_shape, earlier->shape_count, scene->shape_count);
-    for (uint32_t i = earlier->first_shape; fits && i < earlier->first_shape + earlier->shape_count; i++) {
+                span_fits(earlier->first_shared_shape, earlier->shared_shape_count, scene->shape_count);
+    for (uint32_t i = earlier->first_shared_shape;
+         fits && i < earlier->first_shared_shape + earlier->shared_shape_count; i++) {
         const ingot_flat_shape *shape = &scene->shapes[i];
         uint32_t source = shape->source_primitive;
         fits = source < model->primitive_count && model->primitives[source].index_count == shape->index_count;
@@ -212,6 +214,8 @@ static bool share_earlier_part(appender *state, const ingot_flat_part *earlier) 
             state->caches[source].rigid_shape = i;
         }
     }
+    state->part.first_shared_shape = earlier->first_shared_shape;
+    state->part.shared_shape_count = earlier->shared_shape_count;
     state->part.first_material = earlier->first_material;
     state->part.material_count = earlier->material_count;
     state->part.approximated_textures = earlier->approximated_textures;
@@ -285,11 +289,12 @@ bool ingot_flat_append(ingot_flat_scene *scene, const ingot_model *model, const 
         .scene = scene,
         .model = model,
         .options = options ? *options : (ingot_flat_options){0},
-        .part = {scene->part_count, .first_instance = scene->instance_count, .first_shape = scene->shape_count},
+        .part = {scene->part_count, .first_instance = scene->instance_count, .first_shape = scene->shape_count,
+                 .model = model},
     };
     state.pose = state.options.pose;
     state.root = state.options.root ? *state.options.root : IDENTITY_MATRIX;
-    state.root_mirrors = matrix_determinant(&state.root) < 0;
+    state.root_mirrors = matrix_mirrors(&state.root);
     if (scene->part_count == 0) scene->bounds = EMPTY_BOX;
     bool added = check_arguments(&state) && add_posed_model(&state);
     ingot__job_finish(state.work);
@@ -300,6 +305,10 @@ bool ingot_flat_append(ingot_flat_scene *scene, const ingot_model *model, const 
     scene->part_count++;
     state.part.instance_count = scene->instance_count - before.instance_count;
     state.part.shape_count = scene->shape_count - before.shape_count;
+    if (!state.options.share_with) {
+        state.part.first_shared_shape = state.part.first_shape;
+        state.part.shared_shape_count = state.part.shape_count;
+    }
     if (part) *part = state.part;
     return true;
 }

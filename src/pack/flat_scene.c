@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static_assert(sizeof(ingot_flat_vertex) == 64 && sizeof(ingot_flat_shape) == 64 && sizeof(ingot_flat_instance) == 176 &&
-                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 160,
+static_assert(sizeof(ingot_flat_vertex) == 64 && sizeof(ingot_flat_shape) == 64 && sizeof(ingot_flat_instance) == 192 &&
+                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 192,
               "shaders rely on these sizes");
 static_assert(COUNT_OF(((ingot_flat_scene *)0)->capacities) == FLAT_ARRAY_COUNT, "each array needs a capacity");
 

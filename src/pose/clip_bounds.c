@@ -36,7 +36,7 @@ typedef struct survey {
     const ingot_model *model;
     const ingot_clip *clip;
     mesh_boxes *meshes;
-    ingot_vec2 **weight_ranges;  // For each node whose weights move: the least and the greatest of each.
+    ingot_vec2 **weight_ranges;  // For each node whose weights move: the least and the greatest of each that does.
     list boxes;
 } survey;
 
@@ -82,12 +82,14 @@ static bool measure_weights(survey *all, const ingot_channel *channel) {
         uint32_t count = all->model->meshes[node->mesh].target_count;
         *ranges = NEW(&all->work->scratch, ingot_vec2, count);
         if (!*ranges) return false;
-        for (uint32_t i = 0; i < count; i++) (*ranges)[i] = (ingot_vec2){node->weights[i], node->weights[i]};
+        for (uint32_t i = 0; i < count; i++) (*ranges)[i] = (ingot_vec2){INFINITY, -INFINITY};
     }
     for (uint32_t c = 0; c < channel->component_count; c++) {
         double range[2];
         ingot__channel_range(range, channel, c, (time_slice){-INFINITY, INFINITY});
-        (*ranges)[channel->element + c] = (ingot_vec2){(float)range[0], (float)range[1]};
+        // A pointer to one weight may overlap the channel of them all.
+        ingot_vec2 *known = &(*ranges)[channel->element + c];
+        *known = (ingot_vec2){MIN(known->x, (float)range[0]), MAX(known->y, (float)range[1])};
     }
     return true;
 }
@@ -99,7 +101,7 @@ static ingot_box morph_reach(const survey *all, const ingot_instance *instance) 
     const ingot_vec2 *ranges = instance->node == INGOT_NONE ? NULL : all->weight_ranges[instance->node];
     ingot_box reach = {{0, 0, 0}, {0, 0, 0}};
     for (uint32_t t = 0; t < mesh->target_count; t++) {
-        ingot_vec2 range = ranges ? ranges[t] : (ingot_vec2){weights[t], weights[t]};
+        ingot_vec2 range = ranges && ranges[t].x <= ranges[t].y ? ranges[t] : (ingot_vec2){weights[t], weights[t]};
         ingot_box deltas = all->meshes[instance->mesh].targets[t], moves = EMPTY_BOX;
         moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.x)), vec3_scale(deltas.max, range.x));
         moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.y)), vec3_scale(deltas.max, range.y));

@@ -27,7 +27,7 @@ static bool all_keep_angles(const ingot_mat4 *palette, size_t count) {
 // -1 if all joints mirror, 1 if none does, and else 0.
 static float common_handedness(const ingot_mat4 *palette, size_t count) {
     size_t mirrored = 0;
-    for (size_t i = 0; i < count; i++) mirrored += matrix_determinant(&palette[i]) < 0;
+    for (size_t i = 0; i < count; i++) mirrored += matrix_mirrors(&palette[i]);
     if (mirrored == 0) return 1;
     return mirrored == count ? -1.0F : 0.0F;
 }

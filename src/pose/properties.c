@@ -1,23 +1,26 @@
 // The materials, cameras and lights of a pose, which KHR_animation_pointer channels move.
 #include "base/vector.h"
+#include "model/derive.h"
 #include "pose/state.h"
 
 typedef struct field {
     size_t offset, component_count;
+    bool zero_is_none;  // Zero stands for no value, such as no far plane, and is not near the small ones.
 } field;
 
 // These two are in the order of ingot_property.
 static const field camera_fields[] = {
-    {offsetof(ingot_camera, yfov), 1}, {offsetof(ingot_camera, aspect_ratio), 1}, {offsetof(ingot_camera, xmag), 1},
-    {offsetof(ingot_camera, ymag), 1}, {offsetof(ingot_camera, znear), 1},        {offsetof(ingot_camera, zfar), 1},
+    {offsetof(ingot_camera, yfov), 1, false},  {offsetof(ingot_camera, aspect_ratio), 1, true},
+    {offsetof(ingot_camera, xmag), 1, false},  {offsetof(ingot_camera, ymag), 1, false},
+    {offsetof(ingot_camera, znear), 1, false}, {offsetof(ingot_camera, zfar), 1, true},
 };
 
 static const field light_fields[] = {
-    {offsetof(ingot_light, color), 3},
-    {offsetof(ingot_light, intensity), 1},
-    {offsetof(ingot_light, range), 1},
-    {offsetof(ingot_light, inner_cone_angle), 1},
-    {offsetof(ingot_light, outer_cone_angle), 1},
+    {offsetof(ingot_light, color), 3, false},
+    {offsetof(ingot_light, intensity), 1, false},
+    {offsetof(ingot_light, range), 1, true},
+    {offsetof(ingot_light, inner_cone_angle), 1, false},
+    {offsetof(ingot_light, outer_cone_angle), 1, false},
 };
 
 static float *floats_at(void *object, size_t offset) {
@@ -73,25 +76,31 @@ static void add_fields(void *object, const void *layer, const void *reference, c
     for (const field *part = fields; part < fields + field_count; part++) {
         float *values = floats_at(object, part->offset);
         const float *to = const_floats_at(layer, part->offset), *from = const_floats_at(reference, part->offset);
+        if (part->zero_is_none && (*values == 0 || *to == 0 || *from == 0)) {
+            if (weight >= 0.5F && *to != *from) *values = *to;
+            continue;
+        }
         for (size_t i = 0; i < part->component_count; i++) values[i] += weight * (to[i] - from[i]);
     }
 }
 
 static void add_material(pose_state *state, uint32_t index, const property_view *layer, const property_view *reference,
                          float weight) {
-    static const field slot_fields[] = {{offsetof(ingot_texture_slot, scale), 2},
-                                        {offsetof(ingot_texture_slot, rotation), 1}};
+    static const field slot_fields[] = {{offsetof(ingot_texture_slot, scale), 2, false},
+                                        {offsetof(ingot_texture_slot, rotation), 1, false}};
     ingot_material *material = &state->materials[index];
     const ingot_material *to = &layer->materials[index], *from = &reference->materials[index];
     const ingot_material_parameter_info *info;
     for (uint32_t i = 0; (info = ingot_material_parameter_at(i)) != NULL; i++) {
-        add_fields(material, to, from, &(field){info->offset, info->component_count}, 1, weight);
+        field part = {info->offset, info->component_count,
+                      info->offset == offsetof(ingot_material, attenuation_distance)};
+        add_fields(material, to, from, &part, 1, weight);
     }
     size_t slot = (size_t)(material->slots - state->slots);
     for (uint32_t s = 0; s < material->slot_count; s++, slot++) {
         add_fields(&state->slots[slot], &to->slots[s], &from->slots[s], slot_fields, COUNT_OF(slot_fields), weight);
         add_fields(&state->slot_offsets[slot], slot_offset(layer, &to->slots[s], slot),
-                   slot_offset(reference, &from->slots[s], slot), &(field){0, 2}, 1, weight);
+                   slot_offset(reference, &from->slots[s], slot), &(field){0, 2, false}, 1, weight);
     }
 }
 
@@ -140,6 +149,25 @@ static ingot_vec2 top_left_corner(const ingot_texture_slot *slot) {
     return (ingot_vec2){(float)sine * slot->scale.y, (float)cosine * slot->scale.y};
 }
 
+// The metallic-roughness values follow those that they were converted from.
+static void follow_specular_glossiness(ingot_material *material, const ingot_material *rest) {
+    material->base_color = rest->base_color;
+    material->metallic = rest->metallic;
+    material->roughness = rest->roughness;
+    ingot_vec4 a = material->gloss_diffuse, b = rest->gloss_diffuse;
+    ingot_vec3 c = material->gloss_specular, d = rest->gloss_specular;
+    if (a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w || c.x != d.x || c.y != d.y || c.z != d.z ||
+        material->glossiness != rest->glossiness) {
+        ingot__convert_specular_glossiness(material);
+    }
+    const ingot_texture_slot *diffuse = ingot_material_slot(material, INGOT_ROLE_GLOSS_DIFFUSE);
+    ingot_texture_slot *base = WRITABLE(ingot_texture_slot, ingot_material_slot(material, INGOT_ROLE_BASE_COLOR));
+    if (!diffuse || !base) return;
+    base->offset = diffuse->offset;
+    base->scale = diffuse->scale;
+    base->rotation = diffuse->rotation;
+}
+
 // A texture turns and scales about its top left corner. Where that is not the UV origin, the offset must follow along
 // a curve that no keys could hold, so offset channels assume the rotation and scale at rest and the rest is added here.
 void ingot__properties_settle(pose_state *state) {
@@ -155,6 +183,8 @@ void ingot__properties_settle(pose_state *state) {
             slot->offset.x += was.x - is.x;
             slot->offset.y += was.y - is.y;
         }
+        if (model->materials[i].features & INGOT_FEATURE_SPECULAR_GLOSSINESS)
+            follow_specular_glossiness(&state->materials[i], &model->materials[i]);
     }
     state->properties_moved = true;
 }

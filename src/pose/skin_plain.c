@@ -6,7 +6,7 @@ ingot_mat4 ingot__normal_matrix(const ingot_mat4 *joint) {
     double size = sqrt((lengths[0] * lengths[0] + lengths[1] * lengths[1] + lengths[2] * lengths[2]) / 3);
     ingot_mat4 normal = {{0}};
     if (!(size >= (double)FLT_MIN)) return normal;
-    float factor = (float)((matrix_determinant(joint) < 0 ? -1 : 1) / size);
+    float factor = (float)((matrix_mirrors(joint) ? -1 : 1) / size);
     for (size_t i = 0; i < 3; i++) {
         ingot_vec3 cofactors = vec3_cross(vec3_scale(columns[(i + 1) % 3], factor), columns[(i + 2) % 3]);
         memcpy(&normal.m[4 * i], &cofactors, sizeof cofactors);
@@ -67,7 +67,7 @@ static float vertex_handedness(const skinning *task, size_t vertex) {
     float vote = 0;
     for (size_t slot = 0; slot < influence_count(task->primitive); slot++) {
         influence pull = influence_at(task->primitive, task->palette, vertex, slot);
-        vote += matrix_determinant(pull.joint) < 0 ? -pull.weight : pull.weight;
+        vote += matrix_mirrors(pull.joint) ? -pull.weight : pull.weight;
     }
     return vote < 0 ? -1.0F : 1.0F;
 }

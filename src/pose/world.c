@@ -1,4 +1,5 @@
 // From a pose's local state to world matrices, palettes and placements.
+#include "model/derive.h"
 #include "pose/curve.h"
 #include "pose/state.h"
 
@@ -126,16 +127,6 @@ void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
     update_palettes(state_of(pose));
 }
 
-// The joints alone place a skinned primitive, so they decide its winding: by a majority, as for ingot_instance.
-static bool most_joints_mirror(const ingot_primitive *primitive, const ingot_mat4 *palette) {
-    uint32_t count = primitive->joint_map_count ? primitive->joint_map_count : primitive->skin_joint_count;
-    uint32_t mirroring = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        mirroring += matrix_determinant(&palette[primitive->joint_map_count ? primitive->joint_map[i] : i]) < 0;
-    }
-    return 2 * mirroring > count;
-}
-
 ingot_placement ingot_pose_placement(const ingot_pose *pose, uint32_t instance, const ingot_primitive *primitive) {
     const ingot_model *model = pose->model;
     const ingot_instance *placed = &model->instances[instance];
@@ -149,11 +140,11 @@ ingot_placement ingot_pose_placement(const ingot_pose *pose, uint32_t instance, 
         affine_multiply(&placement.world, &placement.world,
                         &model->instancings[placed->instancing].matrices[placed->copy]);
     }
-    placement.mirrored = matrix_determinant(&placement.world) < 0;
+    placement.mirrored = matrix_mirrors(&placement.world);
     if (placed->skin != INGOT_NONE && primitive->influence_set_count > 0) {
         placement.world = IDENTITY_MATRIX;
         placement.palette = pose->palettes[placed->skin];
-        placement.mirrored = most_joints_mirror(primitive, placement.palette);
+        placement.mirrored = ingot__skinning_mirrors(primitive, placement.palette);
     }
     return placement;
 }

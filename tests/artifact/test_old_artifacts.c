@@ -11,7 +11,7 @@ static const ingot_model *open_fixture(const char *path, uint64_t hash) {
 
 static void with_something_in_every_list(void **state) {
     (void)state;
-    const ingot_model *model = open_fixture(FIXTURES "everything.ingot", 0x184e6ef6f887f3f1);
+    const ingot_model *model = open_fixture(FIXTURES "everything.ingot", 0x89b7bb65975bcc41);
     assert_string_equal(model->asset.copyright, "\xc2\xa9 ingot");
     assert_string_equal(model->meshes[0].target_names[1], "Lift");
     assert_floats(&model->nodes[2].world.m[12], 0, 1, 2, 3);
@@ -26,7 +26,7 @@ static void with_something_in_every_list(void **state) {
 
 static void in_another_space(void **state) {
     (void)state;
-    const ingot_model *model = open_fixture(FIXTURES "converted.ingot", 0xd76a2cd1eee6a377);
+    const ingot_model *model = open_fixture(FIXTURES "converted.ingot", 0xfbb09a33a43a7067);
     assert_int_equal(model->space.y, INGOT_AXIS_POSITIVE_Z);
     assert_near(model->space.origin[2], 3, 0);
     assert_floats(&model->primitives[0].bounds.max, 0, 100, 0, 100);
@@ -36,7 +36,7 @@ static void in_another_space(void **state) {
 
 static void with_levels_of_detail_and_dependencies(void **state) {
     (void)state;
-    const ingot_model *model = open_fixture(FIXTURES "levels.ingot", 0xfbf6272f315992df);
+    const ingot_model *model = open_fixture(FIXTURES "levels.ingot", 0x549c9c636102b1b2);
     assert_int_equal(model->primitives[0].index_count, 96);
     assert_int_equal(model->primitives[0].lod_count, 2);
     assert_int_equal(model->images[0].status, INGOT_IMAGE_MISSING);

@@ -21,7 +21,7 @@ static void a_product_applies_its_right_side_first(void **state) {
 static void an_inverse_undoes_the_matrix_even_in_place(void **state) {
     (void)state;
     ingot_mat4 matrix = ingot_matrix_from_transform(&PARTS);
-    assert_true(ingot_matrix_invert(&matrix, &matrix));
+    assert_true(ingot_matrix_invert_affine(&matrix, &matrix));
     assert_floats(&matrix, 1e-6, 0, -1, 0, 0, 0.5, 0, 0, 0, 0, 0, 1, 0, -1, 1, -3, 1);
 }
 
@@ -29,7 +29,7 @@ static void a_flat_matrix_gives_the_identity(void **state) {
     (void)state;
     const ingot_mat4 flat = {{1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 1, 0, 5, 5, 5, 1}};
     ingot_mat4 inverse;
-    assert_false(ingot_matrix_invert(&inverse, &flat));
+    assert_false(ingot_matrix_invert_affine(&inverse, &flat));
     assert_floats(&inverse, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 }
 

@@ -32,6 +32,8 @@ bool same_bytes(const void *a, const void *b, size_t size);
 #define cmocka_unit_test_teardown(test, teardown) cmocka_unit_test_setup_teardown(test, NULL, teardown)
 #define cmocka_unit_test_setup_teardown(test, setup, teardown) \
     { #test, test, setup, teardown, NULL }
+#define cmocka_unit_test_prestate(test, state) \
+    { #test, test, NULL, NULL, state }
 #define cmocka_run_group_tests(tests, setup, teardown) \
     run_group(tests, sizeof(tests) / sizeof *(tests), setup, teardown)
 

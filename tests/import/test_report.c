@@ -249,6 +249,50 @@ TEST(hooks_see_normalised_paths_within_the_root) {
     free(log.data);
 }
 
+TEST(hooks_keep_a_scheme_or_a_network_path) {
+    static const char *const cases[][3] = {{"res://", "res://fox/fox.gltf", "open res://shared/a b.png;"},
+                                           {"//host/a", "//host/a/fox/fox.gltf", "open //host/a/shared/a b.png;"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_bytes log = {0};
+        ingot_load_options options = {.files = {open_stored, read_stored, close_nothing, &log}, .root = cases[i][0]};
+        ingot_free(load_file(cases[i][1], &options));
+        expect_words(log.data, cases[i][2]);
+        free(log.data);
+    }
+}
+
+TEST(kept_accessors_come_with_the_source_of_each_vertex) {
+    for (int keeps = 0; keeps < 2; keeps++) {
+        test_document doc = {0};
+        ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1);
+        ADD_SHORTS(&doc, "SCALAR", 2, 1, 0, 0, 1, 3);
+        const ingot_model *model =
+            load_document(&doc, "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]",
+                          &(ingot_load_options){.keep_accessors = keeps});
+        const ingot_primitive *folded = model->primitives;
+        assert_int_equal(folded->vertex_count, 6);
+        assert_int_equal(folded->source_vertices != NULL, keeps);
+        const uint32_t authored[] = {2, 1, 0, 0, 1, 3};
+        for (size_t i = 0; folded->source_vertices && i < COUNT_OF(authored); i++)
+            assert_int_equal(folded->source_vertices[folded->indices[i]], authored[i]);
+        ingot_free(model);
+    }
+}
+
+TEST(variants_with_normal_maps_on_different_sets_are_reported) {
+    test_document doc = one_triangle();
+    ADD_FLOATS(&doc, "VEC2", 0, 0, 1, 0, 0, 1);
+    const ingot_model *model = load_document(
+        &doc,
+        "'extensionsUsed':['KHR_materials_variants'],'extensions':{'KHR_materials_variants':{'variants':[{'name':'a'}]}"
+        "},'textures':[{}],'materials':[{'normalTexture':{'index':0}},{'normalTexture':{'index':0,'texCoord':1}}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':1},'material':0,"
+        "'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}}]}]",
+        NULL);
+    expect_entry(model, "tangent-sets-differ", "/meshes/0/primitives/0");
+    ingot_free(model);
+}
+
 TEST(map_files_borrows_and_the_default_copies) {
     test_document doc = one_triangle();
     test_bytes file = finish_document(&doc, "'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0}}]}]");
@@ -273,6 +317,9 @@ int main(void) {
         cmocka_unit_test(extras_and_foreign_extensions_stay_as_text),
         cmocka_unit_test(a_claimed_extension_can_read_its_accessors),
         cmocka_unit_test(hooks_see_normalised_paths_within_the_root),
+        cmocka_unit_test(hooks_keep_a_scheme_or_a_network_path),
+        cmocka_unit_test(kept_accessors_come_with_the_source_of_each_vertex),
+        cmocka_unit_test(variants_with_normal_maps_on_different_sets_are_reported),
         cmocka_unit_test(map_files_borrows_and_the_default_copies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -163,6 +163,19 @@ static void a_second_file_is_rebased(void **state) {
     ingot_free(model);
 }
 
+static void sharing_passes_from_part_to_part_of_one_model(void **state) {
+    (void)state;
+    const ingot_model *model = load_rigid(), *lookalike = load_rigid();
+    ingot_flat_scene scene = {0};
+    ingot_flat_part part = append(&scene, model, (ingot_flat_options){0});
+    for (int i = 0; i < 3; i++) part = append(&scene, model, (ingot_flat_options){.share_with = &part});
+    assert_true(scene.part_count == 4 && scene.shape_count == 1 && scene.material_count == 1);
+    assert_false(ingot_flat_append(&scene, lookalike, &(ingot_flat_options){.share_with = &part}, NULL, NULL));
+    ingot_flat_free(&scene);
+    ingot_free(model);
+    ingot_free(lookalike);
+}
+
 static void senseless_options_are_refused(void **state) {
     (void)state;
     const ingot_model *model = load_rigid(), *other = load_deformed();
@@ -233,6 +246,7 @@ int main(void) {
         cmocka_unit_test(instances_share_shapes_under_a_root),
         cmocka_unit_test(skins_and_morphs_are_applied),
         cmocka_unit_test(a_second_file_is_rebased),
+        cmocka_unit_test(sharing_passes_from_part_to_part_of_one_model),
         cmocka_unit_test(senseless_options_are_refused),
         cmocka_unit_test(a_failed_allocation_leaves_the_scene_as_it_was),
     };

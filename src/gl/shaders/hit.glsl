@@ -16,6 +16,7 @@ struct flat_material {
     uint first_texture, texture_count;
     vec3 sheen_color;
     float sheen_roughness;
+    uint reserved[8];
 };
 
 struct flat_texture {

@@ -12,6 +12,7 @@ struct instance {
     vec3 bounds_max;
     uint material;
     uint flags;
+    uint unused[7];
 };
 
 layout(std430, binding = 3) readonly buffer instance_block {
