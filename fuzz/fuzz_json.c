@@ -19,7 +19,7 @@ static void check_number(const char *text, const char *end) {
     uint32_t integer = 0;
     const char *after = ingot__json_float(text, end, &single);
     REQUIRE(after == ingot__json_double(text, end, &wide));
-    if (!after || isnan(wide)) return;
+    if (!after || __builtin_isnan(wide)) return;
     test_bytes number = {0};
     append_bytes(&number, text, (size_t)(after - text));
     REQUIRE(single == strtof(number.data, NULL));
