@@ -45,7 +45,8 @@ typedef struct ingot_cnj {
 
 // Converts the visible instances of the model's scene, in memory. Every file's name begins with `name`. Returns a
 // result for ingot_cnj_free, which does not refer to the model; or NULL, with `error` filled in. What CNJ cannot hold
-// at all is INGOT_ERROR_UNSUPPORTED: no mesh, a skin of over 72 joints, or skins or clips whose file names clash.
+// at all is INGOT_ERROR_UNSUPPORTED: no mesh, a skin of over 72 joints, skins or clips whose file names clash, or
+// UVs that start at the bottom left.
 INGOT_API const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name,
                                              const ingot_cnj_options *options, ingot_error *error);
 

@@ -33,6 +33,18 @@ class ExportCnj(ProgramTest):
         self.ingot("export", self.write_model(), "-o", "out/a.cnj", "--clip", "0", status=2)
         self.assertFalse((self.folder / "out").exists())
 
+    def test_flipped_uvs_are_refused(self) -> None:
+        done = self.ingot("export", self.write_model(), "-o", "out/a.cnj", "--uv-origin", "bottom-left", status=1)
+        self.assertIn("without --uv-origin", done.stderr)
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_options_that_the_reader_cannot_apply_are_refused(self) -> None:
+        self.ingot("export", self.write_model(), "-o", "a.cnj")
+        for option, name in [("--tangents=always", "tangents always"), ("--smooth-normals", "smooth normals"),
+                             ("--crease-angle=10", "smooth normals")]:
+            self.assertIn(f'"{name}" does not apply', self.ingot("info", "a.cnj", option, status=1).stderr)
+        self.ingot("info", "a.cnj", "--tangents=never")
+
     def test_an_error_names_the_file_and_the_field(self) -> None:
         self.ingot("export", self.write_model(), "-o", "a.cnj")
         descriptor = json.loads((self.folder / "a.cnj").read_text())

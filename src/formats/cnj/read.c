@@ -152,6 +152,12 @@ static void hand_over_lists(const cnj_reader *reader) {
 #undef HAND_OVER
 }
 
+// The vertex layouts decide which entries have normals and tangents.
+static const char *unsupported_option(const ingot_load_options *options) {
+    if (options->tangents == INGOT_TANGENTS_ALWAYS) return "tangents always";
+    return options->smooth_normals || options->crease_angle_is_set ? "smooth normals" : NULL;
+}
+
 bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, size_t size) {
     cnj_reader reader = {.builder = builder, .work = builder->work, .model = builder->model};
     sources from_root = {.options = from->options, .folder = from->options->root};
@@ -161,6 +167,13 @@ bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, si
     if (builder->options->scene_is_set && builder->options->scene != 0) {
         return FAIL(builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
                     "there is no scene %u: a CNJ file has only scene 0", builder->options->scene);
+    }
+    const char *option = unsupported_option(builder->options);
+    if (option) {
+        return FAIL(builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
+                    "a CNJ file is already converted, and the option \"%s\" does not apply to it; give it when "
+                    "exporting the source",
+                    option);
     }
     if (!ingot__job_stage(builder->work, "cnj") || !ingot__cnj_open_document(&root, &document, size, &is_clip) ||
         !(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_model(&reader, &root))) {

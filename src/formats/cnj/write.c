@@ -107,6 +107,12 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
         (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a conversion to CNJ needs a model and a name");
         return NULL;
     }
+    if (model->space.uv_origin_bottom_left) {
+        (void)FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                   "the model's UVs start at the bottom left and CNJ's at the top left, so its textures would be "
+                   "upside down; load or compile the source without --uv-origin (uv_origin_bottom_left)");
+        return NULL;
+    }
     cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
     owned_cnj *owned = converter ? NEW(&work->result, owned_cnj, 1) : NULL;
     if (!owned) return NULL;
