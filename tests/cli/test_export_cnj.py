@@ -10,6 +10,28 @@ CAMERA = {"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}
 
 
 class ExportCnj(ProgramTest):
+    def write_clips(self, name: str, *clips: str) -> str:
+        model = json.loads((self.folder / self.write_model(name)).read_text())
+        model["accessors"] += [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"},
+                               {"bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR",
+                                "min": [0], "max": [0]}]
+        channel = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
+        animations = [{"name": clip, "samplers": [{"input": 2, "output": 1}], "channels": [channel]} for clip in clips]
+        return self.write_model(name, accessors=model["accessors"], animations=animations)
+
+    def contents(self, folder: str) -> dict[str, bytes]:
+        return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir()}
+
+    def test_a_descriptor_of_another_type_is_not_replaced(self) -> None:
+        hero, other = (self.write_clips("hero.gltf", "walk"), "hero.cnj"), (self.write_model(), "hero_walk.cnj")
+        for folder, first, second, kept in ("a", hero, other, "AnimationClip"), ("b", other, hero, "Model"):
+            for _ in range(2):
+                self.ingot("export", first[0], "-o", f"{folder}/{first[1]}")
+            before = self.contents(folder)
+            done = self.ingot("export", second[0], "-o", f"{folder}/{second[1]}", status=1)
+            self.assertIn(f'"hero_walk.cnj" is a descriptor of type "{kept}"', done.stderr)
+            self.assertEqual(self.contents(folder), before)
+
     def test_round_trip_with_a_unit_scale(self) -> None:
         source = self.write_model(nodes=[{"mesh": 0, "camera": 0, "translation": [4, 0, 0]}], cameras=[CAMERA])
         done = self.ingot("export", source, "-o", "out/a.b.cnj", "--unit-scale", "0.5")

@@ -1,17 +1,9 @@
-// A conversion as a whole: its groups, its files and their publishing.
-#include <stdio.h>
+// A conversion as a whole: its groups and its files.
 #include <string.h>
 
-#include "base/platform.h"
 #include "formats/cnj/converter.h"
-#include "ingot/output.h"
 
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
-
-enum {
-    MANY_FILES = 64,
-    DISK_WAITERS = 16
-};
 
 typedef struct owned_cnj {
     ingot_cnj cnj;
@@ -141,45 +133,4 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
 
 void ingot_cnj_free(const ingot_cnj *cnj) {
     if (cnj) ingot__holdings_release(((const owned_cnj *)cnj)->memory);
-}
-
-typedef struct batch {
-    const ingot_cnj_file *files;
-    const char *folder;
-} batch;
-
-static bool save_file(job *work, void *context, size_t index) {
-    const batch *saving = context;
-    const ingot_cnj_file *file = &saving->files[index];
-    char path[PATH_CAPACITY];
-    size_t length = strlen(saving->folder);
-    const char *separator = length == 0 || saving->folder[length - 1] == '/' ? "" : "/";
-    if (snprintf(path, sizeof path, "%s%s%s", saving->folder, separator, file->name) >= (int)sizeof path) {
-        return FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the path of \"%s\" is too long", file->name);
-    }
-    ingot_output output;
-    if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, work->error)) return false;
-    ingot_sink sink = ingot_output_sink(&output);
-    return ingot_output_close(&output, sink.write(sink.user, file->data, file->size), work->error);
-}
-
-static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
-    if (!cnj || !folder) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "saving needs a conversion and a folder");
-    uint32_t first_model = cnj->file_count;
-    while (first_model > 0 && cnj->files[first_model - 1].kind == INGOT_CNJ_MODEL) first_model--;
-    return ingot__job_stage(work, "sidecars") &&
-           ingot__parallel(work, first_model, save_file, &(batch){cnj->files, folder}) &&
-           ingot__job_stage(work, "descriptors") &&
-           ingot__parallel(work, cnj->file_count - first_model, save_file, &(batch){cnj->files + first_model, folder});
-}
-
-bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {
-    ingot_host services = host ? *host : (ingot_host){0};
-    // Each file waits for the disk, which serves many such waits at once.
-    if (services.thread_count == 0 && cnj && cnj->file_count > MANY_FILES) services.thread_count = DISK_WAITERS;
-    job_root root;
-    job *work = ingot__job_start(&root, &services, error);
-    bool saved = save(work, cnj, folder);
-    ingot__job_finish(work);
-    return saved;
 }
