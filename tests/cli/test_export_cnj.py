@@ -44,6 +44,14 @@ class ExportCnj(ProgramTest):
         lines = (self.folder / "back.obj").read_text().splitlines()
         self.assertEqual([line for line in lines if line.startswith("v ")], ["v 2 0 0", "v 2.5 0 0", "v 2 1 0"])
 
+    def test_names_outside_ascii_are_told_apart(self) -> None:
+        names = ["歩", "走", "___", "跳 1"]
+        self.ingot("export", self.write_clips("a.gltf", *names), "-o", "out/a.cnj")
+        listed = json.loads((self.folder / "out/a.cnj").read_text(encoding="utf-8"))["animations"]
+        self.assertEqual([clip["clip"] for clip in listed],
+                         ["a____.cnj", "a_____1.cnj", "a_____2.cnj", "a_____1_3.cnj"])
+        self.assertEqual([clip["name"] for clip in self.info("out/a.cnj")["clips"]], names)
+
     def test_many_files(self) -> None:
         source = self.write_model(nodes=[{"mesh": 0}] * 40, scenes=[{"nodes": list(range(40))}])
         self.ingot("export", source, "-o", "deep/er/a.cnj")

@@ -154,6 +154,7 @@ static void clashing_names_are_refused(void **state) {
     MESH ",'nodes':[{'mesh':0}],'animations':[{'name':'" a \
          "'," MOVES(0, "scale", 0, "LINEAR") "},{'name':'" b "'," MOVES(0, "scale", 0, "LINEAR") "}]"
     const char *cases[][2] = {{CLIPS("a b", "a.b"), "animation 0 \"a b\" and animation 1 \"a.b\""},
+                              {CLIPS("é b", "é.B"), "animation 0 \"é b\" and animation 1 \"é.B\""},
                               {CLIPS("Walk", "walk"), "model_walk.cnj"},
                               {CLIPS("Clip1", ""), "model_Clip1.cnj"},
                               {CLIPS("clip", "clip_"), "clip_"},
@@ -168,6 +169,22 @@ static void clashing_names_are_refused(void **state) {
         test_document doc = triangle();
         expect_refusal(&doc, cases[i][0], cases[i][1]);
     }
+}
+
+static void skins_named_outside_ascii_are_told_apart(void **state) {
+    (void)state;
+    test_document doc = triangle();
+    test_bytes file =
+        finish_document(&doc, SKINNED_MESH ",'nodes':[{'mesh':0,'skin':0},{'mesh':0,'skin':1},{'children':[3]},{}],"
+                                           "'skins':[{'name':'ä','joints':[2,3]},{'name':'ö','joints':[2,3]}]");
+    const ingot_model *model = ingot_load_memory(file.data, file.size, NULL, NULL);
+    const ingot_cnj *cnj = ingot_cnj_convert(model, "model", NULL, NULL);
+    assert_non_null(cnj);
+    assert_string_equal(cnj->files[cnj->file_count - 2].name, "model___.cnj");
+    assert_string_equal(cnj->files[cnj->file_count - 1].name, "model____1.cnj");
+    ingot_cnj_free(cnj);
+    ingot_free(model);
+    free(file.data);
 }
 
 static void steps_and_splines_survive_as_keys(void **state) {
@@ -495,6 +512,7 @@ int main(void) {
         cmocka_unit_test(a_rigid_part_of_a_skinned_mesh_follows_its_node),
         cmocka_unit_test(the_palette_holds_72_joints),
         cmocka_unit_test(clashing_names_are_refused),
+        cmocka_unit_test(skins_named_outside_ascii_are_told_apart),
         cmocka_unit_test(steps_and_splines_survive_as_keys),
         cmocka_unit_test(numbers_and_names_cannot_mislead),
         cmocka_unit_test(unlit_maps_sample_what_gltf_does),

@@ -68,9 +68,11 @@ typedef struct cnj_converter {
     uint32_t hidden_count, unplaced_count;
     cnj_clip *clips;
 
-    list files, models;   // Of ingot_cnj_file.
-    list file_owners;     // Of const char *: what each name in `owner_by_name` was made for.
-    table owner_by_name;  // In lower case.
+    list files, models;        // Of ingot_cnj_file.
+    list file_owners;          // Of const char *: what each name in `owner_by_name` was made for.
+    table owner_by_name;       // In lower case.
+    list stems;                // Of const char *: what ingot__cnj_stem gave.
+    table stem_by_exact_name;  // In lower case, with the bytes outside ASCII kept.
     list images, shapes, packings;
     table image_by_use, shape_by_primitive, packing_by_use;
     uint32_t image_counts[2];  // Plain and halved.
@@ -151,8 +153,9 @@ bool ingot__cnj_finish_report(cnj_group *group, ingot_report *report);
 // write_names.c. Strings are in the job's result. On failure they are empty, and converter->failed is set.
 
 PRINTF_LIKE(2) const char *ingot__cnj_format(cnj_converter *converter, const char *format, ...);
-// The text as a part of a file name.
-const char *ingot__cnj_clean(cnj_converter *converter, const char *text);
+// `prefix`, then the text as a part of a file name. If another descriptor has that name only because bytes outside
+// ASCII were replaced, the first free number from `number` follows.
+const char *ingot__cnj_stem(cnj_converter *converter, const char *prefix, const char *text, uint32_t number);
 // The text as a string that CNA's reader takes for what it is.
 const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text);
 // The same, noting any change.

@@ -55,11 +55,10 @@ static void name_group(cnj_group *group, uint32_t number) {
                              : "the meshes without a skin";
     if (group->placement_count == converter->placement_count) {
         group->name = converter->name;
-    } else if (skin_name && !*skin_name) {
-        group->name = ingot__cnj_format(converter, "%s_skin%u", converter->name, number);
     } else {
-        const char *suffix = skin_name ? ingot__cnj_clean(converter, skin_name) : "static";
-        group->name = ingot__cnj_format(converter, "%s_%s", converter->name, suffix);
+        const char *suffix = skin_name ? skin_name : "static";
+        if (!*suffix) suffix = ingot__cnj_format(converter, "skin%u", number);
+        group->name = ingot__cnj_stem(converter, converter->name, suffix, number);
     }
 }
 

@@ -86,7 +86,7 @@ static bool add_clip(cnj_group *group, bound_track *bound, uint32_t index) {
     cnj_animation *animation = APPEND(&converter->work->scratch, &group->animations, cnj_animation);
     if (!animation) return false;
     animation->name = ingot__cnj_safe_name(group, name);
-    animation->file = ingot__cnj_format(converter, "%s_%s.cnj", group->name, ingot__cnj_clean(converter, name));
+    animation->file = ingot__cnj_format(converter, "%s.cnj", ingot__cnj_stem(converter, group->name, name, index));
     const char *owner = ingot__cnj_format(converter, "animation %u \"%.100s\"", index, name);
     // Of two clips with one name, a reader would keep only the last.
     const char *listed_name = ingot__cnj_format(converter, "%s.cnj: %s", group->name, animation->name);

@@ -32,9 +32,10 @@ static bool is_upper_case(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
-const char *ingot__cnj_clean(cnj_converter *converter, const char *text) {
+static const char *cleaned(cnj_converter *converter, const char *text, bool keeps_non_ascii) {
     char *clean = ingot__arena_string(&converter->work->result, text, MIN(strlen(text), LONGEST_NAME_PART));
     for (char *c = clean; c && *c; c++) {
+        if (keeps_non_ascii && (uint8_t)*c >= 0x80) continue;
         if (!is_upper_case(*c) && !(*c >= 'a' && *c <= 'z') && !(*c >= '0' && *c <= '9') && *c != '-') *c = '_';
     }
     return kept(converter, clean);
@@ -123,15 +124,41 @@ bool ingot__cnj_check_base_name(job *work, const char *name) {
                 name, LONGEST_BASE_NAME);
 }
 
+// Assets move between systems, and some of those ignore letter case.
+static uint32_t *entry_ignoring_case(cnj_converter *converter, table *names, const char *name) {
+    if (converter->failed) return NULL;
+    size_t length = strlen(name);
+    char *folded = ingot__job_workspace(converter->work, length);
+    for (size_t i = 0; folded && i < length; i++) folded[i] = is_upper_case(name[i]) ? (char)(name[i] | 0x20) : name[i];
+    uint32_t *entry = folded ? ingot__table_entry(&converter->work->scratch, names, folded, length) : NULL;
+    converter->failed |= !entry;
+    return entry;
+}
+
+static bool is_taken(cnj_converter *converter, const char *stem) {
+    const char *name = ingot__cnj_format(converter, "%s.cnj", stem);
+    const uint32_t *owner = entry_ignoring_case(converter, &converter->owner_by_name, name);
+    return owner && *owner != INGOT_NONE;
+}
+
+const char *ingot__cnj_stem(cnj_converter *converter, const char *prefix, const char *text, uint32_t number) {
+    const char *exact = ingot__cnj_format(converter, "%s_%s", prefix, cleaned(converter, text, true));
+    uint32_t *known = entry_ignoring_case(converter, &converter->stem_by_exact_name, exact);
+    if (!known) return "";
+    // These would clash in any alphabet, so claiming the name is to fail.
+    if (*known != INGOT_NONE) return ((const char **)converter->stems.items)[*known];
+    const char *plain = ingot__cnj_format(converter, "%s_%s", prefix, cleaned(converter, text, false)), *stem = plain;
+    while (is_taken(converter, stem)) stem = ingot__cnj_format(converter, "%s_%u", plain, number++);
+    const char **added = APPEND(&converter->work->scratch, &converter->stems, const char *);
+    if (!added) return kept(converter, NULL);
+    *known = (uint32_t)converter->stems.count - 1;
+    *added = stem;
+    return stem;
+}
+
 bool ingot__cnj_claim_name(cnj_converter *converter, const char *name, const char *owner) {
     job *work = converter->work;
-    if (converter->failed) return false;
-    // Assets move between systems, and some of those ignore letter case.
-    size_t length = strlen(name);
-    char *folded = ingot__job_workspace(work, length);
-    if (!folded) return false;
-    for (size_t i = 0; i < length; i++) folded[i] = is_upper_case(name[i]) ? (char)(name[i] | 0x20) : name[i];
-    uint32_t *known = ingot__table_entry(&work->scratch, &converter->owner_by_name, folded, length);
+    uint32_t *known = entry_ignoring_case(converter, &converter->owner_by_name, name);
     if (!known) return false;
     if (*known != INGOT_NONE) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
