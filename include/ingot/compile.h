@@ -21,6 +21,7 @@ typedef struct ingot_compile_options {
     // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.
     bool optimize;
     // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
+    // With 0, a source that is an artifact keeps those that it has.
     uint32_t lod_count;
     // A folder with a JSON file for each material, which is written if absent and whose values win.
     const char *materials;

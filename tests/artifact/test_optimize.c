@@ -107,6 +107,33 @@ static void keeps_the_surface_and_improves_the_order(void **state) {
     ingot_free(plain);
 }
 
+static void optimizing_an_artifact_keeps_its_levels(void **state) {
+    (void)state;
+    const char *path = BUILD_DIR "/hill-levels.ingot";
+    test_bytes first = {0}, second = {0};
+    assert_true(ingot_compile_file(HILL, &(ingot_compile_options){.lod_count = 2}, sink_into(&first), NULL, NULL));
+    FILE *out = fopen(path, "wb");
+    assert_true(out && fwrite(first.data, 1, first.size, out) == first.size && fclose(out) == 0);
+    assert_true(ingot_compile_file(path, &(ingot_compile_options){.optimize = true}, sink_into(&second), NULL, NULL));
+    const ingot_model *before = load_file(path, NULL), *after = load_memory(second.data, second.size, NULL);
+    assert_int_equal(after->primitives->vertex_count, WELDED_VERTICES);
+    assert_int_equal(after->primitives->index_count, CORNERS);
+    assert_int_equal(after->primitives->lod_count, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        ingot_primitive levels[] = {*before->primitives, *after->primitives};
+        for (size_t k = 0; k < COUNT_OF(levels); k++) {
+            levels[k].indices = levels[k].lods[i].indices;
+            levels[k].index_count = levels[k].lods[i].index_count;
+        }
+        assert_int_equal(fingerprint(&levels[1]), fingerprint(&levels[0]));
+        assert_true(levels[1].lods[i].error == levels[0].lods[i].error);
+    }
+    ingot_free(after);
+    ingot_free(before);
+    free(second.data);
+    free(first.data);
+}
+
 // By sampling each triangle on a fine grid: never less than the true distance, and not much more.
 static double sampled_distance(const ingot_primitive *primitive, const ingot_lod *lod, ingot_vec3 point) {
     enum {
@@ -170,6 +197,7 @@ static void measures_to_faces_edges_and_corners(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keeps_the_surface_and_improves_the_order),
+                                       cmocka_unit_test(optimizing_an_artifact_keeps_its_levels),
                                        cmocka_unit_test(levels_share_the_vertices_and_know_their_error),
                                        cmocka_unit_test(measures_to_faces_edges_and_corners)};
     return cmocka_run_group_tests(tests, write_hill, NULL);

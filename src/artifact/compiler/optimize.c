@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "base/table.h"
 #include "model/derive.h"
 
@@ -89,6 +90,29 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
     return true;
 }
 
+// The levels that an artifact already has follow the draft's own indices, so that every renumbering reaches them too.
+static bool start_draft(job *work, draft *mesh, const ingot_primitive *primitive, bool keeps_lods) {
+    *mesh = (draft){.geometry = *primitive, .lod_count = keeps_lods ? primitive->lod_count : 0};
+    uint64_t total = primitive->index_count;
+    for (uint32_t i = 0; i < mesh->lod_count; i++) total += primitive->lods[i].index_count;
+    if (mesh->lod_count > INGOT_MAX_LODS || total > UINT32_MAX) {
+        return FAIL(work, INGOT_ERROR_UNSUPPORTED, AT_POINTER("/meshes"),
+                    "a primitive's levels of detail are too many or too large to keep; make new ones with --lods");
+    }
+    mesh->geometry.index_count = (uint32_t)total;
+    mesh->indices = NEW(&work->result, uint32_t, total);
+    if (!mesh->indices) return false;
+    memcpy(mesh->indices, primitive->indices, primitive->index_count * sizeof *mesh->indices);
+    uint32_t *next = mesh->indices + primitive->index_count;
+    for (uint32_t i = 0; i < mesh->lod_count; i++) {
+        const ingot_lod *level = &primitive->lods[i];
+        memcpy(next, level->indices, level->index_count * sizeof *next);
+        mesh->lods[i] = (ingot_lod){next, level->index_count, level->error};
+        next += level->index_count;
+    }
+    return true;
+}
+
 static void take_geometry(ingot_primitive *primitive, const ingot_primitive *from) {
     ingot_primitive own = *primitive;
     *primitive = *from;
@@ -106,8 +130,8 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, const ingo
     bool has_triangles = primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
     if (!has_triangles && !options->optimize) return true;
     uint32_t count = primitive->index_count;
-    draft mesh = {.geometry = *primitive, .indices = NEW_COPY(&work->result, uint32_t, primitive->indices, count)};
-    if (!mesh.indices) return false;
+    draft mesh;
+    if (!start_draft(work, &mesh, primitive, options->lod_count == 0)) return false;
     // The primitive may use a few vertices of an array that thousands share.
     if (primitive->vertex_count > count && !order_vertices(work, &mesh)) return false;
     uint64_t foreign =
@@ -119,6 +143,7 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, const ingo
     if (has_triangles) meshopt_optimizeVertexCache(mesh.indices, mesh.indices, count, mesh.geometry.vertex_count);
     // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
     if (!order_vertices(work, &mesh)) return false;
+    mesh.geometry.index_count = count;
     if (has_triangles && !make_lods(work, &mesh, options->lod_count, keeps_border)) return false;
     if (options->optimize) {
         *primitive = mesh.geometry;
@@ -148,10 +173,16 @@ typedef struct optimization {
 // Primitives that differ only in material are common. One with morph targets is taken as unique.
 static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, assignment *task) {
     if (primitive->target_count) return true;
-    uint64_t head[] = {
-        (uintptr_t)primitive->indices,   primitive->index_count,     primitive->vertex_count, primitive->topology,
-        (uintptr_t)primitive->joint_map, primitive->joint_map_count, primitive->generated,    task->keeps_border};
-    size_t size = sizeof head + 2 * sizeof *head * primitive->attribute_count;
+    uint64_t head[] = {(uintptr_t)primitive->indices,
+                       primitive->index_count,
+                       primitive->vertex_count,
+                       primitive->topology,
+                       (uintptr_t)primitive->joint_map,
+                       primitive->joint_map_count,
+                       primitive->generated,
+                       task->keeps_border,
+                       primitive->lod_count};
+    size_t size = sizeof head + 2 * sizeof *head * ((size_t)primitive->attribute_count + primitive->lod_count);
     uint64_t *key = ingot__job_workspace(work, size);
     if (!key) return false;
     uint64_t *rest = key + COUNT_OF(head);
@@ -160,6 +191,10 @@ static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, 
          each++) {
         *rest++ = (uintptr_t)each->data;
         *rest++ = each->semantic == INGOT_SEMANTIC_CUSTOM ? (uintptr_t)each->name : 8ULL * each->set + each->semantic;
+    }
+    for (uint32_t i = 0; i < primitive->lod_count; i++) {
+        *rest++ = (uintptr_t)primitive->lods[i].indices;
+        *rest++ = (uint64_t)primitive->lods[i].index_count << 32 | load_u32(&primitive->lods[i].error);
     }
     uint32_t *first = ingot__table_entry(&work->scratch, seen, key, size);
     if (!first) return false;
