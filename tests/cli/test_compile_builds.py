@@ -126,6 +126,46 @@ class Materials(CompileTest):
         self.assertEqual(self.get('looks/Oak.json'), edit)
         self.assertIn(b'/looks/Oak.json', self.get('a.d'))
 
+    def test_unnamed_materials_belong_to_one_model(self) -> None:
+        def put_model(name: str, red: float) -> None:
+            self.put(name, quad(materials=[{'emissiveFactor': [red, 0, 0]}]))
+
+        def compiled(source: str, folder: str) -> float:
+            self.says('compile', source, '-o', 'x.ingot', '--force', '--materials', folder)
+            return float(json.loads(self.says('dump', 'x.ingot'))['materials'][0]['emissive'][0])
+
+        reds = {'art/a/scene.gltf': 0.25, 'art/b/scene.gltf': 0.5, 'art/b/scene.vrm': 0.75}
+        for name, red in reds.items():
+            put_model(name, red)
+            self.assertEqual(compiled(name, 'new/looks'), red)
+        artifact, files = self.get('x.ingot'), self.listing('new/looks')
+        self.assertEqual(len(files), 3)
+        compiled('art/b/scene.vrm', 'elsewhere')
+        self.assertEqual(self.get('x.ingot'), artifact)
+
+        for name in 'art', 'new':
+            shutil.copytree(self.folder / name, self.folder / 'moved' / name)
+        for name, red in reds.items():
+            put_model('moved/' + name, 1)
+            self.assertEqual(compiled('moved/' + name, str(self.folder / 'moved/new/looks')), red)
+        self.assertEqual(self.listing('moved/new/looks'), files)
+        (self.folder / 'art/b/scene.vrm').unlink()
+        for status in 'compiled', 'up-to-date':
+            self.assertEqual(set(self.compile_folder('--materials', 'new/looks').values()), {status})
+        self.assertEqual(self.listing('new/looks'), files)
+
+    def test_overridden_values_are_reported(self) -> None:
+        for name, red in ('a', 0.25), ('b', 0.5):
+            self.put(f'art/{name}.gltf', quad(materials=[{}, {'name': 'Material', 'emissiveFactor': [red, 0, 0]}]))
+        self.compile_folder('--materials', 'looks')
+        first = self.get('out/a.ingot'), self.get('out/b.ingot')
+        entries = [[(entry['severity'], entry['subject'], entry['details'])
+                    for entry in self.info(f'out/{name}.ingot')['report'] if entry['code'] == 'material-overridden']
+                   for name in 'ab']
+        self.assertEqual(entries, [[], [('info', '/materials/1', ['Material'])]])
+        self.compile_folder('--materials', 'looks', '--force')
+        self.assertEqual((self.get('out/a.ingot'), self.get('out/b.ingot')), first)
+
     def test_mistakes_are_named(self) -> None:
         self.put('art/a.gltf', quad(materials=[{'name': 'Oak'}]))
         for text, complaint in [(b'{\n"rougness": 1}', 'line 2: "rougness"'), (b'{"metallic": 2}', 'from 0 to 1'),
@@ -140,8 +180,9 @@ class Materials(CompileTest):
         self.materials()
         files = self.listing('looks')
         self.assertRegex(files.pop(-2), r'^x{160}~[0-9a-f]{16}\.json$')
+        self.assertRegex(files.pop(-3), r'^a~[0-9a-f]{16}~material6\.json$')
         self.assertEqual(files, ['%2E.%2Fup.json', '%2Ehidden.json', '%4EUL.json', 'Oak.json', 'a%5Cb%0A.json',
-                                 'a~material6.json', 'oak~2.json', 'Ébène 2.001.json'])
+                                 'oak~2.json', 'Ébène 2.001.json'])
 
     def test_shared(self) -> None:
         self.put('common/metal/steel.json', {'metallic': 0.75})

@@ -37,7 +37,8 @@ static bool read_dependencies(ledger *book, const section *names) {
         unsigned kind = (unsigned)(*name - '0');
         if (kind >= ORIGIN_COUNT) return ingot__refuse_malformed(book->work, "a dependency is of no known kind");
         input file;
-        if (ingot__ledger_open(book, &file, (origin_kind)kind, name + 1) == LOOKUP_FAILED) return false;
+        const char *file_name = ingot__ledger_file_name(book, (origin_kind)kind, name + 1);
+        if (!file_name || ingot__ledger_open(book, &file, (origin_kind)kind, file_name) == LOOKUP_FAILED) return false;
     }
     return true;
 }

@@ -1,18 +1,22 @@
 #include "artifact/compiler/identity.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #if INGOT_HAVE_MESHOPT
 #include <meshoptimizer.h>
 #else
 #define MESHOPTIMIZER_VERSION 0
 #endif
 
+#include "artifact/compiler/material_stem.h"
 #include "artifact/compiler/sha256.h"
 #include "base/limits.h"
 #include "base/path.h"
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 1
+    PROCESSING_VERSION = 2
 };
 
 static void add_bytes(ledger *book, list *bytes, const void *data, size_t size) {
@@ -51,6 +55,61 @@ static const char *real_folder(const origin *base, const char *folder) {
     return ingot__path_join(&base->book->work->scratch, is_real ? real : folder, "");
 }
 
+// The same before and after the folder has been made.
+static const char *future_folder(job *work, const char *folder) {
+    const char *path = ingot__path_join(&work->scratch, folder, "");
+    char real[PATH_CAPACITY];
+    if (ingot__os_real_path(real, folder) == OS_OK) return ingot__path_join(&work->scratch, real, "");
+    const char *above = path;
+    while (above && ingot__os_real_path(real, *above ? above : ".") != OS_OK) {
+        const char *next = ingot__path_folder(&work->scratch, above);
+        if (next) next = ingot__path_join(&work->scratch, next, "");
+        if (next && strlen(next) >= strlen(above)) return path;
+        above = next;
+    }
+    return above ? ingot__path_join(&work->scratch, real, path + strlen(above)) : NULL;
+}
+
+// The source's name, and a digest of the way to it from the materials' folder: no other model has that, and it stays
+// when the model is edited or the project moves.
+static bool make_model_tag(ledger *book) {
+    job *work = book->work;
+    const origin *base = &book->origins[ORIGIN_MODEL];
+    const char *slash = strrchr(book->source, '/'), *name = slash ? slash + 1 : book->source, *dot = strrchr(name, '.');
+    const char *materials = future_folder(work, book->options.materials), *folder = real_folder(base, base->folder);
+    const char *source = folder ? ingot__path_join(&work->scratch, folder, name) : NULL;
+    char *tag = NEW(&work->scratch, char, NAME_CAPACITY);
+    if (!materials || !source || !tag) return false;
+    list way = {0};
+    uint8_t digest[DIGEST_SIZE];
+    add_relative_path(book, &way, base->options.files.open ? "" : materials, source);
+    if (book->failed || !ingot__sha256(work, digest, way.items, way.count) ||
+        !ingot__material_stem(work, tag, name, dot ? (size_t)(dot - name) : strlen(name))) {
+        return false;
+    }
+    size_t length = strlen(tag);
+    (void)snprintf(tag + length, NAME_CAPACITY - length, "~%016" PRIx64, load_u64(digest));
+    book->model_tag = tag;
+    return true;
+}
+
+const char *ingot__ledger_file_name(ledger *book, origin_kind kind, const char *name) {
+    if (kind != ORIGIN_MATERIALS || *name != '~' || !book->options.materials) return name;
+    if (!book->model_tag && !make_model_tag(book)) return NULL;
+    size_t size = strlen(book->model_tag) + strlen(name) + 1;
+    char *file_name = NEW(&book->work->scratch, char, size);
+    if (file_name) (void)snprintf(file_name, size, "%s%s", book->model_tag, name);
+    return file_name;
+}
+
+static void drop_model_tag(ledger *book, size_t start) {
+    char *name = (char *)book->names.items + start;
+    size_t length = strlen(book->model_tag);
+    if (strncmp(name, book->model_tag, length) != 0 || name[length] != '~') return;
+    book->names.count -= length;
+    memmove(name, name + length, book->names.count - start);
+}
+
 // Returns whether the file is new to the ledger.
 static bool enter_name(origin *base, const char *path) {
     ledger *book = base->book;
@@ -60,6 +119,7 @@ static bool enter_name(origin *base, const char *path) {
     add_bytes(book, &book->names, &(char){(char)('0' + (base - book->origins))}, 1);
     if (!book->failed) add_relative_path(book, &book->names, base->real_folder, path);
     if (book->failed) return false;
+    if (base == &book->origins[ORIGIN_MATERIALS] && book->model_tag) drop_model_tag(book, start + 1);
 
     const char *name = (const char *)book->names.items + start;
     uint32_t *entry = ingot__table_entry(&book->work->scratch, &book->known, name, book->names.count - start);

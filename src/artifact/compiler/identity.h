@@ -33,6 +33,7 @@ typedef struct ledger {
     list names;     // Of char: the artifact's section of dependencies.
     list contents;  // Of bytes: what the digest of the sources is taken over.
     table known;
+    const char *model_tag;  // What the files of its unnamed materials start with. Found when first needed.
     uint64_t input_size;
     bool failed;  // An observer cannot fail a load, so ingot__sources_digest does.
 } ledger;
@@ -40,6 +41,10 @@ typedef struct ledger {
 // Starts the job as well, which must be finished whatever the result. `options` may be NULL.
 bool ingot__ledger_start(ledger *book, job_root *root, const char *source, const ingot_compile_options *options,
                          ingot_error *error);
+
+// The file that a dependency's name stands for; NULL on failure. A material file whose name starts with "~" belongs to
+// this model alone, and has the model's tag in front. The artifact lists it without, as the tag depends on a place.
+const char *ingot__ledger_file_name(ledger *book, origin_kind kind, const char *name);
 
 // Opens a file of one origin, which then has file->bytes.
 lookup ingot__ledger_open(ledger *book, input *file, origin_kind kind, const char *name);

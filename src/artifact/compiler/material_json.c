@@ -118,3 +118,13 @@ bool ingot__read_material(ingot_material *material, float unit_scale, const char
     }
     return true;
 }
+
+bool ingot__material_values_differ(const ingot_material *a, const ingot_material *b) {
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
+        size_t size = parameter->component_count * sizeof(float);
+        if (memcmp((const uint8_t *)a + parameter->offset, (const uint8_t *)b + parameter->offset, size) != 0)
+            return true;
+    }
+    return a->alpha_mode != b->alpha_mode || a->double_sided != b->double_sided || a->features != b->features;
+}

@@ -5,16 +5,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "artifact/compiler/sha256.h"
+#include "artifact/compiler/material_stem.h"
 #include "base/output_platform.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "ingot/output.h"
-
-enum {
-    LONGEST_STEM = 160,
-    NAME_CAPACITY = 256
-};
+#include "model/findings.h"
 
 typedef struct material_files {
     ledger *book;
@@ -22,66 +17,23 @@ typedef struct material_files {
     table uses;  // How many materials have had each stem, in lower case.
 } material_files;
 
-static bool is_device_on_windows(const char *name) {
-    static const char *const devices[] = {"con", "prn", "aux", "nul", "com0", "lpt0"};
-    char start[5] = "";
-    size_t length = strcspn(name, ". ");
-    if (length >= sizeof start) return false;
-    memcpy(start, name, length);
-    if (start[3] >= '0' && start[3] <= '9') start[3] = '0';
-    for (size_t i = 0; i < COUNT_OF(devices); i++) {
-        if (ingot__equal_ignoring_case(start, devices[i])) return true;
-    }
-    return false;
-}
-
-// Percent-encodes what some system, terminal or build tool would take for more than a name.
-static bool make_stem(job *work, char stem[NAME_CAPACITY], const char *name, size_t length) {
-    size_t used = 0, at = 0;
-    while (at < length && used < LONGEST_STEM) {
-        uint8_t first = (uint8_t)name[at];
-        size_t size = ingot__utf8_sequence(name + at, name + length);
-        bool is_word = (first >= '0' && first <= '9') || ((first | 32) >= 'a' && (first | 32) <= 'z') || first == '_';
-        bool is_plain = is_word || (at > 0 && strchr(" .-+,()", first)) ||
-                        (size > 1 && !(first == 0xc2 && (uint8_t)name[at + 1] < 0xa0));
-        if (is_plain && !(at == 0 && is_device_on_windows(name))) {
-            memcpy(stem + used, name + at, size);
-            used += size;
-            at += size;
-        } else {
-            used += (size_t)snprintf(stem + used, NAME_CAPACITY - used, "%%%02X", first);
-            at++;
-        }
-    }
-    stem[used] = '\0';
-    if (at == length) return true;
-    uint8_t digest[DIGEST_SIZE];
-    if (!ingot__sha256(work, digest, name, length)) return false;
-    (void)snprintf(stem + used, NAME_CAPACITY - used, "~%016" PRIx64, load_u64(digest));
-    return true;
-}
-
+// An unnamed material's is only the end of the name: see ingot__ledger_file_name.
 static bool name_own_file(material_files *files, char file_name[NAME_CAPACITY], const char *name, uint32_t index) {
     job *work = files->book->work;
-    const char *slash = strrchr(files->book->source, '/'), *source = slash ? slash + 1 : files->book->source;
-    const char *dot = strrchr(source, '.');
-    if (!(*name ? make_stem(work, file_name, name, strlen(name))
-                : make_stem(work, file_name, source, dot ? (size_t)(dot - source) : strlen(source)))) {
-        return false;
+    if (!*name) {
+        (void)snprintf(file_name, NAME_CAPACITY, "~material%" PRIu32 ".json", index);
+        return true;
     }
+    if (!ingot__material_stem(work, file_name, name, strlen(name))) return false;
     size_t length = strlen(file_name);
-    if (*name) {
-        char lower[NAME_CAPACITY];
-        for (size_t i = 0; i < length; i++) {
-            lower[i] = (char)(file_name[i] >= 'A' && file_name[i] <= 'Z' ? file_name[i] | 32 : file_name[i]);
-        }
-        uint32_t *uses = ingot__table_entry(&work->scratch, &files->uses, lower, length);
-        if (!uses) return false;
-        *uses = *uses == INGOT_NONE ? 1 : *uses + 1;
-        if (*uses > 1) length += (size_t)snprintf(file_name + length, NAME_CAPACITY - length, "~%" PRIu32, *uses);
-    } else {
-        length += (size_t)snprintf(file_name + length, NAME_CAPACITY - length, "~material%" PRIu32, index);
+    char lower[NAME_CAPACITY];
+    for (size_t i = 0; i < length; i++) {
+        lower[i] = (char)(file_name[i] >= 'A' && file_name[i] <= 'Z' ? file_name[i] | 32 : file_name[i]);
     }
+    uint32_t *uses = ingot__table_entry(&work->scratch, &files->uses, lower, length);
+    if (!uses) return false;
+    *uses = *uses == INGOT_NONE ? 1 : *uses + 1;
+    if (*uses > 1) length += (size_t)snprintf(file_name + length, NAME_CAPACITY - length, "~%" PRIu32, *uses);
     memcpy(file_name + length, ".json", sizeof ".json");
     return true;
 }
@@ -143,24 +95,45 @@ static bool apply_shared(const material_files *files, ingot_material *material, 
     return read_file(files, material, ORIGIN_SHARED_MATERIALS, file_name, where);
 }
 
+static bool apply_own(material_files *files, ingot_material *material, uint32_t index, place where) {
+    char name[NAME_CAPACITY];
+    if (!name_own_file(files, name, material->name, index)) return false;
+    const char *file_name = ingot__ledger_file_name(files->book, ORIGIN_MATERIALS, name);
+    return file_name && write_if_absent(files, material, file_name) &&
+           read_file(files, material, ORIGIN_MATERIALS, file_name, where);
+}
+
+// A source that is an artifact may have the entry already.
+static bool add_to_report(findings *found, ingot_report *report) {
+    ingot_report added;
+    if (!ingot__findings_publish(found, &added, false)) return false;
+    if (added.entry_count == 0 || ingot_report_find(report, added.entries->code)) return true;
+    ingot_report_entry *entries = NEW(&found->work->result, ingot_report_entry, report->entry_count + 1ULL);
+    if (!entries) return false;
+    for (uint32_t i = 0; i < report->entry_count; i++) entries[i] = report->entries[i];
+    entries[report->entry_count++] = *added.entries;
+    report->entries = entries;
+    return true;
+}
+
 bool ingot__apply_material_files(ledger *book, ingot_model *model) {
     if (!book->options.materials && !book->options.shared_materials) return true;
     ingot_material *materials = NEW_COPY(&book->work->result, ingot_material, model->materials, model->material_count);
     if (!materials || !ingot__job_stage(book->work, "materials")) return false;
+    const ingot_material *authored = model->materials;
     model->materials = materials;
+    findings found = {.work = book->work};
     material_files files = {book, model->space.unit_scale, {0}};
     for (uint32_t i = 0; i < model->material_count; i++) {
         place where = AT("/materials/#", i);
-        char file_name[NAME_CAPACITY];
         if (materials[i].name[0] == '/') {
             if (!apply_shared(&files, &materials[i], where)) return false;
         } else if (book->options.materials && i != model->default_material) {
-            if (!name_own_file(&files, file_name, materials[i].name, i) ||
-                !write_if_absent(&files, &materials[i], file_name) ||
-                !read_file(&files, &materials[i], ORIGIN_MATERIALS, file_name, where)) {
-                return false;
-            }
+            if (!apply_own(&files, &materials[i], i, where)) return false;
+        }
+        if (ingot__material_values_differ(&materials[i], &authored[i])) {
+            NOTE(&found, REPORT_MATERIAL_OVERRIDDEN, where, .detail = *materials[i].name ? materials[i].name : NULL);
         }
     }
-    return true;
+    return add_to_report(&found, &model->report);
 }

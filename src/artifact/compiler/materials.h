@@ -13,5 +13,7 @@ bool ingot__write_material(const ingot_material *material, float unit_scale, ing
 // A zero byte follows the text. What the file leaves out stays as it is.
 bool ingot__read_material(ingot_material *material, float unit_scale, const char *text, size_t size,
                           ingot_error *error);
+// Compares all that a file can set.
+bool ingot__material_values_differ(const ingot_material *a, const ingot_material *b);
 
 #endif
