@@ -151,6 +151,10 @@ typedef enum cli_file_kinds {
 } cli_file_kinds;
 
 bool cli_is_folder(const char *path);
+// Whether both name one file that exists.
+bool cli_is_same_file(const char *a, const char *b);
+// Whether the file has exactly these bytes.
+bool cli_file_holds(const char *path, const void *data, size_t size);
 // Ignores letter case. `extension` has its dot.
 bool cli_has_extension(const char *path, const char *extension);
 // Appends `path`; or, if it is a folder, the models at any depth below it, sorted. Hidden entries and links to

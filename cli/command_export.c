@@ -6,6 +6,7 @@
 #include "ingot/cnj.h"
 #include "ingot/obj.h"
 #include "ingot/output.h"
+#include "inputs.h"
 
 static int write_obj(const char *source, const char *path, const ingot_pose *pose) {
     ingot_error error;
@@ -21,11 +22,13 @@ static int write_obj(const char *source, const char *path, const ingot_pose *pos
 
 static int export_obj(const cli_call *call, const char *source, const char *path) {
     cli_check_pose_options(call);
-    const ingot_model *model = cli_load(call, source);
-    ingot_pose *pose = model ? cli_pose(call, model, source) : NULL;
+    cli_inputs inputs = {0};
+    const ingot_model *model = cli_load_noting(&inputs, call, source);
+    ingot_pose *pose = model && cli_spares_inputs(&inputs, path) ? cli_pose(call, model, source) : NULL;
     int status = pose ? write_obj(source, path, pose) : CLI_FAILED;
     ingot_pose_free(pose);
     ingot_free(model);
+    cli_free_inputs(&inputs);
     return status;
 }
 
@@ -42,8 +45,20 @@ static void print_models(const ingot_cnj *cnj, const char *folder) {
     }
 }
 
-static int write_cnj(const cli_call *call, const char *source, const char *folder, const char *name) {
-    const ingot_model *model = cli_load(call, source);
+static bool spares_inputs(const cli_inputs *inputs, const ingot_cnj *cnj, const char *folder) {
+    bool is_spared = true;
+    for (const ingot_cnj_file *file = cnj->files; is_spared && file < cnj->files + cnj->file_count; file++) {
+        char *path = cli_format("%s%s", folder, file->name);
+        is_spared = !cli_reader_of(inputs, path) || cli_file_holds(path, file->data, file->size) ||
+                    cli_spares_inputs(inputs, path);
+        free(path);
+    }
+    return is_spared;
+}
+
+static int write_cnj(const cli_call *call, cli_inputs *inputs, const char *source, const char *folder,
+                     const char *name) {
+    const ingot_model *model = cli_load_noting(inputs, call, source);
     if (!model) return CLI_FAILED;
     ingot_error error;
     ingot_cnj_options options = {.host = call->load.host, .memory_limit = call->load.limits.memory};
@@ -51,10 +66,13 @@ static int write_cnj(const cli_call *call, const char *source, const char *folde
     const ingot_cnj *cnj = ingot_cnj_convert(model, name, &options, &error);
     ingot_free(model);
     if (!cnj) return cli_print_error(source, &error);
-    bool saved = ingot_cnj_save(cnj, folder, &options.host, &error);
-    if (saved) print_models(cnj, folder);
+    int status = spares_inputs(inputs, cnj, folder) ? CLI_DONE : CLI_FAILED;
+    if (status == CLI_DONE && !ingot_cnj_save(cnj, folder, &options.host, &error)) {
+        status = cli_print_error(*folder ? folder : ".", &error);
+    }
+    if (status == CLI_DONE) print_models(cnj, folder);
     ingot_cnj_free(cnj);
-    return saved ? CLI_DONE : cli_print_error(*folder ? folder : ".", &error);
+    return status;
 }
 
 static int export_cnj(const cli_call *call, const char *source, const char *path) {
@@ -64,7 +82,9 @@ static int export_cnj(const cli_call *call, const char *source, const char *path
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     char *folder = cli_format("%.*s", (int)(file - path), path);
     char *name = cli_format("%.*s", (int)(strlen(file) - strlen(".cnj")), file);
-    int status = write_cnj(call, source, folder, name);
+    cli_inputs inputs = {0};
+    int status = write_cnj(call, &inputs, source, folder, name);
+    cli_free_inputs(&inputs);
     free(name);
     free(folder);
     return status;
@@ -87,7 +107,8 @@ const cli_command command_export = {
                    "CNJ is a descriptor for each skin and one for the meshes without a skin, with their sidecars, "
                    "textures and clips beside them. "
                    "Every file's name begins with NAME. The descriptors' paths are printed, and a warning for whatever "
-                   "CNJ could not hold.",
+                   "CNJ could not hold.\n"
+                   "An export that would change a file of the source is refused, and writes nothing.",
     .examples = "ingot export fox.glb -o fox.obj\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
                 "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",

@@ -18,7 +18,7 @@ const cli_command command_render = {
                    "there is not. Whatever it could not draw is named on standard error.\n"
                    "Several files go into one scene, each where its own coordinates put it. Given a folder, it makes a "
                    "thumbnail of every model below it. In both cases --clip and --variant apply to the models that "
-                   "have any.",
+                   "have any. A picture never replaces a file of one of the models, such as a texture.",
     .examples = "ingot render fox.glb -o fox.png --clip Run --time 0.4 --transparent\n"
                 "ingot render room.glb lamp.glb -o room.png --trace --samples 256 --camera 0\n"
                 "ingot render assets -o thumbnails",

@@ -1,4 +1,4 @@
-// Finds the models in a folder.
+// Asks about files, and finds the models in a folder.
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
@@ -10,6 +10,26 @@
 bool cli_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool cli_is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool cli_file_holds(const char *path, const void *data, size_t size) {
+    struct stat status;
+    bool is_equal = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
+    FILE *file = is_equal ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    char piece[1 << 14];
+    for (size_t at = 0; is_equal && at < size; at += sizeof piece) {
+        size_t length = size - at < sizeof piece ? size - at : sizeof piece;
+        is_equal = fread(piece, 1, length, file) == length && memcmp(piece, (const char *)data + at, length) == 0;
+    }
+    fclose(file);
+    return is_equal;
 }
 
 bool cli_has_extension(const char *path, const char *extension) {

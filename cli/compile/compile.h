@@ -46,6 +46,8 @@ typedef struct compile_unit {
 
 CLI_PRINTF(3) void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...);
 void compile_forget_dependencies(compile_unit *unit);
+// Whether the file is, under any name, among the unit's dependencies.
+bool compile_reads(const compile_unit *unit, const char *path);
 
 // Sets the unit's identity and dependencies, or its error.
 ingot_artifact_state compile_check(const compile_settings *settings, compile_unit *unit, const char *path);

@@ -74,6 +74,12 @@ static bool write_rules(ingot_sink sink, const compile_settings *settings, const
 
 bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units,
                            size_t count) {
+    for (const compile_unit *unit = units; unit < units + count; unit++) {
+        if (compile_reads(unit, path) || cli_is_same_file(path, unit->source) || cli_is_same_file(path, unit->output)) {
+            return !cli_fail("%s is one of the files of %s, and would be replaced; choose another depfile", path,
+                             unit->source);
+        }
+    }
     ingot_output output;
     ingot_error error;
     bool written =

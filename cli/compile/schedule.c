@@ -51,6 +51,10 @@ static bool verify(const compile_settings *settings, compile_unit *unit, const c
         compile_refuse(unit, INGOT_ERROR_ALTERED, "the worker's output was not published: %.600s", unit->error.message);
         return false;
     }
+    if (compile_reads(unit, unit->output)) {
+        compile_refuse(unit, INGOT_ERROR_FILE, "the output is a file that the model reads; choose another name");
+        return false;
+    }
     if (memcmp(claimed.digest, unit->identity.digest, sizeof claimed.digest) == 0) return true;
     compile_refuse(unit, INGOT_ERROR_ALTERED, "the worker's output was not published: it is not what the worker made");
     return false;

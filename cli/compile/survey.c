@@ -11,6 +11,13 @@ void compile_forget_dependencies(compile_unit *unit) {
     unit->dependency_count = 0;
 }
 
+bool compile_reads(const compile_unit *unit, const char *path) {
+    for (size_t i = 0; i < unit->dependency_count; i++) {
+        if (cli_is_same_file(path, unit->dependencies[i].path)) return true;
+    }
+    return false;
+}
+
 static void add_dependency(void *user, const char *path, const void *data, size_t size) {
     (void)size;
     compile_unit *unit = user;

@@ -1,5 +1,6 @@
 // ingot render: checks the call, and takes one picture or a folder's thumbnails.
 #include <string.h>
+#include <unistd.h>
 
 #include "gl/commands.h"
 #include "gl/shot.h"
@@ -19,9 +20,25 @@ static char *thumbnail_path(const char *folder, const cli_files *files, const cl
     return cli_format("%s/%.*s.png", folder, size, file->relative);
 }
 
+// A thumbnail could be the texture of a model that comes later. Loading twice is needed only if one would replace a
+// file.
+static void note_all_inputs(const studio *setup, const cli_files *files, const char *folder) {
+    bool replaces = false;
+    for (size_t i = 0; i < files->count && !replaces; i++) {
+        char *output = thumbnail_path(folder, files, &files->items[i]);
+        replaces = access(output, F_OK) == 0;
+        free(output);
+    }
+    for (size_t i = 0; replaces && i < files->count; i++) {
+        cli_progress("checking", (double)i / (double)files->count);
+        cli_note_inputs(setup->inputs, setup->call, files->items[i].path);
+    }
+}
+
 static bool make_thumbnails(const studio *setup, const char *source, const char *folder) {
     cli_files files = {0};
     bool found_all = cli_find_files(&files, source, CLI_SOURCES | CLI_ARTIFACTS);
+    note_all_inputs(setup, &files, folder);
     size_t made = 0, count = files.count;
     for (size_t i = 0; i < count; i++) {
         const char *path = files.items[i].path;
@@ -63,8 +80,10 @@ static void check_usage(const studio *setup, const char *output, bool is_folder)
 int cli_render(const cli_call *call) {
     const char *output = cli_required_value(call, "--output");
     bool is_folder = cli_is_folder(call->operands[0]), is_traced = cli_flag(call, "--trace");
+    cli_inputs inputs = {0};
     studio setup = {
         .call = call,
+        .inputs = &inputs,
         .settings = {.width = is_folder ? 256 : 800, .height = is_folder ? 256 : 600, .samples = is_traced ? 64 : 4},
         .is_traced = is_traced,
         .has_many_models = is_folder || call->operand_count > 1};
@@ -77,6 +96,7 @@ int cli_render(const cli_call *call) {
     bool done = is_folder ? make_thumbnails(&setup, call->operands[0], output)
                           : take_shot(&setup, call->operands, call->operand_count, output);
     ingot_gl_free(setup.gl);
+    cli_free_inputs(&inputs);
     cli_progress_clear();
     return done ? CLI_DONE : CLI_FAILED;
 }

@@ -26,7 +26,7 @@ typedef struct shot {
 
 static bool load_actor(shot *s, actor *loaded, const char *path) {
     const cli_call *call = s->setup->call;
-    const ingot_model *model = cli_load(call, path);
+    const ingot_model *model = cli_load_noting(s->setup->inputs, call, path);
     *loaded = (actor){.path = path, .model = model, .variant = INGOT_NONE};
     if (!model) return false;
     bool is_lenient = s->setup->has_many_models;
@@ -218,7 +218,7 @@ bool take_shot(const studio *setup, const char *const *paths, uint32_t count, co
         .setup = setup, .settings = setup->settings, .actors = cli_allocate(count, sizeof(actor)), .count = count};
     bool done = true;
     for (uint32_t i = 0; done && i < count; i++) done = load_actor(&s, &s.actors[i], paths[i]);
-    done = done && aim(&s) && develop(&s, output);
+    done = done && cli_spares_inputs(setup->inputs, output) && aim(&s) && develop(&s, output);
     if (s.error.code != INGOT_OK) cli_print_error(paths[0], &s.error);
     ingot_gl_target_free(s.target);
     for (uint32_t i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 #define INGOT_CLI_GL_SHOT_H
 
 #include "gl/picture.h"
+#include "inputs.h"
 
 typedef struct studio {
     const cli_call *call;
@@ -10,6 +11,7 @@ typedef struct studio {
     bool is_traced;
     bool has_many_models;  // --clip and --variant then pass over a model that has none.
     ingot_gl *gl;
+    cli_inputs *inputs;  // Each shot adds its own, and replaces none of them.
 } studio;
 
 // On failure prints the error and returns false.

@@ -68,6 +68,12 @@ class Builds(CompileTest):
         self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
         self.assertEqual(self.get('out/a.ingot'), b'not ours')
 
+    def test_no_input_is_replaced(self) -> None:
+        command = ('compile', 'art/props/b.gltf', '--force')
+        self.assertIn('the model reads', self.says(*command, '-o', 'art/props/b.png', status=1))
+        self.assertIn('another depfile', self.says(*command, '-o', 'b.ingot', '--depfile', 'art/props/b.png', status=1))
+        self.assertEqual(self.get('art/props/b.png'), png(2))
+
     def test_names_stay_text_in_a_depfile(self) -> None:
         self.put('art/x;y.png', png(1))
         self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))

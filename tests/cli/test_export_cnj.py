@@ -4,7 +4,7 @@ import json
 import sys
 import unittest
 
-from program import ProgramTest
+from program import TRIANGLE, ProgramTest
 
 CAMERA = {"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}
 
@@ -51,6 +51,21 @@ class ExportCnj(ProgramTest):
         self.assertEqual([clip["clip"] for clip in listed],
                          ["a____.cnj", "a_____1.cnj", "a_____2.cnj", "a_____1_3.cnj"])
         self.assertEqual([clip["name"] for clip in self.info("out/a.cnj")["clips"]], names)
+
+    def test_no_input_is_changed(self) -> None:
+        for uri, output in ("a_mesh0_verts.bin", "a.cnj"), ("a.obj", "a.obj"):
+            source = self.write_model("in/a.gltf", buffers=[{"byteLength": len(TRIANGLE), "uri": uri}])
+            (self.folder / "in" / uri).write_bytes(TRIANGLE)
+            before = self.contents("in")
+            done = self.ingot("export", source, "-o", f"in/{output}", status=1)
+            self.assertIn(f"in/{uri} is one of the files of in/a.gltf", done.stderr)
+            self.assertEqual(self.contents("in"), before)
+
+    def test_an_input_may_be_written_with_its_own_bytes(self) -> None:
+        self.ingot("export", self.write_model(), "-o", "a.cnj")
+        indices = (self.folder / "a_mesh0_idx.bin").read_bytes()
+        self.ingot("export", self.write_model(images=[{"uri": "a_mesh0_idx.bin"}]), "-o", "a.cnj")
+        self.assertEqual((self.folder / "a_mesh0_idx.bin").read_bytes(), indices)
 
     def test_many_files(self) -> None:
         source = self.write_model(nodes=[{"mesh": 0}] * 40, scenes=[{"nodes": list(range(40))}])

@@ -62,6 +62,20 @@ class Render(unittest.TestCase):
                 for path in (self.folder / 'out').rglob('*.png')}
         self.assertEqual(made, {'deep/a.png': GREEN, 'b.gltf.png': RED, 'b.vrm.png': BLUE})
 
+    def test_no_texture_is_replaced(self) -> None:
+        self.run_render('red.gltf -o picture.png --size 4')
+        texture = (self.folder / 'picture.png').read_bytes()
+        (self.folder / 'in').mkdir()
+        for name, uri in ('a', 'own%201.png'), ('b', 'c.png'), ('c', 'a.png'):
+            (self.folder / f'in/{name}.gltf').write_text(square(RED, images=[{'uri': uri}]))
+        textures = [self.folder / 'in' / name for name in ('own 1.png', 'a.png', 'c.png')]
+        for path in textures:
+            path.write_bytes(texture)
+        for line in 'in/b.gltf -o in/../in/c.png', 'red.gltf in/b.gltf -o in/c.png --skip-images', 'in -o in':
+            self.assertIn('c.png is one of the files of in/b.gltf', self.run_render(line + ' --size 8', 1))
+        self.assertEqual([path.read_bytes() for path in textures], [texture] * 3)
+        self.assertEqual(read_png(self.folder / 'in/b.png').width, 8)
+
     def test_says_what_it_did_not_draw(self) -> None:
         (self.folder / 'odd.gltf').write_text(square(
             RED, extensionsUsed=['KHR_materials_variants', 'KHR_materials_iridescence'], images=[{'uri': 'gone.png'}],

@@ -1,0 +1,96 @@
+#include "inputs.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct cli_input {
+    dev_t device;
+    ino_t inode;
+    const char *model;
+};
+
+typedef struct reading {
+    cli_inputs *inputs;
+    const char *model;
+} reading;
+
+static void note_file(void *user, const char *path, const void *data, size_t size) {
+    (void)data, (void)size;
+    const reading *load = user;
+    cli_inputs *inputs = load->inputs;
+    struct stat status;
+    if (stat(path, &status) != 0) return;
+    inputs->files = cli_resize(inputs->files, inputs->count + 1, sizeof *inputs->files);
+    inputs->files[inputs->count++] = (cli_input){status.st_dev, status.st_ino, load->model};
+}
+
+static void decode_uri(char *text) {
+    char *out = text;
+    for (; *text; text++) {
+        bool is_escape = *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+        *out++ = is_escape ? (char)strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text == '\\' ? '/' : *text;
+        if (is_escape) text += 2;
+    }
+    *out = '\0';
+}
+
+// An image that was skipped, or lies outside the root, was never opened but is the model's all the same.
+static void note_unread_images(reading *load, const ingot_model *model) {
+    const char *slash = strrchr(load->model, '/');
+    for (uint32_t i = 0; model && i < model->image_count; i++) {
+        const ingot_image *image = &model->images[i];
+        if (image->size || !*image->uri) continue;
+        int folder_length = slash && *image->uri != '/' ? (int)(slash + 1 - load->model) : 0;
+        char *path = cli_format("%.*s%s", folder_length, load->model, image->uri);
+        decode_uri(path + folder_length);
+        note_file(load, path, NULL, 0);
+        free(path);
+    }
+}
+
+const ingot_model *cli_load_noting(cli_inputs *inputs, const cli_call *call, const char *path) {
+    reading load = {inputs, path};
+    ingot_load_options options = call->load;
+    options.observer = (ingot_file_observer){note_file, &load};
+    const ingot_model *model = cli_load_with(&options, path);
+    note_unread_images(&load, model);
+    return model;
+}
+
+void cli_note_inputs(cli_inputs *inputs, const cli_call *call, const char *path) {
+    reading load = {inputs, path};
+    // Without the options that could refuse the model before its images are reached.
+    ingot_load_options options = {.host = call->load.host,
+                                  .observer = {note_file, &load},
+                                  .limits = call->load.limits,
+                                  .root = call->load.root,
+                                  .self_contained = call->load.self_contained,
+                                  .map_files = call->load.map_files,
+                                  .claimed_extensions = call->load.claimed_extensions,
+                                  .claimed_extension_count = call->load.claimed_extension_count};
+    const ingot_model *model = ingot_load_file(path, &options, NULL);
+    note_unread_images(&load, model);
+    ingot_free(model);
+}
+
+const char *cli_reader_of(const cli_inputs *inputs, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return NULL;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const cli_input *file = &inputs->files[i];
+        if (file->device == status.st_dev && file->inode == status.st_ino) return file->model;
+    }
+    return NULL;
+}
+
+bool cli_spares_inputs(const cli_inputs *inputs, const char *output) {
+    const char *model = cli_reader_of(inputs, output);
+    if (model) cli_fail("%s is one of the files of %s, and would be replaced; choose another output", output, model);
+    return !model;
+}
+
+void cli_free_inputs(cli_inputs *inputs) {
+    free(inputs->files);
+    *inputs = (cli_inputs){0};
+}
