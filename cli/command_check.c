@@ -1,25 +1,24 @@
 // ingot check: imports many files, with a verdict for each.
 #include "cli.h"
-
-enum {
-    LISTED_WARNINGS = 5
-};
+#include "warnings.h"
 
 static void print_line(const char *path, const ingot_model *model, const ingot_error *error) {
-    if (!model) {
+    if (error->code != INGOT_OK) {
         cli_text(stdout, CLI_RED, "refused  ");
         cli_text(stdout, CLI_PLAIN, "%s: ", path);
         cli_print_cause(stdout, error);
         return;
     }
-    const ingot_report *report = &model->report;
-    cli_text(stdout, report->warning_count ? CLI_YELLOW : CLI_GREEN, "%-9s", report->warning_count ? "warning" : "ok");
-    cli_text(stdout, CLI_PLAIN, "%s", path);
-    for (uint32_t i = 0; i < report->warning_count && i < LISTED_WARNINGS; i++)
-        cli_text(stdout, CLI_DIM, "%s%s", i ? ", " : ": ", report->entries[i].code);
-    if (report->warning_count > LISTED_WARNINGS)
-        cli_text(stdout, CLI_DIM, " and %s more", cli_count(report->warning_count - LISTED_WARNINGS).text);
-    putchar('\n');
+    cli_warnings warnings;
+    cli_list_warnings(&warnings, &model->report);
+    cli_print_verdict(stdout, path, &warnings);
+}
+
+static void deny(ingot_error *error, const ingot_report_entry *warning) {
+    *error = (ingot_error){.code = INGOT_ERROR_STRICT};
+    snprintf(error->location, sizeof error->location, "%s", warning->subject);
+    snprintf(error->message, sizeof error->message, "refused by --deny-warnings. %s: %s", warning->code,
+             warning->message);
 }
 
 static void print_json(const char *path, const ingot_model *model, const ingot_error *error) {
@@ -27,14 +26,15 @@ static void print_json(const char *path, const ingot_model *model, const ingot_e
     ingot_writer_start(&writer, cli_stream_sink(stdout), 0);
     ingot_write_begin_object(&writer, NULL);
     ingot_write_string(&writer, "file", path);
-    ingot_write_bool(&writer, "ok", model != NULL);
+    ingot_write_bool(&writer, "ok", error->code == INGOT_OK);
     if (model) {
         cli_write_hash(&writer, "hash", model);
-        ingot_write_unsigned(&writer, "warnings", model->report.warning_count);
+        cli_warnings warnings;
+        cli_list_warnings(&warnings, &model->report);
+        cli_write_warnings(&writer, &warnings);
         cli_write_report(&writer, "report", &model->report);
-    } else {
-        cli_write_error(&writer, "error", error);
     }
+    if (error->code != INGOT_OK) cli_write_error(&writer, "error", error);
     ingot_write_end_object(&writer);
     cli_progress_clear();
     ingot_writer_finish(&writer, NULL);
@@ -50,8 +50,10 @@ static size_t check_files(const cli_call *call, const cli_files *files) {
         ingot_error error;
         const ingot_model *model = ingot_load_file(path, &call->load, &error);
         bool has_warnings = model && model->report.warning_count;
-        refused += !model;
-        warned += has_warnings;
+        bool is_denied = has_warnings && cli_flag(call, "--deny-warnings");
+        if (is_denied) deny(&error, model->report.entries);
+        refused += !model || is_denied;
+        warned += has_warnings && !is_denied;
         if (!model || has_warnings || !is_quiet) (as_json ? print_json : print_line)(path, model, &error);
         ingot_free(model);
     }
@@ -79,7 +81,7 @@ static int run(const cli_call *call) {
 
 const cli_command command_check = {
     .name = "check",
-    .usage = "PATH... [--json] [--quiet]",
+    .usage = "PATH... [--json] [--quiet] [--deny-warnings]",
     .summary = "Import files or whole folders, with a verdict for each",
     .description =
         "Each file gets a line: ok; warning, with the codes of what was repaired or lost, which 'ingot info' explains; "
@@ -93,6 +95,7 @@ const cli_command command_check = {
     .options = (const cli_option[]){{"--json", NULL,
                                      "Print a line of JSON for each file: its hash and report, or its error.", 0},
                                     {"--quiet", NULL, "Leave out the files that have no warnings.", 'q'},
+                                    {"--deny-warnings", NULL, "Refuse a file that has a warning.", 0},
                                     {0}},
     .min_operands = 1,
     .max_operands = UINT32_MAX,

@@ -18,7 +18,8 @@ static bool read_settings(const cli_call *call, compile_settings *settings) {
                     .optimize = cli_flag(call, "--optimize"),
                     .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
                     .materials = cli_value(call, "--materials"),
-                    .shared_materials = cli_value(call, "--shared-materials")},
+                    .shared_materials = cli_value(call, "--shared-materials"),
+                    .deny_warnings = cli_flag(call, "--deny-warnings")},
         .seconds = cli_number(call, "--max-seconds", 0),
         .worker_count = cli_integer(call, "--jobs", 0, 1, MOST_WORKERS),
         .is_folder = cli_is_folder(call->operands[0]),
@@ -97,8 +98,13 @@ static void clear_litter(const compile_settings *settings, const char *target, c
 static const char *const status_names[] = {
     [COMPILE_DONE] = "compiled", [COMPILE_UP_TO_DATE] = "up-to-date", [COMPILE_FAILED] = "failed"};
 
+static bool has_warnings(const compile_unit *unit) {
+    return unit->status == COMPILE_DONE && unit->warnings.count;
+}
+
 static void report(const compile_settings *settings, const compile_unit *unit) {
     if (unit->status == COMPILE_FAILED) cli_print_error(unit->source, &unit->error);
+    if (has_warnings(unit)) cli_print_verdict(stderr, unit->source, &unit->warnings);
     if (!settings->json) return;
     cli_progress_clear();
     ingot_writer out;
@@ -112,18 +118,23 @@ static void report(const compile_settings *settings, const compile_unit *unit) {
     } else {
         ingot_write_hex(&out, "identity", unit->identity.digest, sizeof unit->identity.digest);
     }
+    if (unit->status == COMPILE_DONE) cli_write_warnings(&out, &unit->warnings);
     ingot_write_end_object(&out);
     ingot_writer_finish(&out, NULL);
 }
 
-static void summarize(const compile_settings *settings, const size_t *counts) {
+static void summarize(const compile_settings *settings, const size_t *counts, size_t warned) {
     if (!settings->json) {
-        cli_line(stdout, counts[COMPILE_FAILED] ? CLI_RED : CLI_GREEN, "%zu compiled, %zu up to date, %zu failed",
-                 counts[COMPILE_DONE], counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
+        cli_line(stdout,
+                 counts[COMPILE_FAILED] ? CLI_RED
+                 : warned               ? CLI_YELLOW
+                                        : CLI_GREEN,
+                 "%zu compiled (%zu with warnings), %zu up to date, %zu failed", counts[COMPILE_DONE], warned,
+                 counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
         return;
     }
-    printf("{\"summary\":{\"compiled\":%zu,\"up_to_date\":%zu,\"failed\":%zu}}\n", counts[COMPILE_DONE],
-           counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
+    printf("{\"summary\":{\"compiled\":%zu,\"with_warnings\":%zu,\"up_to_date\":%zu,\"failed\":%zu}}\n",
+           counts[COMPILE_DONE], warned, counts[COMPILE_UP_TO_DATE], counts[COMPILE_FAILED]);
 }
 
 static int run(const cli_call *call) {
@@ -147,9 +158,12 @@ static int run(const cli_call *call) {
     if (settings.is_folder && !settings.force) compile_survey(&settings, units, files.count);
     compile_units(&settings, units, files.count, report);
 
-    size_t counts[COMPILE_FAILED + 1] = {0};
-    for (size_t i = 0; i < files.count; i++) counts[units[i].status]++;
-    if (settings.is_folder) summarize(&settings, counts);
+    size_t counts[COMPILE_FAILED + 1] = {0}, warned = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        counts[units[i].status]++;
+        warned += has_warnings(&units[i]);
+    }
+    if (settings.is_folder) summarize(&settings, counts, warned);
     if (depfile && (settings.is_folder || !counts[COMPILE_FAILED])) {
         good &= compile_write_depfile(depfile, &settings, units, files.count);
     }
@@ -165,6 +179,7 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     {"--output", "PATH", "The artifact to write, or the folder to write into.", 'o'},
     {"--force", NULL, "Replace any existing file, and compile also what is up to date.", 'f'},
+    {"--deny-warnings", NULL, "Fail a file whose import has a warning.", 0},
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
     {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
     {"--materials", "DIR", "Keep a JSON file for each material here. It is written if absent, and its values win.", 0},
@@ -186,10 +201,9 @@ const cli_command command_compile = {
     .summary = "Compile models to artifacts that open at once",
     .description =
         "Imports a model and writes it as an artifact, which every command and ingot_load_file open as the same model. "
-        "An artifact appears whole or not at all.\n"
+        "An artifact appears whole or not at all. The codes of its warnings go to standard error.\n"
         "For a folder, it compiles every model below it, skips what is up to date, replaces stale artifacts and goes "
-        "on "
-        "past bad files.\n"
+        "on past bad files.\n"
         "Each file is compiled in a worker process with a memory cap and a deadline. These are resource limits, not a "
         "sandbox.",
     .examples = "ingot compile fox.glb -o fox.ingot\n"

@@ -7,6 +7,7 @@
 #include "ingot/obj.h"
 #include "ingot/output.h"
 #include "inputs.h"
+#include "warnings.h"
 
 static int write_obj(const char *source, const char *path, const ingot_pose *pose) {
     ingot_error error;
@@ -24,6 +25,7 @@ static int export_obj(const cli_call *call, const char *source, const char *path
     cli_check_pose_options(call);
     cli_inputs inputs = {0};
     const ingot_model *model = cli_load_noting(&inputs, call, source);
+    if (model) cli_print_warnings(source, &model->report);
     ingot_pose *pose = model && cli_spares_inputs(&inputs, path) ? cli_pose(call, model, source) : NULL;
     int status = pose ? write_obj(source, path, pose) : CLI_FAILED;
     ingot_pose_free(pose);
@@ -37,11 +39,7 @@ static void print_models(const ingot_cnj *cnj, const char *folder) {
     for (uint32_t i = 0; i < cnj->file_count; i++) {
         const ingot_cnj_file *file = &cnj->files[i];
         if (file->kind == INGOT_CNJ_MODEL) cli_line(stdout, CLI_PLAIN, "%s%s", folder, file->name);
-        for (uint32_t w = 0; w < file->report.warning_count; w++) {
-            const ingot_report_entry *warning = &file->report.entries[w];
-            cli_text(stderr, CLI_YELLOW, "%s: %s: ", file->name, warning->code);
-            cli_line(stderr, CLI_PLAIN, "%s%s%s", warning->subject, *warning->subject ? ": " : "", warning->message);
-        }
+        cli_print_warnings(file->name, &file->report);
     }
 }
 
@@ -108,7 +106,8 @@ const cli_command command_export = {
                    "textures and clips beside them. "
                    "Every file's name begins with NAME. The descriptors' paths are printed, and a warning for whatever "
                    "CNJ could not hold.\n"
-                   "An export that would change a file of the source is refused, and writes nothing.",
+                   "The import's warnings go to standard error. An export that would change a file of the source is "
+                   "refused, and writes nothing.",
     .examples = "ingot export fox.glb -o fox.obj\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
                 "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",

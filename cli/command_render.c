@@ -15,7 +15,7 @@ const cli_command command_render = {
              "DIR -o DIR",
     .summary = "Draw or path-trace a model into a PNG, or make a folder's thumbnails",
     .description = "It needs OpenGL 4.5 but no display: it uses a GPU where there is one, and Mesa's llvmpipe where "
-                   "there is not. Whatever it could not draw is named on standard error.\n"
+                   "there is not. The import's warnings, and whatever it could not draw, are named on standard error.\n"
                    "Several files go into one scene, each where its own coordinates put it. Given a folder, it makes a "
                    "thumbnail of every model below it. In both cases --clip and --variant apply to the models that "
                    "have any. A picture never replaces a file of one of the models, such as a texture.",

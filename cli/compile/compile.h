@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "ingot/compile.h"
 #include "ingot/output.h"
+#include "warnings.h"
 
 typedef struct compile_settings {
     ingot_load_options load;
@@ -40,6 +41,7 @@ typedef struct compile_unit {
     bool is_stale;  // Its output is an artifact that may be replaced.
     ingot_identity identity;
     ingot_error error;
+    cli_warnings warnings;  // Known only if it was compiled in this run.
     dependency *dependencies;
     size_t dependency_count;
 } compile_unit;

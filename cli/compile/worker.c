@@ -23,7 +23,12 @@ enum {
 typedef struct result {
     ingot_identity identity;
     ingot_error error;
+    cli_warnings warnings;
 } result;
+
+static void keep_warnings(void *warnings, const ingot_report *report) {
+    cli_list_warnings(warnings, report);
+}
 
 // What the process counts against RLIMIT_DATA before it has done anything.
 static uint64_t data_in_use(void) {
@@ -77,6 +82,7 @@ _Noreturn static void work(const compile_settings *settings, const char *source,
     ingot_compile_options options = settings->compile;
     options.load = &load;
     result outcome = {0};
+    options.report = (ingot_report_observer){keep_warnings, &outcome.warnings};
     if (!ingot_compile_file(source, &options, ingot_output_sink(output), &outcome.identity, &outcome.error)) {
         // Only this process knows why a write failed.
         ingot_output_close(output, false, &outcome.error);
@@ -135,6 +141,8 @@ bool worker_finish(worker *child, const compile_settings *settings, compile_unit
     }
     outcome.error.message[sizeof outcome.error.message - 1] = '\0';
     outcome.error.location[sizeof outcome.error.location - 1] = '\0';
+    memset(outcome.warnings.codes + sizeof outcome.warnings.codes - 2, 0, 2);
+    unit->warnings = outcome.warnings;
     unit->identity = outcome.identity;
     unit->error = outcome.error;
     if (outcome.error.code == INGOT_ERROR_MEMORY) {

@@ -4,6 +4,7 @@
 
 #include "clips.h"
 #include "ingot/output.h"
+#include "warnings.h"
 
 #define TIMING_SECONDS 2.0
 
@@ -29,6 +30,7 @@ static bool load_actor(shot *s, actor *loaded, const char *path) {
     const ingot_model *model = cli_load_noting(s->setup->inputs, call, path);
     *loaded = (actor){.path = path, .model = model, .variant = INGOT_NONE};
     if (!model) return false;
+    cli_print_warnings(path, &model->report);
     bool is_lenient = s->setup->has_many_models;
     loaded->pose =
         is_lenient && !model->clip_count ? ingot_pose_create(model, NULL, &s->error) : cli_pose(call, model, path);

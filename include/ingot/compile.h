@@ -13,6 +13,11 @@ extern "C" {
 
 #define INGOT_MAX_LODS 16
 
+typedef struct ingot_report_observer {
+    void (*seen)(void *user, const ingot_report *report);  // The report holds until this returns.
+    void *user;
+} ingot_report_observer;
+
 // Zero, or a NULL pointer to the whole, means the default.
 typedef struct ingot_compile_options {
     // How to import. Its host and limits serve the whole compilation, and its observer also sees material files.
@@ -27,6 +32,9 @@ typedef struct ingot_compile_options {
     const char *materials;
     // The folder of materials whose names start with "/". Those are never written.
     const char *shared_materials;
+    bool deny_warnings;  // Refuse a model whose report has a warning, with INGOT_ERROR_STRICT.
+    // Gets the artifact's report, on the calling thread, once ingot_compile_file has written the artifact.
+    ingot_report_observer report;
 } ingot_compile_options;
 
 // Compiles whatever ingot_load_file loads. The sink gets nothing unless all else has succeeded. The same files and

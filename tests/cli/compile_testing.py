@@ -63,6 +63,7 @@ class CompileTest(ProgramTest):
                               capture_output=True, text=True, timeout=120)
         *lines, last = map(json.loads, done.stdout.splitlines())
         statuses = [line['status'] for line in lines]
+        self.assertEqual(last['summary'].pop('with_warnings'), sum(bool(line.get('warnings')) for line in lines))
         self.assertEqual(last['summary'], {name.replace('-', '_'): statuses.count(name)
                                            for name in ('compiled', 'up-to-date', 'failed')})
         self.assertEqual(done.returncode, 'failed' in statuses, done.stderr)

@@ -53,7 +53,8 @@ class Builds(CompileTest):
         self.assertEqual(self.rebuilt(), both)
         self.assertEqual(self.rebuilt('--force'), both)
         self.assertEqual(self.rebuilt('--unit-scale', '100'), both)
-        self.assertIn('0 compiled, 2 up to date', self.says('compile', 'art', '-o', 'out', '--unit-scale', '100'))
+        self.assertIn('0 compiled (0 with warnings), 2 up to date',
+                      self.says('compile', 'art', '-o', 'out', '--unit-scale', '100'))
 
     def test_goes_on_past_bad_files(self) -> None:
         self.put('art/bad.glb', b'not a model')
@@ -67,6 +68,27 @@ class Builds(CompileTest):
         self.assertIn('art/twin.gltf', results['Twin.vrm'])
         self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
         self.assertEqual(self.get('out/a.ingot'), b'not ours')
+
+    def test_warnings_are_shown(self) -> None:
+        (self.folder / 'art/props/b.png').unlink()
+        done = self.ingot('compile', 'art', '-o', 'out', '--json', '-j', '1')
+        self.assertEqual(done.stderr, 'warning  art/props/b.gltf: image-missing\n')
+        *lines, last = map(json.loads, done.stdout.splitlines())
+        self.assertEqual([(line['warnings'], line['warning_codes']) for line in lines],
+                         [(0, []), (1, ['image-missing'])])
+        self.assertEqual(last['summary'], {'compiled': 2, 'with_warnings': 1, 'up_to_date': 0, 'failed': 0})
+        self.assertEqual(self.says('compile', 'art', '-o', 'other'),
+                         '2 compiled (1 with warnings), 0 up to date, 0 failed\n')
+
+    def test_warnings_can_be_denied(self) -> None:
+        (self.folder / 'art/props/b.png').unlink()
+        self.compile_folder()
+        for status in 'compiled', 'up-to-date':
+            results = self.compile_folder('--deny-warnings')
+            self.assertEqual(results['a.gltf'], status)
+            self.assertIn('refused by --deny-warnings. image-missing', results['props/b.gltf'])
+        self.says('compile', 'art/props/b.gltf', '-o', 'new/b.ingot', '--deny-warnings', status=1)
+        self.assertEqual(self.listing('new'), [])
 
     def test_no_input_is_replaced(self) -> None:
         command = ('compile', 'art/props/b.gltf', '--force')

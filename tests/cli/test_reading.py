@@ -88,6 +88,18 @@ class Check(ProgramTest):
         self.ingot("check", "all/inner", "all/z.gltf")
         self.ingot("check", "all/inner", "--strict", status=1)
 
+    def test_warnings_can_be_denied(self) -> None:
+        done = self.ingot("check", "all/inner", "all/z.gltf", "--deny-warnings", status=1)
+        self.assertRegex(done.stdout, "^refused  all/inner/warned.GLTF: /nodes/0.*rotation-normalized")
+        self.assertEqual(done.stderr, "2 files: 1 ok, 0 with warnings, 1 refused\n")
+        line = json.loads(self.ingot("check", "all/inner", "--deny-warnings", "--json", status=1).stdout)
+        self.assertEqual((line["ok"], line["error"]["code"], line["warning_codes"]),
+                         (False, "strict", ["rotation-normalized"]))
+
+    def test_export_shows_them_too(self) -> None:
+        done = self.ingot("export", "all/inner/warned.GLTF", "-o", "a.obj")
+        self.assertRegex(done.stderr, "^all/inner/warned.GLTF: rotation-normalized: /nodes/0")
+
     def test_nothing_to_check_is_a_failure(self) -> None:
         (self.folder / "empty").mkdir()
         self.assertIn("has no .gltf", self.ingot("check", "empty", status=1).stderr)

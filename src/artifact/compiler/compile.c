@@ -25,6 +25,11 @@ static void limit_memory(const ledger *book) {
 // `model` is a copy, and what changes in it is copied in turn.
 static bool process(ledger *book, ingot_model *model) {
     job *work = book->work;
+    if (book->options.deny_warnings && model->report.warning_count) {
+        const ingot_report_entry *first = model->report.entries;
+        return FAIL(work, INGOT_ERROR_STRICT, AT_POINTER(first->subject), "refused by --deny-warnings. %s: %s",
+                    first->code, first->message);
+    }
     if (!ingot__apply_material_files(book, model)) return false;
     limit_memory(book);
 #if INGOT_HAVE_MESHOPT
@@ -71,6 +76,7 @@ bool ingot_compile_file(const char *path, const ingot_compile_options *options, 
     if (done) {
         ingot_model model = *loaded;
         done = process(&book, &model) && write_out(&book, &model, sink, identity);
+        if (done && book.options.report.seen) book.options.report.seen(book.options.report.user, &model.report);
     }
     ingot__job_finish(book.work);
     ingot_free(loaded);

@@ -196,7 +196,8 @@ static void add_options(ledger *book, list *bytes) {
         space->x, space->y, space->z, space->uv_origin_bottom_left, load->tangents, load->smooth_normals,
         load->crease_angle_is_set, load->max_influences, load->max_joints_per_draw, load->skip_images,
         load->keep_accessors, load->claimed_extension_count,
-        own->output_bytes, own->optimize, own->lod_count, own->materials != NULL, own->shared_materials != NULL};
+        own->output_bytes, own->optimize, own->lod_count, own->materials != NULL, own->shared_materials != NULL,
+        own->deny_warnings};
     // clang-format on
     double reals[] = {space->unit_scale, space->origin[0], space->origin[1], space->origin[2],
                       load->crease_angle_is_set ? load->crease_angle : 0};
