@@ -95,6 +95,13 @@ static void clear_litter(const compile_settings *settings, const char *target, c
     free(cleared);
 }
 
+// Models that watch the folder that they are written to would otherwise put each other out of date in every build.
+static void skip_if_only_folder_changed(const compile_settings *settings, compile_unit *unit) {
+    if (unit->status != COMPILE_PENDING) return;
+    bool is_current = compile_check(settings, unit, unit->output) == INGOT_ARTIFACT_CURRENT;
+    if (is_current && compile_watches_folder(unit)) unit->status = COMPILE_UP_TO_DATE;
+}
+
 static const char *const status_names[] = {
     [COMPILE_DONE] = "compiled", [COMPILE_UP_TO_DATE] = "up-to-date", [COMPILE_FAILED] = "failed"};
 
@@ -156,6 +163,8 @@ static int run(const cli_call *call) {
     clear_litter(&settings, target, units, files.count);
     share_processors(&settings, files.count);
     if (settings.is_folder && !settings.force) compile_survey(&settings, units, files.count);
+    for (size_t i = 0; depfile && settings.force && i < files.count; i++)
+        skip_if_only_folder_changed(&settings, &units[i]);
     compile_units(&settings, units, files.count, report);
 
     size_t counts[COMPILE_FAILED + 1] = {0}, warned = 0;

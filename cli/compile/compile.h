@@ -71,7 +71,10 @@ bool worker_start(worker *child, const compile_settings *settings, compile_unit 
 // Ends the process if it still runs. True, with unit->identity set, if it compiled the file; else unit->error says why.
 bool worker_finish(worker *child, const compile_settings *settings, compile_unit *unit);
 
-// A rule for each unit that did not fail. False, with a message printed, on failure.
+// Whether a file that it depends on is missing, so that its depfile names a folder.
+bool compile_watches_folder(const compile_unit *unit);
+// A rule for each unit that did not fail. Artifacts that watch a folder get the present time.
+// False, with a message printed, on failure.
 bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units, size_t count);
 
 #endif

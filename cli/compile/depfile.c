@@ -1,15 +1,20 @@
 // Dependencies in the syntax that Make and Ninja share.
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "compile.h"
-#include "ingot/writer.h"
 
 // For a name that the syntax cannot hold. It never exists, so the model is always compiled.
 #define UNNAMEABLE "ingot-dependency-with-an-unsafe-name"
 
-static void put(ingot_writer *out, const char *text) {
-    ingot_write_bytes(out, text, strlen(text));
-}
+typedef struct depfile {
+    const char *path;
+    FILE *text;
+    size_t link_count;
+} depfile;
 
 // Make would take some of these for a recipe, an assignment or a member of an archive, and no escape suits both tools.
 static bool can_be_named(const char *path) {
@@ -19,72 +24,136 @@ static bool can_be_named(const char *path) {
     return true;
 }
 
-static void put_name(ingot_writer *out, const char *path) {
+// Ninja 1.11 ends a name at the first nine, Make sees patterns in * ? [ %, and CMake 3.25 drops the escapes of # and $.
+static bool suits_every_tool(const char *path) {
+    return can_be_named(path) && !strpbrk(path, "\"&'<>^`*?[%#$");
+}
+
+static void put_name(FILE *text, const char *path) {
     for (const char *at = path; *at; at++) {
-        if (strchr(" #:", *at)) put(out, "\\");
-        if (*at == '$') put(out, "$");
-        ingot_write_bytes(out, at, 1);
+        if (strchr(" #:", *at)) fputc('\\', text);
+        if (*at == '$') fputc('$', text);
+        fputc(*at, text);
     }
 }
 
 // A file that is missing is watched through the nearest folder, which changes when the file appears.
-static char *watched_path(const dependency *file) {
-    char *path = *file->path == '/' ? NULL : realpath(file->path, NULL);
-    if (!path) path = cli_format("%s", file->path);
-    for (char *slash; !file->exists && !cli_is_folder(path) && (slash = strrchr(path, '/'));) *slash = '\0';
+static char *watched_path(const char *file, bool exists) {
+    char *path = *file == '/' ? NULL : realpath(file, NULL);
+    if (!path) path = cli_format("%s", file);
+    for (char *slash; !exists && !cli_is_folder(path) && (slash = strrchr(path, '/'));) *slash = '\0';
+    return path;
+}
+
+// Only a link is ever replaced, and only if it leads elsewhere.
+static bool make_link(const char *link, const char *target) {
+    struct stat status;
+    if (lstat(link, &status) == 0 && S_ISLNK(status.st_mode)) {
+        if (cli_is_same_file(link, target)) return true;
+        unlink(link);
+    }
+    return symlink(target, link) == 0;
+}
+
+// Both tools follow links, so one beside the depfile stands in for an awkward name.
+static char *listed_name(depfile *out, const char *file, bool exists) {
+    char *path = watched_path(file, exists);
+    if (*path == '/' && !suits_every_tool(path) && suits_every_tool(out->path)) {
+        char *link = cli_format("%s.link%zu", out->path, out->link_count++);
+        if (make_link(link, path)) {
+            free(path);
+            return link;
+        }
+        free(link);
+    }
     if (*path && can_be_named(path)) return path;
     free(path);
     return cli_format("%s", UNNAMEABLE);
 }
 
-static void put_each(ingot_writer *out, const compile_settings *settings, const compile_unit *unit, const char *before,
-                     const char *after) {
-    for (size_t i = 0; i < unit->dependency_count + (settings->budget_file != NULL); i++) {
-        dependency budget = {i < unit->dependency_count ? NULL : cli_format("%s", settings->budget_file), true};
-        char *path = watched_path(budget.path ? &budget : &unit->dependencies[i]);
-        put(out, before);
-        put_name(out, path);
-        put(out, after);
-        free(path);
-        free(budget.path);
+static void put_rule(depfile *out, const compile_settings *settings, const compile_unit *unit) {
+    size_t count = 0;
+    char **names = cli_allocate(unit->dependency_count + 1, sizeof *names);
+    for (; count < unit->dependency_count; count++) {
+        names[count] = listed_name(out, unit->dependencies[count].path, unit->dependencies[count].exists);
     }
+    if (settings->budget_file) names[count++] = listed_name(out, settings->budget_file, true);
+    put_name(out->text, unit->output);
+    fputc(':', out->text);
+    for (size_t i = 0; i < count; i++) {
+        fputs(" \\\n  ", out->text);
+        put_name(out->text, names[i]);
+    }
+    fputc('\n', out->text);
+    // Empty rules, so that Make goes on when a file is deleted.
+    for (size_t i = 0; i < count; i++) {
+        put_name(out->text, names[i]);
+        fputs(":\n", out->text);
+        free(names[i]);
+    }
+    free((void *)names);
 }
 
-static bool write_rules(ingot_sink sink, const compile_settings *settings, const compile_unit *units, size_t count,
-                        ingot_error *error) {
-    ingot_writer out;
-    ingot_writer_start(&out, sink, 0);
-    for (const compile_unit *unit = units; unit < units + count; unit++) {
-        if (unit->status == COMPILE_FAILED) continue;
-        if (!can_be_named(unit->output)) {
-            *error = (ingot_error){.code = INGOT_ERROR_ARGUMENT};
-            snprintf(error->message, sizeof error->message,
-                     "a depfile cannot name \"%.500s\"; avoid ; = | \\ and control characters", unit->output);
-            return false;
-        }
-        put_name(&out, unit->output);
-        put(&out, ":");
-        put_each(&out, settings, unit, " \\\n  ", "");
-        put(&out, "\n");
-        // Empty rules, so that Make goes on when a file is deleted.
-        put_each(&out, settings, unit, "", ":\n");
+static bool check_names(const char *path, const compile_unit *unit) {
+    if (compile_reads(unit, path) || cli_is_same_file(path, unit->source) || cli_is_same_file(path, unit->output)) {
+        return !cli_fail("%s is one of the files of %s, and would be replaced; choose another depfile", path,
+                         unit->source);
     }
-    return ingot_writer_finish(&out, error);
+    return unit->status == COMPILE_FAILED || can_be_named(unit->output) ||
+           !cli_fail("%s: a depfile cannot name \"%s\"; avoid ; = | \\ and control characters", path, unit->output);
+}
+
+static bool publish(const char *path, const char *text, size_t size) {
+    ingot_output output;
+    ingot_error error;
+    if (ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
+        ingot_sink sink = ingot_output_sink(&output);
+        if (ingot_output_close(&output, sink.write(sink.user, text, size), &error)) return true;
+    }
+    return !cli_print_error(path, &error);
+}
+
+bool compile_watches_folder(const compile_unit *unit) {
+    for (size_t i = 0; i < unit->dependency_count; i++) {
+        if (!unit->dependencies[i].exists) return true;
+    }
+    return false;
+}
+
+// An unchanged depfile is left alone, since writing changes a folder that other models may watch.
+static bool write_rules(const char *path, const compile_settings *settings, const compile_unit *units, size_t count) {
+    // The links need the depfile's folder. An output that is begun and discarded makes it.
+    ingot_output probe;
+    if (access(path, F_OK) != 0 && ingot_output_open(&probe, path, INGOT_OUTPUT_MAKE_FOLDERS, NULL)) {
+        ingot_output_close(&probe, false, NULL);
+    }
+    char *text = NULL;
+    size_t size = 0;
+    depfile out = {path, open_memstream(&text, &size), 0};
+    if (!out.text) return !cli_fail("out of memory");
+    for (const compile_unit *unit = units; unit < units + count; unit++) {
+        if (unit->status != COMPILE_FAILED) put_rule(&out, settings, unit);
+    }
+    bool is_whole = !ferror(out.text);
+    is_whole &= fclose(out.text) == 0;
+    if (!is_whole) cli_fail("out of memory");
+    bool written = is_whole && (cli_file_holds(path, text, size) || publish(path, text, size));
+    free(text);
+    return written;
 }
 
 bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units,
                            size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!check_names(path, &units[i])) return false;
+    }
+    if (!write_rules(path, settings, units, count)) return false;
+    // This run's own files may have changed a watched folder, and the artifact must not be older than that.
     for (const compile_unit *unit = units; unit < units + count; unit++) {
-        if (compile_reads(unit, path) || cli_is_same_file(path, unit->source) || cli_is_same_file(path, unit->output)) {
-            return !cli_fail("%s is one of the files of %s, and would be replaced; choose another depfile", path,
-                             unit->source);
+        if (unit->status == COMPILE_FAILED || !compile_watches_folder(unit)) continue;
+        if (utimensat(AT_FDCWD, unit->output, NULL, 0) != 0) {
+            return !cli_fail("%s: its time cannot be set: %s", unit->output, strerror(errno));
         }
     }
-    ingot_output output;
-    ingot_error error;
-    bool written =
-        ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error) &&
-        ingot_output_close(&output, write_rules(ingot_output_sink(&output), settings, units, count, &error), &error);
-    if (!written) cli_print_error(path, &error);
-    return written;
+    return true;
 }

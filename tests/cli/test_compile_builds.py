@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import unittest
 from pathlib import Path
+from urllib.parse import quote
 
 from compile_testing import CompileTest, png, quad
 from program import INGOT
@@ -101,8 +102,11 @@ class Builds(CompileTest):
         self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))
         self.says('compile', 'art/c.gltf', '-o', 'c #$d.ingot', '--depfile', 'c.d')
         art = self.folder.resolve() / 'art'
-        rule = f'c\\ \\#$$d.ingot: {art}/c.gltf ingot-dependency-with-an-unsafe-name {art}/props'
+        rule = f'c\\ \\#$$d.ingot: {art}/c.gltf c.d.link0 {art}/props'
         self.assertEqual(self.get('c.d').decode().replace('\\\n  ', '').splitlines()[0], rule)
+        self.assertEqual((self.folder / 'c.d.link0').readlink(), art / 'x;y.png')
+        self.says('compile', 'art/c.gltf', '-o', 'c.ingot', '--depfile', 'c;.d')
+        self.assertIn(b'ingot-dependency-with-an-unsafe-name', self.get('c;.d'))
 
     def run_tool(self, *words: str) -> list[str]:
         done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
@@ -113,6 +117,47 @@ class Builds(CompileTest):
         newest = max(path.stat().st_mtime_ns for path in self.folder.rglob('*'))
         while (self.folder / name).stat().st_mtime_ns <= newest:
             os.utime(self.folder / name)
+
+    def write_builds(self, *names: str) -> list[str]:
+        """Both tools compile NAME.gltf into the model's own folder. Returns those that are installed."""
+        command = f"echo Compiling model {{0}}; '{INGOT}' compile {{0}}.gltf -o {{0}}.ingot -f --depfile {{0}}.d"
+        self.put('Makefile', (f'all: {" ".join(name + ".ingot" for name in names)}\n' + ''.join(
+            f'{name}.ingot:\n\t@{command.format(name)}\n-include {name}.d\n' for name in names)).encode())
+        self.put('build.ninja', ''.join(
+            f'rule {name}\n command = {command.format(name)}\n description = Running\n depfile = {name}.d\n'
+            f'build {name}.ingot: {name}\n' for name in names).encode())
+        return [tool for tool in ('make', 'ninja') if shutil.which(tool)]
+
+    def test_a_build_into_a_watched_folder_settles(self) -> None:
+        for name in 'ab':
+            self.put(f'{name}.gltf', quad(images=[{'uri': f'{name}.png'}]))
+        for tool in self.write_builds('a', 'b'):
+            with self.subTest(tool):
+                self.assertEqual(self.run_tool(tool, '-j1'), ['a', 'b'])
+                self.run_tool(tool, '-j1')
+                self.assertEqual(self.run_tool(tool, '-j1'), [])
+                self.put('a.png', png(1))
+                newest = max(path.stat().st_mtime_ns for path in self.folder.iterdir())
+                while self.folder.stat().st_mtime_ns <= newest:
+                    os.utime(self.folder)
+                self.run_tool(tool, '-j1')
+                self.assertEqual(self.info('a.ingot')['hash'], self.info('a.gltf')['hash'])
+                for name in 'a.png', 'a.ingot', 'b.ingot':
+                    (self.folder / name).unlink()
+
+    def test_awkward_paths_are_watched(self) -> None:
+        names = [f'art/a{character}b.png' for character in '\'"&;=|<>^`*?[%#$:']
+        for name in names:
+            self.put(name, png(1))
+        self.put('a.gltf', quad(images=[{'uri': quote(name)} for name in names]))
+        for tool in self.write_builds('a'):
+            self.assertEqual(self.run_tool(tool), ['a'])
+            for name in names:
+                with self.subTest(tool=tool, name=name):
+                    self.assertEqual(self.run_tool(tool), [])
+                    self.make_newest(name)
+                    self.assertEqual(self.run_tool(tool), ['a'])
+            (self.folder / 'a.ingot').unlink()
 
     def test_a_texture_rebuilds_its_model_alone(self) -> None:
         for generator, tool in ('Ninja', 'ninja'), ('Unix Makefiles', 'make'):
