@@ -146,8 +146,9 @@ typedef struct cli_files {
 } cli_files;
 
 typedef enum cli_file_kinds {
-    CLI_SOURCES = 0x1,   // .gltf, .glb and .vrm, in any letter case.
-    CLI_ARTIFACTS = 0x2  // .ingot
+    CLI_SOURCES = 0x1,     // .gltf, .glb and .vrm, in any letter case.
+    CLI_ARTIFACTS = 0x2,   // .ingot
+    CLI_DESCRIPTORS = 0x4  // .cnj: Models and clips.
 } cli_file_kinds;
 
 bool cli_is_folder(const char *path);

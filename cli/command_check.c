@@ -69,10 +69,10 @@ static int run(const cli_call *call) {
     cli_files files = {0};
     for (uint32_t i = 0; i < call->operand_count; i++) {
         size_t before = files.count;
-        if (!cli_find_files(&files, call->operands[i], CLI_SOURCES | CLI_ARTIFACTS))
+        if (!cli_find_files(&files, call->operands[i], CLI_SOURCES | CLI_ARTIFACTS | CLI_DESCRIPTORS))
             status = CLI_FAILED;
         else if (files.count == before)
-            status = cli_fail("%s has no .gltf, .glb, .vrm or .ingot file.", call->operands[i]);
+            status = cli_fail("%s has no .gltf, .glb, .vrm, .cnj or .ingot file.", call->operands[i]);
     }
     if (check_files(call, &files)) status = CLI_FAILED;
     cli_free_files(&files);
@@ -87,8 +87,9 @@ const cli_command command_check = {
         "Each file gets a line: ok; warning, with the codes of what was repaired or lost, which 'ingot info' explains; "
         "or refused, with the place and the cause. The exit status is 1 if any file is refused or a folder has none. "
         "With --strict, every breach of the specification is a refusal.\n"
-        "A folder is searched at any depth for .gltf, .glb, .vrm and .ingot files. Hidden entries and links to folders "
-        "are passed over.",
+        "A folder is searched at any depth for .gltf, .glb, .vrm, .cnj and .ingot files. Hidden entries and links to "
+        "folders "
+        "are passed over. A CNJ clip is checked alone, and again with each Model that lists it.",
     .examples = "ingot check assets/\n"
                 "ingot check --strict --quiet assets/ hero.glb\n"
                 "ingot check --json assets/ | jq -r 'select(.ok | not) | .file'",

@@ -152,6 +152,7 @@ static int run(const cli_call *call) {
 
     cli_files files = {0};
     bool good = cli_find_files(&files, call->operands[0], CLI_SOURCES);
+    if (files.count == 0) return good ? cli_fail("%s has no .gltf, .glb or .vrm file.", call->operands[0]) : CLI_FAILED;
     bool into_folder = settings.is_folder || cli_is_folder(target) || target[strlen(target) - 1] == '/';
     compile_unit *units = cli_allocate(files.count + 1, sizeof *units);
     for (size_t i = 0; i < files.count; i++) {

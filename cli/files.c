@@ -39,6 +39,7 @@ bool cli_has_extension(const char *path, const char *extension) {
 
 static bool is_model(const char *name, uint32_t kinds) {
     if (cli_has_extension(name, ".ingot")) return kinds & CLI_ARTIFACTS;
+    if (cli_has_extension(name, ".cnj")) return kinds & CLI_DESCRIPTORS;
     return (kinds & CLI_SOURCES) &&
            (cli_has_extension(name, ".gltf") || cli_has_extension(name, ".glb") || cli_has_extension(name, ".vrm"));
 }

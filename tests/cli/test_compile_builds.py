@@ -70,6 +70,10 @@ class Builds(CompileTest):
         self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
         self.assertEqual(self.get('out/a.ingot'), b'not ours')
 
+    def test_a_folder_without_models_is_a_failure(self) -> None:
+        self.put('empty/notes.txt', b'')
+        self.assertIn('empty has no .gltf', self.says('compile', 'empty', '-o', 'out', status=1))
+
     def test_warnings_are_shown(self) -> None:
         (self.folder / 'art/props/b.png').unlink()
         done = self.ingot('compile', 'art', '-o', 'out', '--json', '-j', '1')

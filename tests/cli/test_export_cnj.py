@@ -67,6 +67,12 @@ class ExportCnj(ProgramTest):
         self.ingot("export", self.write_model(images=[{"uri": "a_mesh0_idx.bin"}]), "-o", "a.cnj")
         self.assertEqual((self.folder / "a_mesh0_idx.bin").read_bytes(), indices)
 
+    def test_check_finds_models_and_clips(self) -> None:
+        self.ingot("export", self.write_clips("a.gltf", "walk"), "-o", "out/a.cnj")
+        self.assertEqual(self.ingot("check", "out").stdout, "ok       out/a.cnj\nok       out/a_walk.cnj\n")
+        (self.folder / "out/a_mesh0_idx.bin").unlink()
+        self.assertRegex(self.ingot("check", "out", "-q", status=1).stdout, "^refused  out/a.cnj: /meshes/0/indices")
+
     def test_many_files(self) -> None:
         source = self.write_model(nodes=[{"mesh": 0}] * 40, scenes=[{"nodes": list(range(40))}])
         self.ingot("export", source, "-o", "deep/er/a.cnj")
