@@ -104,6 +104,8 @@ int cli_print_error(const char *path, const ingot_error *error);
 void cli_print_cause(FILE *stream, const ingot_error *error);
 // A failed write to standard output fails the program when the command returns.
 ingot_sink cli_stream_sink(FILE *stream);
+// Flushes standard output. Returns NULL, or why a write to it has failed, now or earlier.
+const char *cli_flush(void);
 
 // The JSON that several commands print alike, each as the member `key`.
 void cli_write_strings(ingot_writer *writer, const char *key, const char *const *texts, size_t count);

@@ -57,7 +57,7 @@ static size_t check_files(const cli_call *call, const cli_files *files) {
         if (!model || has_warnings || !is_quiet) (as_json ? print_json : print_line)(path, model, &error);
         ingot_free(model);
     }
-    fflush(stdout);
+    cli_flush();
     if (files->count > 1 && !as_json)
         cli_line(stderr, CLI_BOLD, "%s files: %s ok, %s with warnings, %s refused", cli_count(files->count).text,
                  cli_count(files->count - warned - refused).text, cli_count(warned).text, cli_count(refused).text);

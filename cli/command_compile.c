@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -11,6 +12,15 @@ enum {
     MOST_WORKERS = 256
 };
 
+// 0 if it was not given.
+static double read_seconds(const cli_call *call) {
+    const char *text = cli_value(call, "--max-seconds");
+    if (text && strcmp(text, "none") == 0) return INFINITY;
+    double seconds = cli_number(call, "--max-seconds", 0);
+    if (text && seconds <= 0) cli_usage_error(call, "--max-seconds must be above 0, or 'none'.");
+    return seconds;
+}
+
 static bool read_settings(const cli_call *call, compile_settings *settings) {
     *settings = (compile_settings){
         .load = call->load,
@@ -20,14 +30,12 @@ static bool read_settings(const cli_call *call, compile_settings *settings) {
                     .materials = cli_value(call, "--materials"),
                     .shared_materials = cli_value(call, "--shared-materials"),
                     .deny_warnings = cli_flag(call, "--deny-warnings")},
-        .seconds = cli_number(call, "--max-seconds", 0),
+        .seconds = read_seconds(call),
         .worker_count = cli_integer(call, "--jobs", 0, 1, MOST_WORKERS),
         .is_folder = cli_is_folder(call->operands[0]),
         .force = cli_flag(call, "--force"),
         .json = cli_flag(call, "--json"),
     };
-    if (cli_flag(call, "--max-seconds") && settings->seconds <= 0)
-        cli_usage_error(call, "--max-seconds must be above 0.");
     const char *budget = cli_value(call, "--budget");
     if (budget && !compile_apply_budget(settings, budget)) return false;
     if (settings->seconds == 0) settings->seconds = DEFAULT_SECONDS;
@@ -195,11 +203,11 @@ static const cli_option options[] = {
     {"--materials", "DIR", "Keep a JSON file for each material here. It is written if absent, and its values win.", 0},
     {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
     {"--budget", "FILE",
-     "Limits from a JSON object, or the preset `upload`. Its keys are the --max- options' names, such as "
-     "\"input_bytes\", and \"self_contained\". Those options win over it.",
+     "Limits from a JSON object, or the preset `upload`. Its keys are output_bytes, seconds, self_contained, and the "
+     "names in 'ingot help limits' without --max-, such as input_bytes or input-bytes. The options win over it.",
      0},
     {"--max-output-bytes", "N", "Refuse to write a larger artifact.", 0},
-    {"--max-seconds", "S", "The deadline for each file. Default: 600.", 0},
+    {"--max-seconds", "S", "The deadline for each file, or 'none'. Default: 600.", 0},
     {"--depfile", "FILE", "Write the files that each artifact depends on, for Make or Ninja.", 0},
     {"--jobs", "N", "Compile N files at once. Default: one for each thread, or 1 with --materials.", 'j'},
     {"--json", NULL, "Print a line of JSON for each file, and for a folder a last one with the summary.", 0},

@@ -1,5 +1,4 @@
 // The ingot program: finds the command, checks its line and runs it.
-#include <errno.h>
 #include <string.h>
 
 #include "frame.h"
@@ -58,6 +57,6 @@ int main(int argc, char **argv) {
     cli_seconds();  // Starts the clock.
     int status = run(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
     cli_progress_clear();
-    if (fflush(stdout) != 0 || ferror(stdout)) return cli_fail("cannot write to standard output: %s", strerror(errno));
-    return status;
+    const char *failure = cli_flush();
+    return failure ? cli_fail("cannot write to standard output: %s", failure) : status;
 }

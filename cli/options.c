@@ -46,8 +46,22 @@ static const cli_option *find_option(const cli_command *command, const char *wor
     return NULL;
 }
 
-// Takes "--name", "--name=value" or "--name value". Returns whether it used `next`.
+// "-j2", but not "-json", which is a slip for "--json".
+static bool has_attached_value(const cli_option *option, const char *word) {
+    return option->value && option->letter && word[1] == option->letter && word[2] && word[2] != '=';
+}
+
+static bool lacks_a_dash(const cli_option *option, const char *word) {
+    return strcmp(option->name + 1, word) == 0;
+}
+
+// Takes "--name", "--name=value", "--name value" or "-nvalue". Returns whether it used `next`.
 static bool take_option(cli_call *call, char *word, const char *next) {
+    const cli_option *attached = find_option(call->command, word, has_attached_value);
+    if (attached && !find_option(call->command, word, lacks_a_dash)) {
+        call->arguments[call->argument_count++] = (cli_argument){attached, word + 2};
+        return false;
+    }
     char *value = strchr(word, '=');
     if (value) *value++ = '\0';
     const cli_option *option = find_option(call->command, word, is_spelled);

@@ -1,4 +1,5 @@
 // Writes text that is safe on a terminal, whatever a file's names hold.
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -95,8 +96,19 @@ int cli_print_error(const char *path, const ingot_error *error) {
     return CLI_FAILED;
 }
 
+// A stream remembers that it failed, but not why.
+static int output_errno;
+
 static bool write_to_stream(void *stream, const void *data, size_t size) {
-    return fwrite(data, 1, size, stream) == size;
+    if (fwrite(data, 1, size, stream) == size) return true;
+    if (stream == stdout && !output_errno) output_errno = errno;
+    return false;
+}
+
+const char *cli_flush(void) {
+    if (fflush(stdout) != 0 && !output_errno) output_errno = errno;
+    if (output_errno) return strerror(output_errno);
+    return ferror(stdout) ? "an earlier write failed" : NULL;
 }
 
 ingot_sink cli_stream_sink(FILE *stream) {

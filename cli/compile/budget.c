@@ -15,24 +15,36 @@ static const char upload_budget[] =
     " \"primitive_instances\": 4096, \"instanced_triangles\": 262144, \"output_bytes\": 16777216,"
     " \"memory\": 268435456, \"seconds\": 30}";
 
-static uint64_t *find_limit(compile_settings *settings, ingot_json key) {
-    if (ingot_json_string_equals(key, "output_bytes")) return &settings->compile.output_bytes;
+static const char unknown_key[] = "is no budget";
+
+static void print_keys(void) {
+    cli_text(stderr, CLI_DIM, "The budgets are ");
+    const ingot_limit_info *limit;
+    for (uint32_t i = 0; (limit = ingot_limit_at(i)); i++) cli_text(stderr, CLI_DIM, "%s, ", limit->name);
+    cli_line(stderr, CLI_DIM, "output_bytes, seconds and self_contained.");
+}
+
+static uint64_t *find_limit(compile_settings *settings, const char *key) {
+    if (strcmp(key, "output_bytes") == 0) return &settings->compile.output_bytes;
     const ingot_limit_info *limit;
     for (uint32_t i = 0; (limit = ingot_limit_at(i)); i++) {
-        if (ingot_json_string_equals(key, limit->name)) return (void *)((char *)&settings->load.limits + limit->offset);
+        if (strcmp(key, limit->name) == 0) return (void *)((char *)&settings->load.limits + limit->offset);
     }
     return NULL;
 }
 
 // Returns NULL, or what is wrong with the member.
-static const char *apply_member(compile_settings *settings, ingot_json key, ingot_json value) {
-    if (ingot_json_string_equals(key, "self_contained")) {
+static const char *apply_member(compile_settings *settings, ingot_json name, ingot_json value) {
+    char key[64];
+    if (!ingot_json_read_string(name, key, sizeof key)) return unknown_key;
+    for (char *dash = key; (dash = strchr(dash, '-'));) *dash = '_';
+    if (strcmp(key, "self_contained") == 0) {
         bool demanded;
         if (!ingot_json_read_bool(value, &demanded)) return "must be true or false";
         settings->load.self_contained |= demanded;
         return NULL;
     }
-    if (ingot_json_string_equals(key, "seconds")) {
+    if (strcmp(key, "seconds") == 0) {
         double seconds;
         if (!ingot_json_read_double(value, &seconds) || seconds <= 0) return "must be a number above 0";
         if (settings->seconds == 0) settings->seconds = seconds;
@@ -40,7 +52,7 @@ static const char *apply_member(compile_settings *settings, ingot_json key, ingo
     }
     uint64_t *limit = find_limit(settings, key);
     int64_t number;
-    if (!limit) return "is no budget; `ingot help compile` says which there are";
+    if (!limit) return unknown_key;
     if (!ingot_json_read_integer(value, &number) || number <= 0) return "must be a whole number above 0";
     if (*limit == 0) *limit = (uint64_t)number;
     return NULL;
@@ -53,7 +65,10 @@ static bool apply_text(compile_settings *settings, const char *name, const char 
     if (root.type != INGOT_JSON_OBJECT) return !cli_fail("%s: a budget must be a JSON object", name);
     for (ingot_json_iterator each = ingot_json_iterate(root); ingot_json_next(&each);) {
         const char *fault = apply_member(settings, each.key, each.value);
-        if (fault) return !cli_fail("%s: %.*s %s", name, (int)each.key.size, each.key.text, fault);
+        if (!fault) continue;
+        cli_fail("%s: %.*s %s", name, (int)each.key.size, each.key.text, fault);
+        if (fault == unknown_key) print_keys();
+        return false;
     }
     return true;
 }

@@ -98,7 +98,7 @@ bool worker_start(worker *child, const compile_settings *settings, compile_unit 
         compile_refuse(unit, INGOT_ERROR_WORKER, "no worker could be started: %s", strerror(errno));
         return false;
     }
-    fflush(NULL);
+    cli_flush();
     *child = (worker){fork(), ends[0], cli_seconds() + settings->seconds};
     if (child->process == 0) {
         confine(settings, parent);

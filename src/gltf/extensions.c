@@ -74,7 +74,7 @@ bool ingot__refuse_extension(job *work, const char *name, place where) {
     return FAIL(
         work, INGOT_ERROR_UNSUPPORTED, where,
         "the file requires the extension %.200s, which ingot does not implement; export the model without it, or "
-        "name it in claimed_extensions if your program handles it",
+        "name it with --claim, or in claimed_extensions, if your program handles it",
         name);
 }
 

@@ -49,6 +49,18 @@ class Budgets(CompileTest):
         self.put('a.gltf', quad(images=[{'uri': 'a.png'}]))
         self.assertIn('self-contained', self.says(*COMPILE, '--budget', 'upload', status=1))
 
+    def test_spellings(self) -> None:
+        self.put('a.gltf', quad())
+        self.put('budget.json', {'input-bytes': 100})
+        self.assertIn('limit on input_bytes', self.says(*COMPILE, '--budget', 'budget.json', status=1))
+        self.put('budget.json', {'bytes': 100})
+        self.assertIn('memory, input_bytes, ', self.says(*COMPILE, '--budget', 'budget.json', status=1))
+        self.put('budget.json', {'seconds': 1e-9})
+        self.says('compile', 'a.gltf', '-ob=c.ingot', '-j2', '--budget', 'budget.json', '--max-seconds', 'none')
+        self.assertIn('b=c.ingot', self.listing())
+        self.assertIn("not '0'", self.says(*COMPILE, '-j0', status=2))
+        self.assertIn('Did you mean --json?', self.says(*COMPILE, '-json', status=2))
+
     def test_bad_budgets(self) -> None:
         self.put('a.gltf', quad())
         for text, complaint in [(b'{"vertex": 1}', '"vertex" is no budget'), (b'{"nodes": 0}', 'above 0'),

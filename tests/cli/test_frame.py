@@ -145,10 +145,11 @@ class Output(ProgramTest):
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
     def test_a_failed_write_fails_the_command(self) -> None:
-        with open("/dev/full", "wb") as full:
-            done = subprocess.run([INGOT, "info", SAMPLE], env=ENVIRONMENT, stdout=full, stderr=subprocess.PIPE)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn(b"cannot write to standard output", done.stderr)
+        for words in ["info"], ["dump"], ["check", str(SAMPLE)]:
+            with open("/dev/full", "wb") as full:
+                done = subprocess.run([INGOT, *words, SAMPLE], env=ENVIRONMENT, stdout=full, stderr=subprocess.PIPE)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(b"cannot write to standard output: No space left on device", done.stderr)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,10 @@ class Info(ProgramTest):
         self.assertIn("└─ 60 more nodes\n", self.ingot("info", deep).stdout)
         self.assertIn("[99] └─ #99\n", self.ingot("info", deep, "--all").stdout)
 
+    def test_a_required_extension_names_the_flag(self) -> None:
+        model = self.write_model(extensionsUsed=["ACME_x"], extensionsRequired=["ACME_x"])
+        self.assertIn("--claim", self.ingot("info", model, status=1).stderr)
+
     def test_refusal_names_file_and_place(self) -> None:
         done = self.ingot("info", self.write_model(nodes=BROKEN), status=1)
         self.assertRegex(done.stderr, r"^model.gltf: /nodes/0/mesh: .*7")
