@@ -65,6 +65,29 @@ void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model
     memcpy(counts, rows, sizeof rows);
 }
 
+uint32_t info_lod_count(const ingot_model *model) {
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < model->primitive_count; i++) {
+        if (model->primitives[i].lod_count > most) most = model->primitives[i].lod_count;
+    }
+    return most;
+}
+
+info_lod info_lod_at(const ingot_model *model, uint32_t index) {
+    info_lod total = {0};
+    for (uint32_t i = 0; i < model->primitive_count; i++) {
+        const ingot_primitive *primitive = &model->primitives[i];
+        if (primitive->topology != INGOT_TOPOLOGY_TRIANGLES) continue;
+        ingot_lod level = {.index_count = primitive->index_count};
+        if (primitive->lod_count)
+            level = primitive->lods[index < primitive->lod_count ? index : primitive->lod_count - 1];
+        total.primitives += index < primitive->lod_count;
+        total.triangles += level.index_count / 3;
+        if (level.error > total.error) total.error = level.error;
+    }
+    return total;
+}
+
 const char *info_shape_name(ingot_collider_shape shape) {
     static const char *const names[] = {"none", "box", "sphere", "capsule", "mesh"};
     return names[shape];

@@ -16,6 +16,16 @@ enum {
 
 // The default material and sampler are left out: the file does not have them.
 void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model);
+// One level of detail, over the whole model.
+typedef struct info_lod {
+    uint32_t primitives;  // Those that have this level.
+    uint64_t triangles;   // Of all primitives: one without this level counts with its coarsest.
+    float error;          // The largest.
+} info_lod;
+
+uint32_t info_lod_count(const ingot_model *model);
+// `index` 0 is the first below the full mesh.
+info_lod info_lod_at(const ingot_model *model, uint32_t index);
 const char *info_shape_name(ingot_collider_shape shape);
 
 // Without `is_complete`, long lists and deep trees are cut short.

@@ -64,6 +64,19 @@ static void write_lists(ingot_writer *writer, const ingot_model *model) {
     ingot_write_end_array(writer);
 }
 
+static void write_lods(ingot_writer *writer, const ingot_model *model) {
+    ingot_write_begin_array(writer, "lods");
+    for (uint32_t i = 0, count = info_lod_count(model); i < count; i++) {
+        info_lod level = info_lod_at(model, i);
+        ingot_write_begin_object(writer, NULL);
+        ingot_write_unsigned(writer, "primitives", level.primitives);
+        ingot_write_unsigned(writer, "triangles", level.triangles);
+        ingot_write_float(writer, "error", level.error);
+        ingot_write_end_object(writer);
+    }
+    ingot_write_end_array(writer);
+}
+
 static void write_losses(ingot_writer *writer, const ingot_report *report) {
     ingot_losses losses;
     ingot_report_has_losses(report, &losses);
@@ -85,6 +98,7 @@ void info_print_json(const ingot_model *model, const char *path) {
     write_counts(&writer, model);
     write_bounds(&writer, &model->bounds);
     write_lists(&writer, model);
+    write_lods(&writer, model);
     write_losses(&writer, &model->report);
     cli_write_report(&writer, "report", &model->report);
     ingot_write_end_object(&writer);

@@ -51,6 +51,13 @@ static void print_counts(const ingot_model *model) {
     putchar('\n');
 }
 
+static void print_lod(const ingot_model *model, uint32_t index) {
+    info_lod level = info_lod_at(model, index);
+    cli_text(stdout, CLI_PLAIN, "%u", index + 1);
+    cli_text(stdout, CLI_DIM, "  %s triangle%s, error %.3g, in %s primitive%s", cli_count(level.triangles).text,
+             cli_plural(level.triangles), level.error, cli_count(level.primitives).text, cli_plural(level.primitives));
+}
+
 static void print_material(const ingot_model *model, uint32_t index) {
     static const char *const alpha_modes[] = {"opaque", "masked", "blended"};
     const ingot_material *material = &model->materials[index];
@@ -159,6 +166,7 @@ void info_print_text(const ingot_model *model, const char *path, bool is_complet
     info_print_name(CLI_BOLD, model->scenes[model->scene].name, model->scene);
     putchar('\n');
     info_print_tree(model, is_complete);
+    print_list(model, "Levels of detail", print_lod, info_lod_count(model), most);
     print_list(model, "Materials", print_material, model->material_count - (model->default_material != INGOT_NONE),
                most);
     print_list(model, "Variants", print_variant, model->variant_count, most);

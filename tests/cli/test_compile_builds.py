@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from compile_testing import CompileTest, png, quad
-from program import INGOT
+from program import INGOT, SAMPLE
 
 SOURCE = Path(__file__).resolve().parents[2]
 AWKWARD = 'old wood (2).png'
@@ -73,6 +73,20 @@ class Builds(CompileTest):
     def test_a_folder_without_models_is_a_failure(self) -> None:
         self.put('empty/notes.txt', b'')
         self.assertIn('empty has no .gltf', self.says('compile', 'empty', '-o', 'out', status=1))
+
+    def test_info_shows_levels_of_detail(self) -> None:
+        self.assertEqual(self.info(SAMPLE)['lods'], [])
+        done = subprocess.run([INGOT, 'compile', SAMPLE, '-o', self.folder / 'a.ingot', '--lods', '2'],
+                              capture_output=True)
+        if b'need meshoptimizer' in done.stderr:
+            self.skipTest('built without it')
+        primitives = json.loads(self.says('dump', 'a.ingot'))['primitives']
+        levels = [[each, *each['lods']][:3][-1] for each in primitives]
+        expected = {'primitives': sum(len(each['lods']) == 2 for each in primitives),
+                    'triangles': sum(len(level['indices']) for level in levels) // 3,
+                    'error': max(level.get('error', 0) for level in levels)}
+        self.assertEqual(self.info('a.ingot')['lods'][1:], [expected])
+        self.assertIn(f'\n  2  {expected["triangles"]:,} triangles, error ', self.says('info', 'a.ingot'))
 
     def test_warnings_are_shown(self) -> None:
         (self.folder / 'art/props/b.png').unlink()
