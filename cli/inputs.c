@@ -60,7 +60,7 @@ const ingot_model *cli_load_noting(cli_inputs *inputs, const cli_call *call, con
 
 void cli_note_inputs(cli_inputs *inputs, const cli_call *call, const char *path) {
     reading load = {inputs, path};
-    // Without the options that could refuse the model before its images are reached.
+    // Only the options that bound what is read: one such as --strict could stop it before the images.
     ingot_load_options options = {.host = call->load.host,
                                   .observer = {note_file, &load},
                                   .limits = call->load.limits,

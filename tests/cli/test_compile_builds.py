@@ -80,7 +80,8 @@ class Builds(CompileTest):
                               capture_output=True)
         if b'need meshoptimizer' in done.stderr:
             self.skipTest('built without it')
-        primitives = json.loads(self.says('dump', 'a.ingot'))['primitives']
+        meshes = json.loads(self.says('dump', 'a.ingot'))['meshes']
+        primitives = [each for mesh in meshes for each in mesh['primitives']]
         levels = [[each, *each['lods']][:3][-1] for each in primitives]
         expected = {'primitives': sum(len(each['lods']) == 2 for each in primitives),
                     'triangles': sum(len(level['indices']) for level in levels) // 3,

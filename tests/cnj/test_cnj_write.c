@@ -155,7 +155,7 @@ static void clashing_names_are_refused(void **state) {
          "'," MOVES(0, "scale", 0, "LINEAR") "},{'name':'" b "'," MOVES(0, "scale", 0, "LINEAR") "}]"
     const char *cases[][2] = {{CLIPS("a b", "a.b"), "animation 0 \"a b\" and animation 1 \"a.b\""},
                               {CLIPS("é b", "é.B"), "animation 0 \"é b\" and animation 1 \"é.B\""},
-                              {CLIPS("Walk", "walk"), "model_walk.cnj"},
+                              {CLIPS("Walk", "walk"), "animation 1 \"walk\" would both be \"model_Walk.cnj"},
                               {CLIPS("Clip1", ""), "model_Clip1.cnj"},
                               {CLIPS("clip", "clip_"), "clip_"},
                               {SKINNED_MESH ",'nodes':[{'mesh':0,'skin':0},{'mesh':0,'skin':1},{'children':[3]},{}],"

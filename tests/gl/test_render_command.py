@@ -83,6 +83,7 @@ class Render(unittest.TestCase):
             materials=[{'emissiveTexture': {'index': 0}, 'extensions': {'KHR_materials_iridescence': {}}}, {}]))
         lines = self.run_render('odd.gltf -o out.png --size 8').splitlines()
         self.assertRegex(lines.pop(0), '^odd.gltf: image-missing: /images/0')
+        self.assertRegex(lines.pop(0), '^odd.gltf: uv-set-missing: /meshes/0')
         self.assertEqual(len(lines), 2, lines)
         self.assertIn('not drawn: KHR_materials_iridescence', lines[0])
         self.assertIn('gone.png', lines[1])
