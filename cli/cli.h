@@ -104,6 +104,8 @@ int cli_print_error(const char *path, const ingot_error *error);
 void cli_print_cause(FILE *stream, const ingot_error *error);
 // A failed write to standard output fails the program when the command returns.
 ingot_sink cli_stream_sink(FILE *stream);
+// Flushes standard output. Returns NULL, or why a write to it has failed, now or earlier.
+const char *cli_flush(void);
 
 // The JSON that several commands print alike, each as the member `key`.
 void cli_write_strings(ingot_writer *writer, const char *key, const char *const *texts, size_t count);
@@ -146,11 +148,16 @@ typedef struct cli_files {
 } cli_files;
 
 typedef enum cli_file_kinds {
-    CLI_SOURCES = 0x1,   // .gltf, .glb and .vrm, in any letter case.
-    CLI_ARTIFACTS = 0x2  // .ingot
+    CLI_SOURCES = 0x1,     // .gltf, .glb and .vrm, in any letter case.
+    CLI_ARTIFACTS = 0x2,   // .ingot
+    CLI_DESCRIPTORS = 0x4  // .cnj: Models and clips.
 } cli_file_kinds;
 
 bool cli_is_folder(const char *path);
+// Whether both name one file that exists.
+bool cli_is_same_file(const char *a, const char *b);
+// Whether the file has exactly these bytes.
+bool cli_file_holds(const char *path, const void *data, size_t size);
 // Ignores letter case. `extension` has its dot.
 bool cli_has_extension(const char *path, const char *extension);
 // Appends `path`; or, if it is a folder, the models at any depth below it, sorted. Hidden entries and links to

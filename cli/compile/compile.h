@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "ingot/compile.h"
 #include "ingot/output.h"
+#include "warnings.h"
 
 typedef struct compile_settings {
     ingot_load_options load;
@@ -40,12 +41,15 @@ typedef struct compile_unit {
     bool is_stale;  // Its output is an artifact that may be replaced.
     ingot_identity identity;
     ingot_error error;
+    cli_warnings warnings;  // Known only if it was compiled in this run.
     dependency *dependencies;
     size_t dependency_count;
 } compile_unit;
 
 CLI_PRINTF(3) void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...);
 void compile_forget_dependencies(compile_unit *unit);
+// Whether the file is, under any name, among the unit's dependencies.
+bool compile_reads(const compile_unit *unit, const char *path);
 
 // Sets the unit's identity and dependencies, or its error.
 ingot_artifact_state compile_check(const compile_settings *settings, compile_unit *unit, const char *path);
@@ -67,7 +71,10 @@ bool worker_start(worker *child, const compile_settings *settings, compile_unit 
 // Ends the process if it still runs. True, with unit->identity set, if it compiled the file; else unit->error says why.
 bool worker_finish(worker *child, const compile_settings *settings, compile_unit *unit);
 
-// A rule for each unit that did not fail. False, with a message printed, on failure.
+// Whether a file that it depends on is missing, so that its depfile names a folder.
+bool compile_watches_folder(const compile_unit *unit);
+// A rule for each unit that did not fail. Artifacts that watch a folder get the present time.
+// False, with a message printed, on failure.
 bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units, size_t count);
 
 #endif

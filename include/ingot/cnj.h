@@ -45,13 +45,15 @@ typedef struct ingot_cnj {
 
 // Converts the visible instances of the model's scene, in memory. Every file's name begins with `name`. Returns a
 // result for ingot_cnj_free, which does not refer to the model; or NULL, with `error` filled in. What CNJ cannot hold
-// at all is INGOT_ERROR_UNSUPPORTED: no mesh, a skin of over 72 joints, or skins or clips whose file names clash.
+// at all is INGOT_ERROR_UNSUPPORTED: no mesh, a skin of over 72 joints, skins or clips whose file names clash, or
+// UVs that start at the bottom left.
 INGOT_API const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name,
                                              const ingot_cnj_options *options, ingot_error *error);
 
 // Writes the files into `folder`, which is UTF-8 and is made if need be, replacing any of the same names. Each appears
 // whole or not at all, and the Models only once all the rest have. `host` may be NULL; by default, many files are
-// written by more threads than there are processors.
+// written by more threads than there are processors. If a descriptor would replace one of another type, such as
+// another Model's clip, nothing is written.
 INGOT_API bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error);
 
 // NULL is fine.

@@ -7,9 +7,10 @@ import shutil
 import subprocess
 import unittest
 from pathlib import Path
+from urllib.parse import quote
 
 from compile_testing import CompileTest, png, quad
-from program import INGOT
+from program import INGOT, SAMPLE
 
 SOURCE = Path(__file__).resolve().parents[2]
 AWKWARD = 'old wood (2).png'
@@ -53,7 +54,8 @@ class Builds(CompileTest):
         self.assertEqual(self.rebuilt(), both)
         self.assertEqual(self.rebuilt('--force'), both)
         self.assertEqual(self.rebuilt('--unit-scale', '100'), both)
-        self.assertIn('0 compiled, 2 up to date', self.says('compile', 'art', '-o', 'out', '--unit-scale', '100'))
+        self.assertIn('0 compiled (0 with warnings), 2 up to date',
+                      self.says('compile', 'art', '-o', 'out', '--unit-scale', '100'))
 
     def test_goes_on_past_bad_files(self) -> None:
         self.put('art/bad.glb', b'not a model')
@@ -68,13 +70,62 @@ class Builds(CompileTest):
         self.assertEqual(self.listing('out'), ['a.ingot', 'props/b.ingot'])
         self.assertEqual(self.get('out/a.ingot'), b'not ours')
 
+    def test_a_folder_without_models_is_a_failure(self) -> None:
+        self.put('empty/notes.txt', b'')
+        self.assertIn('empty has no .gltf', self.says('compile', 'empty', '-o', 'out', status=1))
+
+    def test_info_shows_levels_of_detail(self) -> None:
+        self.assertEqual(self.info(SAMPLE)['lods'], [])
+        done = subprocess.run([INGOT, 'compile', SAMPLE, '-o', self.folder / 'a.ingot', '--lods', '2'],
+                              capture_output=True)
+        if b'need meshoptimizer' in done.stderr:
+            self.skipTest('built without it')
+        meshes = json.loads(self.says('dump', 'a.ingot'))['meshes']
+        primitives = [each for mesh in meshes for each in mesh['primitives']]
+        levels = [[each, *each['lods']][:3][-1] for each in primitives]
+        expected = {'primitives': sum(len(each['lods']) == 2 for each in primitives),
+                    'triangles': sum(len(level['indices']) for level in levels) // 3,
+                    'error': max(level.get('error', 0) for level in levels)}
+        self.assertEqual(self.info('a.ingot')['lods'][1:], [expected])
+        self.assertIn(f'\n  2  {expected["triangles"]:,} triangles, error ', self.says('info', 'a.ingot'))
+
+    def test_warnings_are_shown(self) -> None:
+        (self.folder / 'art/props/b.png').unlink()
+        done = self.ingot('compile', 'art', '-o', 'out', '--json', '-j', '1')
+        self.assertEqual(done.stderr, 'warning  art/props/b.gltf: image-missing\n')
+        *lines, last = map(json.loads, done.stdout.splitlines())
+        self.assertEqual([(line['warnings'], line['warning_codes']) for line in lines],
+                         [(0, []), (1, ['image-missing'])])
+        self.assertEqual(last['summary'], {'compiled': 2, 'with_warnings': 1, 'up_to_date': 0, 'failed': 0})
+        self.assertEqual(self.says('compile', 'art', '-o', 'other'),
+                         '2 compiled (1 with warnings), 0 up to date, 0 failed\n')
+
+    def test_warnings_can_be_denied(self) -> None:
+        (self.folder / 'art/props/b.png').unlink()
+        self.compile_folder()
+        for status in 'compiled', 'up-to-date':
+            results = self.compile_folder('--deny-warnings')
+            self.assertEqual(results['a.gltf'], status)
+            self.assertIn('refused by --deny-warnings. image-missing', results['props/b.gltf'])
+        self.says('compile', 'art/props/b.gltf', '-o', 'new/b.ingot', '--deny-warnings', status=1)
+        self.assertEqual(self.listing('new'), [])
+
+    def test_no_input_is_replaced(self) -> None:
+        command = ('compile', 'art/props/b.gltf', '--force')
+        self.assertIn('the model reads', self.says(*command, '-o', 'art/props/b.png', status=1))
+        self.assertIn('another depfile', self.says(*command, '-o', 'b.ingot', '--depfile', 'art/props/b.png', status=1))
+        self.assertEqual(self.get('art/props/b.png'), png(2))
+
     def test_names_stay_text_in_a_depfile(self) -> None:
         self.put('art/x;y.png', png(1))
         self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))
         self.says('compile', 'art/c.gltf', '-o', 'c #$d.ingot', '--depfile', 'c.d')
         art = self.folder.resolve() / 'art'
-        rule = f'c\\ \\#$$d.ingot: {art}/c.gltf ingot-dependency-with-an-unsafe-name {art}/props'
+        rule = f'c\\ \\#$$d.ingot: {art}/c.gltf c.d.link0 {art}/props'
         self.assertEqual(self.get('c.d').decode().replace('\\\n  ', '').splitlines()[0], rule)
+        self.assertEqual((self.folder / 'c.d.link0').readlink(), art / 'x;y.png')
+        self.says('compile', 'art/c.gltf', '-o', 'c.ingot', '--depfile', 'c;.d')
+        self.assertIn(b'ingot-dependency-with-an-unsafe-name', self.get('c;.d'))
 
     def run_tool(self, *words: str) -> list[str]:
         done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
@@ -85,6 +136,47 @@ class Builds(CompileTest):
         newest = max(path.stat().st_mtime_ns for path in self.folder.rglob('*'))
         while (self.folder / name).stat().st_mtime_ns <= newest:
             os.utime(self.folder / name)
+
+    def write_builds(self, *names: str) -> list[str]:
+        """Both tools compile NAME.gltf into the model's own folder. Returns those that are installed."""
+        command = f"echo Compiling model {{0}}; '{INGOT}' compile {{0}}.gltf -o {{0}}.ingot -f --depfile {{0}}.d"
+        self.put('Makefile', (f'all: {" ".join(name + ".ingot" for name in names)}\n' + ''.join(
+            f'{name}.ingot:\n\t@{command.format(name)}\n-include {name}.d\n' for name in names)).encode())
+        self.put('build.ninja', ''.join(
+            f'rule {name}\n command = {command.format(name)}\n description = Running\n depfile = {name}.d\n'
+            f'build {name}.ingot: {name}\n' for name in names).encode())
+        return [tool for tool in ('make', 'ninja') if shutil.which(tool)]
+
+    def test_a_build_into_a_watched_folder_settles(self) -> None:
+        for name in 'ab':
+            self.put(f'{name}.gltf', quad(images=[{'uri': f'{name}.png'}]))
+        for tool in self.write_builds('a', 'b'):
+            with self.subTest(tool):
+                self.assertEqual(self.run_tool(tool, '-j1'), ['a', 'b'])
+                self.run_tool(tool, '-j1')
+                self.assertEqual(self.run_tool(tool, '-j1'), [])
+                self.put('a.png', png(1))
+                newest = max(path.stat().st_mtime_ns for path in self.folder.iterdir())
+                while self.folder.stat().st_mtime_ns <= newest:
+                    os.utime(self.folder)
+                self.run_tool(tool, '-j1')
+                self.assertEqual(self.info('a.ingot')['hash'], self.info('a.gltf')['hash'])
+                for name in 'a.png', 'a.ingot', 'b.ingot':
+                    (self.folder / name).unlink()
+
+    def test_awkward_paths_are_watched(self) -> None:
+        names = [f'art/a{character}b.png' for character in '\'"&;=|<>^`*?[%#$:']
+        for name in names:
+            self.put(name, png(1))
+        self.put('a.gltf', quad(images=[{'uri': quote(name)} for name in names]))
+        for tool in self.write_builds('a'):
+            self.assertEqual(self.run_tool(tool), ['a'])
+            for name in names:
+                with self.subTest(tool=tool, name=name):
+                    self.assertEqual(self.run_tool(tool), [])
+                    self.make_newest(name)
+                    self.assertEqual(self.run_tool(tool), ['a'])
+            (self.folder / 'a.ingot').unlink()
 
     def test_a_texture_rebuilds_its_model_alone(self) -> None:
         for generator, tool in ('Ninja', 'ninja'), ('Unix Makefiles', 'make'):
@@ -126,6 +218,46 @@ class Materials(CompileTest):
         self.assertEqual(self.get('looks/Oak.json'), edit)
         self.assertIn(b'/looks/Oak.json', self.get('a.d'))
 
+    def test_unnamed_materials_belong_to_one_model(self) -> None:
+        def put_model(name: str, red: float) -> None:
+            self.put(name, quad(materials=[{'emissiveFactor': [red, 0, 0]}]))
+
+        def compiled(source: str, folder: str) -> float:
+            self.says('compile', source, '-o', 'x.ingot', '--force', '--materials', folder)
+            return float(json.loads(self.says('dump', 'x.ingot'))['materials'][0]['emissive'][0])
+
+        reds = {'art/a/scene.gltf': 0.25, 'art/b/scene.gltf': 0.5, 'art/b/scene.vrm': 0.75}
+        for name, red in reds.items():
+            put_model(name, red)
+            self.assertEqual(compiled(name, 'new/looks'), red)
+        artifact, files = self.get('x.ingot'), self.listing('new/looks')
+        self.assertEqual(len(files), 3)
+        compiled('art/b/scene.vrm', 'elsewhere')
+        self.assertEqual(self.get('x.ingot'), artifact)
+
+        for name in 'art', 'new':
+            shutil.copytree(self.folder / name, self.folder / 'moved' / name)
+        for name, red in reds.items():
+            put_model('moved/' + name, 1)
+            self.assertEqual(compiled('moved/' + name, str(self.folder / 'moved/new/looks')), red)
+        self.assertEqual(self.listing('moved/new/looks'), files)
+        (self.folder / 'art/b/scene.vrm').unlink()
+        for status in 'compiled', 'up-to-date':
+            self.assertEqual(set(self.compile_folder('--materials', 'new/looks').values()), {status})
+        self.assertEqual(self.listing('new/looks'), files)
+
+    def test_overridden_values_are_reported(self) -> None:
+        for name, red in ('a', 0.25), ('b', 0.5):
+            self.put(f'art/{name}.gltf', quad(materials=[{}, {'name': 'Material', 'emissiveFactor': [red, 0, 0]}]))
+        self.compile_folder('--materials', 'looks')
+        first = self.get('out/a.ingot'), self.get('out/b.ingot')
+        entries = [[(entry['severity'], entry['subject'], entry['details'])
+                    for entry in self.info(f'out/{name}.ingot')['report'] if entry['code'] == 'material-overridden']
+                   for name in 'ab']
+        self.assertEqual(entries, [[], [('info', '/materials/1', ['Material'])]])
+        self.compile_folder('--materials', 'looks', '--force')
+        self.assertEqual((self.get('out/a.ingot'), self.get('out/b.ingot')), first)
+
     def test_mistakes_are_named(self) -> None:
         self.put('art/a.gltf', quad(materials=[{'name': 'Oak'}]))
         for text, complaint in [(b'{\n"rougness": 1}', 'line 2: "rougness"'), (b'{"metallic": 2}', 'from 0 to 1'),
@@ -140,8 +272,9 @@ class Materials(CompileTest):
         self.materials()
         files = self.listing('looks')
         self.assertRegex(files.pop(-2), r'^x{160}~[0-9a-f]{16}\.json$')
+        self.assertRegex(files.pop(-3), r'^a~[0-9a-f]{16}~material6\.json$')
         self.assertEqual(files, ['%2E.%2Fup.json', '%2Ehidden.json', '%4EUL.json', 'Oak.json', 'a%5Cb%0A.json',
-                                 'a~material6.json', 'oak~2.json', 'Ébène 2.001.json'])
+                                 'oak~2.json', 'Ébène 2.001.json'])
 
     def test_shared(self) -> None:
         self.put('common/metal/steel.json', {'metallic': 0.75})

@@ -52,6 +52,10 @@ class Info(ProgramTest):
         self.assertIn("└─ 60 more nodes\n", self.ingot("info", deep).stdout)
         self.assertIn("[99] └─ #99\n", self.ingot("info", deep, "--all").stdout)
 
+    def test_a_required_extension_names_the_flag(self) -> None:
+        model = self.write_model(extensionsUsed=["ACME_x"], extensionsRequired=["ACME_x"])
+        self.assertIn("--claim", self.ingot("info", model, status=1).stderr)
+
     def test_refusal_names_file_and_place(self) -> None:
         done = self.ingot("info", self.write_model(nodes=BROKEN), status=1)
         self.assertRegex(done.stderr, r"^model.gltf: /nodes/0/mesh: .*7")
@@ -87,6 +91,18 @@ class Check(ProgramTest):
     def test_warnings_fail_only_when_strict(self) -> None:
         self.ingot("check", "all/inner", "all/z.gltf")
         self.ingot("check", "all/inner", "--strict", status=1)
+
+    def test_warnings_can_be_denied(self) -> None:
+        done = self.ingot("check", "all/inner", "all/z.gltf", "--deny-warnings", status=1)
+        self.assertRegex(done.stdout, "^refused  all/inner/warned.GLTF: /nodes/0.*rotation-normalized")
+        self.assertEqual(done.stderr, "2 files: 1 ok, 0 with warnings, 1 refused\n")
+        line = json.loads(self.ingot("check", "all/inner", "--deny-warnings", "--json", status=1).stdout)
+        self.assertEqual((line["ok"], line["error"]["code"], line["warning_codes"]),
+                         (False, "strict", ["rotation-normalized"]))
+
+    def test_export_shows_them_too(self) -> None:
+        done = self.ingot("export", "all/inner/warned.GLTF", "-o", "a.obj")
+        self.assertRegex(done.stderr, "^all/inner/warned.GLTF: rotation-normalized: /nodes/0")
 
     def test_nothing_to_check_is_a_failure(self) -> None:
         (self.folder / "empty").mkdir()

@@ -1,17 +1,9 @@
-// A conversion as a whole: its groups, its files and their publishing.
-#include <stdio.h>
+// A conversion as a whole: its groups and its files.
 #include <string.h>
 
-#include "base/platform.h"
 #include "formats/cnj/converter.h"
-#include "ingot/output.h"
 
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
-
-enum {
-    MANY_FILES = 64,
-    DISK_WAITERS = 16
-};
 
 typedef struct owned_cnj {
     ingot_cnj cnj;
@@ -63,11 +55,10 @@ static void name_group(cnj_group *group, uint32_t number) {
                              : "the meshes without a skin";
     if (group->placement_count == converter->placement_count) {
         group->name = converter->name;
-    } else if (skin_name && !*skin_name) {
-        group->name = ingot__cnj_format(converter, "%s_skin%u", converter->name, number);
     } else {
-        const char *suffix = skin_name ? ingot__cnj_clean(converter, skin_name) : "static";
-        group->name = ingot__cnj_format(converter, "%s_%s", converter->name, suffix);
+        const char *suffix = skin_name ? skin_name : "static";
+        if (!*suffix) suffix = ingot__cnj_format(converter, "skin%u", number);
+        group->name = ingot__cnj_stem(converter, converter->name, suffix, number);
     }
 }
 
@@ -107,6 +98,12 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
         (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a conversion to CNJ needs a model and a name");
         return NULL;
     }
+    if (model->space.uv_origin_bottom_left) {
+        (void)FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                   "the model's UVs start at the bottom left and CNJ's at the top left, so its textures would be "
+                   "upside down; load or compile the source without --uv-origin (uv_origin_bottom_left)");
+        return NULL;
+    }
     cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
     owned_cnj *owned = converter ? NEW(&work->result, owned_cnj, 1) : NULL;
     if (!owned) return NULL;
@@ -135,45 +132,4 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
 
 void ingot_cnj_free(const ingot_cnj *cnj) {
     if (cnj) ingot__holdings_release(((const owned_cnj *)cnj)->memory);
-}
-
-typedef struct batch {
-    const ingot_cnj_file *files;
-    const char *folder;
-} batch;
-
-static bool save_file(job *work, void *context, size_t index) {
-    const batch *saving = context;
-    const ingot_cnj_file *file = &saving->files[index];
-    char path[PATH_CAPACITY];
-    size_t length = strlen(saving->folder);
-    const char *separator = length == 0 || saving->folder[length - 1] == '/' ? "" : "/";
-    if (snprintf(path, sizeof path, "%s%s%s", saving->folder, separator, file->name) >= (int)sizeof path) {
-        return FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the path of \"%s\" is too long", file->name);
-    }
-    ingot_output output;
-    if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, work->error)) return false;
-    ingot_sink sink = ingot_output_sink(&output);
-    return ingot_output_close(&output, sink.write(sink.user, file->data, file->size), work->error);
-}
-
-static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
-    if (!cnj || !folder) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "saving needs a conversion and a folder");
-    uint32_t first_model = cnj->file_count;
-    while (first_model > 0 && cnj->files[first_model - 1].kind == INGOT_CNJ_MODEL) first_model--;
-    return ingot__job_stage(work, "sidecars") &&
-           ingot__parallel(work, first_model, save_file, &(batch){cnj->files, folder}) &&
-           ingot__job_stage(work, "descriptors") &&
-           ingot__parallel(work, cnj->file_count - first_model, save_file, &(batch){cnj->files + first_model, folder});
-}
-
-bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {
-    ingot_host services = host ? *host : (ingot_host){0};
-    // Each file waits for the disk, which serves many such waits at once.
-    if (services.thread_count == 0 && cnj && cnj->file_count > MANY_FILES) services.thread_count = DISK_WAITERS;
-    job_root root;
-    job *work = ingot__job_start(&root, &services, error);
-    bool saved = save(work, cnj, folder);
-    ingot__job_finish(work);
-    return saved;
 }
