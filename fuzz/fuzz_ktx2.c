@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ingot_ktx2 ktx2;
     bool is_read = ingot_read_ktx2(&ktx2, &image, &error);
     check_outcome(is_read, &error);
-    REQUIRE(is_read == (is_sound && image.format == INGOT_IMAGE_KTX2));
+    REQUIRE(is_read == (is_sound && image.format == INGOT_IMAGE_FORMAT_KTX2));
     if (is_read) check_container(&ktx2, &image);
     if (is_sound) check_as_texture(data, size);
     return 0;

@@ -10,11 +10,11 @@ extern "C" {
 
 // Told from the bytes, whatever the file calls them.
 typedef enum ingot_image_format {
-    INGOT_IMAGE_UNKNOWN = 0,
-    INGOT_IMAGE_PNG = 1,
-    INGOT_IMAGE_JPEG = 2,
-    INGOT_IMAGE_WEBP = 3,
-    INGOT_IMAGE_KTX2 = 4
+    INGOT_IMAGE_FORMAT_UNKNOWN = 0,
+    INGOT_IMAGE_FORMAT_PNG = 1,
+    INGOT_IMAGE_FORMAT_JPEG = 2,
+    INGOT_IMAGE_FORMAT_WEBP = 3,
+    INGOT_IMAGE_FORMAT_KTX2 = 4
 } ingot_image_format;
 
 // A bad image never fails a load: it gets one of these, and an entry in the report.

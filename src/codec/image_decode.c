@@ -19,24 +19,24 @@ typedef struct image_codec {
 } image_codec;
 
 static const image_codec codecs[] = {
-    [INGOT_IMAGE_PNG] = {.name = "PNG",
+    [INGOT_IMAGE_FORMAT_PNG] = {.name = "PNG",
 #if INGOT_HAVE_PNG
-                         .decode = ingot__png_decode,
+                                .decode = ingot__png_decode,
 #endif
-                         .how_to_get = HOW_TO_GET_PNG},
-    [INGOT_IMAGE_JPEG] = {.name = "JPEG",
+                                .how_to_get = HOW_TO_GET_PNG},
+    [INGOT_IMAGE_FORMAT_JPEG] =
+        {.name = "JPEG",
 #if INGOT_HAVE_JPEG
-                          .decode = ingot__jpeg_decode,
+         .decode = ingot__jpeg_decode,
 #endif
-                          .how_to_get =
-                              "install libjpeg-turbo (Debian: libjpeg-dev) and configure with -DINGOT_WITH_JPEG=ON"},
-    [INGOT_IMAGE_WEBP] = {.name = "WebP",
+         .how_to_get = "install libjpeg-turbo (Debian: libjpeg-dev) and configure with -DINGOT_WITH_JPEG=ON"},
+    [INGOT_IMAGE_FORMAT_WEBP] = {.name = "WebP",
 #if INGOT_HAVE_WEBP
-                          .decode = ingot__webp_decode,
+                                 .decode = ingot__webp_decode,
 #endif
-                          .how_to_get =
-                              "install libwebp (Debian: libwebp-dev) and configure with -DINGOT_WITH_WEBP=ON"},
-    [INGOT_IMAGE_KTX2] =
+                                 .how_to_get =
+                                     "install libwebp (Debian: libwebp-dev) and configure with -DINGOT_WITH_WEBP=ON"},
+    [INGOT_IMAGE_FORMAT_KTX2] =
         {.name = "KTX2",
          .how_to_get =
              "give the levels from ingot_read_ktx2 to a Basis Universal transcoder, or set a decoder in the options"},
@@ -51,7 +51,7 @@ bool ingot_image_from_memory(ingot_image *image, const void *data, size_t size, 
     if (!image) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the image is NULL");
     *image = (ingot_image){.name = "", .extras = "", .extensions = "", .uri = "", .data = data, .size = size};
     const char *fault = ingot__image_probe(image);
-    if (image->format == INGOT_IMAGE_UNKNOWN) {
+    if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         image->status = INGOT_IMAGE_MISSING;
         return ingot__error_set(error, INGOT_ERROR_FORMAT, WHOLE_FILE, "the image is not PNG, JPEG, WebP or KTX2");
     }
@@ -107,7 +107,7 @@ bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot
                                 codec->name, codec->how_to_get);
     }
     // A pixel takes at least a bit. So a few bytes cannot make this call allocate gigabytes.
-    if (image->format == INGOT_IMAGE_PNG &&
+    if (image->format == INGOT_IMAGE_FORMAT_PNG &&
         (uint64_t)image->width * image->height / 8 / MAX_DEFLATE_RATIO > image->size) {
         return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, DAMAGED_IMAGE, codec->name,
                                 "it is too short for its width and height");

@@ -97,23 +97,23 @@ static const char *probe_ktx2(ingot_image *image) {
 }
 
 static ingot_image_format format_of(const ingot_image *image) {
-    if (!image->data) return INGOT_IMAGE_UNKNOWN;
-    if (HAS_TEXT(image, 0, PNG_SIGNATURE)) return INGOT_IMAGE_PNG;
-    if (HAS_TEXT(image, 0, "\xff\xd8\xff")) return INGOT_IMAGE_JPEG;
-    if (HAS_TEXT(image, 0, "RIFF") && HAS_TEXT(image, 8, "WEBP")) return INGOT_IMAGE_WEBP;
-    return HAS_TEXT(image, 0, KTX2_SIGNATURE) ? INGOT_IMAGE_KTX2 : INGOT_IMAGE_UNKNOWN;
+    if (!image->data) return INGOT_IMAGE_FORMAT_UNKNOWN;
+    if (HAS_TEXT(image, 0, PNG_SIGNATURE)) return INGOT_IMAGE_FORMAT_PNG;
+    if (HAS_TEXT(image, 0, "\xff\xd8\xff")) return INGOT_IMAGE_FORMAT_JPEG;
+    if (HAS_TEXT(image, 0, "RIFF") && HAS_TEXT(image, 8, "WEBP")) return INGOT_IMAGE_FORMAT_WEBP;
+    return HAS_TEXT(image, 0, KTX2_SIGNATURE) ? INGOT_IMAGE_FORMAT_KTX2 : INGOT_IMAGE_FORMAT_UNKNOWN;
 }
 
 const char *ingot__image_probe(ingot_image *image) {
     image->format = format_of(image);
     image->width = image->height = 0;
-    image->bit_depth = image->format == INGOT_IMAGE_UNKNOWN ? 0 : 8;
+    image->bit_depth = image->format == INGOT_IMAGE_FORMAT_UNKNOWN ? 0 : 8;
     image->has_alpha = false;
     switch (image->format) {
-    case INGOT_IMAGE_PNG: return probe_png(image);
-    case INGOT_IMAGE_JPEG: return probe_jpeg(image);
-    case INGOT_IMAGE_WEBP: return probe_webp(image);
-    case INGOT_IMAGE_KTX2: return probe_ktx2(image);
+    case INGOT_IMAGE_FORMAT_PNG: return probe_png(image);
+    case INGOT_IMAGE_FORMAT_JPEG: return probe_jpeg(image);
+    case INGOT_IMAGE_FORMAT_WEBP: return probe_webp(image);
+    case INGOT_IMAGE_FORMAT_KTX2: return probe_ktx2(image);
     default: return NULL;
     }
 }

@@ -45,7 +45,7 @@ static void check_media_type(findings *found, const ingot_image *image, const ch
 static ingot_image_status judge_image(const importer *import, ingot_image *image, uint32_t index) {
     const char *damage = ingot__image_probe(image);
     finding what = {.where = AT("/images/#", index), .detail = *image->uri ? image->uri : NULL};
-    if (image->format == INGOT_IMAGE_UNKNOWN) {
+    if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         const char *impostor = ingot__describe_impostor(image->data, MIN(image->size, (size_t)HEAD_SIZE));
         what.code = REPORT_IMAGE_FORMAT_UNKNOWN;
         ingot__note_that(import->found, what, "The image counts as missing: it is %s.",
@@ -81,11 +81,11 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
     image->size = (size_t)bytes.size;
     image->status = judge_image(import, image, index);
     if (image->size == 0) image->data = NULL;
-    if (image->format == INGOT_IMAGE_UNKNOWN) return true;
+    if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) return true;
     if (source->media_type) check_media_type(import->found, image, source->media_type, AT("/images/#/mimeType", index));
     if (source->view == INGOT_NONE && !*image->uri)
         check_media_type(import->found, image, bytes.media_type, AT("/images/#/uri", index));
-    if (image->format == INGOT_IMAGE_WEBP && !ingot__document_uses(import->doc, ID_EXT_texture_webp)) {
+    if (image->format == INGOT_IMAGE_FORMAT_WEBP && !ingot__document_uses(import->doc, ID_EXT_texture_webp)) {
         NOTE(import->found, REPORT_EXTENSION_UNDECLARED, AT("/images/#", index), .detail = "EXT_texture_webp");
     }
     return true;

@@ -195,7 +195,7 @@ static void compare_case(void *context, const char *name) {
 }
 
 static void output_matches_the_original_converters(void **state) {
-    if (!ingot_can_decode(INGOT_IMAGE_PNG) || !ingot__os_list_folder(CORPUS "cnj", compare_case, state)) skip();
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG) || !ingot__os_list_folder(CORPUS "cnj", compare_case, state)) skip();
     assert_int_equal(case_count, 27);
     assert_int_equal(mismatch_count, 0);
     for (size_t i = 0; i < COUNT_OF(differences); i++) {

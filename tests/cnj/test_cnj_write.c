@@ -83,7 +83,7 @@ static void add_png(test_document *doc, uint16_t grey) {
 static void expect_pixel(const ingot_cnj_file *png, const uint8_t rgba[4]) {
     ingot_image image;
     assert_true(ingot_image_from_memory(&image, png->data, png->size, NULL));
-    assert_int_equal(image.format, INGOT_IMAGE_PNG);
+    assert_int_equal(image.format, INGOT_IMAGE_FORMAT_PNG);
     const ingot_pixels *pixels = ingot_decode_image(&image, NULL, NULL);
     assert_memory_equal(pixels->levels[0].data, rgba, 4);
     ingot_pixels_free(pixels);
@@ -243,7 +243,7 @@ static void numbers_and_names_cannot_mislead(void **state) {
 
 static void unlit_maps_sample_what_gltf_does(void **state) {
     (void)state;
-    if (!ingot_can_decode(INGOT_IMAGE_PNG)) skip();
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC2", 1, 2, 3, 4, 5, 6);
     add_png(&doc, 255);
@@ -269,7 +269,7 @@ static void unlit_maps_sample_what_gltf_does(void **state) {
 
 static void webp_becomes_png(void **state) {
     (void)state;
-    if (!ingot_can_decode(INGOT_IMAGE_PNG) || !ingot_can_decode(INGOT_IMAGE_WEBP)) skip();
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG) || !ingot_can_decode(INGOT_IMAGE_FORMAT_WEBP)) skip();
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(
         &doc,

@@ -110,11 +110,11 @@ static void every_image_of_the_real_files_decodes(void **state) {
     (void)state;
     // It would take long in the unoptimised builds, and show nothing more.
     if (!INGOT_HAVE_PNG || THRESHOLD(false, true)) skip();
-    int sound[INGOT_IMAGE_KTX2 + 1] = {0};
+    int sound[INGOT_IMAGE_FORMAT_KTX2 + 1] = {0};
     if (!ingot__os_list_folder(REAL_FILES, visit_entry, &(image_tally){REAL_FILES, sound})) skip();
-    print_message("in use: %d PNG, %d JPEG, %d WebP, %d KTX2\n", sound[INGOT_IMAGE_PNG], sound[INGOT_IMAGE_JPEG],
-                  sound[INGOT_IMAGE_WEBP], sound[INGOT_IMAGE_KTX2]);
-    assert_true(sound[INGOT_IMAGE_PNG] > 0 && sound[INGOT_IMAGE_JPEG] > 0);
+    print_message("in use: %d PNG, %d JPEG, %d WebP, %d KTX2\n", sound[INGOT_IMAGE_FORMAT_PNG],
+                  sound[INGOT_IMAGE_FORMAT_JPEG], sound[INGOT_IMAGE_FORMAT_WEBP], sound[INGOT_IMAGE_FORMAT_KTX2]);
+    assert_true(sound[INGOT_IMAGE_FORMAT_PNG] > 0 && sound[INGOT_IMAGE_FORMAT_JPEG] > 0);
 }
 
 int main(void) {

@@ -21,7 +21,7 @@ static void headers_are_read_without_the_libraries(void **state) {
     ingot_image images[] = {describe_image((test_bytes){jpeg, sizeof jpeg - 1}),
                             describe_image((test_bytes){webp, sizeof webp - 1})};
     for (size_t i = 0; i < COUNT_OF(images); i++) {
-        assert_int_equal(images[i].format, i ? INGOT_IMAGE_WEBP : INGOT_IMAGE_JPEG);
+        assert_int_equal(images[i].format, i ? INGOT_IMAGE_FORMAT_WEBP : INGOT_IMAGE_FORMAT_JPEG);
         assert_int_equal(images[i].width, 0x304);
         assert_int_equal(images[i].height, 0x102);
         assert_int_equal(images[i].has_alpha, i);
@@ -29,8 +29,8 @@ static void headers_are_read_without_the_libraries(void **state) {
             assert_int_equal(try_decode(images[i].data, size, NULL).code, INGOT_ERROR_INVALID);
         }
     }
-    assert_int_equal(ingot_can_decode(INGOT_IMAGE_JPEG), INGOT_HAVE_JPEG);
-    assert_int_equal(ingot_can_decode(INGOT_IMAGE_WEBP), INGOT_HAVE_WEBP);
+    assert_int_equal(ingot_can_decode(INGOT_IMAGE_FORMAT_JPEG), INGOT_HAVE_JPEG);
+    assert_int_equal(ingot_can_decode(INGOT_IMAGE_FORMAT_WEBP), INGOT_HAVE_WEBP);
     ingot_error error = try_decode(jpeg, sizeof jpeg - 1, NULL);
     assert_refusal(error, INGOT_HAVE_JPEG ? INGOT_ERROR_INVALID : INGOT_ERROR_UNSUPPORTED,
                    INGOT_HAVE_JPEG ? "JPEG" : "INGOT_WITH_JPEG");

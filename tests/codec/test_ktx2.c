@@ -6,7 +6,7 @@ static void the_levels_are_handed_out(void **state) {
         bool is_etc1s = encoding == INGOT_KTX2_ETC1S;
         test_bytes file = make_test_ktx2(encoding, 12, 4, 4);
         ingot_image image = describe_image(file);
-        assert_int_equal(image.format, INGOT_IMAGE_KTX2);
+        assert_int_equal(image.format, INGOT_IMAGE_FORMAT_KTX2);
         assert_true(image.width == 12 && image.height == 4 && image.has_alpha == is_etc1s);
         ingot_ktx2 ktx2;
         assert_true(ingot_read_ktx2(&ktx2, &image, NULL));

@@ -19,7 +19,7 @@ static void the_header_is_read_without_decoding(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_bytes file = make_test_png(&cases[i]);
         ingot_image image = describe_image(file);
-        assert_int_equal(image.format, INGOT_IMAGE_PNG);
+        assert_int_equal(image.format, INGOT_IMAGE_FORMAT_PNG);
         assert_int_equal(image.width, cases[i].width);
         assert_int_equal(image.height, cases[i].height);
         assert_int_equal(image.bit_depth, i == 1 ? 16 : 8);
@@ -273,7 +273,7 @@ static void the_refusals_say_how_to_get_png(void **state) {
     ingot_sink sink = sink_into(&file);
     assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
     assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
-    assert_false(ingot_can_decode(INGOT_IMAGE_PNG));
+    assert_false(ingot_can_decode(INGOT_IMAGE_FORMAT_PNG));
     free(file.data);
 }
 

@@ -28,7 +28,7 @@ void fail_allocation_after(int count) {
 
 bool open_canvas(void) {
     ingot_error error = {.message = "the tests need PNG"};
-    if (ingot_can_decode(INGOT_IMAGE_PNG)) {
+    if (ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) {
         test_gl = ingot_gl_create_headless(&(ingot_allocator){allocate, release, NULL}, &error);
     }
     if (!test_gl) printf("skipped: %s\n", error.message);

@@ -171,7 +171,7 @@ TEST(flags_samplers_and_the_factors_within_slots) {
     assert_list(&model->samplers[0].mag_filter, 4, 9728, 9986, 10497, 33648);
     assert_list(&model->samplers[model->default_sampler].mag_filter, 4, 0, 0, 10497, 10497);
     const ingot_image *image = model->images;
-    assert_true(image->format == INGOT_IMAGE_PNG && image->width == 3 && image->height == 2 && image->has_alpha);
+    assert_true(image->format == INGOT_IMAGE_FORMAT_PNG && image->width == 3 && image->height == 2 && image->has_alpha);
     ingot_free(model);
 
     model = load_material("clearcoat", "'clearcoatNormalTexture':{'index':1,'scale':3}");

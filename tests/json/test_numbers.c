@@ -120,6 +120,9 @@ static void check_midpoint(void (*check)(char text[CAPACITY], size_t length), ui
 }
 
 TEST(midpoints_round_to_even) {
+#ifdef __MINGW32__
+    skip();  // The reference is wrong there: mingw-w64's strtof misreads subnormal midpoints.
+#endif
     uint64_t seed = 3;
     for (size_t i = 0; i < MIDPOINT_CASES; i++) {
         uint64_t bits = random_next(&seed);

@@ -6,6 +6,13 @@
 #include "real_files/real_files.h"
 #include "support/images.h"
 
+// Whether a file's name may be other than Unicode.
+#if defined(_WIN32) || defined(__EMSCRIPTEN__)
+#define NAMES_ARE_BYTES false
+#else
+#define NAMES_ARE_BYTES true
+#endif
+
 #define ASSET "'asset':{'version':'2.0'}"
 #define FOLDER BUILD_DIR "/real-files/"
 #define ON_BUFFER(members)                                                                                          \
@@ -45,9 +52,9 @@ static void save_and_free(const char *path, test_bytes bytes) {
 static int save_files(__attribute__((unused)) void **state) {
     const char *buffers[] = {FOLDER "models/plain.bin",     FOLDER "models/caf\xc3\xa9 1.bin",
                              FOLDER "models/100%+a%41.bin", FOLDER "models/50%.bin",
-                             FOLDER "models/data/deep.bin", FOLDER "above.bin",
-                             FOLDER "models/caf\xe9.bin"};
+                             FOLDER "models/data/deep.bin", FOLDER "above.bin"};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) save(buffers[i], positions, sizeof positions);
+    if (NAMES_ARE_BYTES) save(FOLDER "models/caf\xe9.bin", positions, sizeof positions);
     save_and_free(FOLDER "models/wood.png", make_test_png(&(test_png){3, 2, .color_type = 2}));
     save_and_free(FOLDER "above.png", make_test_png(&(test_png){3, 2, .color_type = 2}));
     save(FOLDER "models/pointer", LFS_POINTER, strlen(LFS_POINTER));
@@ -105,7 +112,7 @@ REAL_TEST(json_not_utf8) {
     const ingot_model *model = load_triangle("'nodes':[{'name':'caf\xe9'}]", "text-repaired");
     assert_string_equal(model->nodes[0].name, "caf\xef\xbf\xbd");
     ingot_free(model);
-    expect_triangle(load_text(ON_URI("caf\xe9.bin"), "text-repaired"));
+    if (NAMES_ARE_BYTES) expect_triangle(load_text(ON_URI("caf\xe9.bin"), "text-repaired"));
 }
 
 REAL_TEST(glb_wrong_padding) {
@@ -317,7 +324,7 @@ REAL_TEST(uri_data_media_type) {
     for (size_t i = 0; i < png.size; i++) append_json(&json, "%%%02x", (unsigned)(uint8_t)png.data[i]);
     append_json(&json, "'}]}");
     const ingot_model *model = load_bytes(json, "media-type-wrong", (ingot_load_options){0});
-    assert_int_equal(model->images[0].format, INGOT_IMAGE_PNG);
+    assert_int_equal(model->images[0].format, INGOT_IMAGE_FORMAT_PNG);
     ingot_free(model);
     free(png.data);
 }

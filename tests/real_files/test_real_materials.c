@@ -22,7 +22,7 @@ static test_bytes any_png(void) {
 
 REAL_TEST(image_wrong_mime_type) {
     const ingot_model *model = load_with_image(any_png(), "image/jpeg", USED, "media-type-wrong");
-    assert_true(model->images[0].format == INGOT_IMAGE_PNG && model->images[0].width == 3);
+    assert_true(model->images[0].format == INGOT_IMAGE_FORMAT_PNG && model->images[0].width == 3);
     ingot_free(model);
     test_bytes tiff = {0};
     append_bytes(&tiff, "II*\0\x08\0\0\0\0\0\0\0", 12);
@@ -32,7 +32,7 @@ REAL_TEST(image_wrong_mime_type) {
 }
 
 REAL_TEST(image_grey_16_bit_or_palette) {
-    if (!ingot_can_decode(INGOT_IMAGE_PNG)) skip();
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
     const struct {
         test_png png;
         uint8_t rgba[4];
@@ -57,7 +57,7 @@ REAL_TEST(texture_no_source) {
         "'materials':[{'emissiveTexture':{'index':0},'occlusionTexture':{'index':1}}]",
         "texture-without-image");
     assert_int_equal(ingot_material_slot(model->materials, INGOT_ROLE_EMISSIVE)->image, 0);
-    assert_int_equal(model->images[0].format, INGOT_IMAGE_KTX2);
+    assert_int_equal(model->images[0].format, INGOT_IMAGE_FORMAT_KTX2);
     assert_memory_equal(model->images[0].data + 1, "KTX 20", 6);
     assert_int_equal(ingot_material_slot(model->materials, INGOT_ROLE_OCCLUSION)->image, INGOT_NONE);
     ingot_free(model);

@@ -14,7 +14,8 @@ TEST(a_stage_can_be_cancelled_in_whatever_order_tasks_run) {
     for (int i = 0; i < 20000; i++) append_json(&nodes, ",{'translation':[1,2,3]}");
     append_json(&nodes, "]");
     ledger book = {0};
-    ingot_host host = {.scheduler = backward_scheduler(&book), .progress = {stop_within_a_stage, NULL}, .thread_count = 4};
+    ingot_host host = {
+        .scheduler = backward_scheduler(&book), .progress = {stop_within_a_stage, NULL}, .thread_count = 4};
     ingot_error error = refuse_document(&(test_document){0}, nodes.data, &(ingot_load_options){.host = host});
     assert_int_equal(error.code, INGOT_ERROR_CANCELLED);
     free(nodes.data);

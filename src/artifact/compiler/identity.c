@@ -16,7 +16,7 @@
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 2
+    PROCESSING_VERSION = 1
 };
 
 static void add_bytes(ledger *book, list *bytes, const void *data, size_t size) {

@@ -26,7 +26,7 @@ static void classify_image(cnj_reader *reader, ingot_image *image, place where) 
         image->status = INGOT_IMAGE_BROKEN;
         ingot__note_that(found, FINDING(REPORT_IMAGE_BROKEN, where, .detail = image->uri), "\"%s\" is damaged: %s.",
                          image->uri, damage);
-    } else if (image->format == INGOT_IMAGE_UNKNOWN) {
+    } else if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         image->status = INGOT_IMAGE_MISSING;
         NOTE(found, REPORT_IMAGE_FORMAT_UNKNOWN, where, .detail = image->uri);
     } else if ((uint64_t)image->width * image->height > reader->builder->limits.image_pixels) {

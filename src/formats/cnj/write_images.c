@@ -5,7 +5,8 @@
 #include "ingot/image.h"
 
 static bool is_native(const ingot_image *image) {
-    return image->status == INGOT_IMAGE_OK && (image->format == INGOT_IMAGE_PNG || image->format == INGOT_IMAGE_JPEG);
+    return image->status == INGOT_IMAGE_OK &&
+           (image->format == INGOT_IMAGE_FORMAT_PNG || image->format == INGOT_IMAGE_FORMAT_JPEG);
 }
 
 // An author's own fallback needs no conversion.
@@ -58,7 +59,7 @@ static bool write_image(cnj_group *group, const char **file, const ingot_image *
     if (!bytes.data) return true;
     *file = ingot__cnj_format(converter, "%s_%s%u.%s", group->name, halved ? "texocc" : "tex",
                               converter->image_counts[halved]++,
-                              is_copied && image->format == INGOT_IMAGE_JPEG ? "jpg" : "png");
+                              is_copied && image->format == INGOT_IMAGE_FORMAT_JPEG ? "jpg" : "png");
     CNJ_NOTE(group, IMAGES_CONVERTED, !is_native(image), .detail = *file);
     return ingot__cnj_add_file(group, *file, INGOT_CNJ_IMAGE, bytes);
 }
