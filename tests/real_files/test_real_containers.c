@@ -287,7 +287,9 @@ REAL_TEST(uri_backslashes) {
 REAL_TEST(uri_letter_case) {
     save_and_free(FOLDER "models/UPPER.GLTF", text_of(ON_URI("Data/DEEP.bin")));
     const ingot_model *model = load_file(FOLDER "models/UPPER.GLTF", NULL);
+#ifndef _WIN32  // There the file system finds it by itself.
     reported(model, "uri-letter-case");
+#endif
     expect_triangle(model);
 }
 
