@@ -88,8 +88,7 @@ const cli_command command_check = {
         "or refused, with the place and the cause. The exit status is 1 if any file is refused or a folder has none. "
         "With --strict, every breach of the specification is a refusal.\n"
         "A folder is searched at any depth for .gltf, .glb, .vrm, .cnj and .ingot files. Hidden entries and links to "
-        "folders "
-        "are passed over. A CNJ clip is checked alone, and again with each Model that lists it.",
+        "folders are passed over. A CNJ clip is checked alone, and again with each Model that lists it.",
     .examples = "ingot check assets/\n"
                 "ingot check --strict --quiet assets/ hero.glb\n"
                 "ingot check --json assets/ | jq -r 'select(.ok | not) | .file'",
