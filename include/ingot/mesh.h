@@ -60,7 +60,7 @@ typedef struct ingot_morph_delta {
 typedef struct ingot_morph_target {
     const ingot_morph_delta *deltas;  // An attribute that has none is not moved.
     uint32_t delta_count;
-    ingot_box bounds;  // Of the position deltas and zero.
+    ingot_box bounds;  // Around the position deltas and zero, and any that the file has for vertices left out.
 } ingot_morph_target;
 
 // The value is the number of indices in one element.

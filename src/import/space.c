@@ -16,10 +16,12 @@ static bool scale_length(const converter *space, float *length, place where) {
     return is_finite(*length) || ingot__refuse_unit_scale(space->work, where);
 }
 
-static ingot_box convert_box(const converter *space, ingot_box box) {
-    if (box_is_empty(box)) return box;
-    ingot_vec3 first = convert_point(space, box.min), second = convert_point(space, box.max);
-    return (ingot_box){vec3_min(first, second), vec3_max(first, second)};
+// A box can be larger than what it bounds, and so overflow where no array does.
+static bool convert_box(const converter *space, ingot_box *box, place where) {
+    if (box_is_empty(*box)) return true;
+    ingot_vec3 first = convert_point(space, box->min), second = convert_point(space, box->max);
+    *box = (ingot_box){vec3_min(first, second), vec3_max(first, second)};
+    return box_is_finite(*box) || ingot__refuse_unit_scale(space->work, where);
 }
 
 static array_kind kind_of_attribute(ingot_semantic semantic, bool is_delta) {
@@ -33,7 +35,7 @@ static array_kind kind_of_attribute(ingot_semantic semantic, bool is_delta) {
 }
 
 static bool convert_target(converter *space, ingot_morph_target *target, place where) {
-    target->bounds = convert_box(space, target->bounds);
+    if (!convert_box(space, &target->bounds, where)) return false;
     if (target->delta_count == 0) return true;
     ingot_morph_delta *deltas = NEW_COPY(&space->work->result, ingot_morph_delta, target->deltas, target->delta_count);
     if (!deltas) return false;
@@ -74,8 +76,8 @@ static bool convert_primitive(converter *space, ingot_primitive *primitive, plac
             ingot__convert_later(space, primitive->indices, primitive->index_count / 3, ARRAY_TRIANGLES, where);
         if (!primitive->indices) return false;
     }
-    primitive->bounds = convert_box(space, primitive->bounds);
-    return ingot__primitive_set_attributes(space->work, primitive, attributes, count) &&
+    return convert_box(space, &primitive->bounds, where) &&
+           ingot__primitive_set_attributes(space->work, primitive, attributes, count) &&
            convert_targets(space, primitive, where);
 }
 
@@ -85,7 +87,7 @@ static bool convert_mesh(converter *space, ingot_mesh *mesh, uint32_t index) {
         place where = AT("/meshes/#/primitives/#", index, primitives[i].source_index);
         if (!convert_primitive(space, &primitives[i], where)) return false;
     }
-    mesh->bounds = convert_box(space, mesh->bounds);
+    if (!convert_box(space, &mesh->bounds, AT("/meshes/#", index))) return false;
     ingot_sphere *sphere = &mesh->sphere;
     // Scaling rounds the centre and each vertex anew.
     if (space->unit_scale != 1 && sphere->radius > 0) {

@@ -193,11 +193,25 @@ static void a_scale_that_overflows_is_refused_by_place(void **state) {
     assert_non_null(strstr(error.message, "unit scale"));
 }
 
+// The second delta belongs to no vertex, so no array of the model holds it, but the target's bounds do.
+static void morph_bounds_that_overflow_alone_are_refused(void **state) {
+    (void)state;
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 0);
+    ADD_FLOATS(&doc, "VEC3", 1, 0, 0, -1e20F, 0, 0);
+    ingot_error error = refuse_document(
+        &doc, "'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0},'targets':[{'POSITION':1}]}]}]",
+        &(ingot_load_options){.space.unit_scale = 1e30F});
+    assert_string_equal(error.location, "/meshes/0/primitives/0");
+    assert_non_null(strstr(error.message, "unit scale"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_48_axis_maps_commute_with_posing),
         cmocka_unit_test(unity_negates_x_and_scales_only_lengths),
         cmocka_unit_test(a_scale_that_overflows_is_refused_by_place),
+        cmocka_unit_test(morph_bounds_that_overflow_alone_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
