@@ -56,7 +56,7 @@ ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
 
 if(INGOT_HAVE_DRACO)
     enable_language(CXX)
-    target_sources(ingot PRIVATE ${PROJECT_SOURCE_DIR}/src/codec/draco_library.cpp)
+    target_sources(ingot PRIVATE ${PROJECT_SOURCE_DIR}/src/codec/draco/draco_library.cpp)
     set_target_properties(ingot PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
     # Named, so that a project that has enabled only C can link.
     set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

@@ -12,7 +12,7 @@ if(INGOT_BUILD_COMPILER)
 endif()
 
 if(INGOT_BUILD_COMPILER AND OpenSSL_FOUND)
-    file(GLOB compiler_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/artifact/compiler/*.c)
+    file(GLOB compiler_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compiler/*.c)
     if(NOT INGOT_HAVE_MESHOPT)
         list(FILTER compiler_sources EXCLUDE REGEX "/optimize[^/]*$")
     endif()

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_path(INGOT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE ingot_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
-list(FILTER ingot_sources EXCLUDE REGEX "/src/(gl|artifact/compiler)/[^/]*$")
+list(FILTER ingot_sources EXCLUDE REGEX "/src/(gl|compiler)/[^/]*$")
 if(WIN32)
     list(FILTER ingot_sources EXCLUDE REGEX "_posix\\.c$")
 else()
@@ -23,5 +23,5 @@ target_link_libraries(ingot PRIVATE Threads::Threads m)
 
 # When gcc 12 vectorises a double's conversion to float and back, it drops the rounding. In this file that would give
 # x86-64 other hashes than other processors. ./dev cross finds such places.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/import/shading_morphs.c PROPERTIES
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/process/shading_morphs.c PROPERTIES
     COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

@@ -1,7 +1,7 @@
 // The PNG probe and the short path, against libspng. Mutations seldom get past a zlib checksum, so an input without
 // the signature is a recipe: a few parameters, and rows that are then framed properly.
-#include "codec/image_codecs.h"
 #include "fuzzing.h"
+#include "image/decoders.h"
 
 enum {
     RECIPE_SIZE = 6,

@@ -5,7 +5,7 @@
 #include "artifact/write.h"
 #include "base/text.h"
 #include "ingot/pose.h"
-#include "model/invariants.h"
+#include "model/validate/invariants.h"
 
 enum {
     MEMORY_LIMIT = 32 << 20,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails if a file includes a header of a layer that it may not use. docs/architecture.md explains the layers."""
+"""Fails if a file includes a header of a layer that it may not use, by the table in docs/architecture.md."""
 
 import re
 import sys
@@ -7,31 +7,32 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BELOW_MODEL = ["base", "json", "codec", "geometry", "model"]
-FRONT_ENDS = ["pose", "pack", "artifact", "formats", "gl"]
-MAY_USE: dict[str, list[str]] = {
-    "base": [],
-    "json": ["base"],
-    "codec": ["base"],
-    "geometry": ["base"],
-    "model": ["base"],
-    "gltf": BELOW_MODEL,
-    "import": [*BELOW_MODEL, "gltf"],
-    **{name: BELOW_MODEL + FRONT_ENDS[:i] for i, name in enumerate(FRONT_ENDS)},
-    "load": [*BELOW_MODEL, "gltf", "import", "pose", "pack", "artifact", "formats"],
-}
+ARCHITECTURE = ROOT / "docs" / "architecture.md"
 # Public headers that declare a front end. The others hold types and calls that every layer may use.
 LAYER_OF_HEADER = {
     "pose": "pose",
     "pack": "pack",
     "flat": "pack",
+    "process": "process",
     "artifact": "artifact",
-    "compile": "artifact",
+    "compile": "compiler",
     "obj": "formats",
     "cnj": "formats",
     "dump": "formats",
     "gl": "gl",
 }
+
+
+def read_layers() -> dict[str, set[str]]:
+    """For each folder of src/, the layers that its row names and all that those may use."""
+    layers: dict[str, set[str]] = {}
+    for folder, names in re.findall(r"^\| `src/(\w+)/` \|.*\|(.*)\|$", ARCHITECTURE.read_text(encoding="utf-8"), re.M):
+        named = re.findall(r"`(\w+)`", names)
+        layers[folder] = set(named).union(*(layers[name] for name in named))
+    return layers
+
+
+MAY_USE = read_layers()
 
 
 def layer_of(header: Path) -> str | None:
@@ -48,6 +49,8 @@ def fault_in(source: Path, header: Path) -> str | None:
         return None if is_public or header.is_relative_to(ROOT / top) else f"{top}/ may use only the public API"
     if folder not in MAY_USE:
         return f"src/{folder} is not in the table of layers"
+    if folder == "gl" and not is_public and not header.is_relative_to(ROOT / "src" / "gl"):
+        return "gl may use only the public API"
     if not is_public and not header.is_relative_to(ROOT / "src"):
         return "the library may use only its own headers"
     layer = layer_of(header)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "gl/commands.h"
-#include "gl/shot.h"
+#include "gl/render_to_png.h"
 
 static int stem_size(const cli_file *file) {
     return (int)(strrchr(file->relative, '.') - file->relative);

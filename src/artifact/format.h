@@ -3,8 +3,8 @@
 #define INGOT_ARTIFACT_FORMAT_H
 
 #include "base/job.h"
-#include "model/fields.h"
-#include "model/invariants.h"
+#include "model/schema/fields.h"
+#include "model/validate/invariants.h"
 
 #define ARTIFACT_MAGIC "\x89INGOT\r\n"
 #define NO_ARRAY UINT64_MAX

@@ -3,8 +3,8 @@
 #include "artifact/read.h"
 
 #include "artifact/format.h"
-#include "artifact/model_limits.h"
 #include "base/text.h"
+#include "model/validate/model_limits.h"
 
 enum {
     MOST_STEPS = 48,

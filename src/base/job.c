@@ -1,6 +1,6 @@
 #include "base/job.h"
 
-#include "base/crew.h"
+#include "base/thread_pool.h"
 
 static bool has_vector_unit(void) {
 #if defined(HAVE_X86_KERNELS)

@@ -1,7 +1,7 @@
 #include "ingot/dump.h"
 
 #include "base/error.h"
-#include "model/fields.h"
+#include "model/schema/fields.h"
 #include "json/writer.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define INGOT_GLTF_EXTENSIONS_H
 
 #include "gltf/document.h"
-#include "model/findings.h"
+#include "model/report/report_builder.h"
 
 typedef enum extension_id {
 #define EXTENSION(name, ...) ID_##name,

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "gltf/extensions.h"
-#include "gltf/quick_reader.h"
+#include "gltf/parse/quick_reader.h"
 #include "model/derive.h"
 
 // Each table defines OWNER as the struct that it fills.

@@ -1,8 +1,8 @@
 // Images, samplers and textures. No image is decoded here, and none can fail the load by being bad.
 #include "base/text.h"
-#include "codec/image_probe.h"
 #include "gltf/extensions.h"
-#include "gltf/storage.h"
+#include "gltf/storage/storage.h"
+#include "image/probe.h"
 #include "import/importer.h"
 
 static const char *const MEDIA_TYPES[] = {"", "image/png", "image/jpeg", "image/webp", "image/ktx2"};

@@ -1,6 +1,6 @@
 #include "import/import.h"
 
-#include "gltf/storage.h"
+#include "gltf/storage/storage.h"
 #include "import/importer.h"
 
 static bool import_labels(importer *import) {

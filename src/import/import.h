@@ -2,8 +2,8 @@
 #ifndef INGOT_IMPORT_IMPORT_H
 #define INGOT_IMPORT_IMPORT_H
 
-#include "gltf/container.h"
 #include "gltf/document.h"
+#include "gltf/parse/container.h"
 
 // Fills in all but world matrices, instances and the report, in glTF's space with the origin subtracted.
 bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file);

@@ -2,9 +2,9 @@
 #ifndef INGOT_IMPORT_IMPORTER_H
 #define INGOT_IMPORT_IMPORTER_H
 
-#include "gltf/uri.h"
-#include "import/early_scan.h"
-#include "import/streams.h"
+#include "gltf/storage/uri.h"
+#include "import/streams/early_scan.h"
+#include "import/streams/streams.h"
 
 typedef struct importer {
     model_builder *builder;

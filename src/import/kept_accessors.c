@@ -1,5 +1,5 @@
 // The file's own views and accessors, for callers that handle an extension themselves.
-#include "gltf/storage.h"
+#include "gltf/storage/storage.h"
 #include "import/importer.h"
 
 static bool keep_views(importer *import) {

@@ -3,7 +3,7 @@
 #include "import/primitives.h"
 #include "ingot/extras.h"
 #include "model/derive.h"
-#include "model/geometry_limits.h"
+#include "model/validate/geometry_limits.h"
 
 static bool build_range(findings *found, void *context, size_t begin, size_t end) {
     const importer *import = context;

@@ -2,9 +2,9 @@
 
 #include "base/vector.h"
 #include "geometry/topology.h"
-#include "import/passes.h"
-#include "import/weights.h"
+#include "import/streams/weights.h"
 #include "model/derive.h"
+#include "process/steps.h"
 
 typedef struct assembly {
     findings *found;

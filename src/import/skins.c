@@ -1,7 +1,7 @@
 // Skins, and whether each fits the meshes that it moves.
 #include "base/vector.h"
 #include "import/importer.h"
-#include "import/weights.h"
+#include "import/streams/weights.h"
 
 typedef struct node_marks {
     uint32_t root;

@@ -1,11 +1,11 @@
 // The two ways in. Tells the format from the content, calls its reader, and finishes the model.
 #include "artifact/read.h"
-#include "formats/cnj/read.h"
-#include "gltf/parse.h"
+#include "formats/xna/cnj/read.h"
+#include "gltf/parse/parse.h"
 #include "import/import.h"
-#include "import/passes.h"
 #include "load/options.h"
 #include "model/derive.h"
+#include "process/steps.h"
 
 static bool open_artifact(model_builder *builder, input *file) {
     const char *option = ingot__changing_option(builder);

@@ -5,7 +5,7 @@
 #include "base/job.h"
 #include "base/limits.h"
 #include "ingot/ingot.h"
-#include "model/findings.h"
+#include "model/report/report_builder.h"
 
 typedef struct model_builder {
     job *work;

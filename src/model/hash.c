@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "base/compiler.h"
-#include "model/fields.h"
+#include "model/schema/fields.h"
 
 enum {
     BLOCK_SIZE = 4096,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "codec/image_decode.h"
+#include "image/decode.h"
 
 enum {
     PIXELS_WORTH_A_THREAD = THRESHOLD(1 << 16, 0),

@@ -6,7 +6,7 @@
 #include "base/job.h"
 #include "base/table.h"
 #include "base/vector.h"
-#include "pose/sway.h"
+#include "pose/motion_bounds.h"
 
 enum {
     FEWEST_SLICES = 4,

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "artifact_testing.h"
-#include "model/array_rules.h"
 #include "model/builder.h"
+#include "model/validate/array_rules.h"
 
 static void expect_refusal(const ingot_model *model, const char *location, const char *fault) {
     job_root root;

@@ -3,9 +3,9 @@
 #include <meshoptimizer.h>
 #include <stdio.h>
 
-#include "artifact/compiler/optimize.h"
 #include "artifact_testing.h"
 #include "base/vector.h"
+#include "compiler/optimize.h"
 
 #define HILL BUILD_DIR "/hill.glb"
 

@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "import/kernels.h"
+#include "import/streams/kernels.h"
 #include "support/expect.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/job.h"
-#include "model/invariants.h"
+#include "model/validate/invariants.h"
 #include "support/document.h"
 #include "support/seeds.h"
 

@@ -1,0 +1,189 @@
+// Runs a job's tasks on several threads. Each thread is a runner that takes the next task until none is left, so the
+// caller's scheduler, if there is one, only has to start the runners.
+#include "base/thread_pool.h"
+
+#include "base/platform.h"
+
+enum {
+    MOST_THREADS = 64,
+    // Stages follow each other closely, and waking a sleeping thread takes longer than most gaps between them.
+    SPINS_BEFORE_SLEEP = 4000
+};
+
+// A semaphore that spins before it sleeps. A negative count is the number of sleepers.
+typedef struct tokens {
+    atomic_int count;
+    os_semaphore sleepers;
+} tokens;
+
+typedef struct runner {
+    job *work;
+    size_t failed_task;
+    job own_job;
+    ingot_error own_error;
+    os_thread thread;
+    struct crew *team;
+} runner;
+
+typedef struct crew {
+    runner *runners;  // The first has the main job.
+    uint32_t runner_count, started_count;
+    bool has_tokens;
+    tokens start, done;
+
+    task_function task;  // NULL tells the threads to end.
+    void *context;
+    size_t task_count;
+    atomic_size_t next_task;
+} crew;
+
+static bool try_take(tokens *pile) {
+    int count = atomic_load_explicit(&pile->count, memory_order_relaxed);
+    while (count > 0) {
+        if (atomic_compare_exchange_weak(&pile->count, &count, count - 1)) return true;
+    }
+    return false;
+}
+
+static void take(tokens *pile) {
+    for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
+        if (try_take(pile)) return;
+        if (spin % 64 == 63) ingot__os_yield();
+#ifdef HAVE_X86_KERNELS
+        __builtin_ia32_pause();
+#endif
+    }
+    if (atomic_fetch_sub(&pile->count, 1) <= 0) ingot__os_semaphore_wait(&pile->sleepers);
+}
+
+static void give(tokens *pile) {
+    if (atomic_fetch_add(&pile->count, 1) < 0) ingot__os_semaphore_post(&pile->sleepers);
+}
+
+static void run_tasks(void *context, uint32_t runner_index) {
+    crew *team = context;
+    runner *self = &team->runners[runner_index];
+    for (;;) {
+        size_t index = atomic_fetch_add(&team->next_task, 1);
+        if (index >= team->task_count) return;
+        if (!team->task(self->work, team->context, index) ||
+            !ingot__job_progress(self->work, (float)(index + 1) / (float)team->task_count)) {
+            self->failed_task = index;
+            atomic_store(&team->next_task, team->task_count);
+            return;
+        }
+    }
+}
+
+static void serve(void *context) {
+    runner *self = context;
+    crew *team = self->team;
+    for (;;) {
+        take(&team->start);
+        if (!team->task) return;
+        run_tasks(team, (uint32_t)(self - team->runners));
+        give(&team->done);
+    }
+}
+
+uint32_t ingot__thread_count(job *work) {
+    if (work->in_task) return 1;
+    ingot_host *host = &work->root->host;
+    if (host->thread_count == 0) host->thread_count = ingot__os_processor_count();
+    return MIN(host->thread_count, (uint32_t)MOST_THREADS);
+}
+
+static crew *hire(job *work) {
+    uint32_t count = ingot__thread_count(work);
+    crew *team = NEW_ZEROED(&work->scratch, crew, 1);
+    runner *runners = team ? NEW(&work->scratch, runner, count) : NULL;
+    if (!runners) return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        runner *member = &runners[i];
+        member->team = team;
+        ingot__error_clear(&member->own_error);
+        member->work = i == 0 ? work : &member->own_job;
+        member->own_job = (job){.result = {.pool = &work->root->result, .error = &member->own_error},
+                                .scratch = {.pool = &work->root->scratch, .error = &member->own_error},
+                                .staging = {.pool = &work->root->staging, .error = &member->own_error},
+                                .error = &member->own_error,
+                                .root = work->root,
+                                .vectors = work->vectors,
+                                .in_task = true};
+        member->thread = (os_thread){.run = serve, .context = member};
+    }
+    team->runners = runners;
+    team->runner_count = count;
+    if (!work->root->host.scheduler.parallel_for && ingot__os_semaphore_create(&team->start.sleepers)) {
+        team->has_tokens = ingot__os_semaphore_create(&team->done.sleepers);
+        if (!team->has_tokens) ingot__os_semaphore_destroy(&team->start.sleepers);
+    }
+    return team;
+}
+
+// Threads that the system refuses are done without.
+static void run_on_own_threads(crew *team, uint32_t runner_count) {
+    while (team->has_tokens && team->started_count + 1 < runner_count &&
+           ingot__os_thread_start(&team->runners[team->started_count + 1].thread)) {
+        team->started_count++;
+    }
+    uint32_t invited = MIN(team->started_count, runner_count - 1);
+    for (uint32_t i = 0; i < invited; i++) give(&team->start);
+    run_tasks(team, 0);
+    // A thread that has not woken yet has nothing left to do.
+    while (invited > 0 && try_take(&team->start)) invited--;
+    for (; invited > 0; invited--) take(&team->done);
+}
+
+static bool run_in_turn(job *work, size_t count, task_function task, void *context) {
+    bool reports_progress = !work->in_task && count > 1;
+    bool was_in_task = work->in_task;
+    bool succeeded = true;
+    // A lone task may spread its own work over the threads.
+    work->in_task |= count > 1;
+    for (size_t i = 0; succeeded && i < count; i++) {
+        succeeded =
+            task(work, context, i) && (!reports_progress || ingot__job_progress(work, (float)(i + 1) / (float)count));
+    }
+    work->in_task = was_in_task;
+    return succeeded;
+}
+
+bool ingot__parallel(job *work, size_t count, task_function task, void *context) {
+    if (count <= 1 || ingot__thread_count(work) == 1) return run_in_turn(work, count, task, context);
+    if (!work->root->crew) work->root->crew = hire(work);
+    crew *team = work->root->crew;
+    if (!team) return false;
+
+    team->task = task;
+    team->context = context;
+    team->task_count = count;
+    atomic_store(&team->next_task, 0);
+    for (uint32_t i = 0; i < team->runner_count; i++) team->runners[i].failed_task = SIZE_MAX;
+
+    uint32_t runner_count = (uint32_t)MIN(count, (size_t)team->runner_count);
+    const ingot_scheduler *scheduler = &work->root->host.scheduler;
+    work->in_task = true;
+    if (scheduler->parallel_for) {
+        scheduler->parallel_for(scheduler->user, run_tasks, team, runner_count);
+    } else {
+        run_on_own_threads(team, runner_count);
+    }
+    work->in_task = false;
+
+    const runner *first = team->runners;
+    for (uint32_t i = 1; i < team->runner_count; i++) {
+        if (team->runners[i].failed_task < first->failed_task) first = &team->runners[i];
+    }
+    if (first != team->runners) *work->error = first->own_error;
+    return first->failed_task == SIZE_MAX;
+}
+
+void ingot__crew_dismiss(crew *team) {
+    if (!team || !team->has_tokens) return;
+    team->task = NULL;
+    for (uint32_t i = 0; i < team->started_count; i++) give(&team->start);
+    for (uint32_t i = 0; i < team->started_count; i++) ingot__os_thread_join(&team->runners[i + 1].thread);
+    ingot__os_semaphore_destroy(&team->start.sleepers);
+    ingot__os_semaphore_destroy(&team->done.sleepers);
+}

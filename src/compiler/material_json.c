@@ -1,0 +1,130 @@
+// The text of a material file. Its numbers are the rows of the table of material parameters.
+#include "base/vector.h"
+#include "compiler/materials.h"
+#include "ingot/extras.h"
+#include "json/writer.h"
+
+enum {
+    MOST_COMPONENTS = 4
+};
+
+static const char *const alpha_modes[] = {"opaque", "mask", "blend"};
+
+static void get_values(float *values, const ingot_material *material, const ingot_material_parameter_info *parameter,
+                       float unit_scale) {
+    memcpy(values, (const uint8_t *)material + parameter->offset, parameter->component_count * sizeof *values);
+    if (parameter->is_length) values[0] /= unit_scale;
+}
+
+bool ingot__write_material(const ingot_material *material, float unit_scale, ingot_sink sink, ingot_error *error) {
+    ingot_writer out;
+    ingot_writer_start(&out, sink, 1);
+    ingot_write_begin_object(&out, NULL);
+    ingot_write_string(&out, "alpha_mode", alpha_modes[material->alpha_mode]);
+    ingot_write_bool(&out, "double_sided", material->double_sided);
+    ingot_write_bool(&out, "unlit", material->features & INGOT_FEATURE_UNLIT);
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
+        // Specular and glossiness have become the core factors, so editing them would do nothing.
+        if (parameter->feature & (~material->features | INGOT_FEATURE_SPECULAR_GLOSSINESS)) continue;
+        float values[MOST_COMPONENTS];
+        get_values(values, material, parameter, unit_scale);
+        if (parameter->component_count == 1) {
+            ingot_write_float(&out, parameter->name, values[0]);
+        } else {
+            ingot_write_floats(&out, parameter->name, values, parameter->component_count);
+        }
+    }
+    ingot_write_end_object(&out);
+    return ingot_writer_finish(&out, error);
+}
+
+static bool refuse_parameter(ingot_error *error, const ingot_material_parameter_info *parameter) {
+    char low[DECIMAL_CAPACITY], high[DECIMAL_CAPACITY];
+    ingot__format_float(low, parameter->min);
+    ingot__format_float(high, parameter->max);
+    const char *forms[] = {"a number", "an array of 2 numbers", "an array of 3 numbers", "an array of 4 numbers"};
+    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "\"%s\" must be %s from %s to %s", parameter->name,
+                            forms[parameter->component_count - 1], low, high);
+}
+
+static bool read_parameter(ingot_material *material, const ingot_material_parameter_info *parameter, float unit_scale,
+                           ingot_json value, ingot_error *error) {
+    uint32_t count = parameter->component_count;
+    float own[MOST_COMPONENTS], values[MOST_COMPONENTS];
+    get_values(own, material, parameter, unit_scale);
+    if (!(count == 1 ? ingot_json_read_float(value, values) : ingot_json_read_floats(value, values, count))) {
+        return refuse_parameter(error, parameter);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        // Converting a length there and back could round it.
+        if (values[i] == own[i]) continue;
+        float converted = parameter->is_length ? values[i] * unit_scale : values[i];
+        if (values[i] < parameter->min || values[i] > parameter->max || !is_finite(converted)) {
+            return refuse_parameter(error, parameter);
+        }
+        memcpy((uint8_t *)material + parameter->offset + i * sizeof converted, &converted, sizeof converted);
+        material->features |= parameter->feature;
+    }
+    return true;
+}
+
+static bool read_flag(bool *flag, ingot_json value, ingot_error *error) {
+    return ingot_json_read_bool(value, flag) ||
+           ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "this must be true or false");
+}
+
+static bool read_member(ingot_material *material, float unit_scale, ingot_json key, ingot_json value,
+                        ingot_error *error) {
+    if (ingot_json_string_equals(key, "double_sided")) return read_flag(&material->double_sided, value, error);
+    if (ingot_json_string_equals(key, "unlit")) {
+        bool unlit;
+        if (!read_flag(&unlit, value, error)) return false;
+        material->features = (material->features & ~(uint32_t)INGOT_FEATURE_UNLIT) | (unlit ? INGOT_FEATURE_UNLIT : 0);
+        return true;
+    }
+    if (ingot_json_string_equals(key, "alpha_mode")) {
+        for (size_t mode = 0; mode < COUNT_OF(alpha_modes); mode++) {
+            material->alpha_mode = (ingot_alpha_mode)mode;
+            if (ingot_json_string_equals(value, alpha_modes[mode])) return true;
+        }
+        return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE,
+                                "\"alpha_mode\" must be \"opaque\", \"mask\" or \"blend\"");
+    }
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
+        if (ingot_json_string_equals(key, parameter->name) && parameter->feature != INGOT_FEATURE_SPECULAR_GLOSSINESS) {
+            return read_parameter(material, parameter, unit_scale, value, error);
+        }
+    }
+    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE,
+                            "%.*s is no value of a material; the names are those of ingot_material's fields",
+                            (int)MIN(key.size, 100), key.text);
+}
+
+bool ingot__read_material(ingot_material *material, float unit_scale, const char *text, size_t size,
+                          ingot_error *error) {
+    ingot_json root;
+    if (!ingot_json_parse(&root, text, size, error)) return false;
+    if (root.type != INGOT_JSON_OBJECT) {
+        ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "a material must be a JSON object");
+        ingot_json_locate(error, text, root);
+        return false;
+    }
+    for (ingot_json_iterator each = ingot_json_iterate(root); ingot_json_next(&each);) {
+        if (read_member(material, unit_scale, each.key, each.value, error)) continue;
+        ingot_json_locate(error, text, each.key);
+        return false;
+    }
+    return true;
+}
+
+bool ingot__material_values_differ(const ingot_material *a, const ingot_material *b) {
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
+        size_t size = parameter->component_count * sizeof(float);
+        if (memcmp((const uint8_t *)a + parameter->offset, (const uint8_t *)b + parameter->offset, size) != 0)
+            return true;
+    }
+    return a->alpha_mode != b->alpha_mode || a->double_sided != b->double_sided || a->features != b->features;
+}

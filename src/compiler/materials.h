@@ -1,0 +1,19 @@
+// Materials that artists own: a JSON file for each, whose values win over the model's.
+#ifndef INGOT_COMPILER_MATERIALS_H
+#define INGOT_COMPILER_MATERIALS_H
+
+#include "compiler/identity.h"
+
+// Writes the files that are absent, and gives the model new materials from all of them. Without a folder in the
+// options it does nothing.
+bool ingot__apply_material_files(ledger *book, ingot_model *model);
+
+// A file's lengths are in the source's units, so that it serves any `unit_scale`.
+bool ingot__write_material(const ingot_material *material, float unit_scale, ingot_sink sink, ingot_error *error);
+// A zero byte follows the text. What the file leaves out stays as it is.
+bool ingot__read_material(ingot_material *material, float unit_scale, const char *text, size_t size,
+                          ingot_error *error);
+// Compares all that a file can set.
+bool ingot__material_values_differ(const ingot_material *a, const ingot_material *b);
+
+#endif

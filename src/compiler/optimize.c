@@ -1,0 +1,241 @@
+// No vertex is ever changed or invented: attributes, influences and morph deltas are only gathered into a new order.
+#include "compiler/optimize.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/table.h"
+#include "model/derive.h"
+
+enum {
+    // About what meshoptimizer allocates by itself.
+    LIBRARY_BYTES_PER_VERTEX = 100,
+    LIBRARY_BYTES_PER_INDEX = 28
+};
+
+// A primitive's triangles while they are worked on.
+typedef struct draft {
+    ingot_primitive geometry;
+    const uint32_t *originals;  // The primitive's vertex for each of the draft's; NULL where they are the same.
+    uint32_t *indices;
+    ingot_lod lods[INGOT_MAX_LODS];
+    uint32_t lod_count;
+} draft;
+
+// Numbers vertices in the order in which they are first used, in time that does not depend on how many there are.
+typedef struct renumbering {
+    uint32_t *slots;    // A hash table of new numbers.
+    uint32_t *sources;  // The old number of each.
+    unsigned bits;
+    uint32_t count;
+} renumbering;
+
+static bool start_renumbering(job *work, renumbering *map, const ingot_primitive *primitive) {
+    uint32_t most = MIN(primitive->index_count, primitive->vertex_count);
+    *map = (renumbering){.bits = 1, .sources = NEW(&work->scratch, uint32_t, most)};
+    while (1ULL << map->bits < 2ULL * most) map->bits++;
+    map->slots = map->sources ? ingot__job_workspace(work, (uint64_t)sizeof *map->slots << map->bits) : NULL;
+    if (map->slots) memset(map->slots, 0xff, sizeof *map->slots << map->bits);
+    return map->slots != NULL;
+}
+
+static void renumber(renumbering *map, uint32_t *indices, uint32_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t at = (size_t)(indices[i] * 0x9e3779b97f4a7c15ULL >> (64 - map->bits));
+        while (map->slots[at] != INGOT_NONE && map->sources[map->slots[at]] != indices[i]) {
+            at = (at + 1) & (((size_t)1 << map->bits) - 1);
+        }
+        if (map->slots[at] == INGOT_NONE) {
+            map->sources[map->count] = indices[i];
+            map->slots[at] = map->count++;
+        }
+        indices[i] = map->slots[at];
+    }
+}
+
+// Puts the draft's vertices in the order of their first use, and drops the rest.
+static bool order_vertices(job *work, draft *mesh) {
+    renumbering map;
+    if (!start_renumbering(work, &map, &mesh->geometry)) return false;
+    renumber(&map, mesh->indices, mesh->geometry.index_count);
+    if (!ingot__primitive_gather_vertices(work, &mesh->geometry, map.sources, map.count)) return false;
+    for (uint32_t i = 0; mesh->originals && i < map.count; i++) map.sources[i] = mesh->originals[map.sources[i]];
+    mesh->originals = map.sources;
+    return true;
+}
+
+// Each level is made from the full mesh, so that errors do not pile up.
+static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border) {
+    const ingot_primitive *geometry = &mesh->geometry;
+    triangle_list full = {mesh->indices, geometry->index_count};
+    ingot_lod finer = {.index_count = full.index_count};
+    while (mesh->lod_count < wanted) {
+        uint32_t *room = ingot__job_workspace(work, (uint64_t)full.index_count * sizeof *room);
+        if (!room) return false;
+        size_t count = meshopt_simplify(room, full.indices, full.index_count, &geometry->positions->x,
+                                        geometry->vertex_count, sizeof(ingot_vec3), finer.index_count / 6 * 3, 1,
+                                        keeps_border ? meshopt_SimplifyLockBorder : 0, NULL);
+        if (count == 0 || count >= finer.index_count - finer.index_count / 10) break;
+        uint32_t *indices = NEW(&work->result, uint32_t, count);
+        if (!indices) return false;
+        meshopt_optimizeVertexCache(indices, room, count, geometry->vertex_count);
+        float error;
+        triangle_list simple = {indices, (uint32_t)count};
+        if (!ingot__measure_deviation(work, &error, full, simple, geometry->positions, geometry->vertex_count)) {
+            return false;
+        }
+        finer = mesh->lods[mesh->lod_count++] = (ingot_lod){indices, simple.index_count, MAX(error, finer.error)};
+    }
+    return true;
+}
+
+// The levels that an artifact already has follow the draft's own indices, so that every renumbering reaches them too.
+static bool start_draft(job *work, draft *mesh, const ingot_primitive *primitive, bool keeps_lods) {
+    *mesh = (draft){.geometry = *primitive, .lod_count = keeps_lods ? primitive->lod_count : 0};
+    uint64_t total = primitive->index_count;
+    for (uint32_t i = 0; i < mesh->lod_count; i++) total += primitive->lods[i].index_count;
+    if (mesh->lod_count > INGOT_MAX_LODS || total > UINT32_MAX) {
+        return FAIL(work, INGOT_ERROR_UNSUPPORTED, AT_POINTER("/meshes"),
+                    "a primitive's levels of detail are too many or too large to keep; make new ones with --lods");
+    }
+    mesh->geometry.index_count = (uint32_t)total;
+    mesh->indices = NEW(&work->result, uint32_t, total);
+    if (!mesh->indices) return false;
+    memcpy(mesh->indices, primitive->indices, primitive->index_count * sizeof *mesh->indices);
+    uint32_t *next = mesh->indices + primitive->index_count;
+    for (uint32_t i = 0; i < mesh->lod_count; i++) {
+        const ingot_lod *level = &primitive->lods[i];
+        memcpy(next, level->indices, level->index_count * sizeof *next);
+        mesh->lods[i] = (ingot_lod){next, level->index_count, level->error};
+        next += level->index_count;
+    }
+    return true;
+}
+
+static void take_geometry(ingot_primitive *primitive, const ingot_primitive *from) {
+    ingot_primitive own = *primitive;
+    *primitive = *from;
+    primitive->extras = own.extras;
+    primitive->extensions = own.extensions;
+    primitive->source_mode = own.source_mode;
+    primitive->source_index = own.source_index;
+    primitive->material = own.material;
+    primitive->variant_mappings = own.variant_mappings;
+    primitive->variant_mapping_count = own.variant_mapping_count;
+}
+
+static bool optimize_primitive(job *work, ingot_primitive *primitive, const ingot_compile_options *options,
+                               bool keeps_border) {
+    bool has_triangles = primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
+    if (!has_triangles && !options->optimize) return true;
+    uint32_t count = primitive->index_count;
+    draft mesh;
+    if (!start_draft(work, &mesh, primitive, options->lod_count == 0)) return false;
+    // The primitive may use a few vertices of an array that thousands share.
+    if (primitive->vertex_count > count && !order_vertices(work, &mesh)) return false;
+    uint64_t foreign =
+        (uint64_t)mesh.geometry.vertex_count * LIBRARY_BYTES_PER_VERTEX + (uint64_t)count * LIBRARY_BYTES_PER_INDEX;
+    if (!ingot__arena_expect(&work->scratch, foreign)) return false;
+
+    bool stays_unwelded = primitive->generated & INGOT_GENERATED_FLAT_NORMALS && primitive->target_count;
+    if (!stays_unwelded && !ingot__weld_indices(work, mesh.indices, &mesh.geometry)) return false;
+    if (has_triangles) meshopt_optimizeVertexCache(mesh.indices, mesh.indices, count, mesh.geometry.vertex_count);
+    // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
+    if (!order_vertices(work, &mesh)) return false;
+    mesh.geometry.index_count = count;
+    if (has_triangles && !make_lods(work, &mesh, options->lod_count, keeps_border)) return false;
+    if (options->optimize) {
+        *primitive = mesh.geometry;
+        primitive->indices = mesh.indices;
+    }
+    for (uint32_t i = 0; !options->optimize && i < mesh.lod_count; i++) {
+        uint32_t *indices = WRITABLE(uint32_t, mesh.lods[i].indices);
+        for (size_t k = 0; k < mesh.lods[i].index_count; k++) indices[k] = mesh.originals[indices[k]];
+    }
+    primitive->lods = NEW_COPY(&work->result, ingot_lod, mesh.lods, mesh.lod_count);
+    primitive->lod_count = mesh.lod_count;
+    return primitive->lods != NULL;
+}
+
+typedef struct assignment {
+    uint32_t twin;      // The first primitive with the same geometry, which alone is worked on.
+    bool keeps_border;  // Its mesh has other primitives, from which it must not part.
+} assignment;
+
+typedef struct optimization {
+    const ingot_compile_options *options;
+    ingot_primitive *primitives;
+    assignment *assignments;
+    uint32_t count, task_size;
+} optimization;
+
+// Primitives that differ only in material are common. One with morph targets is taken as unique.
+static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, assignment *task) {
+    if (primitive->target_count) return true;
+    uint64_t head[] = {(uintptr_t)primitive->indices,
+                       primitive->index_count,
+                       primitive->vertex_count,
+                       primitive->topology,
+                       (uintptr_t)primitive->joint_map,
+                       primitive->joint_map_count,
+                       primitive->generated,
+                       task->keeps_border,
+                       primitive->lod_count};
+    size_t size = sizeof head + 2 * sizeof *head * ((size_t)primitive->attribute_count + primitive->lod_count);
+    uint64_t *key = ingot__job_workspace(work, size);
+    if (!key) return false;
+    uint64_t *rest = key + COUNT_OF(head);
+    memcpy(key, head, sizeof head);
+    for (const ingot_attribute *each = primitive->attributes; each < primitive->attributes + primitive->attribute_count;
+         each++) {
+        *rest++ = (uintptr_t)each->data;
+        *rest++ = each->semantic == INGOT_SEMANTIC_CUSTOM ? (uintptr_t)each->name : 8ULL * each->set + each->semantic;
+    }
+    for (uint32_t i = 0; i < primitive->lod_count; i++) {
+        *rest++ = (uintptr_t)primitive->lods[i].indices;
+        *rest++ = (uint64_t)primitive->lods[i].index_count << 32 | load_u32(&primitive->lods[i].error);
+    }
+    uint32_t *first = ingot__table_entry(&work->scratch, seen, key, size);
+    if (!first) return false;
+    if (*first == INGOT_NONE) *first = task->twin;
+    task->twin = *first;
+    return true;
+}
+
+static bool optimize_some(job *work, void *context, size_t index) {
+    const optimization *plan = context;
+    for (size_t i = index * plan->task_size; i < MIN((index + 1) * plan->task_size, plan->count); i++) {
+        const assignment *task = &plan->assignments[i];
+        if (task->twin == i && !optimize_primitive(work, &plan->primitives[i], plan->options, task->keeps_border)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool ingot__optimize_model(job *work, ingot_model *model, const ingot_compile_options *options) {
+    uint32_t count = model->primitive_count;
+    if (!count || !(options->optimize || options->lod_count)) return true;
+    optimization plan = {options, NEW_COPY(&work->result, ingot_primitive, model->primitives, count),
+                         NEW(&work->scratch, assignment, count), count, count / 256 + 1};
+    ingot_mesh *meshes = NEW_COPY(&work->result, ingot_mesh, model->meshes, model->mesh_count);
+    if (!plan.primitives || !plan.assignments || !meshes || !ingot__job_stage(work, "optimize")) return false;
+    model->meshes = meshes;
+    model->primitives = plan.primitives;
+
+    table seen = {0};
+    for (uint32_t m = 0, next = 0; m < model->mesh_count; m++) {
+        meshes[m].primitives = plan.primitives + next;
+        for (uint32_t end = next + meshes[m].primitive_count; next < end; next++) {
+            plan.assignments[next] = (assignment){next, meshes[m].primitive_count > 1};
+            if (!find_twin(work, &seen, &plan.primitives[next], &plan.assignments[next])) return false;
+        }
+    }
+    if (!ingot__parallel(work, (count + plan.task_size - 1) / plan.task_size, optimize_some, &plan)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t twin = plan.assignments[i].twin;
+        if (twin != i) take_geometry(&plan.primitives[i], &plan.primitives[twin]);
+    }
+    return true;
+}

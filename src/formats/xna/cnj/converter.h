@@ -1,0 +1,244 @@
+// The state of converting one model to CNJ, and the steps that fill it in.
+#ifndef INGOT_FORMATS_XNA_CNJ_CONVERTER_H
+#define INGOT_FORMATS_XNA_CNJ_CONVERTER_H
+
+#include "base/job.h"
+#include "base/table.h"
+#include "formats/xna/cnj/format.h"
+#include "ingot/cnj.h"
+#include "ingot/writer.h"
+
+// Bytes in the job's result.
+typedef struct cnj_bytes {
+    const uint8_t *data;
+    size_t size;
+} cnj_bytes;
+
+typedef struct cnj_bone {
+    const char *name;
+    const ingot_mat4 *local;
+    uint32_t parent;
+} cnj_bone;
+
+typedef struct cnj_placement {
+    const ingot_instance *instance;
+    uint32_t bone;
+} cnj_placement;
+
+typedef struct cnj_light {
+    const ingot_light *source;
+    ingot_vec3 direction, color;
+    float brightest;  // Before clamping.
+} cnj_light;
+
+// One node's keys in one clip.
+typedef struct cnj_track {
+    const float *times;
+    const ingot_transform *values;
+    uint32_t node, key_count, channel_count;
+    bool is_resampled, is_baked;
+} cnj_track;
+
+typedef struct cnj_clip {
+    list tracks;  // By ascending node.
+    uint32_t other_channel_count;
+} cnj_clip;
+
+// What the scene and the clips say about one node.
+typedef struct cnj_node_use {
+    const ingot_channel *weight_track;
+    uint32_t weight_track_count;
+    uint32_t bone;   // INGOT_NONE outside the scene.
+    uint32_t joint;  // Its first place in the palette of the group at hand, or INGOT_NONE.
+    bool is_animated;
+} cnj_node_use;
+
+typedef struct cnj_converter {
+    job *work;
+    const ingot_model *model;
+    const ingot_host *host;
+    const char *name;
+
+    cnj_node_use *nodes;
+    list bones;
+    cnj_placement *placements;  // By group, then in the source's order.
+    uint32_t placement_count;
+    cnj_light lights[CNJ_MAX_LIGHTS];
+    uint64_t tallies[CNJ_TALLY_COUNT];  // Those of the whole scene.
+    uint32_t hidden_count, unplaced_count;
+    cnj_clip *clips;
+
+    list files, models;        // Of ingot_cnj_file.
+    list file_owners;          // Of const char *: what each name in `owner_by_name` was made for.
+    table owner_by_name;       // In lower case.
+    list stems;                // Of const char *: what ingot__cnj_stem gave.
+    table stem_by_exact_name;  // In lower case, with the bytes outside ASCII kept.
+    list images, shapes, packings;
+    table image_by_use, shape_by_primitive, packing_by_use;
+    uint32_t image_counts[2];  // Plain and halved.
+    list text;                 // What `writer` has written.
+    ingot_writer writer;
+    bool failed;  // An allocation failed in a function that returns nothing.
+} cnj_converter;
+
+// One Model.
+typedef struct cnj_group {
+    cnj_converter *converter;
+    const char *name;
+    const char *owner;  // For an error: the skin, or the meshes without one.
+    uint32_t skin;
+    const cnj_placement *placements;
+    uint32_t placement_count;
+    uint64_t tallies[CNJ_TALLY_COUNT];
+
+    const char *skeleton_file;
+    uint32_t palette[CNJ_MAX_JOINTS];  // Nodes.
+    uint32_t palette_size;
+    uint8_t place_of_joint[CNJ_MAX_JOINTS];  // From the skin's order to the palette's.
+
+    list entries, animations, diagnostics;
+    table diagnostic_by_key;
+} cnj_group;
+
+typedef struct cnj_animation {
+    const char *name, *file;
+} cnj_animation;
+
+// How an entry draws its material.
+typedef struct cnj_look {
+    const ingot_material *material;
+    const cnj_layout *layout;
+    const ingot_texture_slot *slots[CNJ_SLOT_COUNT];  // NULL where the entry has no such map.
+    const char *files[CNJ_SLOT_COUNT];
+    uint32_t channels[CNJ_SLOT_COUNT];
+    uint32_t uv_sets[CNJ_UV_CHANNELS];  // The source of each channel, or INGOT_NONE.
+    const ingot_texture_slot *baked;    // The slot whose transform is applied to the first channel, or NULL.
+} cnj_look;
+
+typedef struct cnj_entry {
+    const char *name, *vertices_file, *indices_file, *morph_file;
+    const ingot_primitive *primitive;
+    cnj_look look;
+    cnj_topology topology;
+    uint32_t bone, part_of, variant_of, variant;
+    const float *weights;
+    const ingot_channel *weight_track;
+} cnj_entry;
+
+// write_report.c
+
+typedef enum cnj_code {
+#define CNJ_CODE(identifier, ...) CNJ_CODE_##identifier,
+#include "formats/xna/cnj/codes.def"
+#undef CNJ_CODE
+} cnj_code;
+
+typedef struct cnj_note {
+    cnj_code code;
+    uint64_t count;  // With 0, nothing is noted.
+    const char *subject, *detail;
+    const char *message;  // NULL for the table's.
+    float worst;
+} cnj_note;
+
+// Notes of one code, subject and message are merged.
+void ingot__cnj_note(cnj_group *group, cnj_note note);
+// CNJ_NOTE(group, CAMERAS, 2, .subject = name)
+#define CNJ_NOTE(group, identifier, ...) \
+    ingot__cnj_note(group, (cnj_note){.code = CNJ_CODE_##identifier, .count = __VA_ARGS__})
+// Passes on what the import lost, and the extensions that CNA does not know.
+void ingot__cnj_note_import(cnj_group *group);
+bool ingot__cnj_finish_report(cnj_group *group, ingot_report *report);
+
+// write_names.c. Strings are in the job's result. On failure they are empty, and converter->failed is set.
+
+PRINTF_LIKE(2) const char *ingot__cnj_format(cnj_converter *converter, const char *format, ...);
+// `prefix`, then the text as a part of a file name. If another descriptor has that name only because bytes outside
+// ASCII were replaced, the first free number from `number` follows.
+const char *ingot__cnj_stem(cnj_converter *converter, const char *prefix, const char *text, uint32_t number);
+// The text as a string that CNA's reader takes for what it is.
+const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text);
+// The same, noting any change.
+const char *ingot__cnj_safe_name(cnj_group *group, const char *name);
+bool ingot__cnj_check_base_name(job *work, const char *name);
+// Fails if something else has the name. `owner` says what it is for, such as: the clip "Walk".
+bool ingot__cnj_claim_name(cnj_converter *converter, const char *name, const char *owner);
+
+// write.c
+
+bool ingot__cnj_add_file(cnj_group *group, const char *name, ingot_cnj_file_kind kind, cnj_bytes bytes);
+// Collects bytes until ingot__cnj_take_text.
+ingot_sink ingot__cnj_text_sink(cnj_converter *converter);
+bool ingot__cnj_take_text(cnj_converter *converter, cnj_bytes *bytes);
+
+// write_scene.c
+
+// The bones, the placements, the lights and the scene's tallies.
+bool ingot__cnj_survey_scene(cnj_converter *converter);
+void ingot__cnj_note_scene(cnj_group *group);
+
+// write_skeleton.c
+
+// Chooses the palette, sets the nodes' places in it, and adds the sidecar.
+bool ingot__cnj_add_skeleton(cnj_group *group);
+
+// write_tracks.c
+
+bool ingot__cnj_bake_clips(cnj_converter *converter);
+
+// write_clips.c
+
+bool ingot__cnj_add_clips(cnj_group *group);
+
+// write_images.c
+
+// Gives the file of a slot's image, which is added on first use; NULL if there can be none.
+bool ingot__cnj_image_file(cnj_group *group, const ingot_texture_slot *slot, bool halved, const char **file);
+
+// write_looks.c
+
+bool ingot__cnj_choose_look(cnj_group *group, cnj_look *look, const ingot_primitive *primitive, uint32_t material,
+                            const char *subject);
+
+static inline bool cnj_transforms_differ(const ingot_texture_slot *a, const ingot_texture_slot *b) {
+    return a->offset.x != b->offset.x || a->offset.y != b->offset.y || a->scale.x != b->scale.x ||
+           a->scale.y != b->scale.y || a->rotation != b->rotation;
+}
+
+// write_geometry.c
+
+// A primitive without the vertices that it plainly does not use, and its index sidecar.
+typedef struct cnj_indexed {
+    ingot_primitive primitive;
+    cnj_topology topology;
+    cnj_bytes indices;
+} cnj_indexed;
+
+typedef struct cnj_packing {
+    cnj_bytes vertices, morphs;
+    float lost_weight;
+    bool clamps_colors, lacks_morph_tangents;
+} cnj_packing;
+
+// Each is worked out once, however often it is asked for.
+bool ingot__cnj_index(cnj_converter *converter, const ingot_primitive *primitive, cnj_indexed *indexed);
+bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_look *look, cnj_packing *packing);
+
+// write_morphs.c
+
+bool ingot__cnj_pack_morphs(job *work, cnj_packing *packing, const ingot_primitive *primitive,
+                            const cnj_layout *layout);
+
+static inline bool cnj_has_flat_morphs(const ingot_primitive *primitive) {
+    return primitive->target_count > 0 && (primitive->generated & INGOT_GENERATED_FLAT_NORMALS);
+}
+
+// write_entries.c
+
+bool ingot__cnj_add_entries(cnj_group *group);
+
+// write_descriptor.c
+
+bool ingot__cnj_write_descriptor(cnj_group *group, ingot_cnj_file *file);
+
+#endif

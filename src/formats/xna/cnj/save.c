@@ -1,0 +1,97 @@
+// Publishes a conversion's files.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/input.h"
+#include "formats/xna/cnj/read.h"
+#include "ingot/cnj.h"
+#include "ingot/extras.h"
+#include "ingot/output.h"
+#include "json/scan.h"
+
+enum {
+    MANY_FILES = 64,
+    DISK_WAITERS = 16
+};
+
+typedef struct batch {
+    const ingot_cnj_file *files;
+    const char *folder;
+} batch;
+
+static bool make_path(job *work, char path[PATH_CAPACITY], const char *folder, const char *name) {
+    size_t length = strlen(folder);
+    const char *separator = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    return snprintf(path, PATH_CAPACITY, "%s%s%s", folder, separator, name) < (int)PATH_CAPACITY ||
+           FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the path of \"%s\" is too long", name);
+}
+
+// Not a string if the text is no descriptor. A zero byte follows the text.
+static ingot_json descriptor_type(const char *text, size_t size) {
+    if (!ingot__is_cnj(text, size)) return (ingot_json){0};
+    const char *end = text + size, *start = json_skip_space(text, end);
+    ingot_json_iterator each = ingot_json_iterate((ingot_json){INGOT_JSON_OBJECT, start, (size_t)(end - start), end});
+    while (ingot_json_next(&each)) {
+        if (ingot_json_string_equals(each.key, "type")) return each.value;
+    }
+    return (ingot_json){0};
+}
+
+// The clip "walk" of "hero" and the Model "hero_walk" have one file name.
+static bool check_replaced_type(job *work, const ingot_cnj_file *file, const char *folder) {
+    if (file->kind != INGOT_CNJ_MODEL && file->kind != INGOT_CNJ_CLIP) return true;
+    char path[PATH_CAPACITY];
+    os_file old;
+    if (!make_path(work, path, folder, file->name)) return false;
+    if (ingot__os_open(&old, path) != OS_OK) return true;
+    size_t size = (size_t)old.size;
+    char *text = ingot__job_workspace(work, saturating_add(old.size, TEXT_PADDING));
+    bool is_read = text && ingot__os_read(&old, 0, text, size);
+    ingot__os_close(&old);
+    if (!text) return false;
+    if (!is_read) return FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "\"%s\" exists and cannot be read", file->name);
+    memset(text + size, 0, TEXT_PADDING);
+    const char *own = file->kind == INGOT_CNJ_MODEL ? "Model" : "AnimationClip";
+    ingot_json type = descriptor_type(text, size);
+    return type.type != INGOT_JSON_STRING || ingot_json_string_equals(type, own) ||
+           FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE,
+                "\"%s\" is a descriptor of type %.*s, and would be replaced by one of type \"%s\"; export under "
+                "another name, or delete it",
+                file->name, (int)MIN(type.size, 100), type.text, own);
+}
+
+static bool save_file(job *work, void *context, size_t index) {
+    const batch *saving = context;
+    const ingot_cnj_file *file = &saving->files[index];
+    char path[PATH_CAPACITY];
+    if (!make_path(work, path, saving->folder, file->name)) return false;
+    ingot_output output;
+    if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, work->error)) return false;
+    ingot_sink sink = ingot_output_sink(&output);
+    return ingot_output_close(&output, sink.write(sink.user, file->data, file->size), work->error);
+}
+
+static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
+    if (!cnj || !folder) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "saving needs a conversion and a folder");
+    for (uint32_t i = 0; i < cnj->file_count; i++) {
+        if (!check_replaced_type(work, &cnj->files[i], folder)) return false;
+    }
+    uint32_t first_model = cnj->file_count;
+    while (first_model > 0 && cnj->files[first_model - 1].kind == INGOT_CNJ_MODEL) first_model--;
+    return ingot__job_stage(work, "sidecars") &&
+           ingot__parallel(work, first_model, save_file, &(batch){cnj->files, folder}) &&
+           ingot__job_stage(work, "descriptors") &&
+           ingot__parallel(work, cnj->file_count - first_model, save_file, &(batch){cnj->files + first_model, folder});
+}
+
+bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {
+    ingot_host services = host ? *host : (ingot_host){0};
+    // Each file waits for the disk, which serves many such waits at once.
+    if (services.thread_count == 0 && cnj && cnj->file_count > MANY_FILES) services.thread_count = DISK_WAITERS;
+    job_root root;
+    job *work = ingot__job_start(&root, &services, error);
+    bool saved = save(work, cnj, folder);
+    ingot__job_finish(work);
+    return saved;
+}

@@ -1,0 +1,135 @@
+// A conversion as a whole: its groups and its files.
+#include <string.h>
+
+#include "formats/xna/cnj/converter.h"
+
+#define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
+
+typedef struct owned_cnj {
+    ingot_cnj cnj;
+    holdings memory;
+} owned_cnj;
+
+static bool append_text(void *user, const void *data, size_t size) {
+    cnj_converter *converter = user;
+    list *text = &converter->text;
+    if (size > text->capacity - text->count &&
+        !ingot__list_reserve(&converter->work->scratch, text, text->count + size, 1)) {
+        converter->failed = true;
+        return false;
+    }
+    if (size) memcpy((char *)text->items + text->count, data, size);
+    text->count += size;
+    return true;
+}
+
+ingot_sink ingot__cnj_text_sink(cnj_converter *converter) {
+    converter->text.count = 0;
+    return (ingot_sink){append_text, converter};
+}
+
+bool ingot__cnj_take_text(cnj_converter *converter, cnj_bytes *bytes) {
+    if (converter->failed) return false;
+    bytes->size = converter->text.count;
+    bytes->data = NEW_COPY(&converter->work->result, uint8_t, converter->text.items, bytes->size);
+    return bytes->data != NULL;
+}
+
+static bool append_file(cnj_converter *converter, list *files, ingot_cnj_file file) {
+    ingot_cnj_file *added = APPEND(&converter->work->result, files, ingot_cnj_file);
+    if (added) *added = file;
+    return added != NULL;
+}
+
+bool ingot__cnj_add_file(cnj_group *group, const char *name, ingot_cnj_file_kind kind, cnj_bytes bytes) {
+    cnj_converter *converter = group->converter;
+    // A clip has claimed its name itself, to say which clip it is.
+    return (kind == INGOT_CNJ_CLIP || ingot__cnj_claim_name(converter, name, group->owner)) &&
+           append_file(converter, &converter->files, (ingot_cnj_file){name, bytes.data, bytes.size, .kind = kind});
+}
+
+static void name_group(cnj_group *group, uint32_t number) {
+    cnj_converter *converter = group->converter;
+    const char *skin_name = group->skin == INGOT_NONE ? NULL : converter->model->skins[group->skin].name;
+    group->owner = skin_name ? ingot__cnj_format(converter, "skin %u \"%.100s\"", group->skin, skin_name)
+                             : "the meshes without a skin";
+    if (group->placement_count == converter->placement_count) {
+        group->name = converter->name;
+    } else {
+        const char *suffix = skin_name ? skin_name : "static";
+        if (!*suffix) suffix = ingot__cnj_format(converter, "skin%u", number);
+        group->name = ingot__cnj_stem(converter, converter->name, suffix, number);
+    }
+}
+
+static bool convert_group(cnj_group *group) {
+    cnj_converter *converter = group->converter;
+    ingot_cnj_file file = {ingot__cnj_format(converter, "%s.cnj", group->name), .kind = INGOT_CNJ_MODEL};
+    memcpy(group->tallies, converter->tallies, sizeof group->tallies);
+    ingot__cnj_note_import(group);
+    if (!ingot__cnj_claim_name(converter, file.name, group->owner) ||
+        (group->skin != INGOT_NONE && !ingot__cnj_add_skeleton(group)) || !ingot__cnj_add_entries(group) ||
+        !ingot__cnj_add_clips(group)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < group->palette_size; i++) converter->nodes[group->palette[i]].joint = INGOT_NONE;
+    ingot__cnj_note_scene(group);
+    return ingot__cnj_write_descriptor(group, &file) && append_file(converter, &converter->models, file);
+}
+
+static bool convert_groups(cnj_converter *converter) {
+    const cnj_placement *placements = converter->placements;
+    for (uint32_t first = 0, end = 0, number = 0; first < converter->placement_count; first = end) {
+        uint32_t skin = placements[first].instance->skin;
+        while (end < converter->placement_count && placements[end].instance->skin == skin) end++;
+        cnj_group group = {converter, .skin = skin, .placements = placements + first, .placement_count = end - first};
+        name_group(&group, number++);
+        if (!convert_group(&group)) return false;
+    }
+    for (size_t i = 0; i < converter->models.count; i++) {
+        const ingot_cnj_file *models = converter->models.items;
+        if (!append_file(converter, &converter->files, models[i])) return false;
+    }
+    return !converter->failed;
+}
+
+static const ingot_cnj *convert(job *work, const ingot_model *model, const char *name) {
+    if (!model || !name) {
+        (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a conversion to CNJ needs a model and a name");
+        return NULL;
+    }
+    if (model->space.uv_origin_bottom_left) {
+        (void)FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                   "the model's UVs start at the bottom left and CNJ's at the top left, so its textures would be "
+                   "upside down; load or compile the source without --uv-origin (uv_origin_bottom_left)");
+        return NULL;
+    }
+    cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
+    owned_cnj *owned = converter ? NEW(&work->result, owned_cnj, 1) : NULL;
+    if (!owned) return NULL;
+    converter->work = work;
+    converter->model = model;
+    converter->host = &work->root->host;
+    converter->name = name;
+    if (!ingot__cnj_check_base_name(work, name) || !ingot__job_stage(work, "cnj") ||
+        !ingot__cnj_survey_scene(converter) || !ingot__cnj_bake_clips(converter) || !convert_groups(converter)) {
+        return NULL;
+    }
+    owned->cnj = (ingot_cnj){converter->files.items, (uint32_t)converter->files.count};
+    owned->memory = ingot__job_take_result(work);
+    return &owned->cnj;
+}
+
+const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, const ingot_cnj_options *options,
+                                   ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
+    root.heap.limit = options && options->memory_limit ? options->memory_limit : DEFAULT_MEMORY_LIMIT;
+    const ingot_cnj *cnj = convert(work, model, name);
+    ingot__job_finish(work);
+    return cnj;
+}
+
+void ingot_cnj_free(const ingot_cnj *cnj) {
+    if (cnj) ingot__holdings_release(((const owned_cnj *)cnj)->memory);
+}

@@ -1,0 +1,37 @@
+// Finds the JSON text and the binary chunk in a .gltf or .glb file, and recognises what is neither.
+#ifndef INGOT_GLTF_PARSE_CONTAINER_H
+#define INGOT_GLTF_PARSE_CONTAINER_H
+
+#include "base/input.h"
+#include "model/builder.h"
+
+enum {
+    HEAD_SIZE = 64,
+    // From here on, the text gets a block of its own, which the model can reuse.
+    LONG_TEXT = THRESHOLD(1 << 20, 1),
+    // And from here on the document goes into staging memory.
+    LARGE_DOCUMENT = THRESHOLD(8 << 20, 1)
+};
+
+typedef struct json_text {
+    const char *text;  // Without a byte order mark, and followed by TEXT_PADDING zeros.
+    size_t size;
+    char *block;      // The scratch block that holds a long text, to be used again; else NULL.
+    size_t kept_end;  // How much of that block the model needs, if data was decoded into it.
+} json_text;
+
+typedef struct container {
+    json_text json;
+    bool is_glb;
+    bool has_binary;
+    uint64_t binary_offset, binary_size;  // Of the bytes that are really there.
+    uint64_t declared_size;               // Of the whole file. More than its real size if it was cut short.
+} container;
+
+// `head` is the file's first HEAD_SIZE bytes, padded with zeros.
+bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head);
+
+// What these bytes are if they are a well-known stand-in for a file, such as "a Git LFS pointer, ..."; else NULL.
+const char *ingot__describe_impostor(const uint8_t *bytes, size_t size);
+
+#endif

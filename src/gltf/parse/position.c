@@ -1,0 +1,63 @@
+// Notes and errors at the place where a reader stands.
+#include <stdio.h>
+
+#include "gltf/parse/reader.h"
+
+void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const reader *state, uint32_t first, uint32_t end) {
+    // Room is kept for one more step of the longest kind: a slash and twenty digits.
+    const size_t last = POINTER_CAPACITY - 24;
+    size_t length = 0;
+    for (const path_step *step = state->path + first; step < state->path + end && length < last; step++) {
+        pointer[length++] = '/';
+        if (!step->key) length += (size_t)snprintf(pointer + length, POINTER_CAPACITY - length, "%zu", step->value);
+        for (size_t i = 0; step->key && i < step->value && length < last; i++) {
+            char c = step->key[i];
+            if (c == '~' || c == '/') pointer[length++] = '~';
+            pointer[length++] = (char)(c == '~' ? '0' : c == '/' ? '1' : c == 0 ? '?' : c);
+        }
+    }
+    pointer[length] = 0;
+}
+
+bool ingot__reader_note(reader *state, report_code code) {
+    if (!state->found) return false;
+    char pointer[POINTER_CAPACITY];
+    ingot__reader_pointer(pointer, state, 0, state->depth);
+    NOTE(state->found, code, AT_POINTER(pointer));
+    return true;
+}
+
+const char *ingot__reader_refuse(reader *state, const char *at, const char *format, ...) {
+    if (!state->found) return NULL;
+    char pointer[POINTER_CAPACITY], message[MESSAGE_CAPACITY];
+    ingot__reader_pointer(pointer, state, 0, state->depth);
+    va_list arguments;
+    va_start(arguments, format);
+    ingot__message_format(message, format, arguments);
+    va_end(arguments);
+    ingot__error_set(state->work->error, INGOT_ERROR_INVALID, AT_POINTER(pointer), "%s", message);
+    ingot__json_set_position(state->work->error, state->text, at);
+    return NULL;
+}
+
+const char *ingot__reader_refuse_type(reader *state, const char *at, const char *expected) {
+    const char *after = state->found ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
+    if (!after) return NULL;
+    if (*at == '{' || *at == '[') {
+        return ingot__reader_refuse(state, at, "expected %s, found an %s", expected, *at == '{' ? "object" : "array");
+    }
+    return ingot__reader_refuse(state, at, "expected %s, found %.*s", expected, (int)MIN(after - at, 40), at);
+}
+
+const char *ingot__reader_mismatch(reader *state, const char *at, const field *row, const char *expected) {
+    if (!(row->flags & LENIENT)) return ingot__reader_refuse_type(state, at, expected);
+    if (!ingot__reader_note(state, REPORT_VALUE_MALFORMED)) return NULL;
+    return ingot__json_skip_value(&state->scanner, at, state->depth);
+}
+
+const char *ingot__collection_name(collection which) {
+    static const char *const names[COLLECTION_COUNT] = {"accessors", "buffers",   "bufferViews", "cameras", "images",
+                                                        "lights",    "materials", "meshes",      "nodes",   "samplers",
+                                                        "scenes",    "skins",     "textures",    "variants"};
+    return names[which];
+}

@@ -1,0 +1,145 @@
+// Buffers, and the views into them.
+#include <inttypes.h>
+
+#include "base/checked.h"
+#include "gltf/extensions.h"
+#include "gltf/storage/storage.h"
+
+enum {
+    WIDEST_STRIDE = 252
+};
+
+static ingot_error *new_absence(job *work, doc_buffer *buffer) {
+    ingot_error *absence = NEW(&work->scratch, ingot_error, 1);
+    buffer->absence = absence;
+    return absence;
+}
+
+static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const container *opened, input *file) {
+    findings *found = state->found;
+    job *work = found->work;
+    buffer->available = MIN(buffer->length, opened->binary_size);
+    buffer->data = state->read_buffer(work, state->read_context, 0, file, opened->binary_offset, buffer->available);
+    if (!buffer->data) return false;
+    if (opened->binary_size > buffer->length + 3) {
+        NOTE(found, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
+    }
+    if (buffer->available == buffer->length) return true;
+    ingot_error *absence = new_absence(work, buffer);
+    ingot__error_set(absence, INGOT_ERROR_TRUNCATED, AT("/buffers/#", 0),
+                     "the GLB is truncated: it should have %" PRIu64 " bytes and has %" PRIu64 ", with %" PRIu64
+                     " of the buffer's %" PRIu64 "; copy or export it again",
+                     MAX(opened->declared_size, opened->binary_offset + buffer->length), file->size, buffer->available,
+                     buffer->length);
+    return absence != NULL;
+}
+
+static bool is_buffer_type(const char *media_type) {
+    return strcmp(media_type, "application/octet-stream") == 0 || strcmp(media_type, "application/gltf-buffer") == 0;
+}
+
+static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
+    place where = AT("/buffers/#/uri", index);
+    fetched result;
+    if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
+    buffer->absence = result.absence;
+    if (!result.data) return true;
+    if (!*result.uri && !is_buffer_type(result.media_type))
+        NOTE(state->found, REPORT_MEDIA_TYPE, where, .detail = result.media_type);
+    // Real data may begin with any bytes, but a stand-in is never exactly as long as the buffer.
+    const char *impostor = result.size != buffer->length && *result.uri
+                               ? ingot__describe_impostor(result.data, (size_t)MIN(result.size, (uint64_t)HEAD_SIZE))
+                               : NULL;
+    if (!impostor) {
+        buffer->data = result.data;
+        buffer->available = MIN(result.size, buffer->length);
+        if (buffer->available == buffer->length) return true;
+    }
+    ingot_error *absence = new_absence(state->found->work, buffer);
+    if (impostor) {
+        ingot__error_set(absence, INGOT_ERROR_FORMAT, where, "\"%.200s\" is %s", result.uri, impostor);
+    } else {
+        ingot__error_set(absence, INGOT_ERROR_TRUNCATED, where,
+                         "%.200s is truncated: it should have %" PRIu64 " bytes and has %" PRIu64
+                         "; copy or export it again",
+                         *result.uri ? result.uri : "the data URI", buffer->length, result.size);
+    }
+    return absence != NULL;
+}
+
+bool ingot__load_buffers(fetcher *state, document *doc, const container *opened, input *file) {
+    bool decodes_all = (INGOT_HAVE_MESHOPT || !ingot__document_uses(doc, ID_EXT_meshopt_compression)) &&
+                       (INGOT_HAVE_MESHOPT_V1 || !ingot__document_uses(doc, ID_KHR_meshopt_compression));
+    for (uint32_t i = 0; i < doc->buffers.count; i++) {
+        doc_buffer *buffer = doc->buffers.at[i];
+        if (buffer->length == 0) NOTE(state->found, REPORT_BUFFER_LENGTH, AT("/buffers/#/byteLength", i));
+        if (buffer->is_fallback && decodes_all) continue;
+        if (buffer->uri.text) {
+            if (!load_from_uri(state, buffer, i)) return false;
+        } else if (i == 0 && opened->has_binary) {
+            if (!load_binary_chunk(state, buffer, opened, file)) return false;
+        } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
+            bool is_cut = opened->declared_size > file->size;
+            ingot__error_set(new_absence(state->found->work, buffer),
+                             is_cut ? INGOT_ERROR_TRUNCATED : INGOT_ERROR_INVALID, AT("/buffers/#", 0),
+                             "the buffer has no uri, and the GLB %s its binary chunk (it gives its size as %" PRIu64
+                             " bytes and has %" PRIu64 ")",
+                             is_cut ? "is truncated before" : "lacks", opened->declared_size, file->size);
+            if (!buffer->absence) return false;
+        }
+    }
+    return true;
+}
+
+void ingot__note_absent_buffers(findings *found, const document *doc) {
+    for (uint32_t i = 0; i < doc->buffers.count; i++) {
+        const doc_buffer *buffer = doc->buffers.at[i];
+        if (buffer->absence)
+            NOTE(found, buffer->data ? REPORT_BUFFER_LENGTH : REPORT_BUFFER_MISSING, AT("/buffers/#", i));
+    }
+}
+
+bool ingot__refuse_view(job *work, const document *doc, uint32_t view) {
+    const doc_view *lacking = doc->views.at[view];
+    const doc_buffer *buffer = doc->buffers.at[lacking->buffer];
+    if (buffer->absence) {
+        *work->error = *buffer->absence;
+        return false;
+    }
+    if (lacking->ext_meshopt || lacking->khr_meshopt) {
+        const char *name = lacking->khr_meshopt ? "KHR_meshopt_compression" : "EXT_meshopt_compression";
+        return ingot__refuse_extension(work, name, AT("/bufferViews/#", view));
+    }
+    return FAIL(work, INGOT_ERROR_INVALID, AT("/buffers/#", lacking->buffer),
+                "the buffer has no %s, but /bufferViews/%u needs its bytes",
+                buffer->uri.text ? "data of its own" : "uri", (unsigned)view);
+}
+
+static bool has_sound_layout(const doc_view *view) {
+    if (view->target != 0 && view->target != TARGET_VERTICES && view->target != TARGET_INDICES) return false;
+    return view->stride == INGOT_NONE || (view->stride >= 4 && view->stride <= WIDEST_STRIDE && view->stride % 4 == 0 &&
+                                          view->stride <= view->length && view->target != TARGET_INDICES);
+}
+
+static bool resolve_range(findings *found, void *context, size_t begin, size_t end) {
+    const document *doc = context;
+    for (uint32_t i = (uint32_t)begin; i < end; i++) {
+        doc_view *view = doc->views.at[i];
+        const doc_buffer *buffer = doc->buffers.at[view->buffer];
+        if (!span_fits(view->offset, view->length, buffer->length)) {
+            return FAIL(found->work, INGOT_ERROR_INVALID, AT("/bufferViews/#", i),
+                        "the view ends at byte %" PRIu64 ", past the end of /buffers/%u, which has %" PRIu64,
+                        view->offset + view->length, (unsigned)view->buffer, buffer->length);
+        }
+        if (view->length == 0) NOTE(found, REPORT_BUFFER_LENGTH, AT("/bufferViews/#/byteLength", i));
+        if (!has_sound_layout(view)) NOTE(found, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
+        if (view->stride == INGOT_NONE) view->stride = 0;
+        if (!buffer_lacks(buffer, view->offset, view->length)) view->data = buffer->data + view->offset;
+        if (view->length == 0) view->data = (const uint8_t *)"";
+    }
+    return true;
+}
+
+bool ingot__resolve_views(findings *found, document *doc) {
+    return ingot__for_ranges(found, doc->views.count, 8 * (uint64_t)doc->views.count, resolve_range, doc);
+}

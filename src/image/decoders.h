@@ -1,0 +1,42 @@
+// One decoder for each image format. Each exists only in a build that has its library.
+#ifndef INGOT_IMAGE_DECODERS_H
+#define INGOT_IMAGE_DECODERS_H
+
+#include "base/job.h"
+#include "image/png/format.h"
+#include "ingot/image.h"
+
+enum {
+    RGBA_CHANNELS = 4
+};
+
+// One image on its way to RGBA. A damaged one fails the job with INGOT_ERROR_INVALID.
+typedef struct raster {
+    const ingot_image *image;  // Probed and sound.
+    uint8_t *pixels;           // Of ingot__image_room bytes.
+    uint32_t bit_depth;        // Of what is to be written: 16 only for a PNG that has 16.
+    bool converted_from_cmyk;  // Set by the decoder.
+} raster;
+
+#define DAMAGED_IMAGE "the %s image is damaged: %s"
+#define FAIL_DAMAGED(work, format_name, cause) \
+    FAIL(work, INGOT_ERROR_INVALID, WHOLE_FILE, DAMAGED_IMAGE, format_name, cause)
+
+#define HOW_TO_GET_PNG \
+    "install libspng and libdeflate (Debian: libspng-dev, libdeflate-dev) and configure with -DINGOT_WITH_PNG=ON"
+
+bool ingot__png_decode(job *work, raster *out);
+bool ingot__jpeg_decode(job *work, raster *out);
+bool ingot__webp_decode(job *work, raster *out);
+
+typedef enum png_outcome {
+    PNG_DECODED,
+    PNG_DECLINED,  // Not 8 bits, interlaced, or irregular in any way: libspng decodes it or says what is wrong.
+    PNG_FAILED     // The job has failed.
+} png_outcome;
+
+// The two paths of ingot__png_decode, which give the same pixels. Neither checks the chunks' checksums.
+png_outcome ingot__png_decode_common(job *work, raster *out, const png_outline *outline);
+bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline);
+
+#endif

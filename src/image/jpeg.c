@@ -1,0 +1,112 @@
+// JPEG through libjpeg-turbo.
+#include "image/decoders.h"
+
+#if INGOT_HAVE_JPEG
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+enum {
+    MAX_SCANS = 100,  // Each costs a pass over the whole image, however short it is. Encoders write about ten.
+    ROWS_AT_ONCE = 16
+};
+
+typedef struct jpeg_decoder {
+    struct jpeg_decompress_struct state;
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    job *work;
+} jpeg_decoder;
+
+static void stop(j_common_ptr state) {
+    jpeg_decoder *decoder = state->client_data;
+    char cause[JMSG_LENGTH_MAX];
+    state->err->format_message(state, cause);
+    ingot_error_code code = state->err->msg_code == JERR_OUT_OF_MEMORY ? INGOT_ERROR_MEMORY : INGOT_ERROR_INVALID;
+    ingot__error_set(decoder->work->error, code, WHOLE_FILE, "the JPEG image cannot be decoded: %s", cause);
+    longjmp(decoder->escape, 1);
+}
+
+// After most of its warnings libjpeg goes on with made-up pixels.
+static void stop_unless_harmless(j_common_ptr state, int level) {
+    const jpeg_decoder *decoder = state->client_data;
+    int code = state->err->msg_code;
+    // A single Huffman scan that lacks only its end marker is whole. If it lacks more, another warning follows.
+    bool may_be_whole = code == JWRN_JPEG_EOF && decoder->state.output_scan_number == 1 &&
+                        !decoder->state.progressive_mode && !decoder->state.arith_code;
+    bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+                       code == JWRN_NOT_SEQUENTIAL;
+    if (level < 0 && !is_harmless && !may_be_whole) stop(state);
+}
+
+static void limit_scans(j_common_ptr state) {
+    jpeg_decoder *decoder = state->client_data;
+    if (decoder->state.input_scan_number <= MAX_SCANS) return;
+    ingot__error_set(decoder->work->error, INGOT_ERROR_INVALID, WHOLE_FILE, "the JPEG image has over %d scans",
+                     MAX_SCANS);
+    longjmp(decoder->escape, 1);
+}
+
+// Adobe's programs store 255 for no ink, and others 0.
+static void convert_cmyk(uint8_t *pixels, size_t count, bool is_adobe) {
+    int flip = is_adobe ? 0 : 0xff;
+    for (uint8_t *pixel = pixels; count > 0; count--, pixel += RGBA_CHANNELS) {
+        for (size_t i = 0; i < 3; i++) pixel[i] = (uint8_t)(((pixel[i] ^ flip) * (pixel[3] ^ flip) + 127) / 255);
+        pixel[3] = 0xff;
+    }
+}
+
+static bool read_pixels(jpeg_decoder *decoder, raster *out) {
+    struct jpeg_decompress_struct *state = &decoder->state;
+    const ingot_image *image = out->image;
+    size_t pixel_count = (size_t)image->width * image->height;
+    jpeg_create_decompress(state);
+    state->progress = &decoder->progress;
+    jpeg_mem_src(state, image->data, (unsigned long)image->size);
+    jpeg_read_header(state, TRUE);
+    if (state->image_width != image->width || state->image_height != image->height) {
+        return FAIL_DAMAGED(decoder->work, "JPEG", "it states two sizes");
+    }
+    // With several scans, libjpeg keeps every coefficient.
+    uint64_t coefficients =
+        jpeg_has_multiple_scans(state) ? (uint64_t)pixel_count * (uint64_t)state->num_components : 0;
+    if (!ingot__arena_expect(&decoder->work->scratch, coefficients * sizeof(JCOEF))) return false;
+
+    out->converted_from_cmyk = state->out_color_space == JCS_CMYK;
+    if (!out->converted_from_cmyk) state->out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(state);
+    while (state->output_scanline < image->height) {
+        JSAMPROW rows[ROWS_AT_ONCE];
+        uint32_t count = MIN(image->height - state->output_scanline, ROWS_AT_ONCE);
+        for (size_t i = 0; i < count; i++) {
+            rows[i] = out->pixels + (state->output_scanline + i) * image->width * RGBA_CHANNELS;
+        }
+        jpeg_read_scanlines(state, rows, count);
+    }
+    if (out->converted_from_cmyk) convert_cmyk(out->pixels, pixel_count, state->saw_Adobe_marker);
+    return true;
+}
+
+// Apart from its caller, whose variables would be indeterminate after the jump.
+static NEVER_INLINE bool try_read_pixels(jpeg_decoder *decoder, raster *out) {
+    if (setjmp(decoder->escape)) return false;
+    return read_pixels(decoder, out);
+}
+
+bool ingot__jpeg_decode(job *work, raster *out) {
+    jpeg_decoder decoder = {.work = work, .progress.progress_monitor = limit_scans};
+    decoder.state.client_data = &decoder;
+    decoder.state.err = jpeg_std_error(&decoder.errors);
+    decoder.errors.error_exit = stop;
+    decoder.errors.emit_message = stop_unless_harmless;
+    bool is_decoded = try_read_pixels(&decoder, out);
+    jpeg_destroy_decompress(&decoder.state);
+    return is_decoded;
+}
+
+#endif

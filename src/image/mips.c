@@ -1,0 +1,147 @@
+#include "image/mips.h"
+
+#include "base/vector.h"
+
+// IEC 61966-2-1
+static float srgb_to_linear(double value) {
+    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+bool ingot__srgb_tables_make(srgb_tables *tables, arena *from, uint32_t bit_depth) {
+    // The curve's slope is below 16, so a step holds at most one limit.
+    uint32_t code_count = 1U << bit_depth, step_count = 16 * code_count;
+    float *linear = NEW(from, float, 2 * (size_t)code_count);
+    uint16_t *starts = linear ? NEW(from, uint16_t, step_count + 1) : NULL;
+    if (!starts) return false;
+    float *limits = linear + code_count;
+    for (uint32_t code = 0; code < code_count; code++) {
+        linear[code] = srgb_to_linear((double)code / (code_count - 1));
+        limits[code] = code + 1 < code_count ? srgb_to_linear((code + 0.5) / (code_count - 1)) : FLT_MAX;
+    }
+    for (uint32_t step = 0, code = 0; step <= step_count; step++) {
+        while ((float)step / (float)step_count >= limits[code]) code++;
+        starts[step] = (uint16_t)code;
+    }
+    *tables = (srgb_tables){linear, limits, starts, (float)step_count};
+    return true;
+}
+
+// The texels along one axis that a smaller texel covers: two, or parts of three where the size is odd.
+typedef struct footprint {
+    size_t first, count;
+    float weights[3];
+} footprint;
+
+ALWAYS_INLINE footprint footprint_of(uint32_t index, uint32_t larger_size) {
+    if (larger_size == 1) return (footprint){0, 1, {1}};
+    if (larger_size % 2 == 0) return (footprint){2 * (size_t)index, 2, {0.5F, 0.5F}};
+    uint32_t size = larger_size / 2;
+    float total = (float)larger_size;
+    return (footprint){
+        2 * (size_t)index, 3, {(float)(size - index) / total, (float)size / total, (float)(index + 1) / total}};
+}
+
+typedef struct texel_format {
+    srgb_tables srgb;
+    ingot_pixel_content content;
+    bool is_deep;
+} texel_format;
+
+typedef int32_t int4 __attribute__((vector_size(16)));
+
+// In codes, except that colour is linear from 0 to 1.
+ALWAYS_INLINE float4 load_texel(const void *texels, size_t index, const texel_format *format) {
+    const uint16_t *deep = (const uint16_t *)texels + (format->is_deep ? 4 * index : 0);
+    const uint8_t *bytes = (const uint8_t *)texels + 4 * index;
+    int4 codes =
+        format->is_deep ? (int4){deep[0], deep[1], deep[2], deep[3]} : (int4){bytes[0], bytes[1], bytes[2], bytes[3]};
+    if (format->content != INGOT_CONTENT_COLOR) return __builtin_convertvector(codes, float4);
+    const float *linear = format->srgb.linear;
+    return (float4){linear[codes[0]], linear[codes[1]], linear[codes[2]], (float)codes[3]};
+}
+
+ALWAYS_INLINE uint32_t linear_to_code(float value, const srgb_tables *srgb) {
+    uint32_t code = srgb->starts[(uint32_t)(MIN(value, 1.0F) * srgb->step_count)];
+    return code + (value >= srgb->limits[code]);
+}
+
+// Where the vectors cancel to within the precision of a code, the result is the surface's own normal.
+ALWAYS_INLINE float4 renormalize(float4 codes, float middle) {
+    ingot_vec3 v = {codes[0] - middle, codes[1] - middle, codes[2] - middle};
+    float length = sqrtf(vec3_dot(v, v));
+    v = length < 1 ? (ingot_vec3){0, 0, middle} : vec3_scale(v, middle / length);
+    return (float4){v.x + middle, v.y + middle, v.z + middle, codes[3]};
+}
+
+ALWAYS_INLINE void store_texel(void *texels, size_t index, float4 value, const texel_format *format) {
+    if (format->content == INGOT_CONTENT_NORMALS) value = renormalize(value, format->is_deep ? 32767.5F : 127.5F);
+    int4 rounded = __builtin_convertvector(value + 0.5F, int4);
+    for (size_t i = 0; i < 4; i++) {
+        bool is_color = format->content == INGOT_CONTENT_COLOR && i < 3;
+        uint32_t code = is_color ? linear_to_code(value[i], &format->srgb) : (uint32_t)rounded[i];
+        if (format->is_deep) {
+            ((uint16_t *)texels)[4 * index + i] = (uint16_t)code;
+        } else {
+            ((uint8_t *)texels)[4 * index + i] = (uint8_t)code;
+        }
+    }
+}
+
+ALWAYS_INLINE float4 mean_of(ingot_pixel_level larger, footprint columns, footprint rows, const texel_format *format) {
+    float4 mean = {0};
+    for (size_t j = 0; j < rows.count; j++) {
+        size_t first = (rows.first + j) * larger.width + columns.first;
+        float4 sum = load_texel(larger.data, first, format) * columns.weights[0];
+        if (columns.count > 1) sum += load_texel(larger.data, first + 1, format) * columns.weights[1];
+        if (columns.count > 2) sum += load_texel(larger.data, first + 2, format) * columns.weights[2];
+        mean += sum * rows.weights[j];
+    }
+    return mean;
+}
+
+ALWAYS_INLINE void shrink_as(void *texels, ingot_pixel_level larger, texel_format format) {
+    uint32_t width = MAX(larger.width / 2, 1), height = MAX(larger.height / 2, 1);
+    bool is_even = (larger.width | larger.height) % 2 == 0;
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            float4 mean = is_even
+                              ? mean_of(larger, footprint_of(x, 2), footprint_of(y, 2), &format)
+                              : mean_of(larger, footprint_of(x, larger.width), footprint_of(y, larger.height), &format);
+            store_texel(texels, (size_t)y * width + x, mean, &format);
+        }
+    }
+}
+
+// The usual formats get a loop of their own.
+static void shrink(void *texels, ingot_pixel_level larger, texel_format format) {
+    if (format.is_deep) {
+        shrink_as(texels, larger, format);
+    } else if (format.content == INGOT_CONTENT_COLOR) {
+        shrink_as(texels, larger, (texel_format){.srgb = format.srgb, .content = INGOT_CONTENT_COLOR});
+    } else if (format.content == INGOT_CONTENT_NORMALS) {
+        shrink_as(texels, larger, (texel_format){.content = INGOT_CONTENT_NORMALS});
+    } else {
+        shrink_as(texels, larger, (texel_format){.content = INGOT_CONTENT_DATA});
+    }
+}
+
+bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb) {
+    ingot_pixel_level level = pixels->levels[0];
+    uint32_t count = 32 - (uint32_t)__builtin_clz(level.width | level.height);
+    ingot_pixel_level *levels = NEW(from, ingot_pixel_level, count);
+    if (!levels) return false;
+    levels[0] = level;
+    for (uint32_t i = 1; i < count; i++) {
+        level.width = MAX(level.width / 2, 1);
+        level.height = MAX(level.height / 2, 1);
+        level.size = (size_t)level.width * level.height * (pixels->bit_depth / 2);
+        uint8_t *texels = NEW(from, uint8_t, level.size);
+        if (!texels) return false;
+        shrink(texels, levels[i - 1], (texel_format){*srgb, pixels->content, pixels->bit_depth == 16});
+        level.data = texels;
+        levels[i] = level;
+    }
+    pixels->levels = levels;
+    pixels->level_count = count;
+    return true;
+}

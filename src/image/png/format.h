@@ -1,0 +1,81 @@
+// The framing of a PNG file, after the W3C's PNG specification. Needs no library.
+#ifndef INGOT_IMAGE_PNG_FORMAT_H
+#define INGOT_IMAGE_PNG_FORMAT_H
+
+#include "base/checked.h"
+
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+
+enum {
+    PNG_SIGNATURE_SIZE = 8,
+    PNG_HEADER_SIZE = 13,
+    PNG_FRAME_SIZE = 12  // Around a chunk's data: its length and type, and its checksum.
+};
+
+typedef enum png_color_type {
+    PNG_GREY = 0,
+    PNG_RGB = 2,
+    PNG_PALETTE = 3,
+    PNG_GREY_ALPHA = 4,
+    PNG_RGBA = 6
+} png_color_type;
+
+typedef enum png_filter {
+    PNG_FILTER_NONE,
+    PNG_FILTER_SUB,
+    PNG_FILTER_UP,
+    PNG_FILTER_AVERAGE,
+    PNG_FILTER_PAETH,
+    PNG_FILTER_COUNT
+} png_filter;
+
+typedef struct png_chunk {
+    const uint8_t *type;  // Four letters. The length comes before them.
+    const uint8_t *data;
+    uint32_t size;
+} png_chunk;
+
+typedef struct png_outline {
+    uint32_t width, height, bit_depth, channel_count;
+    png_color_type color_type;
+    bool is_interlaced;
+    png_chunk header, palette, transparency;         // The last two are all zero where absent.
+    const uint8_t *pixel_chunks, *pixel_chunks_end;  // The run of IDAT chunks.
+    size_t compressed_size;                          // Of their data.
+} png_outline;
+
+// Walks the chunks of a file that has the signature, as far as the end of its pixels, without checking checksums.
+// Returns NULL, or a static phrase that says how the file is damaged.
+const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t size);
+
+static inline uint32_t load_big_u32(const uint8_t *bytes) {
+    return __builtin_bswap32(load_u32(bytes));
+}
+
+// Moves `*next` past a chunk. False if there is no whole one before `end`.
+static inline bool png_next_chunk(png_chunk *chunk, const uint8_t **next, const uint8_t *end) {
+    size_t left = (size_t)(end - *next);
+    if (left < PNG_FRAME_SIZE) return false;
+    *chunk = (png_chunk){*next + 4, *next + 8, load_big_u32(*next)};
+    if (chunk->size > left - PNG_FRAME_SIZE) return false;
+    *next += PNG_FRAME_SIZE + (size_t)chunk->size;
+    return true;
+}
+
+// What a filter predicts for a byte from those to its left, above it, and above the left one.
+static inline uint8_t png_predict(png_filter filter, int left, int above, int corner) {
+    switch (filter) {
+    case PNG_FILTER_SUB: return (uint8_t)left;
+    case PNG_FILTER_UP: return (uint8_t)above;
+    case PNG_FILTER_AVERAGE: return (uint8_t)((left + above) / 2);
+    case PNG_FILTER_PAETH: {
+        int from_left = __builtin_abs(above - corner), from_above = __builtin_abs(left - corner);
+        int from_corner = __builtin_abs(left + above - 2 * corner);
+        if (from_left <= from_above && from_left <= from_corner) return (uint8_t)left;
+        return (uint8_t)(from_above <= from_corner ? above : corner);
+    }
+    default: return 0;
+    }
+}
+
+#endif

@@ -1,0 +1,11 @@
+// Tells an image's format and size from its bytes, without decoding it and without any library.
+#ifndef INGOT_IMAGE_PROBE_H
+#define INGOT_IMAGE_PROBE_H
+
+#include "ingot/material.h"
+
+// Sets format, width, height, bit_depth and has_alpha from `data` and `size`. Returns NULL, or for a known format that
+// is damaged or cut short, a static phrase that says how, such as "it ends within a chunk".
+const char *ingot__image_probe(ingot_image *image);
+
+#endif

@@ -1,0 +1,213 @@
+// The rules that float data must keep for each use. Sound data passes one vector kernel and is never copied.
+#include "base/vector.h"
+#include "import/streams/stream_checks.h"
+#include "import/streams/weights.h"
+
+// Up to here the Khronos validator takes a length for 1, as it must for 8-bit data. Such vectors are mended in silence.
+#define LENGTH_ROUNDING 0.00769F
+
+static size_t value_count(const stream *values) {
+    return (size_t)values->count * values->width;
+}
+
+static float *own_floats(decoding *state) {
+    if (!state->own)
+        state->own = NEW_COPY(&state->found->work->result, float, state->result->data, value_count(state->result));
+    state->result->data = state->own;
+    return state->own;
+}
+
+// A placeholder's zeros are valid, whatever they would be as real data.
+static void note_repair(const decoding *state, report_code code, uint64_t count, float worst) {
+    if (count == 0) return;
+    if (state->result->is_placeholder) {
+        NOTE(state->found, REPORT_PLACEHOLDER_REPAIRED, accessor_place(state), .count = count);
+    } else {
+        NOTE(state->found, code, accessor_place(state), .count = count, .worst = worst);
+    }
+}
+
+static bool zero_broken_values(decoding *state) {
+    stream *result = state->result;
+    float *values = own_floats(state);
+    bool *is_broken = values ? NEW_ZEROED(&state->found->work->scratch, bool, result->count) : NULL;
+    if (!is_broken) return false;
+    uint64_t count = 0;
+    for (size_t i = 0; i < value_count(result); i++) {
+        if (is_finite(values[i])) continue;
+        values[i] = 0;
+        is_broken[i / result->width] = true;
+        count++;
+    }
+    result->is_broken = is_broken;
+    NOTE(state->found, REPORT_DATA_NOT_FINITE, accessor_place(state), .count = count);
+    return true;
+}
+
+static bool make_finite(decoding *state) {
+    return kernels_of(state->found->work)->are_finite(state->result->data, value_count(state->result)) ||
+           zero_broken_values(state);
+}
+
+static bool measure(decoding *state, float_range *range) {
+    const kernels *passes = kernels_of(state->found->work);
+    const stream *result = state->result;
+    return passes->measure_floats(range, result->data, value_count(result), result->width) ||
+           (zero_broken_values(state) &&
+            passes->measure_floats(range, result->data, value_count(result), result->width));
+}
+
+static bool measure_positions(decoding *state) {
+    stream *result = state->result;
+    const scan_result *known = state->known;
+    float_range range = known ? known->positions : (float_range){0};
+    if (!known && !measure(state, &range)) return false;
+    result->bounds =
+        (ingot_box){{range.min[0], range.min[1], range.min[2]}, {range.max[0], range.max[1], range.max[2]}};
+    if (state->use == USE_POSITION_DELTAS) {
+        result->bounds = box_with_point(result->bounds, (ingot_vec3){0, 0, 0});
+        return true;
+    }
+    for (size_t i = 0; result->is_broken && i < result->count; i++) {
+        if (result->is_broken[i]) memset(state->own + 3 * i, 0, sizeof(ingot_vec3));
+    }
+    if (!result->is_broken && state->accessor->component_type == INGOT_FLOAT && has_binding_bounds(state->accessor)) {
+        ingot__compare_bounds(state, range.min, range.max);
+    }
+    ingot_vec3 center = box_center(result->bounds);
+    bool is_measured =
+        known && known->center.x == center.x && known->center.y == center.y && known->center.z == center.z;
+    result->radius =
+        sqrtf(is_measured ? known->farthest_squared
+                          : kernels_of(state->found->work)->farthest_squared(result->data, result->count, center));
+    return true;
+}
+
+// Normals, or tangents with their sign. Those without a direction become zero, for ingot__complete_shading to rebuild.
+static bool normalize_vectors(decoding *state) {
+    stream *result = state->result;
+    float *values = own_floats(state);
+    if (!values) return false;
+    uint64_t count = 0;
+    float worst = 0;
+    for (float *v = values; v < values + value_count(result); v += result->width) {
+        ingot_vec3 vector = {v[0], v[1], v[2]};
+        double length = vec3_length(vector);
+        bool has_direction = length > 0 && length <= DBL_MAX;
+        double scale = has_direction ? 1 / length : 0;
+        for (size_t k = 0; k < 3; k++) v[k] = has_direction ? (float)((double)v[k] * scale) : 0;
+        float deviation = has_direction ? (float)MIN(fabs(length - 1), (double)FLT_MAX) : 0;
+        bool has_bad_sign = result->width == 4 && fabsf(v[3]) != 1;
+        if (has_bad_sign) v[3] = v[3] < 0 ? -1 : 1;
+        result->has_zero_vectors |= !has_direction;
+        count += has_direction && (deviation > LENGTH_ROUNDING || has_bad_sign);
+        worst = MAX(worst, deviation);
+    }
+    // What a lossy codec did to a length is no fault of the file.
+    if (!state->accessor->is_decoded) note_repair(state, REPORT_VECTORS_RENORMALIZED, count, worst);
+    return true;
+}
+
+static bool normalize_rotations(decoding *state) {
+    stream *result = state->result;
+    // Of a cubic key's three quaternions only the middle one is a rotation.
+    size_t step = state->use == USE_CUBIC_ROTATION_KEYS ? 3 : 1;
+    if (!make_finite(state)) return false;
+    uint64_t count = 0;
+    float worst = 0;
+    for (size_t i = step / 2; i < result->count; i += step) {
+        ingot_quat rotation = ((const ingot_quat *)result->data)[i];
+        float squared = quat_dot(rotation, rotation);
+        if (fabsf(squared - 1) <= SQUARED_LENGTH_TOLERANCE) continue;
+        if (!own_floats(state)) return false;
+        ((ingot_quat *)state->own)[i] = ingot__quat_normalize(rotation);
+        float deviation = fabsf(sqrtf(squared) - 1);
+        count += deviation > LENGTH_ROUNDING && !(result->is_broken && result->is_broken[i]);
+        worst = MAX(worst, deviation);
+    }
+    note_repair(state, REPORT_ROTATION_NORMALIZED, count, worst);
+    return true;
+}
+
+static bool normalize_weights(decoding *state) {
+    ingot_vec4 *weights = make_finite(state) ? (ingot_vec4 *)own_floats(state) : NULL;
+    if (!weights) return false;
+    weight_repairs repairs = ingot__normalize_weights(&weights, 1, state->result->count);
+    note_repair(state, REPORT_WEIGHTS_ALL_ZERO, repairs.all_zero, 0);
+    if (!state->accessor->is_decoded)
+        note_repair(state, REPORT_WEIGHTS_RENORMALIZED, repairs.renormalized, repairs.worst);
+    return true;
+}
+
+static bool check_colors(decoding *state) {
+    float_range range;
+    if (state->accessor->component_type != INGOT_FLOAT) return true;
+    if (!measure(state, &range)) return false;
+    float worst = 0;
+    for (size_t k = 0; k < 4; k++) worst = MAX(worst, MAX(-range.min[k], range.max[k] - 1));
+    // A lossy codec may overshoot the range.
+    if (worst > 0 && !state->accessor->is_decoded)
+        NOTE(state->found, REPORT_COLORS_OUT_OF_RANGE, accessor_place(state), .worst = worst);
+    return true;
+}
+
+static bool check_times(decoding *state) {
+    stream *result = state->result;
+    if (!make_finite(state)) return false;
+    const float *times = result->data;
+    uint32_t repeated = 0, earlier = 0;
+    for (size_t i = 1; i < result->count; i++) {
+        repeated += times[i] == times[i - 1];
+        earlier += times[i] < times[i - 1];
+    }
+    result->goes_back = earlier > 0;
+    if (result->is_placeholder || result->is_broken) return true;
+    if (repeated > 0) NOTE(state->found, REPORT_TIMES_REPEATED, accessor_place(state), .count = repeated);
+    if (times[0] < 0) NOTE(state->found, REPORT_TIMES_NEGATIVE, accessor_place(state), .worst = -times[0]);
+    return true;
+}
+
+static bool repair_inverse_binds(decoding *state) {
+    stream *result = state->result;
+    if (!make_finite(state)) return false;
+    uint64_t count = 0;
+    float worst = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        const float *m = ((const ingot_mat4 *)result->data)[i].m;
+        float deviation = MAX(MAX(fabsf(m[3]), fabsf(m[7])), MAX(fabsf(m[11]), fabsf(m[15] - 1)));
+        bool is_void = result->is_placeholder || (result->is_broken && result->is_broken[i]);
+        if (deviation == 0 && !is_void) continue;
+        if (!own_floats(state)) return false;
+        ingot_mat4 *matrix = (ingot_mat4 *)state->own + i;
+        if (is_void) *matrix = IDENTITY_MATRIX;
+        matrix->m[3] = matrix->m[7] = matrix->m[11] = 0;
+        matrix->m[15] = 1;
+        // Inverting in floats leaves the last row slightly off in many real files.
+        count += deviation > 1e-4F;
+        worst = MAX(worst, deviation);
+    }
+    note_repair(state, REPORT_MATRIX_NOT_AFFINE, count, worst);
+    return true;
+}
+
+bool ingot__repair_floats(decoding *state) {
+    const kernels *passes = kernels_of(state->found->work);
+    const stream *result = state->result;
+    if (state->known && state->use != USE_POSITIONS) return true;
+    switch (state->use) {
+    case USE_POSITIONS:
+    case USE_POSITION_DELTAS: return measure_positions(state);
+    case USE_NORMALS: return passes->are_unit_vectors(result->data, result->count) || normalize_vectors(state);
+    case USE_TANGENTS:
+        return passes->keep_quad_rule(result->data, result->count, QUAD_TANGENT) || normalize_vectors(state);
+    case USE_WEIGHTS:
+        return passes->keep_quad_rule(result->data, result->count, QUAD_WEIGHTS) || normalize_weights(state);
+    case USE_ROTATION_KEYS:
+        return passes->keep_quad_rule(result->data, result->count, QUAD_ROTATION) || normalize_rotations(state);
+    case USE_CUBIC_ROTATION_KEYS: return normalize_rotations(state);
+    case USE_COLORS: return check_colors(state);
+    case USE_TIMES: return check_times(state);
+    case USE_INVERSE_BINDS: return repair_inverse_binds(state);
+    default: return make_finite(state);
+    }
+}

@@ -1,0 +1,247 @@
+// From an accessor in any format to the format of its use.
+#include "base/vector.h"
+#include "gltf/storage/storage.h"
+#include "import/streams/stream_checks.h"
+
+// A bit for each component type, plain and normalised.
+#define FORMAT(type, normalized) (1U << (2 * ((type)-INGOT_INT8) + (normalized)))
+#define FLOATS FORMAT(INGOT_FLOAT, 0)
+#define UNSIGNED (FORMAT(INGOT_UINT8, 0) | FORMAT(INGOT_UINT16, 0))
+#define SIGNED (FORMAT(INGOT_INT8, 0) | FORMAT(INGOT_INT16, 0))
+#define UNORM (UNSIGNED << 1)
+#define SNORM (SIGNED << 1)
+#define SMALL (UNSIGNED | SIGNED | UNORM | SNORM)
+#define ANY_FORMAT (SMALL | FLOATS | FORMAT(INGOT_UINT32, 0))
+#define TYPE(name) (1U << TYPE_##name)
+#define ANY_VECTOR (TYPE(SCALAR) | TYPE(VEC2) | TYPE(VEC3) | TYPE(VEC4))
+#define ANY_TYPE (ANY_VECTOR | TYPE(MAT2) | TYPE(MAT3) | TYPE(MAT4))
+
+enum {
+    OF_VERTICES = 1,
+    OF_INDICES = 2,
+    DELTAS = 4,
+    NEEDS_BOUNDS = 8,
+    FRACTIONS = 16,  // Integers make sense only normalised.
+    FOUR_WIDE = 32,  // Three components get a fourth.
+    KEEPS_UINT32 = 64
+};
+
+typedef struct use_rules {
+    uint32_t types;               // That can serve. The formats are those that the specification allows.
+    uint32_t formats, quantized;  // The second under KHR_mesh_quantization.
+    uint32_t traits;
+} use_rules;
+
+static const use_rules RULES[USE_COUNT] = {
+    [USE_POSITIONS] = {TYPE(VEC3), FLOATS, SMALL, OF_VERTICES | NEEDS_BOUNDS},
+    [USE_NORMALS] = {TYPE(VEC3), FLOATS, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TANGENTS] = {TYPE(VEC4), FLOATS, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TEXCOORDS] = {TYPE(VEC2), FLOATS | UNORM, SMALL, OF_VERTICES},
+    [USE_COLORS] = {TYPE(VEC3) | TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS | FOUR_WIDE},
+    [USE_JOINTS] = {TYPE(VEC4), UNSIGNED, 0, OF_VERTICES},
+    [USE_WEIGHTS] = {TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_CUSTOM] = {ANY_TYPE, FLOATS | SMALL, 0, OF_VERTICES | KEEPS_UINT32},
+    [USE_SOME_WEIGHTS] = {TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_POSITION_DELTAS] = {TYPE(VEC3), FLOATS, SIGNED | SNORM, OF_VERTICES | DELTAS | NEEDS_BOUNDS},
+    [USE_COLOR_DELTAS] = {TYPE(VEC3) | TYPE(VEC4), FLOATS | UNORM | SNORM, 0,
+                          OF_VERTICES | DELTAS | FRACTIONS | FOUR_WIDE},
+    [USE_OTHER_DELTAS] = {ANY_TYPE, FLOATS | SMALL, 0, OF_VERTICES | DELTAS},
+    [USE_INDICES] = {TYPE(SCALAR), UNSIGNED | FORMAT(INGOT_UINT32, 0), 0, OF_INDICES},
+    [USE_TIMES] = {TYPE(SCALAR), FLOATS, 0, NEEDS_BOUNDS},
+    [USE_VECTOR_KEYS] = {TYPE(VEC3), FLOATS, 0, 0},
+    [USE_ROTATION_KEYS] = {TYPE(VEC4), FLOATS | UNORM | SNORM, 0, FRACTIONS},
+    [USE_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), FLOATS | UNORM | SNORM, 0, FRACTIONS},
+    [USE_OTHER_KEYS] = {ANY_VECTOR, ANY_FORMAT, 0, 0},
+    [USE_INSTANCE_DATA] = {ANY_TYPE, ANY_FORMAT, 0, KEEPS_UINT32},
+    [USE_INVERSE_BINDS] = {TYPE(MAT4), FLOATS, 0, 0},
+};
+
+// Notes what the specification forbids, but does not stand in the way of reading. Returns whether to normalise.
+static bool check_form(const decoding *state, const stream_set *set, const use_rules *rules) {
+    const doc_accessor *accessor = state->accessor;
+    bool normalized = accessor->normalized;
+    if ((rules->traits & FRACTIONS) && !normalized && accessor->component_type < INGOT_UINT32) {
+        NOTE(state->found, REPORT_NORMALIZED_ASSUMED, accessor_place(state));
+        normalized = true;
+    }
+    uint32_t allowed = rules->formats | (set->allows_quantization ? rules->quantized : 0);
+    if (!(allowed & FORMAT(accessor->component_type, normalized)))
+        NOTE(state->found, REPORT_ACCESSOR_FORMAT, accessor_place(state));
+    if ((rules->traits & NEEDS_BOUNDS) && !(accessor->min && accessor->max))
+        NOTE(state->found, REPORT_BOUNDS_MISSING, accessor_place(state));
+    if (accessor->view == INGOT_NONE) return normalized;
+
+    const doc_view *view = set->doc->views.at[accessor->view];
+    bool is_of_vertices = rules->traits & OF_VERTICES;
+    if (is_of_vertices && (accessor->offset | accessor->stride) % 4 != 0)
+        NOTE(state->found, REPORT_ACCESSOR_UNALIGNED, accessor_place(state));
+    bool suits = is_of_vertices
+                     ? view->target != TARGET_INDICES
+                     : view->stride == 0 && !((rules->traits & OF_INDICES) && view->target == TARGET_VERTICES);
+    if (!suits && state->use != USE_INSTANCE_DATA)
+        NOTE(state->found, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", accessor->view));
+    return normalized;
+}
+
+// The values in their own type: the file's if they are tight there, else in the result if they are to stay, else in
+// the workspace. `*own` is set if they were copied.
+static const void *tight_values(job *work, const doc_accessor *accessor, bool are_final, void **own) {
+    if (accessor_is_tight(accessor)) return accessor->data;
+    uint64_t size = (uint64_t)accessor->count * element_size(accessor);
+    *own = are_final ? NEW(&work->result, uint8_t, size) : ingot__job_workspace(work, size);
+    if (*own) ingot__accessor_gather(*own, accessor);
+    return *own;
+}
+
+// Indices and joints in types that should not hold them. Whatever is no index at all becomes one that is too high.
+static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
+    if (values->component_type == INGOT_UINT32) return ((const uint32_t *)values->data)[index];
+    float value = 0;
+    const uint8_t *component = (const uint8_t *)values->data + index * component_size(values->component_type);
+    ingot_accessor_read_floats(&value, &(ingot_accessor){component, 1, 1, values->component_type, false});
+    return value >= 0 && value < 4e9F && value == floorf(value) ? (uint32_t)value : UINT32_MAX;
+}
+
+static bool decode_indices(const decoding *state, const ingot_accessor *values) {
+    job *work = state->found->work;
+    const uint32_t *indices = values->data;
+    index_range range;
+    if (values->component_type == INGOT_UINT32) {
+        range = state->known ? state->known->indices : kernels_of(work)->measure_indices(indices, values->count);
+    } else {
+        uint32_t *wide = NEW(&work->result, uint32_t, values->count);
+        if (!wide) return false;
+        if (values->component_type == INGOT_UINT16) {
+            range = kernels_of(work)->widen_indices(wide, values->data, values->count);
+        } else {
+            bool is_bytes = values->component_type == INGOT_UINT8;
+            for (size_t i = 0; i < values->count; i++)
+                wide[i] = is_bytes ? ((const uint8_t *)values->data)[i] : whole_number_at(values, i);
+            range = kernels_of(work)->measure_indices(wide, values->count);
+        }
+        indices = wide;
+    }
+    if (has_binding_bounds(state->accessor))
+        ingot__compare_bounds(state, &(float){(float)range.min}, &(float){(float)range.max});
+    if (range.max == UINT32_MAX >> (32 - 8 * component_size(values->component_type)))
+        NOTE(state->found, REPORT_RESTART_INDEX, accessor_place(state));
+    state->result->data = indices;
+    state->result->highest = range.max;
+    return true;
+}
+
+static bool decode_joints(const decoding *state, const ingot_accessor *values) {
+    size_t count = 4 * (size_t)values->count;
+    const uint16_t *joints = values->data;
+    if (values->component_type != INGOT_UINT16) {
+        uint16_t *converted = NEW(&state->found->work->result, uint16_t, count);
+        if (!converted) return false;
+        const uint8_t *bytes = values->component_type == INGOT_UINT8 ? values->data : NULL;
+        for (size_t i = 0; bytes && i < count; i++) converted[i] = bytes[i];
+        for (size_t i = 0; !bytes && i < count; i++) {
+            uint32_t joint = whole_number_at(values, i);
+            converted[i] = (uint16_t)joint;
+            if (joint <= UINT16_MAX) continue;
+            return FAIL(state->found->work, INGOT_ERROR_INVALID, accessor_place(state),
+                        "vertex %zu has a joint that is not a whole number from 0 to 65535", i / 4);
+        }
+        joints = converted;
+    }
+    uint16_t highest = 0;
+    for (size_t i = 0; i < count; i++) highest = MAX(highest, joints[i]);
+    state->result->data = joints;
+    state->result->highest = highest;
+    return true;
+}
+
+static bool decode_floats(decoding *state, const ingot_accessor *values, void *own) {
+    stream *result = state->result;
+    if (values->component_type == INGOT_FLOAT && values->component_count == result->width) {
+        result->data = values->data;
+        state->own = own;
+        return ingot__repair_floats(state);
+    }
+    float *floats = NEW(&state->found->work->result, float, (uint64_t)values->count * result->width);
+    if (!floats) return false;
+    ingot_accessor_read_floats(floats, values);
+    for (size_t i = values->count; values->component_count != result->width && i-- > 0;) {
+        memmove(floats + 4 * i, floats + 3 * i, 3 * sizeof(float));
+        floats[4 * i + 3] = state->use == USE_COLORS ? 1 : 0;
+    }
+    result->data = state->own = floats;
+    return ingot__repair_floats(state);
+}
+
+// Turns sparse deltas over zeros into an accessor of their entries alone.
+static bool keep_sparse(const decoding *state, doc_accessor *entries) {
+    const doc_sparse *sparse = state->accessor->sparse;
+    uint32_t *vertices = NEW(&state->found->work->result, uint32_t, sparse->count);
+    if (!vertices) return false;
+    const doc_sparse given = *sparse;
+    for (size_t i = 0; i < given.count; i++) vertices[i] = index_at(given.indices, i, given.index_type);
+    state->result->vertices = vertices;
+    *entries = *state->accessor;
+    entries->sparse = NULL;
+    entries->data = sparse->values;
+    entries->count = sparse->count;
+    entries->stride = (uint32_t)element_size(entries);
+    return true;
+}
+
+static ingot_component_type type_for(const doc_accessor *accessor, stream_use use) {
+    if (use == USE_JOINTS) return INGOT_UINT16;
+    return use == USE_INDICES || ((RULES[use].traits & KEEPS_UINT32) && accessor->component_type == INGOT_UINT32)
+               ? INGOT_UINT32
+               : INGOT_FLOAT;
+}
+
+bool ingot__stream_decode(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use) {
+    const doc_accessor *source = set->doc->accessors.at[accessor];
+    const use_rules *rules = &RULES[use];
+    decoding state = {found, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
+    if (set->scan->by_accessor.count > 0) state.known = ingot__early_result(set->scan, accessor, use);
+    *result = (stream){.is_placeholder = !source->data && !source->sparse};
+    if (source->width == 0 || !(rules->types >> source->type & 1) || source->count == 0) return true;
+    bool normalized = check_form(&state, set, rules);
+    result->width = rules->traits & FOUR_WIDE ? 4 : source->width;
+    result->component_type = type_for(source, use);
+
+    doc_accessor entries;
+    if ((rules->traits & DELTAS) && !source->data) {
+        if (!source->sparse) return true;
+        if (source->sparse->is_ordered && source->type <= TYPE_VEC4) {
+            if (!keep_sparse(&state, &entries)) return false;
+            source = &entries;
+        }
+    }
+    result->count = source->count;
+    void *own = NULL;
+    bool is_final = source->component_type == (uint32_t)result->component_type && source->width == result->width;
+    ingot_accessor values = {tight_values(found->work, source, is_final, &own), source->count, source->width,
+                             (ingot_component_type)source->component_type, normalized};
+    if (!values.data) return false;
+    if (use == USE_INDICES) return decode_indices(&state, &values);
+    // Float positions are measured anyway, and compared then.
+    if (has_binding_bounds(state.accessor) && !(use == USE_POSITIONS && is_final)) {
+        ingot__check_declared_bounds(&state, &values, source->count < state.accessor->count);
+    }
+    if (use == USE_JOINTS) return decode_joints(&state, &values);
+    if (result->component_type == INGOT_FLOAT) return decode_floats(&state, &values, own);
+    result->data = values.data;
+    return true;
+}
+
+bool ingot__check_unused_accessor(findings *found, const document *doc, uint32_t accessor) {
+    const doc_accessor *source = doc->accessors.at[accessor];
+    if (source->count == 0 || (source->component_type != INGOT_FLOAT && !has_binding_bounds(source))) return true;
+    decoding state = {.found = found, .accessor = source, .index = accessor};
+    ingot_accessor values = {tight_values(found->work, source, false, &(void *){NULL}), source->count, source->width,
+                             (ingot_component_type)source->component_type, false};
+    if (!values.data) return false;
+    if (source->component_type == INGOT_FLOAT &&
+        !kernels_of(found->work)->are_finite(values.data, (size_t)source->count * source->width)) {
+        NOTE(found, REPORT_DATA_NOT_FINITE, accessor_place(&state));
+    }
+    if (has_binding_bounds(source)) ingot__check_declared_bounds(&state, &values, false);
+    return true;
+}

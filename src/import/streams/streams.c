@@ -1,0 +1,119 @@
+#include "import/streams/streams.h"
+
+#include "gltf/extensions.h"
+#include "gltf/storage/storage.h"
+
+// Values, from which an accessor is worth a task of its own.
+enum {
+    LARGE_STREAM = THRESHOLD(1 << 17, 12)
+};
+
+typedef struct shared_stream {
+    stream decoded;
+    uint32_t accessor;
+    uint32_t next;  // For the same accessor, as in first_shared.
+    stream_use use;
+} shared_stream;
+
+bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc, const struct early_scan *scan) {
+    arena *scratch = &builder->work->scratch;
+    *set = (stream_set){.builder = builder,
+                        .doc = doc,
+                        .scan = scan,
+                        .allows_quantization = ingot__document_uses(doc, ID_KHR_mesh_quantization),
+                        .first_use = NEW_ZEROED(scratch, uint8_t, doc->accessors.count),
+                        .first_shared = NEW_ZEROED(scratch, uint32_t, doc->accessors.count)};
+    return set->first_use && set->first_shared;
+}
+
+static const shared_stream *find_shared(const stream_set *set, uint32_t accessor, stream_use use) {
+    const shared_stream *all = set->shared.items;
+    for (uint32_t link = set->first_shared[accessor]; link != 0; link = all[link - 1].next) {
+        if (all[link - 1].use == use) return &all[link - 1];
+    }
+    return NULL;
+}
+
+static uint64_t value_count(const doc_accessor *accessor) {
+    return (uint64_t)accessor->count * accessor->width;
+}
+
+static bool share(stream_set *set, uint32_t accessor, stream_use use) {
+    shared_stream *added = APPEND(&set->builder->work->scratch, &set->shared, shared_stream);
+    if (!added) return false;
+    *added = (shared_stream){.accessor = accessor, .next = set->first_shared[accessor], .use = use};
+    set->first_shared[accessor] = (uint32_t)set->shared.count;
+    set->shared_cost += 50 + value_count(set->doc->accessors.at[accessor]) / 2;
+    return true;
+}
+
+static void count_stream(stream_set *set, const doc_accessor *accessor, stream_use use) {
+    bool is_delta = use >= USE_POSITION_DELTAS && use <= USE_OTHER_DELTAS;
+    uint64_t values = value_count(accessor);
+    if (is_delta && !accessor->data && (!accessor->sparse || accessor->sparse->is_ordered)) {
+        values = accessor->sparse ? (uint64_t)accessor->sparse->count * accessor->width : 0;
+    }
+    set->value_count = saturating_add(set->value_count, values);
+    if (accessor->component_type < INGOT_UINT32 || !accessor_is_tight(accessor)) {
+        set->allocated_size = saturating_add(set->allocated_size, values * (use == USE_JOINTS ? 2 : 4));
+    }
+    if (use == USE_POSITIONS) set->vertex_count += accessor->count;
+    if (use == USE_INDICES) set->index_count += accessor->count;
+}
+
+bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use) {
+    const doc_accessor *source = set->doc->accessors.at[accessor];
+    if (set->first_use[accessor] == 0) {
+        if (source->lacks_data) return ingot__refuse_accessor(set->builder->work, set->doc, source);
+        set->first_use[accessor] = (uint8_t)(use + 1);
+        count_stream(set, source, use);
+        return value_count(source) < LARGE_STREAM || share(set, accessor, use);
+    }
+    if (!stream_is_shared(set, accessor) && !share(set, accessor, (stream_use)(set->first_use[accessor] - 1)))
+        return false;
+    if (find_shared(set, accessor, use)) return true;
+    count_stream(set, source, use);
+    return share(set, accessor, use);
+}
+
+static bool decode_range(findings *found, void *context, size_t begin, size_t end) {
+    const stream_set *set = context;
+    shared_stream *all = set->shared.items;
+    for (size_t i = begin; i < end; i++) {
+        if (!ingot__stream_decode(found, set, &all[i].decoded, all[i].accessor, all[i].use)) return false;
+    }
+    return true;
+}
+
+static bool is_unused(const stream_set *set, uint32_t accessor) {
+    return set->first_use[accessor] == 0 && set->doc->accessors.at[accessor]->data &&
+           !set->doc->accessors.at[accessor]->lacks_data;
+}
+
+bool ingot__streams_decode_shared(stream_set *set) {
+    model_builder *builder = set->builder;
+    job *work = builder->work;
+    uint32_t unused_count = 0;
+    for (uint32_t i = 0; i < set->doc->file_accessor_count; i++) {
+        if (!is_unused(set, i)) continue;
+        set->value_count = saturating_add(set->value_count, value_count(set->doc->accessors.at[i]));
+        unused_count++;
+    }
+    place where = AT_POINTER("/accessors");
+    if (!CHECK_LIMIT(work, &builder->limits, vertices, set->vertex_count, where) ||
+        !CHECK_LIMIT(work, &builder->limits, indices, set->index_count, where) ||
+        !CHECK_LIMIT(work, &builder->limits, decoded_values, set->value_count, where) ||
+        !ingot__arena_expect(&work->result, set->allocated_size)) {
+        return false;
+    }
+    for (uint32_t i = 0; unused_count > 0 && i < set->doc->file_accessor_count; i++) {
+        if (is_unused(set, i) && !ingot__check_unused_accessor(&builder->found, set->doc, i)) return false;
+    }
+    return ingot__for_ranges(&builder->found, set->shared.count, set->shared_cost, decode_range, set);
+}
+
+bool ingot__stream_get(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use) {
+    const shared_stream *shared = find_shared(set, accessor, use);
+    if (shared) *result = shared->decoded;
+    return shared || ingot__stream_decode(found, set, result, accessor, use);
+}

@@ -1,0 +1,157 @@
+// The model described as data: every field of every record. The hash, the dump, the invariant checker and the
+// artifact all walk this one table.
+//
+// The order of a record's fields is their order in an artifact, so new ones go at the end, wherever the struct has
+// them.
+#ifndef INGOT_MODEL_SCHEMA_FIELDS_H
+#define INGOT_MODEL_SCHEMA_FIELDS_H
+
+#include "base/checked.h"
+#include "ingot/model.h"
+
+typedef enum field_kind {
+    FIELD_NUMBER,   // uint32_t
+    FIELD_TOTAL,    // uint64_t
+    FIELD_SIZE,     // size_t
+    FIELD_FLAG,     // bool
+    FIELD_CHOICE,   // An enumeration: one of `choices`.
+    FIELD_INDEX,    // Below the model's count at `count_offset`.
+    FIELD_FLOATS,   // `lanes` of them.
+    FIELD_DOUBLES,  // Likewise.
+    FIELD_TEXT,
+    FIELD_ARRAY,  // Points to plain numbers, which `shape` describes. Records may share them.
+    FIELD_GROUP,  // A `child` struct in place.
+    FIELD_LIST    // Points to `child` records, as many as the record's count at `count_offset`.
+} field_kind;
+
+enum {
+    MAY_BE_ABSENT = 0x1,  // It may be INGOT_NONE, or an array may be NULL.
+    SHORT_CUT = 0x2,      // It repeats other fields, and is neither hashed nor dumped.
+    UNHASHED = 0x4,
+    ENCODED = 0x8  // An array of bytes that mean nothing one by one.
+};
+
+// What is promised of an array's values.
+typedef enum array_rule {
+    RULE_NONE,  // Bytes of the file's, which may be anything.
+    RULE_FINITE,
+    RULE_UNIT_VECTORS,
+    RULE_TANGENTS,
+    RULE_WEIGHTS,  // Fours that sum to 1.
+    RULE_FRACTIONS,
+    RULE_NEVER_DECREASING,
+    RULE_BELOW,  // `limit`
+    RULE_ASCENDING
+} array_rule;
+
+typedef struct array_shape {
+    uint64_t value_count;
+    ingot_component_type type;
+    array_rule rule;
+    uint32_t limit;
+} array_shape;
+
+// Where a record stands.
+typedef struct surroundings {
+    const ingot_model *model;
+    const void *owner;  // The record whose list it is in.
+} surroundings;
+
+// It must cope with a record that has not been checked.
+typedef array_shape (*shape_function)(const void *record, surroundings around);
+
+typedef struct choice {
+    uint32_t value;
+    const char *name;
+} choice;
+
+// Each list field of the model, by the number of its section in an artifact.
+typedef enum list_id {
+    LIST_MODEL,
+    LIST_REPORT_ENTRIES,
+    LIST_REPORT_SUBJECTS,
+    LIST_REPORT_DETAILS,
+    LIST_MESHES,
+    LIST_TARGET_NAMES,
+    LIST_PRIMITIVES,
+    LIST_ATTRIBUTES,
+    LIST_INFLUENCE_SETS,
+    LIST_TARGETS,
+    LIST_DELTAS,
+    LIST_VARIANT_MAPPINGS,
+    LIST_LODS,
+    LIST_NODES,
+    LIST_SCENES,
+    LIST_INSTANCES,
+    LIST_INSTANCINGS,
+    LIST_INSTANCING_ATTRIBUTES,
+    LIST_GROUPS,
+    LIST_MATERIALS,
+    LIST_SLOTS,
+    LIST_VARIANTS,
+    LIST_TEXTURES,
+    LIST_SAMPLERS,
+    LIST_IMAGES,
+    LIST_SKINS,
+    LIST_CLIPS,
+    LIST_CHANNELS,
+    LIST_CAMERAS,
+    LIST_LIGHTS,
+    LIST_COLLIDERS,
+    LIST_ANNOTATIONS,
+    LIST_EXTENSIONS_USED,
+    LIST_BUFFER_VIEWS,
+    LIST_ACCESSORS,
+    LIST_COUNT
+} list_id;
+
+typedef struct field {
+    const char *name;  // NULL for the only field of a record that is a bare string.
+    field_kind kind;
+    uint16_t offset, count_offset;
+    uint8_t lanes, traits;
+    uint8_t list;           // A list_id.
+    const choice *choices;  // Ended by a NULL name.
+    shape_function shape;
+    const struct record_type *child;
+} field;
+
+typedef struct record_type {
+    const field *fields, *end;
+    size_t size;
+} record_type;
+
+// Primitives appear under their meshes. The identity is no part of it.
+extern const record_type ingot__model_type;
+
+// The field that holds each list. That of LIST_MODEL is made up.
+void ingot__find_lists(const field *lists[LIST_COUNT]);
+
+// The row of `choices` with this value, or NULL.
+const choice *ingot__find_choice(const choice *choices, uint32_t value);
+
+static inline const uint8_t *field_at(const void *record, const field *member) {
+    return (const uint8_t *)record + member->offset;
+}
+
+static inline const void *field_pointer(const void *record, const field *member) {
+    const void *pointer;
+    memcpy((void *)&pointer, field_at(record, member), sizeof pointer);
+    return pointer;
+}
+
+static inline uint64_t field_size_value(const void *record, const field *member) {
+    size_t size;
+    memcpy(&size, field_at(record, member), sizeof size);
+    return size;
+}
+
+static inline uint32_t field_count(const void *record, const field *member) {
+    return load_u32((const uint8_t *)record + member->count_offset);
+}
+
+static inline uint64_t shape_size(array_shape shape) {
+    return saturating_multiply(shape.value_count, shape.type >= INGOT_UINT32 ? 4 : 1 + (shape.type >= INGOT_INT16));
+}
+
+#endif

@@ -1,0 +1,30 @@
+// Checks what the public headers promise of a model.
+#ifndef INGOT_MODEL_VALIDATE_INVARIANTS_H
+#define INGOT_MODEL_VALIDATE_INVARIANTS_H
+
+#include "base/job.h"
+#include "ingot/model.h"
+
+// Fails with INGOT_ERROR_INVALID, the place in the model and the promise that is broken. It trusts only that each
+// pointer leads to as many elements as the counts say. Derived numbers, such as world matrices and bounds, must be
+// finite, but are not worked out again.
+bool ingot__check_invariants(job *work, const ingot_model *model);
+
+enum {
+    REGION_BLOCK_SIZE = 1 << 18
+};
+
+// The memory that holds all of a model's arrays, as an artifact's does.
+typedef struct array_region {
+    const uint8_t *bytes;
+    size_t size;
+    // Called once for each block, just before the arrays in it are checked, so that memory is read only once.
+    void (*visit)(void *context, size_t number);
+    void *context;
+} array_region;
+
+// The same for a model whose strings are known to be sound. It also refuses arrays that leave the region, or
+// overlap so much that checking them would take far longer than reading it.
+bool ingot__check_invariants_in(job *work, const ingot_model *model, const array_region *region);
+
+#endif

@@ -1,0 +1,314 @@
+// Fits the shapes that nodes ask for in their extras. Each is centred on the box of what it covers, and holds all of
+// it.
+#include "base/vector.h"
+#include "ingot/extras.h"
+#include "process/steps.h"
+
+typedef uint8_t byte16 __attribute__((vector_size(16)));
+
+enum {
+    KEY_REACH = 8,  // From a key's opening quote to the last byte that the search looks at.
+    WINDOW = sizeof(byte16) + KEY_REACH
+};
+
+static inline byte16 bytes_are(const char *text, uint8_t value) {
+    byte16 bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return (byte16)(bytes == value);
+}
+
+// Whether "collider", "navmesh" or the escape of a letter may start in the first 16 bytes of a window.
+static inline bool window_has_key(const char *text) {
+    byte16 collider = bytes_are(text + 1, 'c') & bytes_are(text + 8, 'r');
+    byte16 navmesh = bytes_are(text + 1, 'n') & bytes_are(text + 7, 'h');
+    byte16 hits = (bytes_are(text, '"') & (collider | navmesh)) | (bytes_are(text + 3, '0') & bytes_are(text, '\\'));
+    uint64_t halves[2];
+    memcpy(halves, &hits, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+// Spares nearly all other extras from being parsed. A key always has KEY_REACH bytes after its start or its escape's.
+static bool may_have_key(const char *extras) {
+    if (*extras == 0) return false;
+    size_t length = strlen(extras);
+    if (length < WINDOW) {
+        char padded[WINDOW] = {0};
+        memcpy(padded, extras, length + 1);
+        return window_has_key(padded);
+    }
+    for (size_t at = 0; at < length - WINDOW; at += sizeof(byte16)) {
+        if (window_has_key(extras + at)) return true;
+    }
+    return window_has_key(extras + length - WINDOW);
+}
+
+static void note_fault(findings *found, const ingot_node *node, const char *key, ingot_json value, const char *advice) {
+    ingot__note_that(found, FINDING(REPORT_COLLIDER_UNKNOWN, AT_KEY(key, "/nodes/#/extras", node->source_index)),
+                     "\"%s\" is %.*s, %s", key, (int)MIN(value.size, 80), value.text, advice);
+}
+
+static ingot_collider_shape read_shape(findings *found, const ingot_node *node, ingot_json value) {
+    static const char *const names[] = {[INGOT_COLLIDER_BOX] = "box",
+                                        [INGOT_COLLIDER_SPHERE] = "sphere",
+                                        [INGOT_COLLIDER_CAPSULE] = "capsule",
+                                        [INGOT_COLLIDER_MESH] = "mesh"};
+    for (size_t shape = INGOT_COLLIDER_BOX; shape < COUNT_OF(names); shape++) {
+        if (ingot_json_string_equals(value, names[shape])) return (ingot_collider_shape)shape;
+    }
+    if (value.type != INGOT_JSON_ABSENT) {
+        note_fault(found, node, "collider", value, "but must be \"box\", \"sphere\", \"capsule\" or \"mesh\".");
+    }
+    return INGOT_COLLIDER_NONE;
+}
+
+// Before version 3.5, Blender's custom properties have only 0 and 1 for false and true.
+static bool read_navmesh(findings *found, const ingot_node *node, ingot_json value) {
+    bool marked = false;
+    int64_t number = 0;
+    if (value.type == INGOT_JSON_ABSENT || ingot_json_read_bool(value, &marked)) return marked;
+    if (ingot_json_read_integer(value, &number) && (number == 0 || number == 1)) return number == 1;
+    note_fault(found, node, "navmesh", value, "but must be true, false, 1 or 0.");
+    return false;
+}
+
+static bool read_requests(model_builder *builder, list *colliders) {
+    const ingot_model *model = builder->model;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const ingot_node *node = &model->nodes[i];
+        if (i + 32 < model->node_count) {
+            __builtin_prefetch(&node[32].extras);
+            __builtin_prefetch(node[16].extras);
+        }
+        if (LIKELY(!may_have_key(node->extras))) continue;
+        ingot_json extras = ingot_extras_find(node->extras, "");
+        ingot_collider_shape shape = read_shape(&builder->found, node, ingot_json_member(extras, "collider"));
+        bool navmesh = read_navmesh(&builder->found, node, ingot_json_member(extras, "navmesh"));
+        if (shape == INGOT_COLLIDER_NONE && !navmesh) continue;
+        ingot_collider *collider = APPEND(&builder->work->scratch, colliders, ingot_collider);
+        if (!collider) return false;
+        *collider = (ingot_collider){.node = i, .shape = shape, .navmesh = navmesh};
+    }
+    return true;
+}
+
+// A mesh that a collider covers.
+typedef struct piece {
+    ingot_mat4 matrix;  // Into the collider's node's space.
+    const ingot_mesh *mesh;
+    bool as_box;  // Its box stands in for its vertices.
+} piece;
+
+// All three shapes around the same points.
+typedef struct fit {
+    ingot_box box;
+    ingot_vec3 center;
+    uint32_t axis;
+    double squared_distance, squared_capsule_radius, half_height;
+    bool overflowed, done;
+} fit;
+
+typedef struct fitter {
+    model_builder *builder;
+    fit *mesh_fits;
+    ingot_mat4 *relative;  // For each node: into the space of the collider that covers it.
+    const ingot_instancing **instancings;
+    bool *has_shape;
+    list pieces;
+    // Vertices that groups and skins may still visit. Thousands of them around one large mesh get boxes instead.
+    uint64_t budget;
+} fitter;
+
+typedef void (*point_visitor)(fit *shapes, ingot_vec3 point);
+
+static inline void visit_points(fit *shapes, const piece *pieces, size_t count, point_visitor visit) {
+    for (const piece *each = pieces; each < pieces + count; each++) {
+        const ingot_mesh *mesh = each->mesh;
+        for (uint32_t corner = 0; each->as_box && corner < 8; corner++) {
+            ingot_vec3 low = mesh->bounds.min, high = mesh->bounds.max;
+            ingot_vec3 point = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
+            visit(shapes, transform_point(&each->matrix, point));
+        }
+        for (uint32_t p = 0; !each->as_box && p < mesh->primitive_count; p++) {
+            const ingot_primitive *primitive = &mesh->primitives[p];
+            for (uint32_t i = 0; i < primitive->index_count; i++) {
+                visit(shapes, transform_point(&each->matrix, primitive->positions[primitive->indices[i]]));
+            }
+        }
+    }
+}
+
+static void grow_box(fit *shapes, ingot_vec3 point) {
+    shapes->overflowed |= !vec3_is_finite(point);
+    shapes->box = box_with_point(shapes->box, point);
+}
+
+// Returns the squared distance from the capsule's axis.
+static double split_offset(double *along, const fit *shapes, ingot_vec3 point) {
+    ingot_vec3 center = shapes->center;
+    double offset[3] = {(double)point.x - center.x, (double)point.y - center.y, (double)point.z - center.z};
+    *along = fabs(offset[shapes->axis]);
+    offset[shapes->axis] = 0;
+    return offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2];
+}
+
+static void grow_radii(fit *shapes, ingot_vec3 point) {
+    double along = 0, squared_across = split_offset(&along, shapes, point);
+    shapes->squared_capsule_radius = MAX(shapes->squared_capsule_radius, squared_across);
+    shapes->squared_distance = MAX(shapes->squared_distance, squared_across + along * along);
+}
+
+static void grow_height(fit *shapes, ingot_vec3 point) {
+    double along = 0, squared_across = split_offset(&along, shapes, point);
+    double needed = along - sqrt(shapes->squared_capsule_radius - squared_across);
+    shapes->half_height = MAX(shapes->half_height, needed);
+}
+
+static ingot_vec3 half_extents(ingot_box box) {
+    return vec3_subtract(vec3_scale(box.max, 0.5F), vec3_scale(box.min, 0.5F));
+}
+
+static fit fit_pieces(const piece *pieces, size_t count) {
+    fit shapes = {.box = EMPTY_BOX, .done = true};
+    visit_points(&shapes, pieces, count, grow_box);
+    if (shapes.overflowed || box_is_empty(shapes.box)) return shapes;
+    shapes.center = box_center(shapes.box);
+    ingot_vec3 half = half_extents(shapes.box);
+    shapes.axis = half.x > half.y && half.x >= half.z ? 0 : 1 + (uint32_t)(half.z > half.y);
+    visit_points(&shapes, pieces, count, grow_radii);
+    visit_points(&shapes, pieces, count, grow_height);
+    shapes.overflowed = sqrt(shapes.squared_distance) > FLT_MAX;
+    return shapes;
+}
+
+static bool add_piece(fitter *state, const ingot_mesh *mesh, ingot_mat4 matrix) {
+    if (mesh->primitive_count == 0) return true;
+    uint64_t cost = 0;
+    for (uint32_t i = 0; i < mesh->primitive_count && cost <= state->budget; i++) {
+        cost += mesh->primitives[i].index_count;
+    }
+    piece *added = APPEND(&state->builder->work->scratch, &state->pieces, piece);
+    if (!added) return false;
+    *added = (piece){matrix, mesh, .as_box = cost > state->budget};
+    state->budget -= MIN(cost, state->budget);
+    return true;
+}
+
+// A skinned mesh is taken in its bind pose, where its first joint puts it.
+static bool add_node(fitter *state, uint32_t index, uint32_t collider_node) {
+    const ingot_model *model = state->builder->model;
+    const ingot_node *node = &model->nodes[index];
+    const ingot_mesh *mesh = &model->meshes[node->mesh];
+    if (node->skin != INGOT_NONE && model->skins[node->skin].joint_count > 0) {
+        const ingot_skin *skin = &model->skins[node->skin];
+        ingot_mat4 into_node;
+        ingot_matrix_invert_affine(&into_node, &model->nodes[collider_node].world);
+        ingot_mat4 into_world = ingot_matrix_multiply(&model->nodes[skin->joints[0]].world, &skin->inverse_binds[0]);
+        return add_piece(state, mesh, ingot_matrix_multiply(&into_node, &into_world));
+    }
+    const ingot_instancing *copies = state->instancings[index];
+    if (!copies) return add_piece(state, mesh, state->relative[index]);
+    for (uint32_t i = 0; i < copies->count; i++) {
+        if (!add_piece(state, mesh, ingot_matrix_multiply(&state->relative[index], &copies->matrices[i]))) return false;
+    }
+    return true;
+}
+
+// The meshes below a node, but for the subtrees that have a shape of their own. So no node is visited twice.
+static bool add_descendants(fitter *state, uint32_t top) {
+    const ingot_node *nodes = state->builder->model->nodes;
+    for (uint32_t i = top + 1; i < nodes[top].subtree_end;) {
+        if (state->has_shape[i]) {
+            i = nodes[i].subtree_end;
+            continue;
+        }
+        affine_multiply(&state->relative[i], &state->relative[nodes[i].parent], &nodes[i].local);
+        if (nodes[i].mesh != INGOT_NONE && !add_node(state, i, top)) return false;
+        i++;
+    }
+    return true;
+}
+
+static bool fit_node(fitter *state, fit *shapes, uint32_t index) {
+    const ingot_model *model = state->builder->model;
+    const ingot_node *node = &model->nodes[index];
+    if (node->mesh != INGOT_NONE && node->skin == INGOT_NONE) {
+        fit *shared = &state->mesh_fits[node->mesh];
+        if (!shared->done) *shared = fit_pieces(&(piece){IDENTITY_MATRIX, .mesh = &model->meshes[node->mesh]}, 1);
+        *shapes = *shared;
+        return true;
+    }
+    state->pieces.count = 0;
+    state->relative[index] = IDENTITY_MATRIX;
+    if (!(node->mesh == INGOT_NONE ? add_descendants(state, index) : add_node(state, index, index))) return false;
+    *shapes = state->pieces.count ? fit_pieces(state->pieces.items, state->pieces.count) : (fit){.box = EMPTY_BOX};
+    return true;
+}
+
+static void drop_shape(fitter *state, ingot_collider *collider, const char *reason) {
+    const ingot_node *node = &state->builder->model->nodes[collider->node];
+    note_fault(&state->builder->found, node, "collider", ingot_extras_find(node->extras, "/collider"), reason);
+    collider->shape = INGOT_COLLIDER_NONE;
+}
+
+static bool fit_collider(fitter *state, ingot_collider *collider) {
+    const ingot_model *model = state->builder->model;
+    if (collider->shape == INGOT_COLLIDER_NONE) return true;
+    if (collider->shape == INGOT_COLLIDER_MESH) {
+        uint32_t mesh = model->nodes[collider->node].mesh;
+        if (mesh == INGOT_NONE || model->meshes[mesh].primitive_count == 0) {
+            drop_shape(state, collider, "but the node has no geometry of its own.");
+        }
+        return true;
+    }
+    fit shapes;
+    if (!fit_node(state, &shapes, collider->node)) return false;
+    if (shapes.overflowed || box_is_empty(shapes.box)) {
+        drop_shape(state, collider,
+                   shapes.overflowed ? "but the shape would leave the range of a float."
+                                     : "but there is no geometry at or below the node to fit it to.");
+        return true;
+    }
+    collider->center = shapes.center;
+    if (collider->shape == INGOT_COLLIDER_BOX) collider->half_extents = half_extents(shapes.box);
+    if (collider->shape == INGOT_COLLIDER_SPHERE) collider->radius = (float)sqrt(shapes.squared_distance);
+    if (collider->shape == INGOT_COLLIDER_CAPSULE) {
+        collider->radius = (float)sqrt(shapes.squared_capsule_radius);
+        collider->half_height = (float)shapes.half_height;
+        collider->axis = shapes.axis;
+    }
+    return true;
+}
+
+static bool start_fitter(fitter *state, model_builder *builder, const ingot_collider *colliders, size_t count) {
+    const ingot_model *model = builder->model;
+    arena *scratch = &builder->work->scratch;
+    *state = (fitter){.builder = builder, .budget = 1 << 24};
+    state->mesh_fits = NEW_ZEROED(scratch, fit, model->mesh_count);
+    state->relative = NEW(scratch, ingot_mat4, model->node_count);
+    state->instancings = NEW_ZEROED(scratch, const ingot_instancing *, model->node_count);
+    state->has_shape = NEW_ZEROED(scratch, bool, model->node_count);
+    if (!state->mesh_fits || !state->relative || !state->instancings || !state->has_shape) return false;
+    for (uint32_t i = 0; i < model->primitive_count; i++) state->budget += model->primitives[i].index_count;
+    for (uint32_t i = 0; i < model->instancing_count; i++) {
+        state->instancings[model->instancings[i].node] = &model->instancings[i];
+    }
+    for (size_t i = 0; i < count; i++) state->has_shape[colliders[i].node] = colliders[i].shape != INGOT_COLLIDER_NONE;
+    return true;
+}
+
+bool ingot__fit_colliders(model_builder *builder) {
+    list requests = {0};
+    if (!read_requests(builder, &requests)) return false;
+    if (requests.count == 0) return true;
+    ingot_collider *colliders = NEW_COPY(&builder->work->result, ingot_collider, requests.items, requests.count);
+    fitter state;
+    if (!colliders || !start_fitter(&state, builder, colliders, requests.count)) return false;
+    uint32_t count = 0;
+    for (size_t i = 0; i < requests.count; i++) {
+        if (!fit_collider(&state, &colliders[i])) return false;
+        if (colliders[i].shape != INGOT_COLLIDER_NONE || colliders[i].navmesh) colliders[count++] = colliders[i];
+    }
+    builder->model->colliders = count > 0 ? colliders : NULL;
+    builder->model->collider_count = count;
+    return true;
+}

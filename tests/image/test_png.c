@@ -1,0 +1,299 @@
+#include "codec/codec_testing.h"
+#include "image/decoders.h"
+
+static void the_header_is_read_without_decoding(void **state) {
+    (void)state;
+    const test_png cases[] = {
+        {.width = 3, .height = 2, .color_type = PNG_RGB},
+        {.width = 1, .height = 9, .color_type = PNG_GREY, .bit_depth = 16},
+        {.width = 300, .height = 1, .color_type = PNG_GREY_ALPHA},
+        {.width = 2,
+         .height = 2,
+         .color_type = PNG_PALETTE,
+         .bit_depth = 2,
+         .palette = "abc",
+         .palette_size = 3,
+         .transparency = "x",
+         .transparency_size = 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_bytes file = make_test_png(&cases[i]);
+        ingot_image image = describe_image(file);
+        assert_int_equal(image.format, INGOT_IMAGE_FORMAT_PNG);
+        assert_int_equal(image.width, cases[i].width);
+        assert_int_equal(image.height, cases[i].height);
+        assert_int_equal(image.bit_depth, i == 1 ? 16 : 8);
+        assert_int_equal(image.has_alpha, i >= 2);
+        free(file.data);
+    }
+}
+
+static void bad_headers_are_named(void **state) {
+    (void)state;
+    static const struct {
+        size_t offset;
+        uint8_t value;
+        const char *words;
+    } cases[] = {{12, 'X', "IHDR"},     {19, 0, "width or height"}, {20, 0xff, "width or height"},
+                 {24, 4, "bit depth"},  {24, 24, "bit depth"},      {25, 5, "colour type"},
+                 {25, 3, "no palette"}, {28, 2, "interlace"},       {33, 1, "ends within a chunk"},
+                 {37, 'i', "no IDAT"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_bytes file = make_test_png(&(test_png){.width = 2, .height = 2, .color_type = PNG_RGB});
+        file.data[cases[i].offset] = (char)cases[i].value;
+        ingot_error error = try_decode(file.data, file.size, NULL);
+        assert_refusal(error, INGOT_ERROR_INVALID, cases[i].words);
+        free(file.data);
+    }
+    assert_int_equal(try_decode("GIF89a", 6, NULL).code, INGOT_ERROR_FORMAT);
+}
+
+#if INGOT_HAVE_PNG
+
+enum {
+    MAX_PIXELS = 40 * 11
+};
+
+static size_t channels_of(const test_png *png) {
+    return (size_t[]){1, 0, 3, 1, 2, 0, 4}[png->color_type];
+}
+
+// What the specification says that a pixel is, at 16 bits.
+static void expect_pixel(uint16_t rgba[4], const test_png *png, const uint16_t *samples) {
+    const uint8_t *transparency = png->transparency;
+    if (png->color_type == PNG_PALETTE) {
+        for (size_t i = 0; i < 3; i++)
+            rgba[i] = (uint16_t)(257 * ((const uint8_t *)png->palette)[3 * (size_t)*samples + i]);
+        rgba[3] = (uint16_t)(*samples < png->transparency_size ? 257 * transparency[*samples] : UINT16_MAX);
+        return;
+    }
+    size_t channels = channels_of(png);
+    unsigned scale = UINT16_MAX / ((1U << png->bit_depth) - 1);
+    bool is_keyed = transparency != NULL;
+    for (size_t i = 0; is_keyed && i < channels; i++)
+        is_keyed = samples[i] == (transparency[2 * i] << 8 | transparency[2 * i + 1]);
+    for (size_t i = 0; i < 3; i++) rgba[i] = (uint16_t)(scale * samples[channels < 3 ? 0 : i]);
+    rgba[3] = (uint16_t)(channels % 2 == 0 ? scale * samples[channels - 1] : is_keyed ? 0 : UINT16_MAX);
+}
+
+static void check_values(test_bytes file, const test_png *png, bool portable) {
+    const ingot_pixels *narrow = decode_or_fail(file, &(ingot_decode_options){.host.portable = portable});
+    const ingot_pixels *wide =
+        decode_or_fail(file, &(ingot_decode_options){.host.portable = portable, .bit_depth = 16});
+    size_t count = (size_t)png->width * png->height;
+    assert_int_equal(narrow->levels[0].size, 4 * count);
+    assert_int_equal(wide->levels[0].size, 8 * count);
+    assert_int_equal(narrow->depth_reduced, png->bit_depth == 16);
+    assert_false(wide->depth_reduced);
+    uint16_t expected[4 * MAX_PIXELS];
+    uint8_t rounded[4 * MAX_PIXELS];
+    for (size_t i = 0; i < count; i++) expect_pixel(expected + 4 * i, png, png->samples + i * channels_of(png));
+    for (size_t i = 0; i < 4 * count; i++) rounded[i] = (uint8_t)((expected[i] * 510U / UINT16_MAX + 1) / 2);
+    assert_memory_equal(wide->levels[0].data, expected, 8 * count);
+    assert_memory_equal(narrow->levels[0].data, rounded, 4 * count);
+    ingot_pixels_free(narrow);
+    ingot_pixels_free(wide);
+}
+
+// The short path must take every image that it is meant for, and give what libspng does.
+static void compare_paths(test_bytes file) {
+    ingot_image image = describe_image(file);
+    png_outline outline;
+    assert_null(ingot__png_outline(&outline, image.data, image.size));
+    job_root root;
+    job *work = ingot__job_start(&root, NULL, NULL);
+    uint8_t ours[5 * MAX_PIXELS + 16], theirs[4 * MAX_PIXELS];
+    assert_int_equal(ingot__png_decode_common(work, &(raster){&image, ours, 8, false}, &outline), PNG_DECODED);
+    assert_true(ingot__png_decode_any(work, &(raster){&image, theirs, 8, false}, &outline));
+    assert_memory_equal(ours, theirs, 4 * (size_t)image.width * image.height);
+    ingot__job_finish(work);
+}
+
+static void check_random_image(png_color_type type, uint8_t depth, uint32_t variant, uint64_t *seed) {
+    uint16_t samples[4 * MAX_PIXELS];
+    uint8_t palette[4 * 256], key[6];
+    for (size_t i = 0; i < COUNT_OF(samples); i++) samples[i] = (uint16_t)(random_next(seed) % (1U << depth));
+    for (size_t i = 0; i < sizeof palette; i++) palette[i] = (uint8_t)random_next(seed);
+    for (size_t i = 0; i < sizeof key; i++) key[i] = (uint8_t)(samples[i / 2] >> (i % 2 ? 0 : 8));
+    test_png png = {.width = 1 + variant * 13 % 40,
+                    .height = 1 + variant % 11,
+                    .color_type = (uint8_t)type,
+                    .bit_depth = depth,
+                    .interlaced = variant % 3 == 2,
+                    .samples = samples,
+                    .first_filter = variant,
+                    .chunk_size = variant % 4 ? 0 : 1 + variant};
+    if (type == PNG_PALETTE) {
+        png.palette = palette;
+        png.palette_size = (size_t)3 << depth;
+    }
+    if (variant % 2 && type < PNG_GREY_ALPHA) {
+        png.transparency = type == PNG_PALETTE ? palette + 768 : key;
+        png.transparency_size = type == PNG_PALETTE ? (size_t)1 << (depth - 1) : 2 * channels_of(&png);
+    }
+    test_bytes file = make_test_png(&png);
+    check_values(file, &png, false);
+    if (depth == 8 && !png.interlaced) {
+        check_values(file, &png, true);
+        compare_paths(file);
+    }
+    free(file.data);
+}
+
+static void every_colour_type_and_depth_decodes(void **state) {
+    (void)state;
+    static const struct {
+        png_color_type type;
+        uint8_t least_depth, most_depth;
+    } kinds[] = {{PNG_GREY, 1, 16}, {PNG_RGB, 8, 16}, {PNG_PALETTE, 1, 8}, {PNG_GREY_ALPHA, 8, 16}, {PNG_RGBA, 8, 16}};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        for (uint8_t depth = kinds[i].least_depth; depth <= kinds[i].most_depth; depth = (uint8_t)(2 * depth)) {
+            for (uint32_t variant = 0; variant < 30; variant++)
+                check_random_image(kinds[i].type, depth, variant, &seed);
+        }
+    }
+}
+
+static void an_index_past_the_palette_is_black_on_both_paths(void **state) {
+    (void)state;
+    test_bytes file = make_test_png(
+        &(test_png){2, 1, PNG_PALETTE, .samples = (uint16_t[]){0, 9}, .palette = "abc", .palette_size = 3});
+    const ingot_pixels *pixels = decode_or_fail(file, NULL);
+    assert_memory_equal(pixels->levels[0].data, "abc\xff\0\0\0\xff", 8);
+    compare_paths(file);
+    ingot_pixels_free(pixels);
+    free(file.data);
+}
+
+static void damage_to_the_pixels_is_an_error(void **state) {
+    (void)state;
+    test_bytes file = make_test_png(&(test_png){.width = 4, .height = 5, .color_type = PNG_RGB, .chunk_size = 40});
+    size_t pixels_end = file.size - PNG_FRAME_SIZE;
+    for (size_t size = PNG_SIGNATURE_SIZE; size <= file.size; size++) {
+        assert_int_equal(try_decode(file.data, size, NULL).code, size < pixels_end ? INGOT_ERROR_INVALID : INGOT_OK);
+    }
+    for (size_t i = PNG_SIGNATURE_SIZE; i < pixels_end; i++) {
+        file.data[i] ^= 0x10;
+        if (try_decode(file.data, file.size, NULL).code != INGOT_ERROR_INVALID)
+            fail_msg("byte %d is not checked", (int)i);
+        file.data[i] ^= 0x10;
+    }
+    free(file.data);
+}
+
+// `file` with its header replaced, and another chunk after that.
+static test_bytes with_new_start(test_bytes file, const char *header, const char *type) {
+    size_t rest = PNG_SIGNATURE_SIZE + PNG_FRAME_SIZE + PNG_HEADER_SIZE;
+    test_bytes changed = {0};
+    append_bytes(&changed, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
+    append_png_chunk(&changed, "IHDR", header, PNG_HEADER_SIZE);
+    append_png_chunk(&changed, type, "nonsense", 8);
+    append_bytes(&changed, file.data + rest, file.size - rest);
+    free(file.data);
+    return changed;
+}
+
+static void other_chunks_play_no_part(void **state) {
+    (void)state;
+    test_bytes file = make_test_png(&(test_png){1, 1, PNG_GREY, 16, .samples = (uint16_t[]){0x8080}});
+    file = with_new_start(file, "\0\0\0\1\0\0\0\1\x10\0\0\0\0", "iCCP");
+    const ingot_pixels *pixels = decode_or_fail(file, NULL);
+    assert_memory_equal(pixels->levels[0].data, "\x80\x80\x80\xff", 4);
+    ingot_pixels_free(pixels);
+    free(file.data);
+}
+
+static void a_few_bytes_cannot_claim_a_vast_image(void **state) {
+    (void)state;
+    test_bytes file =
+        with_new_start(make_test_png(&(test_png){.width = 1, .height = 1}), "\0\0\x40\0\0\0\x40\0\x08\6\0\0\0", "tEXt");
+    ingot_error error = try_decode(file.data, file.size, &(ingot_decode_options){.memory_limit = 1 << 20});
+    assert_refusal(error, INGOT_ERROR_INVALID, "too short for its width and height");
+    free(file.data);
+}
+
+static void check_round_trip(const ingot_png_options *options) {
+    enum {
+        WIDTH = 19,
+        HEIGHT = 7
+    };
+    size_t row_size = (size_t)WIDTH * options->channel_count;
+    uint16_t wide[4 * WIDTH * HEIGHT], in_file[4 * WIDTH * HEIGHT];
+    uint8_t narrow[4 * WIDTH * HEIGHT];
+    for (size_t i = 0; i < row_size * HEIGHT; i++) {
+        wide[i] = (uint16_t)(i * i / 7 % ((size_t)1 << options->bit_depth));
+        narrow[i] = (uint8_t)wide[i];
+        in_file[options->bottom_up ? (HEIGHT - 1 - i / row_size) * row_size + i % row_size : i] = wide[i];
+    }
+    test_bytes file = {0};
+    ingot_sink sink = sink_into(&file);
+    assert_true(ingot_encode_png(options->bit_depth == 16 ? (void *)wide : narrow, WIDTH, HEIGHT, options, sink, NULL));
+    uint8_t type = (uint8_t[]){PNG_GREY, PNG_GREY_ALPHA, PNG_RGB, PNG_RGBA}[options->channel_count - 1];
+    check_values(file, &(test_png){WIDTH, HEIGHT, type, (uint8_t)options->bit_depth, .samples = in_file}, false);
+    if (options->bit_depth == 8) compare_paths(file);
+    assert_memory_equal(file.data + file.size - PNG_FRAME_SIZE, "\0\0\0\0IEND\xae\x42\x60\x82", PNG_FRAME_SIZE);
+    free(file.data);
+}
+
+static void what_is_written_reads_back(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 16; i++) {
+        check_round_trip(
+            &(ingot_png_options){.channel_count = 1 + i % 4, .bit_depth = i & 4 ? 16 : 8, .bottom_up = i & 8});
+    }
+}
+
+static bool refuse_to_write(void *user, const void *data, size_t size) {
+    (void)user, (void)data, (void)size;
+    return false;
+}
+
+static void the_writer_reports_bad_arguments_and_a_failing_sink(void **state) {
+    (void)state;
+    ingot_sink sink = {refuse_to_write, NULL};
+    ingot_error error;
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
+    assert_int_equal(error.code, INGOT_ERROR_FILE);
+    assert_false(ingot_encode_png("rgba", 0, 1, NULL, sink, &error));
+    assert_refusal(error, INGOT_ERROR_ARGUMENT, "0 x 1");
+    assert_false(ingot_encode_png("rgba", 1, 1, &(ingot_png_options){.channel_count = 5}, sink, &error));
+    assert_refusal(error, INGOT_ERROR_ARGUMENT, "channels");
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, (ingot_sink){0}, &error));
+    assert_refusal(error, INGOT_ERROR_ARGUMENT, "NULL");
+}
+
+#else
+
+static void the_refusals_say_how_to_get_png(void **state) {
+    (void)state;
+    test_bytes file = make_test_png(&(test_png){.width = 1, .height = 1});
+    ingot_error error = try_decode(file.data, file.size, NULL);
+    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
+    ingot_sink sink = sink_into(&file);
+    assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
+    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
+    assert_false(ingot_can_decode(INGOT_IMAGE_FORMAT_PNG));
+    free(file.data);
+}
+
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_header_is_read_without_decoding),
+        cmocka_unit_test(bad_headers_are_named),
+#if INGOT_HAVE_PNG
+        cmocka_unit_test(every_colour_type_and_depth_decodes),
+        cmocka_unit_test(an_index_past_the_palette_is_black_on_both_paths),
+        cmocka_unit_test(damage_to_the_pixels_is_an_error),
+        cmocka_unit_test(other_chunks_play_no_part),
+        cmocka_unit_test(a_few_bytes_cannot_claim_a_vast_image),
+        cmocka_unit_test(what_is_written_reads_back),
+        cmocka_unit_test(the_writer_reports_bad_arguments_and_a_failing_sink),
+#else
+        cmocka_unit_test(the_refusals_say_how_to_get_png),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
