@@ -20,7 +20,7 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
     root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX, .lock = ATOMIC_FLAG_INIT};
     root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
-    root->crew = NULL;
+    root->thread_pool = NULL;
     root->stage = "";
     atomic_flag_clear(&root->is_reporting);
     root->main = (job){.result = {.pool = &root->result, .error = error},
@@ -45,8 +45,8 @@ void ingot__job_drop_staging(job *work) {
 
 void ingot__job_finish(job *work) {
     job_root *root = work->root;
-    ingot__crew_dismiss(root->crew);
-    root->crew = NULL;
+    ingot__thread_pool_stop(root->thread_pool);
+    root->thread_pool = NULL;
     ingot__job_drop_staging(work);
     ingot__pool_release(&root->scratch);
     ingot__pool_release(&root->result);

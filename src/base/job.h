@@ -31,7 +31,7 @@ struct job_root {
     ingot_host host;
     heap heap;
     pool result, scratch, staging;
-    struct crew *crew;  // Made when first needed.
+    struct thread_pool *thread_pool;  // Made when first needed.
     const char *stage;
     atomic_flag is_reporting;
     bool has_half_an_allocator;

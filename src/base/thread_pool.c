@@ -22,10 +22,10 @@ typedef struct runner {
     job own_job;
     ingot_error own_error;
     os_thread thread;
-    struct crew *team;
+    struct thread_pool *threads;
 } runner;
 
-typedef struct crew {
+typedef struct thread_pool {
     runner *runners;  // The first has the main job.
     uint32_t runner_count, started_count;
     bool has_tokens;
@@ -35,7 +35,7 @@ typedef struct crew {
     void *context;
     size_t task_count;
     atomic_size_t next_task;
-} crew;
+} thread_pool;
 
 static bool try_take(tokens *pile) {
     int count = atomic_load_explicit(&pile->count, memory_order_relaxed);
@@ -61,15 +61,15 @@ static void give(tokens *pile) {
 }
 
 static void run_tasks(void *context, uint32_t runner_index) {
-    crew *team = context;
-    runner *self = &team->runners[runner_index];
+    thread_pool *threads = context;
+    runner *self = &threads->runners[runner_index];
     for (;;) {
-        size_t index = atomic_fetch_add(&team->next_task, 1);
-        if (index >= team->task_count) return;
-        if (!team->task(self->work, team->context, index) ||
-            !ingot__job_progress(self->work, (float)(index + 1) / (float)team->task_count)) {
+        size_t index = atomic_fetch_add(&threads->next_task, 1);
+        if (index >= threads->task_count) return;
+        if (!threads->task(self->work, threads->context, index) ||
+            !ingot__job_progress(self->work, (float)(index + 1) / (float)threads->task_count)) {
             self->failed_task = index;
-            atomic_store(&team->next_task, team->task_count);
+            atomic_store(&threads->next_task, threads->task_count);
             return;
         }
     }
@@ -77,12 +77,12 @@ static void run_tasks(void *context, uint32_t runner_index) {
 
 static void serve(void *context) {
     runner *self = context;
-    crew *team = self->team;
+    thread_pool *threads = self->threads;
     for (;;) {
-        take(&team->start);
-        if (!team->task) return;
-        run_tasks(team, (uint32_t)(self - team->runners));
-        give(&team->done);
+        take(&threads->start);
+        if (!threads->task) return;
+        run_tasks(threads, (uint32_t)(self - threads->runners));
+        give(&threads->done);
     }
 }
 
@@ -93,14 +93,14 @@ uint32_t ingot__thread_count(job *work) {
     return MIN(host->thread_count, (uint32_t)MOST_THREADS);
 }
 
-static crew *hire(job *work) {
+static thread_pool *make_thread_pool(job *work) {
     uint32_t count = ingot__thread_count(work);
-    crew *team = NEW_ZEROED(&work->scratch, crew, 1);
-    runner *runners = team ? NEW(&work->scratch, runner, count) : NULL;
+    thread_pool *threads = NEW_ZEROED(&work->scratch, thread_pool, 1);
+    runner *runners = threads ? NEW(&work->scratch, runner, count) : NULL;
     if (!runners) return NULL;
     for (uint32_t i = 0; i < count; i++) {
         runner *member = &runners[i];
-        member->team = team;
+        member->threads = threads;
         ingot__error_clear(&member->own_error);
         member->work = i == 0 ? work : &member->own_job;
         member->own_job = (job){.result = {.pool = &work->root->result, .error = &member->own_error},
@@ -112,27 +112,27 @@ static crew *hire(job *work) {
                                 .in_task = true};
         member->thread = (os_thread){.run = serve, .context = member};
     }
-    team->runners = runners;
-    team->runner_count = count;
-    if (!work->root->host.scheduler.parallel_for && ingot__os_semaphore_create(&team->start.sleepers)) {
-        team->has_tokens = ingot__os_semaphore_create(&team->done.sleepers);
-        if (!team->has_tokens) ingot__os_semaphore_destroy(&team->start.sleepers);
+    threads->runners = runners;
+    threads->runner_count = count;
+    if (!work->root->host.scheduler.parallel_for && ingot__os_semaphore_create(&threads->start.sleepers)) {
+        threads->has_tokens = ingot__os_semaphore_create(&threads->done.sleepers);
+        if (!threads->has_tokens) ingot__os_semaphore_destroy(&threads->start.sleepers);
     }
-    return team;
+    return threads;
 }
 
 // Threads that the system refuses are done without.
-static void run_on_own_threads(crew *team, uint32_t runner_count) {
-    while (team->has_tokens && team->started_count + 1 < runner_count &&
-           ingot__os_thread_start(&team->runners[team->started_count + 1].thread)) {
-        team->started_count++;
+static void run_on_own_threads(thread_pool *threads, uint32_t runner_count) {
+    while (threads->has_tokens && threads->started_count + 1 < runner_count &&
+           ingot__os_thread_start(&threads->runners[threads->started_count + 1].thread)) {
+        threads->started_count++;
     }
-    uint32_t invited = MIN(team->started_count, runner_count - 1);
-    for (uint32_t i = 0; i < invited; i++) give(&team->start);
-    run_tasks(team, 0);
+    uint32_t invited = MIN(threads->started_count, runner_count - 1);
+    for (uint32_t i = 0; i < invited; i++) give(&threads->start);
+    run_tasks(threads, 0);
     // A thread that has not woken yet has nothing left to do.
-    while (invited > 0 && try_take(&team->start)) invited--;
-    for (; invited > 0; invited--) take(&team->done);
+    while (invited > 0 && try_take(&threads->start)) invited--;
+    for (; invited > 0; invited--) take(&threads->done);
 }
 
 static bool run_in_turn(job *work, size_t count, task_function task, void *context) {
@@ -151,39 +151,39 @@ static bool run_in_turn(job *work, size_t count, task_function task, void *conte
 
 bool ingot__parallel(job *work, size_t count, task_function task, void *context) {
     if (count <= 1 || ingot__thread_count(work) == 1) return run_in_turn(work, count, task, context);
-    if (!work->root->crew) work->root->crew = hire(work);
-    crew *team = work->root->crew;
-    if (!team) return false;
+    if (!work->root->thread_pool) work->root->thread_pool = make_thread_pool(work);
+    thread_pool *threads = work->root->thread_pool;
+    if (!threads) return false;
 
-    team->task = task;
-    team->context = context;
-    team->task_count = count;
-    atomic_store(&team->next_task, 0);
-    for (uint32_t i = 0; i < team->runner_count; i++) team->runners[i].failed_task = SIZE_MAX;
+    threads->task = task;
+    threads->context = context;
+    threads->task_count = count;
+    atomic_store(&threads->next_task, 0);
+    for (uint32_t i = 0; i < threads->runner_count; i++) threads->runners[i].failed_task = SIZE_MAX;
 
-    uint32_t runner_count = (uint32_t)MIN(count, (size_t)team->runner_count);
+    uint32_t runner_count = (uint32_t)MIN(count, (size_t)threads->runner_count);
     const ingot_scheduler *scheduler = &work->root->host.scheduler;
     work->in_task = true;
     if (scheduler->parallel_for) {
-        scheduler->parallel_for(scheduler->user, run_tasks, team, runner_count);
+        scheduler->parallel_for(scheduler->user, run_tasks, threads, runner_count);
     } else {
-        run_on_own_threads(team, runner_count);
+        run_on_own_threads(threads, runner_count);
     }
     work->in_task = false;
 
-    const runner *first = team->runners;
-    for (uint32_t i = 1; i < team->runner_count; i++) {
-        if (team->runners[i].failed_task < first->failed_task) first = &team->runners[i];
+    const runner *first = threads->runners;
+    for (uint32_t i = 1; i < threads->runner_count; i++) {
+        if (threads->runners[i].failed_task < first->failed_task) first = &threads->runners[i];
     }
-    if (first != team->runners) *work->error = first->own_error;
+    if (first != threads->runners) *work->error = first->own_error;
     return first->failed_task == SIZE_MAX;
 }
 
-void ingot__crew_dismiss(crew *team) {
-    if (!team || !team->has_tokens) return;
-    team->task = NULL;
-    for (uint32_t i = 0; i < team->started_count; i++) give(&team->start);
-    for (uint32_t i = 0; i < team->started_count; i++) ingot__os_thread_join(&team->runners[i + 1].thread);
-    ingot__os_semaphore_destroy(&team->start.sleepers);
-    ingot__os_semaphore_destroy(&team->done.sleepers);
+void ingot__thread_pool_stop(thread_pool *threads) {
+    if (!threads || !threads->has_tokens) return;
+    threads->task = NULL;
+    for (uint32_t i = 0; i < threads->started_count; i++) give(&threads->start);
+    for (uint32_t i = 0; i < threads->started_count; i++) ingot__os_thread_join(&threads->runners[i + 1].thread);
+    ingot__os_semaphore_destroy(&threads->start.sleepers);
+    ingot__os_semaphore_destroy(&threads->done.sleepers);
 }

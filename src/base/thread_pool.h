@@ -5,6 +5,6 @@
 #include "base/job.h"
 
 // Ends and joins the threads. NULL is fine.
-void ingot__crew_dismiss(struct crew *team);
+void ingot__thread_pool_stop(struct thread_pool *threads);
 
 #endif

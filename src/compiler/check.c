@@ -2,8 +2,8 @@
 #include "artifact/read.h"
 #include "compiler/identity.h"
 
-static ingot_artifact_state open_intact(ledger *book, artifact *file, const char *path) {
-    job *work = book->work;
+static ingot_artifact_state open_intact(dependency_log *inputs, artifact *file, const char *path) {
+    job *work = inputs->work;
     ingot_load_options plain = {.limits = {.memory = UINT64_MAX, .input_bytes = UINT64_MAX}};
     sources from;
     input opened;
@@ -30,46 +30,47 @@ static ingot_artifact_state open_intact(ledger *book, artifact *file, const char
 }
 
 // Each name is looked up as a URI would be, so a list from a stranger leads nowhere that a model could not.
-static bool read_dependencies(ledger *book, const section *names) {
+static bool read_dependencies(dependency_log *inputs, const section *names) {
     const char *name = (const char *)names->bytes, *end = name + names->entry.count * names->entry.record_size;
-    if (name < end && end[-1] != '\0') return ingot__refuse_malformed(book->work, "its dependencies do not end");
+    if (name < end && end[-1] != '\0') return ingot__refuse_malformed(inputs->work, "its dependencies do not end");
     for (; name < end; name += strlen(name) + 1) {
         unsigned kind = (unsigned)(*name - '0');
-        if (kind >= ORIGIN_COUNT) return ingot__refuse_malformed(book->work, "a dependency is of no known kind");
+        if (kind >= ORIGIN_COUNT) return ingot__refuse_malformed(inputs->work, "a dependency is of no known kind");
         input file;
-        const char *file_name = ingot__ledger_file_name(book, (origin_kind)kind, name + 1);
-        if (!file_name || ingot__ledger_open(book, &file, (origin_kind)kind, file_name) == LOOKUP_FAILED) return false;
+        const char *file_name = ingot__dependency_file_name(inputs, (origin_kind)kind, name + 1);
+        if (!file_name || ingot__dependency_open(inputs, &file, (origin_kind)kind, file_name) == LOOKUP_FAILED)
+            return false;
     }
     return true;
 }
 
-static bool is_up_to_date(ledger *book, const artifact *file) {
-    job *work = book->work;
+static bool is_up_to_date(dependency_log *inputs, const artifact *file) {
+    job *work = inputs->work;
     uint8_t digest[DIGEST_SIZE];
-    if (!ingot__settings_digest(book, digest)) return false;
+    if (!ingot__settings_digest(inputs, digest)) return false;
     if (memcmp(digest, file->header.settings, sizeof digest) != 0) {
         return FAIL(work, INGOT_ERROR_ALTERED, WHOLE_FILE, "the artifact was made with other options or another ingot");
     }
-    for (size_t kind = 0; kind < ORIGIN_COUNT; kind++) book->origins[kind].options.limits.memory = UINT64_MAX;
-    origin *base = &book->origins[ORIGIN_MODEL];
+    for (size_t kind = 0; kind < ORIGIN_COUNT; kind++) inputs->origins[kind].options.limits.memory = UINT64_MAX;
+    origin *base = &inputs->origins[ORIGIN_MODEL];
     input opened;
-    if (!ingot__input_open(work, &opened, &base->from, &base->options, book->source)) return false;
+    if (!ingot__input_open(work, &opened, &base->from, &base->options, inputs->source)) return false;
     ingot__input_close(&opened);
-    if (!read_dependencies(book, ingot__artifact_section(file, SECTION_DEPENDENCIES))) return false;
-    return ingot__sources_digest(book, digest) &&
+    if (!read_dependencies(inputs, ingot__artifact_section(file, SECTION_DEPENDENCIES))) return false;
+    return ingot__sources_digest(inputs, digest) &&
            (memcmp(digest, file->header.sources, sizeof digest) == 0 ||
             FAIL(work, INGOT_ERROR_ALTERED, WHOLE_FILE, "the source, or a file that it depends on, has changed"));
 }
 
-static ingot_artifact_state find_state(ledger *book, const char *path, ingot_identity *identity) {
+static ingot_artifact_state find_state(dependency_log *inputs, const char *path, ingot_identity *identity) {
     if (!path) {
-        ingot__error_set(book->work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
+        ingot__error_set(inputs->work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
         return INGOT_ARTIFACT_UNREADABLE;
     }
     artifact file;
-    ingot_artifact_state state = open_intact(book, &file, path);
+    ingot_artifact_state state = open_intact(inputs, &file, path);
     if (state != INGOT_ARTIFACT_CURRENT) return state;
-    if (!is_up_to_date(book, &file)) return INGOT_ARTIFACT_STALE;
+    if (!is_up_to_date(inputs, &file)) return INGOT_ARTIFACT_STALE;
     if (identity) *identity = ingot__identity_of(&file.header);
     return state;
 }
@@ -78,11 +79,11 @@ ingot_artifact_state ingot_check_artifact(const char *artifact_path, const char 
                                           const ingot_compile_options *options, ingot_identity *identity,
                                           ingot_error *error) {
     job_root root;
-    ledger book;
+    dependency_log inputs;
     ingot_artifact_state state = INGOT_ARTIFACT_UNREADABLE;
-    if (ingot__ledger_start(&book, &root, source, options, error)) {
-        state = find_state(&book, artifact_path, identity);
+    if (ingot__dependency_log_start(&inputs, &root, source, options, error)) {
+        state = find_state(&inputs, artifact_path, identity);
     }
-    ingot__job_finish(book.work);
+    ingot__job_finish(inputs.work);
     return state;
 }

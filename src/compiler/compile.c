@@ -16,41 +16,41 @@ static bool check_options(job *work, const ingot_compile_options *options, ingot
                 "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
 }
 
-static void limit_memory(const ledger *book) {
-    uint64_t allowance = saturating_multiply(book->input_size, DEFAULT_MEMORY_PER_INPUT_BYTE);
-    uint64_t given = book->given.limits.memory;
-    book->work->root->heap.limit = given ? given : saturating_add(DEFAULT_MEMORY_LIMIT, allowance);
+static void limit_memory(const dependency_log *inputs) {
+    uint64_t allowance = saturating_multiply(inputs->input_size, DEFAULT_MEMORY_PER_INPUT_BYTE);
+    uint64_t given = inputs->given.limits.memory;
+    inputs->work->root->heap.limit = given ? given : saturating_add(DEFAULT_MEMORY_LIMIT, allowance);
 }
 
 // `model` is a copy, and what changes in it is copied in turn.
-static bool process(ledger *book, ingot_model *model) {
-    job *work = book->work;
-    if (book->options.deny_warnings && model->report.warning_count) {
+static bool process(dependency_log *inputs, ingot_model *model) {
+    job *work = inputs->work;
+    if (inputs->options.deny_warnings && model->report.warning_count) {
         const ingot_report_entry *first = model->report.entries;
         return FAIL(work, INGOT_ERROR_STRICT, AT_POINTER(first->subject), "refused by --deny-warnings. %s: %s",
                     first->code, first->message);
     }
-    if (!ingot__apply_material_files(book, model)) return false;
-    limit_memory(book);
+    if (!ingot__apply_material_files(inputs, model)) return false;
+    limit_memory(inputs);
 #if INGOT_HAVE_MESHOPT
-    if (!ingot__optimize_model(work, model, &book->options)) return false;
+    if (!ingot__optimize_model(work, model, &inputs->options)) return false;
 #endif
     // What is written must open, also under these limits.
-    ingot_limits limits = ingot__limits_with_defaults(&book->given.limits);
+    ingot_limits limits = ingot__limits_with_defaults(&inputs->given.limits);
     return ingot__job_stage(work, "verify") && ingot__check_invariants(work, model) &&
            ingot__check_model_limits(work, model, &limits);
 }
 
-static bool write_out(ledger *book, const ingot_model *model, ingot_sink sink, ingot_identity *identity) {
-    job *work = book->work;
-    artifact_request request = {model, book->names.items, book->names.count, book->options.output_bytes};
+static bool write_out(dependency_log *inputs, const ingot_model *model, ingot_sink sink, ingot_identity *identity) {
+    job *work = inputs->work;
+    artifact_request request = {model, inputs->names.items, inputs->names.count, inputs->options.output_bytes};
     size_t size;
     uint8_t *bytes = ingot__job_stage(work, "write") ? ingot__write_artifact(work, &request, &size) : NULL;
     if (!bytes) return false;
 
     artifact_header header;
     memcpy(&header, bytes, sizeof header);
-    if (!ingot__sources_digest(book, header.sources) || !ingot__settings_digest(book, header.settings) ||
+    if (!ingot__sources_digest(inputs, header.sources) || !ingot__settings_digest(inputs, header.settings) ||
         !ingot__finish_identity(work, &header, bytes)) {
         return false;
     }
@@ -65,20 +65,21 @@ static bool write_out(ledger *book, const ingot_model *model, ingot_sink sink, i
 bool ingot_compile_file(const char *path, const ingot_compile_options *options, ingot_sink sink,
                         ingot_identity *identity, ingot_error *error) {
     job_root root;
-    ledger book;
+    dependency_log inputs;
     const ingot_model *loaded = NULL;
-    if (ingot__ledger_start(&book, &root, path, options, error) && check_options(book.work, &book.options, sink)) {
+    if (ingot__dependency_log_start(&inputs, &root, path, options, error) &&
+        check_options(inputs.work, &inputs.options, sink)) {
         ingot_error load_error;
-        loaded = ingot_load_file(path, &book.origins[ORIGIN_MODEL].options, &load_error);
-        if (!loaded) *book.work->error = load_error;
+        loaded = ingot_load_file(path, &inputs.origins[ORIGIN_MODEL].options, &load_error);
+        if (!loaded) *inputs.work->error = load_error;
     }
-    bool done = loaded && !book.failed;
+    bool done = loaded && !inputs.failed;
     if (done) {
         ingot_model model = *loaded;
-        done = process(&book, &model) && write_out(&book, &model, sink, identity);
-        if (done && book.options.report.seen) book.options.report.seen(book.options.report.user, &model.report);
+        done = process(&inputs, &model) && write_out(&inputs, &model, sink, identity);
+        if (done && inputs.options.report.seen) inputs.options.report.seen(inputs.options.report.user, &model.report);
     }
-    ingot__job_finish(book.work);
+    ingot__job_finish(inputs.work);
     ingot_free(loaded);
     return done;
 }

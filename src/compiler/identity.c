@@ -19,21 +19,21 @@ enum {
     PROCESSING_VERSION = 1
 };
 
-static void add_bytes(ledger *book, list *bytes, const void *data, size_t size) {
-    if (book->failed || !ingot__list_reserve(&book->work->scratch, bytes, bytes->count + size, 1)) {
-        book->failed = true;
+static void add_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
+    if (inputs->failed || !ingot__list_reserve(&inputs->work->scratch, bytes, bytes->count + size, 1)) {
+        inputs->failed = true;
         return;
     }
     memcpy((uint8_t *)bytes->items + bytes->count, data, size);
     bytes->count += size;
 }
 
-static void add_text(ledger *book, list *bytes, const char *text) {
-    add_bytes(book, bytes, text, strlen(text) + 1);
+static void add_text(dependency_log *inputs, list *bytes, const char *text) {
+    add_bytes(inputs, bytes, text, strlen(text) + 1);
 }
 
 // The way from `folder` to `path`, terminated. Both are as ingot__path_join leaves them.
-static void add_relative_path(ledger *book, list *bytes, const char *folder, const char *path) {
+static void add_relative_path(dependency_log *inputs, list *bytes, const char *folder, const char *path) {
     while (*folder) {
         size_t length = strcspn(folder, "/");
         if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/')) break;
@@ -41,18 +41,18 @@ static void add_relative_path(ledger *book, list *bytes, const char *folder, con
         path += length + (path[length] == '/');
     }
     while (*folder) {
-        add_bytes(book, bytes, "../", 3);
+        add_bytes(inputs, bytes, "../", 3);
         folder += strcspn(folder, "/");
         folder += *folder == '/';
     }
-    add_text(book, bytes, path);
+    add_text(inputs, bytes, path);
 }
 
 // Spelled as the paths are that an observer sees.
 static const char *real_folder(const origin *base, const char *folder) {
     char real[PATH_CAPACITY];
     bool is_real = !base->options.files.open && ingot__os_real_path(real, *folder ? folder : ".") == OS_OK;
-    return ingot__path_join(&base->book->work->scratch, is_real ? real : folder, "");
+    return ingot__path_join(&base->inputs->work->scratch, is_real ? real : folder, "");
 }
 
 // The same before and after the folder has been made.
@@ -72,123 +72,125 @@ static const char *future_folder(job *work, const char *folder) {
 
 // The source's name, and a digest of the way to it from the materials' folder: no other model has that, and it stays
 // when the model is edited or the project moves.
-static bool make_model_tag(ledger *book) {
-    job *work = book->work;
-    const origin *base = &book->origins[ORIGIN_MODEL];
-    const char *slash = strrchr(book->source, '/'), *name = slash ? slash + 1 : book->source, *dot = strrchr(name, '.');
-    const char *materials = future_folder(work, book->options.materials), *folder = real_folder(base, base->folder);
+static bool make_model_tag(dependency_log *inputs) {
+    job *work = inputs->work;
+    const origin *base = &inputs->origins[ORIGIN_MODEL];
+    const char *slash = strrchr(inputs->source, '/'), *name = slash ? slash + 1 : inputs->source,
+               *dot = strrchr(name, '.');
+    const char *materials = future_folder(work, inputs->options.materials), *folder = real_folder(base, base->folder);
     const char *source = folder ? ingot__path_join(&work->scratch, folder, name) : NULL;
     char *tag = NEW(&work->scratch, char, NAME_CAPACITY);
     if (!materials || !source || !tag) return false;
     list way = {0};
     uint8_t digest[DIGEST_SIZE];
-    add_relative_path(book, &way, base->options.files.open ? "" : materials, source);
-    if (book->failed || !ingot__sha256(work, digest, way.items, way.count) ||
+    add_relative_path(inputs, &way, base->options.files.open ? "" : materials, source);
+    if (inputs->failed || !ingot__sha256(work, digest, way.items, way.count) ||
         !ingot__material_stem(work, tag, name, dot ? (size_t)(dot - name) : strlen(name))) {
         return false;
     }
     size_t length = strlen(tag);
     (void)snprintf(tag + length, NAME_CAPACITY - length, "~%016" PRIx64, load_u64(digest));
-    book->model_tag = tag;
+    inputs->model_tag = tag;
     return true;
 }
 
-const char *ingot__ledger_file_name(ledger *book, origin_kind kind, const char *name) {
-    if (kind != ORIGIN_MATERIALS || *name != '~' || !book->options.materials) return name;
-    if (!book->model_tag && !make_model_tag(book)) return NULL;
-    size_t size = strlen(book->model_tag) + strlen(name) + 1;
-    char *file_name = NEW(&book->work->scratch, char, size);
-    if (file_name) (void)snprintf(file_name, size, "%s%s", book->model_tag, name);
+const char *ingot__dependency_file_name(dependency_log *inputs, origin_kind kind, const char *name) {
+    if (kind != ORIGIN_MATERIALS || *name != '~' || !inputs->options.materials) return name;
+    if (!inputs->model_tag && !make_model_tag(inputs)) return NULL;
+    size_t size = strlen(inputs->model_tag) + strlen(name) + 1;
+    char *file_name = NEW(&inputs->work->scratch, char, size);
+    if (file_name) (void)snprintf(file_name, size, "%s%s", inputs->model_tag, name);
     return file_name;
 }
 
-static void drop_model_tag(ledger *book, size_t start) {
-    char *name = (char *)book->names.items + start;
-    size_t length = strlen(book->model_tag);
-    if (strncmp(name, book->model_tag, length) != 0 || name[length] != '~') return;
-    book->names.count -= length;
-    memmove(name, name + length, book->names.count - start);
+static void drop_model_tag(dependency_log *inputs, size_t start) {
+    char *name = (char *)inputs->names.items + start;
+    size_t length = strlen(inputs->model_tag);
+    if (strncmp(name, inputs->model_tag, length) != 0 || name[length] != '~') return;
+    inputs->names.count -= length;
+    memmove(name, name + length, inputs->names.count - start);
 }
 
-// Returns whether the file is new to the ledger.
+// Returns whether the file is new to the log.
 static bool enter_name(origin *base, const char *path) {
-    ledger *book = base->book;
+    dependency_log *inputs = base->inputs;
     if (!base->real_folder) base->real_folder = real_folder(base, base->folder);
-    if (!base->real_folder) book->failed = true;
-    size_t start = book->names.count;
-    add_bytes(book, &book->names, &(char){(char)('0' + (base - book->origins))}, 1);
-    if (!book->failed) add_relative_path(book, &book->names, base->real_folder, path);
-    if (book->failed) return false;
-    if (base == &book->origins[ORIGIN_MATERIALS] && book->model_tag) drop_model_tag(book, start + 1);
+    if (!base->real_folder) inputs->failed = true;
+    size_t start = inputs->names.count;
+    add_bytes(inputs, &inputs->names, &(char){(char)('0' + (base - inputs->origins))}, 1);
+    if (!inputs->failed) add_relative_path(inputs, &inputs->names, base->real_folder, path);
+    if (inputs->failed) return false;
+    if (base == &inputs->origins[ORIGIN_MATERIALS] && inputs->model_tag) drop_model_tag(inputs, start + 1);
 
-    const char *name = (const char *)book->names.items + start;
-    uint32_t *entry = ingot__table_entry(&book->work->scratch, &book->known, name, book->names.count - start);
-    if (!entry) book->failed = true;
+    const char *name = (const char *)inputs->names.items + start;
+    uint32_t *entry = ingot__table_entry(&inputs->work->scratch, &inputs->known, name, inputs->names.count - start);
+    if (!entry) inputs->failed = true;
     if (!entry || *entry != INGOT_NONE) {
-        book->names.count = start;
+        inputs->names.count = start;
         return false;
     }
     *entry = 0;
-    add_text(book, &book->contents, name);
+    add_text(inputs, &inputs->contents, name);
     return true;
 }
 
 static void enter_file(void *user, const char *path, const void *data, size_t size) {
     origin *base = user;
-    ledger *book = base->book;
+    dependency_log *inputs = base->inputs;
     // The first is the source itself, whose name plays no part.
-    if (book->contents.count && !enter_name(base, path)) return;
+    if (inputs->contents.count && !enter_name(base, path)) return;
     uint8_t digest[DIGEST_SIZE] = {0};
-    if (data && !ingot__sha256(book->work, digest, data, size)) book->failed = true;
-    add_bytes(book, &book->contents, digest, sizeof digest);
-    book->input_size += size;
-    if (book->given.observer.seen) book->given.observer.seen(book->given.observer.user, path, data, size);
+    if (data && !ingot__sha256(inputs->work, digest, data, size)) inputs->failed = true;
+    add_bytes(inputs, &inputs->contents, digest, sizeof digest);
+    inputs->input_size += size;
+    if (inputs->given.observer.seen) inputs->given.observer.seen(inputs->given.observer.user, path, data, size);
 }
 
-bool ingot__ledger_start(ledger *book, job_root *root, const char *source, const ingot_compile_options *options,
-                         ingot_error *error) {
-    *book = (ledger){.source = source, .options = options ? *options : (ingot_compile_options){0}};
-    if (book->options.load) book->given = *book->options.load;
-    book->work = ingot__job_start(root, &book->given.host, error);
-    if (!source) return FAIL(book->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
+bool ingot__dependency_log_start(dependency_log *inputs, job_root *root, const char *source,
+                                 const ingot_compile_options *options, ingot_error *error) {
+    *inputs = (dependency_log){.source = source, .options = options ? *options : (ingot_compile_options){0}};
+    if (inputs->options.load) inputs->given = *inputs->options.load;
+    inputs->work = ingot__job_start(root, &inputs->given.host, error);
+    if (!source) return FAIL(inputs->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
 
-    const char *folders[ORIGIN_COUNT] = {ingot__path_folder(&book->work->scratch, source), book->options.materials,
-                                         book->options.shared_materials};
+    const char *folders[ORIGIN_COUNT] = {ingot__path_folder(&inputs->work->scratch, source), inputs->options.materials,
+                                         inputs->options.shared_materials};
     for (size_t kind = 0; kind < ORIGIN_COUNT; kind++) {
-        origin *base = &book->origins[kind];
-        *base = (origin){.book = book, .folder = folders[kind], .options.limits.memory = book->given.limits.memory};
-        if (kind == ORIGIN_MODEL) base->options = book->given;
+        origin *base = &inputs->origins[kind];
+        *base =
+            (origin){.inputs = inputs, .folder = folders[kind], .options.limits.memory = inputs->given.limits.memory};
+        if (kind == ORIGIN_MODEL) base->options = inputs->given;
         base->options.observer = (ingot_file_observer){enter_file, base};
         base->from = (sources){.options = &base->options, .folder = base->folder};
     }
     return folders[ORIGIN_MODEL] != NULL;
 }
 
-lookup ingot__ledger_open(ledger *book, input *file, origin_kind kind, const char *name) {
-    lookup outcome = ingot__input_open_related(book->work, file, &book->origins[kind].from, name, WHOLE_FILE);
+lookup ingot__dependency_open(dependency_log *inputs, input *file, origin_kind kind, const char *name) {
+    lookup outcome = ingot__input_open_related(inputs->work, file, &inputs->origins[kind].from, name, WHOLE_FILE);
     ingot__input_close(file);
     return outcome;
 }
 
-bool ingot__sources_digest(ledger *book, uint8_t digest[DIGEST_SIZE]) {
-    return !book->failed && ingot__sha256(book->work, digest, book->contents.items, book->contents.count);
+bool ingot__sources_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]) {
+    return !inputs->failed && ingot__sha256(inputs->work, digest, inputs->contents.items, inputs->contents.count);
 }
 
-static void add_build(ledger *book, list *bytes) {
+static void add_build(dependency_log *inputs, list *bytes) {
     uint32_t versions[] = {FORMAT_VERSION, PROCESSING_VERSION, MESHOPTIMIZER_VERSION};
-    add_bytes(book, bytes, versions, sizeof versions);
-    add_text(book, bytes, INGOT_VERSION);
+    add_bytes(inputs, bytes, versions, sizeof versions);
+    add_text(inputs, bytes, INGOT_VERSION);
     const ingot_extension_info *extension;
     for (uint32_t i = 0; (extension = ingot_extension_at(i)); i++) {
-        if (extension->claimed) add_text(book, bytes, extension->name);
+        if (extension->claimed) add_text(inputs, bytes, extension->name);
     }
-    add_text(book, bytes, "");
+    add_text(inputs, bytes, "");
 }
 
 // All that can change the artifact or refuse it, whichever machine compiles it.
-static void add_options(ledger *book, list *bytes) {
-    const ingot_load_options *load = &book->given;
-    const ingot_compile_options *own = &book->options;
+static void add_options(dependency_log *inputs, list *bytes) {
+    const ingot_load_options *load = &inputs->given;
+    const ingot_compile_options *own = &inputs->options;
     const ingot_space *space = &load->space;
     // clang-format off
     uint64_t numbers[] = {
@@ -203,24 +205,24 @@ static void add_options(ledger *book, list *bytes) {
                       load->crease_angle_is_set ? load->crease_angle : 0};
     ingot_limits limits = ingot__limits_with_defaults(&load->limits);
     limits.memory = 0;
-    add_bytes(book, bytes, numbers, sizeof numbers);
-    add_bytes(book, bytes, reals, sizeof reals);
-    add_bytes(book, bytes, &limits, sizeof limits);
+    add_bytes(inputs, bytes, numbers, sizeof numbers);
+    add_bytes(inputs, bytes, reals, sizeof reals);
+    add_bytes(inputs, bytes, &limits, sizeof limits);
     for (uint32_t i = 0; load->claimed_extensions && i < load->claimed_extension_count; i++) {
-        add_text(book, bytes, load->claimed_extensions[i] ? load->claimed_extensions[i] : "");
+        add_text(inputs, bytes, load->claimed_extensions[i] ? load->claimed_extensions[i] : "");
     }
 }
 
-bool ingot__settings_digest(ledger *book, uint8_t digest[DIGEST_SIZE]) {
-    const origin *base = &book->origins[ORIGIN_MODEL];
+bool ingot__settings_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]) {
+    const origin *base = &inputs->origins[ORIGIN_MODEL];
     const char *folder = real_folder(base, base->folder);
-    const char *root = folder && book->given.root ? real_folder(base, book->given.root) : folder;
+    const char *root = folder && inputs->given.root ? real_folder(base, inputs->given.root) : folder;
     if (!root) return false;
     list bytes = {0};
-    add_build(book, &bytes);
-    add_options(book, &bytes);
-    add_relative_path(book, &bytes, folder, root);
-    return !book->failed && ingot__sha256(book->work, digest, bytes.items, bytes.count);
+    add_build(inputs, &bytes);
+    add_options(inputs, &bytes);
+    add_relative_path(inputs, &bytes, folder, root);
+    return !inputs->failed && ingot__sha256(inputs->work, digest, bytes.items, bytes.count);
 }
 
 bool ingot__finish_identity(job *work, artifact_header *header, const uint8_t *bytes) {

@@ -17,14 +17,14 @@ typedef enum origin_kind {
 } origin_kind;
 
 typedef struct origin {
-    struct ledger *book;
+    struct dependency_log *inputs;
     const char *folder, *real_folder;
-    ingot_load_options options;  // Every file opened with these is entered in the ledger.
+    ingot_load_options options;  // Every file opened with these is entered in the log.
     sources from;
 } origin;
 
 // It must stay where it is.
-typedef struct ledger {
+typedef struct dependency_log {
     job *work;
     const char *source;
     ingot_compile_options options;
@@ -36,21 +36,21 @@ typedef struct ledger {
     const char *model_tag;  // What the files of its unnamed materials start with. Found when first needed.
     uint64_t input_size;
     bool failed;  // An observer cannot fail a load, so ingot__sources_digest does.
-} ledger;
+} dependency_log;
 
 // Starts the job as well, which must be finished whatever the result. `options` may be NULL.
-bool ingot__ledger_start(ledger *book, job_root *root, const char *source, const ingot_compile_options *options,
-                         ingot_error *error);
+bool ingot__dependency_log_start(dependency_log *inputs, job_root *root, const char *source,
+                                 const ingot_compile_options *options, ingot_error *error);
 
 // The file that a dependency's name stands for; NULL on failure. A material file whose name starts with "~" belongs to
 // this model alone, and has the model's tag in front. The artifact lists it without, as the tag depends on a place.
-const char *ingot__ledger_file_name(ledger *book, origin_kind kind, const char *name);
+const char *ingot__dependency_file_name(dependency_log *inputs, origin_kind kind, const char *name);
 
 // Opens a file of one origin, which then has file->bytes.
-lookup ingot__ledger_open(ledger *book, input *file, origin_kind kind, const char *name);
+lookup ingot__dependency_open(dependency_log *inputs, input *file, origin_kind kind, const char *name);
 
-bool ingot__settings_digest(ledger *book, uint8_t digest[DIGEST_SIZE]);
-bool ingot__sources_digest(ledger *book, uint8_t digest[DIGEST_SIZE]);
+bool ingot__settings_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]);
+bool ingot__sources_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]);
 // Sets the header's `output` from the file's bytes, and its `digest` from the other three.
 bool ingot__finish_identity(job *work, artifact_header *header, const uint8_t *bytes);
 

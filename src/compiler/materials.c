@@ -12,14 +12,14 @@
 #include "model/report/report_builder.h"
 
 typedef struct material_files {
-    ledger *book;
+    dependency_log *inputs;
     float unit_scale;
     table uses;  // How many materials have had each stem, in lower case.
 } material_files;
 
 // An unnamed material's is only the end of the name: see ingot__ledger_file_name.
 static bool name_own_file(material_files *files, char file_name[NAME_CAPACITY], const char *name, uint32_t index) {
-    job *work = files->book->work;
+    job *work = files->inputs->work;
     if (!*name) {
         (void)snprintf(file_name, NAME_CAPACITY, "~material%" PRIu32 ".json", index);
         return true;
@@ -39,8 +39,8 @@ static bool name_own_file(material_files *files, char file_name[NAME_CAPACITY], 
 }
 
 static bool write_if_absent(const material_files *files, const ingot_material *material, const char *file_name) {
-    job *work = files->book->work;
-    const char *path = ingot__path_join(&work->scratch, files->book->options.materials, file_name);
+    job *work = files->inputs->work;
+    const char *path = ingot__path_join(&work->scratch, files->inputs->options.materials, file_name);
     if (!path) return false;
     write_status status = ingot__os_probe(path);
     if (status == WRITE_EXISTS || status == WRITE_NOT_REGULAR) return true;
@@ -59,10 +59,10 @@ static bool write_if_absent(const material_files *files, const ingot_material *m
 
 static bool read_file(const material_files *files, ingot_material *material, origin_kind kind, const char *file_name,
                       place where) {
-    job *work = files->book->work;
-    const char *folder = files->book->origins[kind].folder;
+    job *work = files->inputs->work;
+    const char *folder = files->inputs->origins[kind].folder;
     input file;
-    lookup outcome = ingot__ledger_open(files->book, &file, kind, file_name);
+    lookup outcome = ingot__dependency_open(files->inputs, &file, kind, file_name);
     if (outcome == LOOKUP_FAILED) return false;
     if (outcome == LOOKUP_OUTSIDE_ROOT) {
         return FAIL(work, INGOT_ERROR_PATH, where, "the material file \"%.200s\" leads outside \"%.300s\"", file_name,
@@ -80,8 +80,8 @@ static bool read_file(const material_files *files, ingot_material *material, ori
 }
 
 static bool apply_shared(const material_files *files, ingot_material *material, place where) {
-    job *work = files->book->work;
-    if (!files->book->options.shared_materials) {
+    job *work = files->inputs->work;
+    if (!files->inputs->options.shared_materials) {
         return FAIL(work, INGOT_ERROR_FILE, where,
                     "\"%.200s\" names a shared material; give their folder with --shared-materials", material->name);
     }
@@ -98,15 +98,15 @@ static bool apply_shared(const material_files *files, ingot_material *material, 
 static bool apply_own(material_files *files, ingot_material *material, uint32_t index, place where) {
     char name[NAME_CAPACITY];
     if (!name_own_file(files, name, material->name, index)) return false;
-    const char *file_name = ingot__ledger_file_name(files->book, ORIGIN_MATERIALS, name);
+    const char *file_name = ingot__dependency_file_name(files->inputs, ORIGIN_MATERIALS, name);
     return file_name && write_if_absent(files, material, file_name) &&
            read_file(files, material, ORIGIN_MATERIALS, file_name, where);
 }
 
 // A source that is an artifact may have the entry already.
-static bool add_to_report(findings *found, ingot_report *report) {
+static bool add_to_report(report_builder *found, ingot_report *report) {
     ingot_report added;
-    if (!ingot__findings_publish(found, &added, false)) return false;
+    if (!ingot__report_publish(found, &added, false)) return false;
     if (added.entry_count == 0 || ingot_report_find(report, added.entries->code)) return true;
     ingot_report_entry *entries = NEW(&found->work->result, ingot_report_entry, report->entry_count + 1ULL);
     if (!entries) return false;
@@ -116,19 +116,20 @@ static bool add_to_report(findings *found, ingot_report *report) {
     return true;
 }
 
-bool ingot__apply_material_files(ledger *book, ingot_model *model) {
-    if (!book->options.materials && !book->options.shared_materials) return true;
-    ingot_material *materials = NEW_COPY(&book->work->result, ingot_material, model->materials, model->material_count);
-    if (!materials || !ingot__job_stage(book->work, "materials")) return false;
+bool ingot__apply_material_files(dependency_log *inputs, ingot_model *model) {
+    if (!inputs->options.materials && !inputs->options.shared_materials) return true;
+    ingot_material *materials =
+        NEW_COPY(&inputs->work->result, ingot_material, model->materials, model->material_count);
+    if (!materials || !ingot__job_stage(inputs->work, "materials")) return false;
     const ingot_material *authored = model->materials;
     model->materials = materials;
-    findings found = {.work = book->work};
-    material_files files = {book, model->space.unit_scale, {0}};
+    report_builder found = {.work = inputs->work};
+    material_files files = {inputs, model->space.unit_scale, {0}};
     for (uint32_t i = 0; i < model->material_count; i++) {
         place where = AT("/materials/#", i);
         if (materials[i].name[0] == '/') {
             if (!apply_shared(&files, &materials[i], where)) return false;
-        } else if (book->options.materials && i != model->default_material) {
+        } else if (inputs->options.materials && i != model->default_material) {
             if (!apply_own(&files, &materials[i], i, where)) return false;
         }
         if (ingot__material_values_differ(&materials[i], &authored[i])) {

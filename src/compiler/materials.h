@@ -6,7 +6,7 @@
 
 // Writes the files that are absent, and gives the model new materials from all of them. Without a folder in the
 // options it does nothing.
-bool ingot__apply_material_files(ledger *book, ingot_model *model);
+bool ingot__apply_material_files(dependency_log *inputs, ingot_model *model);
 
 // A file's lengths are in the source's units, so that it serves any `unit_scale`.
 bool ingot__write_material(const ingot_material *material, float unit_scale, ingot_sink sink, ingot_error *error);

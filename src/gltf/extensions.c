@@ -84,7 +84,7 @@ static bool is_claimed(const ingot_load_options *options, const char *name) {
 }
 
 typedef struct declarations {
-    findings *found;
+    report_builder *report;
     const ingot_load_options *options;
     table known;
     list names;
@@ -92,33 +92,33 @@ typedef struct declarations {
 
 // Adds an extension to those in use. `undeclared` says that extensionsUsed has been read to its end.
 static bool use(declarations *all, const char *name, place where, bool undeclared) {
-    findings *found = all->found;
-    uint32_t *known = ingot__table_entry(&found->work->scratch, &all->known, name, strlen(name));
+    report_builder *report = all->report;
+    uint32_t *known = ingot__table_entry(&report->work->scratch, &all->known, name, strlen(name));
     if (!known) return false;
     if (*known != INGOT_NONE) {
-        if (!undeclared) NOTE(found, REPORT_DUPLICATE_ENTRY, where, .detail = name);
+        if (!undeclared) NOTE(report, REPORT_DUPLICATE_ENTRY, where, .detail = name);
         return true;
     }
     *known = 1;
-    if (undeclared) NOTE(found, REPORT_EXTENSION_UNDECLARED, where, .detail = name);
+    if (undeclared) NOTE(report, REPORT_EXTENSION_UNDECLARED, where, .detail = name);
     if (!is_claimed(all->options, name)) {
         const ingot_extension_info *info = ingot_find_extension(name);
-        ingot__note_that(found, FINDING(REPORT_EXTENSION_UNSUPPORTED, where, .detail = name),
+        ingot__note_that(report, FINDING(REPORT_EXTENSION_UNSUPPORTED, where, .detail = name),
                          "%.200s is not implemented in this build. %s", name, info ? info->note : "Its JSON is kept.");
     }
-    const char **added = APPEND(&found->work->result, &all->names, const char *);
+    const char **added = APPEND(&report->work->result, &all->names, const char *);
     if (added) *added = name;
     return added != NULL;
 }
 
-bool ingot__check_extensions(findings *found, document *doc, const ingot_load_options *options) {
+bool ingot__check_extensions(report_builder *report, document *doc, const ingot_load_options *options) {
     const string_list *required = &doc->extensions_required;
     for (uint32_t i = 0; i < required->count; i++) {
         if (!is_claimed(options, required->at[i])) {
-            return ingot__refuse_extension(found->work, required->at[i], AT("/extensionsRequired/#", i));
+            return ingot__refuse_extension(report->work, required->at[i], AT("/extensionsRequired/#", i));
         }
     }
-    declarations all = {.found = found, .options = options};
+    declarations all = {.report = report, .options = options};
     bool succeeded = true;
     for (uint32_t i = 0; succeeded && i < doc->extensions_used.count; i++) {
         succeeded = use(&all, doc->extensions_used.at[i], AT("/extensionsUsed/#", i), false);
@@ -137,7 +137,7 @@ bool ingot__check_extensions(findings *found, document *doc, const ingot_load_op
 
     const char *quantization = REGISTRY[ID_KHR_mesh_quantization].info.name;
     if (lists(&doc->extensions_used, quantization) && !lists(required, quantization)) {
-        NOTE(found, REPORT_EXTENSION_UNDECLARED, AT_POINTER("/extensionsRequired"), .detail = quantization);
+        NOTE(report, REPORT_EXTENSION_UNDECLARED, AT_POINTER("/extensionsRequired"), .detail = quantization);
     }
     return succeeded;
 }

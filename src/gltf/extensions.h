@@ -26,6 +26,6 @@ bool ingot__document_uses(const document *doc, extension_id id);
 bool ingot__refuse_extension(job *work, const char *name, place where);
 
 // Refuses what is required and not claimed, and notes what is unsupported or undeclared.
-bool ingot__check_extensions(findings *found, document *doc, const ingot_load_options *options);
+bool ingot__check_extensions(report_builder *report, document *doc, const ingot_load_options *options);
 
 #endif

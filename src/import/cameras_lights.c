@@ -6,45 +6,45 @@
 #define UP ((ingot_vec3){0, 1, 0})
 
 // Replaces a value that breaks its rule. No rule holds for NaN.
-static void require(findings *found, float *value, bool is_valid, float fallback, place where) {
+static void require(report_builder *report, float *value, bool is_valid, float fallback, place where) {
     if (is_valid) return;
-    NOTE(found, REPORT_VALUE_OUT_OF_RANGE, where);
+    NOTE(report, REPORT_VALUE_OUT_OF_RANGE, where);
     *value = fallback;
 }
 
 // For the properties whose absence the model spells as zero.
-static void require_if_present(findings *found, float *value, bool is_valid, place where) {
+static void require_if_present(report_builder *report, float *value, bool is_valid, place where) {
     if (!is_finite(*value)) {
         *value = 0;
     } else {
-        require(found, value, is_valid, 0, where);
+        require(report, value, is_valid, 0, where);
     }
 }
 
-static void check_perspective(findings *found, ingot_camera *camera, uint32_t index) {
-    require(found, &camera->yfov, camera->yfov > 0, 1, AT("/cameras/#/perspective/yfov", index));
-    require(found, &camera->znear, camera->znear > 0, 0.01F, AT("/cameras/#/perspective/znear", index));
-    require_if_present(found, &camera->zfar, camera->zfar > camera->znear, AT("/cameras/#/perspective/zfar", index));
-    require_if_present(found, &camera->aspect_ratio, camera->aspect_ratio > 0,
+static void check_perspective(report_builder *report, ingot_camera *camera, uint32_t index) {
+    require(report, &camera->yfov, camera->yfov > 0, 1, AT("/cameras/#/perspective/yfov", index));
+    require(report, &camera->znear, camera->znear > 0, 0.01F, AT("/cameras/#/perspective/znear", index));
+    require_if_present(report, &camera->zfar, camera->zfar > camera->znear, AT("/cameras/#/perspective/zfar", index));
+    require_if_present(report, &camera->aspect_ratio, camera->aspect_ratio > 0,
                        AT("/cameras/#/perspective/aspectRatio", index));
     camera->xmag = camera->ymag = 0;
 }
 
-static void check_orthographic(findings *found, ingot_camera *camera, uint32_t index) {
-    require(found, &camera->xmag, fabsf(camera->xmag) > 0, 1, AT("/cameras/#/orthographic/xmag", index));
-    require(found, &camera->ymag, fabsf(camera->ymag) > 0, 1, AT("/cameras/#/orthographic/ymag", index));
-    require(found, &camera->znear, camera->znear >= 0 && camera->znear < FLT_MAX / 4, 0,
+static void check_orthographic(report_builder *report, ingot_camera *camera, uint32_t index) {
+    require(report, &camera->xmag, fabsf(camera->xmag) > 0, 1, AT("/cameras/#/orthographic/xmag", index));
+    require(report, &camera->ymag, fabsf(camera->ymag) > 0, 1, AT("/cameras/#/orthographic/ymag", index));
+    require(report, &camera->znear, camera->znear >= 0 && camera->znear < FLT_MAX / 4, 0,
             AT("/cameras/#/orthographic/znear", index));
-    require(found, &camera->zfar, camera->zfar > camera->znear, 2 * camera->znear + 1000,
+    require(report, &camera->zfar, camera->zfar > camera->znear, 2 * camera->znear + 1000,
             AT("/cameras/#/orthographic/zfar", index));
     camera->yfov = camera->aspect_ratio = 0;
 }
 
-static bool import_camera(findings *found, ingot_camera *camera, const doc_camera *source, uint32_t index) {
+static bool import_camera(report_builder *report, ingot_camera *camera, const doc_camera *source, uint32_t index) {
     bool is_perspective =
         source->perspective && (!source->orthographic || source->type != INGOT_PROJECTION_ORTHOGRAPHIC);
     if (!is_perspective && !source->orthographic) {
-        return FAIL(found->work, INGOT_ERROR_INVALID, AT("/cameras/#", index),
+        return FAIL(report->work, INGOT_ERROR_INVALID, AT("/cameras/#", index),
                     "the camera has neither \"perspective\" nor \"orthographic\"");
     }
     *camera = is_perspective ? *source->perspective : *source->orthographic;
@@ -55,9 +55,9 @@ static bool import_camera(findings *found, ingot_camera *camera, const doc_camer
     camera->forward = FORWARD;
     camera->up = UP;
     if ((source->perspective && source->orthographic) || source->type != (uint32_t)camera->projection) {
-        NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/cameras/#/type", index));
+        NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/cameras/#/type", index));
     }
-    (is_perspective ? check_perspective : check_orthographic)(found, camera, index);
+    (is_perspective ? check_perspective : check_orthographic)(report, camera, index);
     return true;
 }
 
@@ -65,7 +65,7 @@ bool ingot__import_cameras(importer *import) {
     uint32_t count = import->doc->cameras.count;
     ingot_camera *cameras = NEW(&import->work->result, ingot_camera, count);
     for (uint32_t i = 0; cameras && i < count; i++) {
-        if (!import_camera(import->found, &cameras[i], import->doc->cameras.at[i], i)) return false;
+        if (!import_camera(import->report, &cameras[i], import->doc->cameras.at[i], i)) return false;
     }
     import->model->cameras = cameras;
     import->model->camera_count = count;
@@ -74,30 +74,30 @@ bool ingot__import_cameras(importer *import) {
 
 #define IN_LIGHT(rest) AT("/extensions/KHR_lights_punctual/lights/#" rest, index)
 
-static void import_light(findings *found, ingot_light *light, const doc_light *source, uint32_t index) {
+static void import_light(report_builder *report, ingot_light *light, const doc_light *source, uint32_t index) {
     *light = source->values;
     light->forward = FORWARD;
     light->up = UP;
     if ((uint32_t)light->type == UNKNOWN_KEYWORD) {
-        ingot__note_that(found, FINDING(REPORT_VALUE_UNKNOWN, IN_LIGHT("/type")),
+        ingot__note_that(report, FINDING(REPORT_VALUE_UNKNOWN, IN_LIGHT("/type")),
                          "A light is of an unknown type, and was taken as a point light.");
         light->type = INGOT_LIGHT_POINT;
     }
     ingot_vec3 color = vec3_min(vec3_max(light->color, (ingot_vec3){0, 0, 0}), (ingot_vec3){1, 1, 1});
     float excess = (float)MIN(vec3_length(vec3_subtract(color, light->color)), (double)FLT_MAX);
-    if (excess > 0) NOTE(found, REPORT_VALUE_OUT_OF_RANGE, IN_LIGHT("/color"), .worst = excess);
+    if (excess > 0) NOTE(report, REPORT_VALUE_OUT_OF_RANGE, IN_LIGHT("/color"), .worst = excess);
     light->color = color;
-    require(found, &light->intensity, light->intensity >= 0, 0, IN_LIGHT("/intensity"));
-    require_if_present(found, &light->range, light->range > 0, IN_LIGHT("/range"));
+    require(report, &light->intensity, light->intensity >= 0, 0, IN_LIGHT("/intensity"));
+    require_if_present(report, &light->range, light->range > 0, IN_LIGHT("/range"));
     if (light->type == INGOT_LIGHT_SPOT && !(source->present & LIGHT_HAS_SPOT))
-        NOTE(found, REPORT_PROPERTY_MISSING, IN_LIGHT("/spot"));
+        NOTE(report, REPORT_PROPERTY_MISSING, IN_LIGHT("/spot"));
 
     const float widest = (float)(PI / 2);
     float outer = light->outer_cone_angle, inner = light->inner_cone_angle;
-    require(found, &light->outer_cone_angle, outer > 0 && outer <= widest, outer > 0 ? widest : widest / 2,
+    require(report, &light->outer_cone_angle, outer > 0 && outer <= widest, outer > 0 ? widest : widest / 2,
             IN_LIGHT("/spot/outerConeAngle"));
     outer = light->outer_cone_angle;
-    require(found, &light->inner_cone_angle, inner >= 0 && inner < outer, inner < 0 ? 0 : 0.999F * outer,
+    require(report, &light->inner_cone_angle, inner >= 0 && inner < outer, inner < 0 ? 0 : 0.999F * outer,
             IN_LIGHT("/spot/innerConeAngle"));
 }
 
@@ -105,7 +105,7 @@ bool ingot__import_lights(importer *import) {
     uint32_t count = import->doc->lights.count;
     ingot_light *lights = NEW(&import->work->result, ingot_light, count);
     for (uint32_t i = 0; lights && i < count; i++)
-        import_light(import->found, &lights[i], import->doc->lights.at[i], i);
+        import_light(import->report, &lights[i], import->doc->lights.at[i], i);
     import->model->lights = lights;
     import->model->light_count = count;
     return lights != NULL;

@@ -41,7 +41,7 @@ bool ingot__plan_clips(importer *import) {
 }
 
 typedef struct channel_import {
-    findings *found;
+    report_builder *report;
     const importer *import;
     ingot_channel *channel;  // It stays without keys if it is left out.
     place where;
@@ -54,8 +54,8 @@ static size_t floats_per_key(const ingot_channel *channel) {
 static bool drop_broken_keys(const channel_import *state, const stream *times, const stream *values) {
     ingot_channel *channel = state->channel;
     size_t size = floats_per_key(channel), elements = size / values->width;
-    float *kept_times = NEW(&state->found->work->result, float, channel->key_count);
-    float *kept_values = NEW(&state->found->work->result, float, (uint64_t)channel->key_count *size);
+    float *kept_times = NEW(&state->report->work->result, float, channel->key_count);
+    float *kept_values = NEW(&state->report->work->result, float, (uint64_t)channel->key_count *size);
     if (!kept_times || !kept_values) return false;
     uint32_t count = 0;
     for (size_t key = 0; key < channel->key_count; key++) {
@@ -66,7 +66,7 @@ static bool drop_broken_keys(const channel_import *state, const stream *times, c
         memcpy(kept_values + count * size, channel->values + key * size, size * sizeof(float));
         kept_times[count++] = channel->times[key];
     }
-    NOTE(state->found, REPORT_KEYS_DROPPED, state->where, .count = channel->key_count - count);
+    NOTE(state->report, REPORT_KEYS_DROPPED, state->where, .count = channel->key_count - count);
     channel->times = kept_times;
     channel->values = kept_values;
     channel->key_count = count;
@@ -78,7 +78,7 @@ static bool adjust_values(const channel_import *state) {
     ingot_channel *channel = state->channel;
     size_t size = floats_per_key(channel),
            first_value = size == channel->component_count ? 0 : channel->component_count;
-    float *values = NEW_COPY(&state->found->work->result, float, channel->values, channel->key_count *size);
+    float *values = NEW_COPY(&state->report->work->result, float, channel->values, channel->key_count *size);
     if (!values) return false;
     channel->values = values;
     for (size_t key = 0; key < channel->key_count; key++) {
@@ -105,8 +105,8 @@ static bool take_keys(const channel_import *state, const doc_keys *keys) {
     ingot_channel *channel = state->channel;
     const stream_set *streams = &state->import->streams;
     stream times, values;
-    if (!ingot__stream_get(state->found, streams, &times, keys->input, USE_TIMES) ||
-        !ingot__stream_get(state->found, streams, &values, keys->output, use_of(channel->property, keys))) {
+    if (!ingot__stream_get(state->report, streams, &times, keys->input, USE_TIMES) ||
+        !ingot__stream_get(state->report, streams, &values, keys->output, use_of(channel->property, keys))) {
         return false;
     }
     channel->interpolation =
@@ -114,7 +114,7 @@ static bool take_keys(const channel_import *state, const doc_keys *keys) {
     uint64_t expected = times.count * (uint64_t)floats_per_key(channel), given = (uint64_t)values.count * values.width;
     uint32_t width = channel->property == INGOT_PROPERTY_NODE_WEIGHTS ? 1 : channel->component_count;
     if (given == 0 || given != expected || values.width != width) {
-        ingot__note_that(state->found, FINDING(REPORT_CHANNEL_INVALID, state->where),
+        ingot__note_that(state->report, FINDING(REPORT_CHANNEL_INVALID, state->where),
                          "A channel's %u usable times need %" PRIu64 " numbers in elements of %u, but it has %" PRIu64
                          " usable ones. It was left out.",
                          (unsigned)times.count, expected, (unsigned)width, given);
@@ -126,53 +126,53 @@ static bool take_keys(const channel_import *state, const doc_keys *keys) {
     if ((times.is_broken || times.goes_back || values.is_broken) && !drop_broken_keys(state, &times, &values))
         return false;
     if (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE && channel->key_count == 1) {
-        NOTE(state->found, REPORT_SINGLE_CUBIC_KEY, state->where);
+        NOTE(state->report, REPORT_SINGLE_CUBIC_KEY, state->where);
         channel->values += channel->component_count;
         channel->interpolation = INGOT_INTERPOLATION_LINEAR;
     }
     return !needs_adjusting(channel, state->import->model) || adjust_values(state);
 }
 
-static bool import_channel(findings *found, const importer *import, ingot_channel *channel, uint32_t clip,
+static bool import_channel(report_builder *report, const importer *import, ingot_channel *channel, uint32_t clip,
                            uint32_t index) {
     const doc_animation *animation = import->doc->animations.at[clip];
     const doc_channel *source = animation->channels.at[index];
     const doc_keys *keys = animation->samplers.at[source->sampler];
-    channel_import state = {found, import, channel, AT("/animations/#/channels/#", clip, index)};
+    channel_import state = {report, import, channel, AT("/animations/#/channels/#", clip, index)};
     *channel = (ingot_channel){.source_index = index};
     if (source->path == PATH_POINTER ? source->pointer && source->node != INGOT_NONE : source->pointer != NULL) {
-        NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/animations/#/channels/#/target", clip, index));
+        NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/animations/#/channels/#/target", clip, index));
     }
     if (!ingot__parse_channel_target(channel, source)) {
         bool is_malformed = source->pointer && source->pointer[0] != '/';
-        NOTE(found, is_malformed ? REPORT_CHANNEL_INVALID : REPORT_CHANNEL_UNSUPPORTED, state.where,
+        NOTE(report, is_malformed ? REPORT_CHANNEL_INVALID : REPORT_CHANNEL_UNSUPPORTED, state.where,
              .detail = source->pointer);
         return true;
     }
     if (channel->object == INGOT_NONE) {
-        NOTE(found, REPORT_CHANNEL_WITHOUT_TARGET, state.where);
+        NOTE(report, REPORT_CHANNEL_WITHOUT_TARGET, state.where);
         return true;
     }
     uint32_t source_node = channel->object;
     if (!ingot__bind_channel_target(channel, import->model)) {
-        ingot__note_that(found, FINDING(REPORT_CHANNEL_INVALID, state.where, .detail = source->pointer),
+        ingot__note_that(report, FINDING(REPORT_CHANNEL_INVALID, state.where, .detail = source->pointer),
                          "A channel moves %.200s, which does not exist. It was left out.",
                          source->pointer ? source->pointer : "a morph target");
         return true;
     }
     if (channel->property < INGOT_PROPERTY_NODE_WEIGHTS && import->doc->nodes.at[source_node]->matrix) {
-        NOTE(found, REPORT_ANIMATED_MATRIX, AT("/nodes/#", source_node));
+        NOTE(report, REPORT_ANIMATED_MATRIX, AT("/nodes/#", source_node));
     }
     if (keys->interpolation == UNKNOWN_KEYWORD)
-        NOTE(found, REPORT_VALUE_UNKNOWN, AT("/animations/#/samplers/#/interpolation", clip, source->sampler));
+        NOTE(report, REPORT_VALUE_UNKNOWN, AT("/animations/#/samplers/#/interpolation", clip, source->sampler));
     return take_keys(&state, keys);
 }
 
 // Of two channels with one target the later wins, as it would in a player that applies them in order. Closes the gaps.
-static bool drop_repeats(findings *found, ingot_clip *clip, ingot_channel *channels, uint32_t index) {
+static bool drop_repeats(report_builder *report, ingot_clip *clip, ingot_channel *channels, uint32_t index) {
     unsigned bits = 2;
     while ((uint64_t)1 << bits < 2 * (uint64_t)clip->channel_count) bits++;
-    uint32_t *slots = ingot__job_workspace(found->work, sizeof(uint32_t) * ((uint64_t)1 << bits));
+    uint32_t *slots = ingot__job_workspace(report->work, sizeof(uint32_t) * ((uint64_t)1 << bits));
     if (!slots) return false;
     size_t mask = ((size_t)1 << bits) - 1;
     memset(slots, 0xff, (mask + 1) * sizeof *slots);
@@ -186,7 +186,7 @@ static bool drop_repeats(findings *found, ingot_clip *clip, ingot_channel *chann
             if (other->object != channel->object || other->property != channel->property ||
                 other->element != channel->element)
                 continue;
-            NOTE(found, REPORT_CHANNEL_INVALID, AT("/animations/#/channels/#", index, other->source_index));
+            NOTE(report, REPORT_CHANNEL_INVALID, AT("/animations/#/channels/#", index, other->source_index));
             other->key_count = 0;
             has_repeats = true;
             break;
@@ -201,16 +201,16 @@ static bool drop_repeats(findings *found, ingot_clip *clip, ingot_channel *chann
     return true;
 }
 
-static bool import_clip(findings *found, const importer *import, ingot_clip *clip, uint32_t index) {
+static bool import_clip(report_builder *report, const importer *import, ingot_clip *clip, uint32_t index) {
     const doc_animation *source = import->doc->animations.at[index];
-    ingot_channel *channels = NEW(&found->work->result, ingot_channel, source->channels.count);
+    ingot_channel *channels = NEW(&report->work->result, ingot_channel, source->channels.count);
     if (!channels) return false;
     *clip = (ingot_clip){source->name, source->extras, source->extensions, .channels = channels};
     for (uint32_t i = 0; i < source->channels.count; i++) {
-        if (!import_channel(found, import, &channels[clip->channel_count], index, i)) return false;
+        if (!import_channel(report, import, &channels[clip->channel_count], index, i)) return false;
         clip->channel_count += channels[clip->channel_count].key_count > 0;
     }
-    if (!drop_repeats(found, clip, channels, index)) return false;
+    if (!drop_repeats(report, clip, channels, index)) return false;
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         float start = channels[i].times[0], end = channels[i].times[channels[i].key_count - 1];
         clip->start = i == 0 ? start : MIN(clip->start, start);
@@ -219,10 +219,10 @@ static bool import_clip(findings *found, const importer *import, ingot_clip *cli
     return true;
 }
 
-static bool import_range(findings *found, void *context, size_t begin, size_t end) {
+static bool import_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     for (size_t i = begin; i < end; i++) {
-        if (!import_clip(found, import, WRITABLE(ingot_clip, import->model->clips) + i, (uint32_t)i)) return false;
+        if (!import_clip(report, import, WRITABLE(ingot_clip, import->model->clips) + i, (uint32_t)i)) return false;
     }
     return true;
 }
@@ -232,5 +232,5 @@ bool ingot__import_clips(importer *import) {
     uint64_t cost = CHANNEL_COST * import->channel_count;
     import->model->clips = NEW(&import->work->result, ingot_clip, doc->animations.count);
     import->model->clip_count = doc->animations.count;
-    return import->model->clips && ingot__for_ranges(import->found, doc->animations.count, cost, import_range, import);
+    return import->model->clips && ingot__for_ranges(import->report, doc->animations.count, cost, import_range, import);
 }

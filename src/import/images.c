@@ -11,13 +11,13 @@ static const char *const MEDIA_TYPES[] = {"", "image/png", "image/jpeg", "image/
 static bool fetch_image(importer *import, ingot_image *image, fetched *bytes, uint32_t index) {
     const document *doc = import->doc;
     const doc_image *source = doc->images.at[index];
-    findings *found = import->found;
+    report_builder *report = import->report;
     place where = AT("/images/#", index);
     if (source->view != INGOT_NONE) {
         const doc_view *view = doc->views.at[source->view];
-        if (source->uri.text) NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/images/#/uri", index));
-        if (!source->media_type) NOTE(found, REPORT_PROPERTY_MISSING, AT("/images/#/mimeType", index));
-        if (view->stride) NOTE(found, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", source->view));
+        if (source->uri.text) NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/images/#/uri", index));
+        if (!source->media_type) NOTE(report, REPORT_PROPERTY_MISSING, AT("/images/#/mimeType", index));
+        if (view->stride) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", source->view));
         // The model's own file being cut short is more than a bad image.
         if (!view->data && doc->buffers.at[view->buffer]->data)
             return ingot__refuse_view(import->work, doc, source->view);
@@ -31,14 +31,14 @@ static bool fetch_image(importer *import, ingot_image *image, fetched *bytes, ui
     }
     if (bytes->data) return true;
     report_code code = bytes->is_forbidden ? REPORT_IMAGE_OUTSIDE_ROOT : REPORT_IMAGE_MISSING;
-    ingot__note_that(found, FINDING(code, where, .detail = *image->uri ? image->uri : NULL), "The image %s%.200s%s%s.",
+    ingot__note_that(report, FINDING(code, where, .detail = *image->uri ? image->uri : NULL), "The image %s%.200s%s%s.",
                      *image->uri ? "\"" : "", image->uri, *image->uri ? "\" " : "", bytes->cause);
     return true;
 }
 
-static void check_media_type(findings *found, const ingot_image *image, const char *declared, place where) {
+static void check_media_type(report_builder *report, const ingot_image *image, const char *declared, place where) {
     if (strcmp(declared, MEDIA_TYPES[image->format]) == 0) return;
-    ingot__note_that(found, FINDING(REPORT_MEDIA_TYPE, where, .detail = declared),
+    ingot__note_that(report, FINDING(REPORT_MEDIA_TYPE, where, .detail = declared),
                      "The image is labelled \"%.40s\", but is %s.", declared, MEDIA_TYPES[image->format]);
 }
 
@@ -46,23 +46,23 @@ static ingot_image_status judge_image(const importer *import, ingot_image *image
     const char *damage = ingot__image_probe(image);
     finding what = {.where = AT("/images/#", index), .detail = *image->uri ? image->uri : NULL};
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
-        const char *impostor = ingot__describe_impostor(image->data, MIN(image->size, (size_t)HEAD_SIZE));
+        const char *foreign_format = ingot__describe_foreign_format(image->data, MIN(image->size, (size_t)HEAD_SIZE));
         what.code = REPORT_IMAGE_FORMAT_UNKNOWN;
-        ingot__note_that(import->found, what, "The image counts as missing: it is %s.",
-                         impostor ? impostor : "not PNG, JPEG, WebP or KTX2");
+        ingot__note_that(import->report, what, "The image counts as missing: it is %s.",
+                         foreign_format ? foreign_format : "not PNG, JPEG, WebP or KTX2");
         return INGOT_IMAGE_MISSING;
     }
     if ((uint64_t)image->width * image->height > import->builder->limits.image_pixels) {
         what.code = REPORT_IMAGE_TOO_LARGE;
         ingot__note_that(
-            import->found, what,
+            import->report, what,
             "The image has %u x %u pixels, and will not be decoded; raise the limit with --max-image-pixels.",
             (unsigned)image->width, (unsigned)image->height);
         return INGOT_IMAGE_TOO_LARGE;
     }
     if (!damage) return INGOT_IMAGE_OK;
     what.code = REPORT_IMAGE_BROKEN;
-    ingot__note_that(import->found, what, "The image is damaged: %s.", damage);
+    ingot__note_that(import->report, what, "The image is damaged: %s.", damage);
     return INGOT_IMAGE_BROKEN;
 }
 
@@ -82,11 +82,12 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
     image->status = judge_image(import, image, index);
     if (image->size == 0) image->data = NULL;
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) return true;
-    if (source->media_type) check_media_type(import->found, image, source->media_type, AT("/images/#/mimeType", index));
+    if (source->media_type)
+        check_media_type(import->report, image, source->media_type, AT("/images/#/mimeType", index));
     if (source->view == INGOT_NONE && !*image->uri)
-        check_media_type(import->found, image, bytes.media_type, AT("/images/#/uri", index));
+        check_media_type(import->report, image, bytes.media_type, AT("/images/#/uri", index));
     if (image->format == INGOT_IMAGE_FORMAT_WEBP && !ingot__document_uses(import->doc, ID_EXT_texture_webp)) {
-        NOTE(import->found, REPORT_EXTENSION_UNDECLARED, AT("/images/#", index), .detail = "EXT_texture_webp");
+        NOTE(import->report, REPORT_EXTENSION_UNDECLARED, AT("/images/#", index), .detail = "EXT_texture_webp");
     }
     return true;
 }
@@ -95,13 +96,13 @@ static bool is_wrap(ingot_wrap wrap) {
     return wrap == INGOT_WRAP_REPEAT || wrap == INGOT_WRAP_CLAMP_TO_EDGE || wrap == INGOT_WRAP_MIRRORED_REPEAT;
 }
 
-static ingot_filter known_filter(findings *found, ingot_filter filter, bool allows_mips, place where) {
+static ingot_filter known_filter(report_builder *report, ingot_filter filter, bool allows_mips, place where) {
     bool has_mips = filter >= INGOT_FILTER_NEAREST_MIPMAP_NEAREST && filter <= INGOT_FILTER_LINEAR_MIPMAP_LINEAR;
     if (filter == INGOT_FILTER_UNSPECIFIED || filter == INGOT_FILTER_NEAREST || filter == INGOT_FILTER_LINEAR ||
         (has_mips && allows_mips)) {
         return filter;
     }
-    NOTE(found, REPORT_VALUE_UNKNOWN, where);
+    NOTE(report, REPORT_VALUE_UNKNOWN, where);
     return INGOT_FILTER_UNSPECIFIED;
 }
 
@@ -112,10 +113,10 @@ static bool import_samplers(importer *import) {
     for (uint32_t i = 0; i < doc->samplers.count; i++) {
         ingot_sampler *sampler = &samplers[i];
         *sampler = *doc->samplers.at[i];
-        sampler->mag_filter = known_filter(import->found, sampler->mag_filter, false, AT("/samplers/#/magFilter", i));
-        sampler->min_filter = known_filter(import->found, sampler->min_filter, true, AT("/samplers/#/minFilter", i));
-        if (!is_wrap(sampler->wrap_s)) NOTE(import->found, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapS", i));
-        if (!is_wrap(sampler->wrap_t)) NOTE(import->found, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapT", i));
+        sampler->mag_filter = known_filter(import->report, sampler->mag_filter, false, AT("/samplers/#/magFilter", i));
+        sampler->min_filter = known_filter(import->report, sampler->min_filter, true, AT("/samplers/#/minFilter", i));
+        if (!is_wrap(sampler->wrap_s)) NOTE(import->report, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapS", i));
+        if (!is_wrap(sampler->wrap_t)) NOTE(import->report, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapT", i));
         if (!is_wrap(sampler->wrap_s)) sampler->wrap_s = INGOT_WRAP_REPEAT;
         if (!is_wrap(sampler->wrap_t)) sampler->wrap_t = INGOT_WRAP_REPEAT;
     }

@@ -56,8 +56,8 @@ static bool resolve_storage(importer *import, container *opened, input *file) {
     document *doc = import->doc;
     return recycle_text_for_buffers(import, &opened->json) &&
            ingot__early_scan_start(import->work, &import->scan, doc) &&
-           ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->found, doc) &&
-           ingot__decode_meshopt(import->builder, doc) && ingot__resolve_accessors(import->found, doc) &&
+           ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->report, doc) &&
+           ingot__decode_meshopt(import->builder, doc) && ingot__resolve_accessors(import->report, doc) &&
            ingot__decode_draco(import->builder, doc);
 }
 
@@ -88,11 +88,11 @@ bool ingot__import_document(model_builder *builder, document *doc, container *op
     job *work = builder->work;
     importer state = {.builder = builder,
                       .work = work,
-                      .found = &builder->found,
+                      .report = &builder->report,
                       .model = builder->model,
                       .doc = doc,
                       .files = {.from = file->from,
-                                .found = &builder->found,
+                                .report = &builder->report,
                                 .json = &opened->json,
                                 .read_buffer = ingot__read_and_scan,
                                 .read_context = &state.scan}};
@@ -107,7 +107,7 @@ bool ingot__import_document(model_builder *builder, document *doc, container *op
                      ingot__job_stage(work, "nodes") && ingot__import_nodes(import) && ingot__import_scenes(import) &&
                      ingot__import_instancing(import) && ingot__import_skins(import) &&
                      ingot__job_stage(work, "clips") && ingot__import_clips(import) && ingot__keep_accessors(import);
-    if (succeeded) ingot__note_absent_buffers(import->found, doc);
+    if (succeeded) ingot__note_absent_buffers(import->report, doc);
     ingot__job_drop_staging(work);
     return succeeded;
 }

@@ -9,7 +9,7 @@
 typedef struct importer {
     model_builder *builder;
     job *work;
-    findings *found;
+    report_builder *report;
     ingot_model *model;
     document *doc;
     fetcher files;
@@ -50,8 +50,8 @@ static inline bool keeps_accessors(const importer *import) {
 }
 
 // Exactly `count` morph weights: the file's, cut or padded, or else `fallback`, or zeros if that is NULL too.
-const float *ingot__fit_morph_weights(findings *found, const float_list *given, uint32_t count, const float *fallback,
-                                      place where);
+const float *ingot__fit_morph_weights(report_builder *report, const float_list *given, uint32_t count,
+                                      const float *fallback, place where);
 
 // An attribute's name in the job's result.
 const char *ingot__attribute_name(const doc_attribute *attribute);

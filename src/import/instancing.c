@@ -66,7 +66,7 @@ static bool read_attributes(importer *import, ingot_instancing *copies, const fl
         const char *name = ingot__attribute_name(attribute);
         place where = AT_KEY(name, "/nodes/#/extensions/EXT_mesh_gpu_instancing/attributes", source_index);
         stream values;
-        if (!ingot__stream_get(import->found, &import->streams, &values, attribute->accessor, use_of(part)))
+        if (!ingot__stream_get(import->report, &import->streams, &values, attribute->accessor, use_of(part)))
             return false;
         if (copies->count == 0) continue;
         if (!values.data || (part != CUSTOM &&
@@ -74,7 +74,7 @@ static bool read_attributes(importer *import, ingot_instancing *copies, const fl
             return FAIL(import->work, INGOT_ERROR_INVALID, where,
                         "/accessors/%u is not of the type that this attribute needs", (unsigned)attribute->accessor);
         }
-        if (values.count > copies->count) NOTE(import->found, REPORT_ATTRIBUTE_TRIMMED, where, .detail = name);
+        if (values.count > copies->count) NOTE(import->report, REPORT_ATTRIBUTE_TRIMMED, where, .detail = name);
         if (part != CUSTOM) {
             parts[part] = values.data;
         } else {
@@ -90,7 +90,7 @@ static bool import_copies(importer *import, ingot_instancing *copies, uint32_t n
     *copies = (ingot_instancing){.node = node,
                                  .count = copy_count(import->doc, import->doc->nodes.at[source_index]->instancing)};
     if (import->model->nodes[node].skin != INGOT_NONE)
-        NOTE(import->found, REPORT_SKINNED_INSTANCING, AT("/nodes/#", source_index));
+        NOTE(import->report, REPORT_SKINNED_INSTANCING, AT("/nodes/#", source_index));
     const float *parts[CUSTOM] = {0};
     ingot_mat4 *matrices = NEW(&import->work->result, ingot_mat4, copies->count);
     if (!matrices || !read_attributes(import, copies, parts, source_index)) return false;

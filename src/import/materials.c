@@ -9,10 +9,10 @@ enum {
     HIGHEST_UV_SET = 9999
 };
 
-static void note_in_material(findings *found, report_code code, uint32_t index, const char *inner, float worst) {
+static void note_in_material(report_builder *report, report_code code, uint32_t index, const char *inner, float worst) {
     char pointer[POINTER_CAPACITY];
     (void)snprintf(pointer, sizeof pointer, "/materials/%u%s", (unsigned)index, inner);
-    NOTE(found, code, AT_POINTER(pointer), .worst = worst);
+    NOTE(report, code, AT_POINTER(pointer), .worst = worst);
 }
 
 static float *values_of(ingot_material *material, const ingot_material_parameter_info *parameter) {
@@ -20,17 +20,17 @@ static float *values_of(ingot_material *material, const ingot_material_parameter
 }
 
 // Emission above 1 is what KHR_materials_emissive_strength is for.
-static void move_excess_emission(findings *found, ingot_material *material, uint32_t index) {
+static void move_excess_emission(report_builder *report, ingot_material *material, uint32_t index) {
     float peak = MAX(material->emissive.x, MAX(material->emissive.y, material->emissive.z));
     if (peak <= 1) return;
-    note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, "/emissiveFactor", peak - 1);
+    note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, "/emissiveFactor", peak - 1);
     material->emissive =
         (ingot_vec3){material->emissive.x / peak, material->emissive.y / peak, material->emissive.z / peak};
     material->emissive_strength = MIN(material->emissive_strength * peak, FLT_MAX);
     material->features |= INGOT_FEATURE_EMISSIVE_STRENGTH;
 }
 
-static void clamp_parameters(findings *found, ingot_material *material, uint32_t index) {
+static void clamp_parameters(report_builder *report, ingot_material *material, uint32_t index) {
     const ingot_material_parameter_info *parameter;
     for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
         if (parameter->feature & ~material->features) continue;
@@ -40,11 +40,11 @@ static void clamp_parameters(findings *found, ingot_material *material, uint32_t
             worst = MAX(worst, fabsf(values[k] - clamped));
             values[k] = clamped;
         }
-        if (worst > 0) note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, parameter->pointer, worst);
+        if (worst > 0) note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, parameter->pointer, worst);
     }
     // Its range has a gap: 0 has a meaning of its own.
     if (material->ior > 0 && material->ior < 1) {
-        note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, "/extensions/KHR_materials_ior/ior",
+        note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, "/extensions/KHR_materials_ior/ior",
                          1 - material->ior);
         material->ior = 1;
     }
@@ -62,7 +62,7 @@ static void take_slot_factor(ingot_material *material, const ingot_texture_role_
     }
 }
 
-static bool import_slots(findings *found, const ingot_model *model, ingot_material *material,
+static bool import_slots(report_builder *report, const ingot_model *model, ingot_material *material,
                          const doc_material *source, uint32_t index) {
     ingot_texture_slot slots[MOST_TEXTURE_ROLES];
     for (uint32_t role = 0; role < MOST_TEXTURE_ROLES; role++) {
@@ -73,9 +73,9 @@ static bool import_slots(findings *found, const ingot_model *model, ingot_materi
         take_slot_factor(material, info, "/strength", slot->strength);
         if (slot->texture == INGOT_NONE) continue;
         const ingot_texture *texture = &model->textures[slot->texture];
-        if (texture->image == INGOT_NONE) NOTE(found, REPORT_TEXTURE_WITHOUT_IMAGE, AT("/textures/#", slot->texture));
+        if (texture->image == INGOT_NONE) NOTE(report, REPORT_TEXTURE_WITHOUT_IMAGE, AT("/textures/#", slot->texture));
         uint32_t uv_set = slot->transform_uv_set != INGOT_NONE ? slot->transform_uv_set : slot->uv_set;
-        if (uv_set > HIGHEST_UV_SET) note_in_material(found, REPORT_VALUE_OUT_OF_RANGE, index, info->pointer, 0);
+        if (uv_set > HIGHEST_UV_SET) note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, info->pointer, 0);
         slots[material->slot_count++] = (ingot_texture_slot){
             .role = (ingot_texture_role)role,
             .color_space = info->color_space,
@@ -90,11 +90,11 @@ static bool import_slots(findings *found, const ingot_model *model, ingot_materi
         };
     }
     if (material->slot_count == 0) return true;
-    material->slots = NEW_COPY(&found->work->result, ingot_texture_slot, slots, material->slot_count);
+    material->slots = NEW_COPY(&report->work->result, ingot_texture_slot, slots, material->slot_count);
     return material->slots != NULL;
 }
 
-static bool import_material(findings *found, const importer *import, ingot_material *material, uint32_t index) {
+static bool import_material(report_builder *report, const importer *import, ingot_material *material, uint32_t index) {
     doc_material *source = import->doc->materials.at[index];
     *material = source->values;
     // Metallic-roughness data beside the extension is only a fallback, for readers that lack it.
@@ -103,23 +103,23 @@ static bool import_material(findings *found, const importer *import, ingot_mater
         source->slots[INGOT_ROLE_BASE_COLOR] = source->slots[INGOT_ROLE_GLOSS_DIFFUSE];
         source->slots[INGOT_ROLE_METALLIC_ROUGHNESS] = NULL;
     }
-    if (!import_slots(found, import->model, material, source, index)) return false;
+    if (!import_slots(report, import->model, material, source, index)) return false;
     if ((uint32_t)material->alpha_mode == UNKNOWN_KEYWORD) {
-        note_in_material(found, REPORT_VALUE_UNKNOWN, index, "/alphaMode", 0);
+        note_in_material(report, REPORT_VALUE_UNKNOWN, index, "/alphaMode", 0);
         material->alpha_mode = INGOT_ALPHA_OPAQUE;
     }
-    move_excess_emission(found, material, index);
-    clamp_parameters(found, material, index);
+    move_excess_emission(report, material, index);
+    clamp_parameters(report, material, index);
     if (!needs_conversion) return true;
     ingot__convert_specular_glossiness(material);
-    NOTE(found, REPORT_SPECULAR_GLOSSINESS, AT("/materials/#", index));
+    NOTE(report, REPORT_SPECULAR_GLOSSINESS, AT("/materials/#", index));
     return true;
 }
 
-static bool import_range(findings *found, void *context, size_t begin, size_t end) {
+static bool import_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     for (size_t i = begin; i < end; i++) {
-        if (!import_material(found, import, WRITABLE(ingot_material, import->model->materials) + i, (uint32_t)i))
+        if (!import_material(report, import, WRITABLE(ingot_material, import->model->materials) + i, (uint32_t)i))
             return false;
     }
     return true;
@@ -131,5 +131,5 @@ bool ingot__import_materials(importer *import) {
     import->model->materials = NEW(&import->work->result, ingot_material, (uint64_t)count + 1);
     import->model->material_count = count;
     return import->model->materials &&
-           ingot__for_ranges(import->found, count, 200 * (uint64_t)count, import_range, import);
+           ingot__for_ranges(import->report, count, 200 * (uint64_t)count, import_range, import);
 }

@@ -62,7 +62,7 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
                     "expected a mode from 0 to 6, found %u", (unsigned)source->mode);
     }
     if (positions_of(source) == INGOT_NONE) return true;
-    plan->tangent_uv_set = ingot__tangent_uv_set(import->found, import, plan);
+    plan->tangent_uv_set = ingot__tangent_uv_set(import->report, import, plan);
     uint32_t index_count = index_count_of(import->doc, source);
     if (source->indices == INGOT_NONE) import->longest_unindexed = MAX(import->longest_unindexed, index_count);
     uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;

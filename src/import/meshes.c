@@ -5,12 +5,12 @@
 #include "model/derive.h"
 #include "model/validate/geometry_limits.h"
 
-static bool build_range(findings *found, void *context, size_t begin, size_t end) {
+static bool build_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     ingot_primitive *primitives = WRITABLE(ingot_primitive, import->model->primitives);
     for (size_t i = begin; i < end; i++) {
         if (import->plans[i].twin == INGOT_NONE &&
-            !ingot__build_geometry(found, import, &primitives[i], &import->plans[i]))
+            !ingot__build_geometry(report, import, &primitives[i], &import->plans[i]))
             return false;
     }
     return true;
@@ -40,7 +40,7 @@ static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_me
         if (ingot_json_read_string(each.value, name, each.value.size)) names[count] = name;
     }
     if (count != mesh->target_count)
-        NOTE(import->found, REPORT_TARGET_NAMES_FITTED, AT("/meshes/#/extras/targetNames", index));
+        NOTE(import->report, REPORT_TARGET_NAMES_FITTED, AT("/meshes/#/extras/targetNames", index));
     return true;
 }
 
@@ -81,7 +81,7 @@ static bool gather_mesh(importer *import, ingot_mesh *mesh, uint32_t index, uint
     measure_mesh(mesh, import->plans + first_plan);
     if (source->primitives.count > 0) mesh->target_count = import->plans[first_plan].target_count;
     if (mesh->target_count == 0 && !source->weights) return true;
-    mesh->weights = ingot__fit_morph_weights(import->found, source->weights, mesh->target_count, NULL,
+    mesh->weights = ingot__fit_morph_weights(import->report, source->weights, mesh->target_count, NULL,
                                              AT("/meshes/#/weights", index));
     return mesh->weights && (mesh->target_count == 0 || import_target_names(import, mesh, source, index));
 }
@@ -92,7 +92,7 @@ bool ingot__import_meshes(importer *import) {
     ingot_mesh *meshes = NEW(&import->work->result, ingot_mesh, import->doc->meshes.count);
     model->primitives = primitives;
     if (!primitives || !meshes || !make_counting(import) ||
-        !ingot__for_ranges(import->found, import->plan_count, import->primitives_cost, build_range, import)) {
+        !ingot__for_ranges(import->report, import->plan_count, import->primitives_cost, build_range, import)) {
         return false;
     }
     for (uint32_t i = 0; i < import->plan_count; i++) {

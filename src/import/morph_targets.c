@@ -31,15 +31,15 @@ static uint32_t entries_below(const stream *values, uint32_t vertex_count) {
     return low;
 }
 
-static bool build_target(findings *found, const importer *import, ingot_morph_target *target,
+static bool build_target(report_builder *report, const importer *import, ingot_morph_target *target,
                          const ingot_primitive *primitive, const primitive_plan *plan, uint32_t index) {
     const doc_attributes *given = plan->source->targets.at[index];
-    ingot_morph_delta *deltas = NEW(&found->work->result, ingot_morph_delta, given->count);
+    ingot_morph_delta *deltas = NEW(&report->work->result, ingot_morph_delta, given->count);
     if (!deltas) return false;
     target->deltas = deltas;
     for (const doc_attribute *source = given->at; source < given->at + given->count; source++) {
         stream values;
-        if (!ingot__stream_get(found, &import->streams, &values, source->accessor, ingot__delta_use(source)))
+        if (!ingot__stream_get(report, &import->streams, &values, source->accessor, ingot__delta_use(source)))
             return false;
         const char *name = ingot__attribute_name(source);
         place where = AT_KEY(name, "/meshes/#/primitives/#/targets/#", plan->mesh, plan->index, index);
@@ -47,10 +47,10 @@ static bool build_target(findings *found, const importer *import, ingot_morph_ta
         // Zeros move nothing, whatever Draco has done to the number of vertices.
         bool is_short = length < primitive->vertex_count && !values.is_placeholder;
         if (values.width == 0 || values.width != delta_width(primitive, source) || is_short) {
-            NOTE(found, REPORT_ATTRIBUTE_DROPPED, where, .detail = name);
+            NOTE(report, REPORT_ATTRIBUTE_DROPPED, where, .detail = name);
             continue;
         }
-        if (length != primitive->vertex_count) NOTE(found, REPORT_ATTRIBUTE_TRIMMED, where, .detail = name);
+        if (length != primitive->vertex_count) NOTE(report, REPORT_ATTRIBUTE_TRIMMED, where, .detail = name);
         uint32_t count = values.data ? entries_below(&values, primitive->vertex_count) : 0;
         if (count == 0) continue;
         deltas[target->delta_count++] = (ingot_morph_delta){
@@ -60,29 +60,29 @@ static bool build_target(findings *found, const importer *import, ingot_morph_ta
     return true;
 }
 
-bool ingot__build_morph_targets(findings *found, const importer *import, ingot_primitive *primitive,
+bool ingot__build_morph_targets(report_builder *report, const importer *import, ingot_primitive *primitive,
                                 const primitive_plan *plan) {
-    ingot_morph_target *targets = NEW_ZEROED(&found->work->result, ingot_morph_target, plan->target_count);
+    ingot_morph_target *targets = NEW_ZEROED(&report->work->result, ingot_morph_target, plan->target_count);
     if (!targets) return false;
     uint32_t own_count = plan->source->targets.count;
     if (own_count < plan->target_count)
-        NOTE(found, REPORT_TARGETS_PADDED, primitive_place(plan), .count = plan->target_count - own_count);
+        NOTE(report, REPORT_TARGETS_PADDED, primitive_place(plan), .count = plan->target_count - own_count);
     for (uint32_t i = 0; i < own_count; i++) {
-        if (!build_target(found, import, &targets[i], primitive, plan, i)) return false;
+        if (!build_target(report, import, &targets[i], primitive, plan, i)) return false;
     }
     primitive->targets = targets;
     primitive->target_count = plan->target_count;
     return true;
 }
 
-const float *ingot__fit_morph_weights(findings *found, const float_list *given, uint32_t count, const float *fallback,
-                                      place where) {
+const float *ingot__fit_morph_weights(report_builder *report, const float_list *given, uint32_t count,
+                                      const float *fallback, place where) {
     if (!given && fallback) return fallback;
-    float *weights = NEW_ZEROED(&found->work->result, float, count);
+    float *weights = NEW_ZEROED(&report->work->result, float, count);
     if (!weights || !given) return weights;
     memcpy(weights, given->values, MIN(given->count, count) * sizeof(float));
     if (given->count != count) {
-        ingot__note_that(found, FINDING(REPORT_MORPH_WEIGHTS_FITTED, where),
+        ingot__note_that(report, FINDING(REPORT_MORPH_WEIGHTS_FITTED, where),
                          "There are %u weights for %u morph targets, so they were cut or padded.",
                          (unsigned)given->count, (unsigned)count);
     }

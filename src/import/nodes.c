@@ -30,7 +30,7 @@ static bool find_parents(const forest *trees) {
         const index_list *children = trees->links[i].children;
         for (uint32_t k = 0; children && k < children->count; k++) {
             uint32_t child = children->values[k], earlier = trees->links[child].parent;
-            if (earlier == i) NOTE(import->found, REPORT_DUPLICATE_ENTRY, AT("/nodes/#/children/#", i, k));
+            if (earlier == i) NOTE(import->report, REPORT_DUPLICATE_ENTRY, AT("/nodes/#/children/#", i, k));
             if (earlier != INGOT_NONE && earlier != i) {
                 return FAIL(import->work, INGOT_ERROR_INVALID, AT("/nodes/#/children/#", i, k),
                             "node %u has two parents, nodes %u and %u, which makes a cycle or a shared subtree; give "
@@ -105,7 +105,7 @@ static bool detach_listed_children(const forest *trees) {
         tree_link *link = &trees->links[node];
         i = is_listed[node] ? link->subtree_end : i + 1;
         if (!is_listed[node] || link->parent == INGOT_NONE) continue;
-        NOTE(import->found, REPORT_ROOT_DETACHED, AT("/nodes/#", node));
+        NOTE(import->report, REPORT_ROOT_DETACHED, AT("/nodes/#", node));
         link->parent = INGOT_NONE;
         has_changed = true;
     }
@@ -113,27 +113,27 @@ static bool detach_listed_children(const forest *trees) {
     return !has_changed || number_nodes(trees);
 }
 
-static void take_matrix(findings *found, ingot_node *node, const doc_node *source) {
+static void take_matrix(report_builder *report, ingot_node *node, const doc_node *source) {
     place where = AT("/nodes/#/matrix", node->source_index);
     if (source->present & (NODE_HAS_TRANSLATION | NODE_HAS_ROTATION | NODE_HAS_SCALE))
-        NOTE(found, REPORT_MATRIX_AND_PARTS, where);
+        NOTE(report, REPORT_MATRIX_AND_PARTS, where);
     node->local = *source->matrix;
     float *m = node->local.m;
     float deviation = MAX(MAX(fabsf(m[3]), fabsf(m[7])), MAX(fabsf(m[11]), fabsf(m[15] - 1)));
-    if (deviation > 1e-4F) NOTE(found, REPORT_MATRIX_NOT_AFFINE, where, .worst = deviation);
+    if (deviation > 1e-4F) NOTE(report, REPORT_MATRIX_NOT_AFFINE, where, .worst = deviation);
     m[3] = m[7] = m[11] = 0;
     m[15] = 1;
     node->sheared = !ingot__matrix_decompose(&node->transform, &node->local);
-    if (node->sheared) NOTE(found, REPORT_MATRIX_SHEARED, where);
+    if (node->sheared) NOTE(report, REPORT_MATRIX_SHEARED, where);
 }
 
-static void take_parts(findings *found, ingot_node *node, const doc_node *source) {
+static void take_parts(report_builder *report, ingot_node *node, const doc_node *source) {
     node->transform = source->transform;
     float squared = quat_dot(source->transform.rotation, source->transform.rotation);
     if (!(fabsf(squared - 1) <= 1e-6F)) {
         float deviation = fabsf(sqrtf(squared) - 1);
         if (deviation > ROTATION_ROUNDING)
-            NOTE(found, REPORT_ROTATION_NORMALIZED, AT("/nodes/#/rotation", node->source_index), .worst = deviation);
+            NOTE(report, REPORT_ROTATION_NORMALIZED, AT("/nodes/#/rotation", node->source_index), .worst = deviation);
         node->transform.rotation = ingot__quat_normalize(source->transform.rotation);
     }
     matrix_compose(&node->local, &node->transform);
@@ -157,7 +157,7 @@ static void subtract_origin(const importer *import, ingot_node *node, const doc_
     node->transform.translation = matrix_column(&node->local, 3);
 }
 
-static bool fill_range(findings *found, void *context, size_t begin, size_t end) {
+static bool fill_range(report_builder *report, void *context, size_t begin, size_t end) {
     const forest *trees = context;
     const importer *import = trees->import;
     const ingot_model *model = import->model;
@@ -185,17 +185,17 @@ static bool fill_range(findings *found, void *context, size_t begin, size_t end)
         node->light = source->light;
         node->sheared = node->in_scene = false;
         node->visible = source->visible;
-        if (node->skin != source->skin) NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/nodes/#/skin", index));
+        if (node->skin != source->skin) NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/nodes/#/skin", index));
         if (source->matrix) {
-            take_matrix(found, node, source);
+            take_matrix(report, node, source);
         } else {
-            take_parts(found, node, source);
+            take_parts(report, node, source);
         }
         if (parent == INGOT_NONE && has_origin(&model->space)) subtract_origin(import, node, source);
 
         const ingot_mesh *mesh = source->mesh == INGOT_NONE ? NULL : &model->meshes[source->mesh];
         if (!source->weights && (!mesh || mesh->target_count == 0)) continue;
-        node->weights = ingot__fit_morph_weights(found, source->weights, mesh ? mesh->target_count : 0,
+        node->weights = ingot__fit_morph_weights(report, source->weights, mesh ? mesh->target_count : 0,
                                                  mesh ? mesh->weights : NULL, AT("/nodes/#/weights", index));
         if (!node->weights) return false;
     }
@@ -213,5 +213,5 @@ bool ingot__import_nodes(importer *import) {
         return false;
     model->node_from_source = trees.from_source;
     model->node_count = count;
-    return ingot__for_ranges(import->found, count, 40 * (uint64_t)count, fill_range, &trees);
+    return ingot__for_ranges(import->report, count, 40 * (uint64_t)count, fill_range, &trees);
 }

@@ -15,7 +15,7 @@ static bool has_own_tangents(const doc_primitive *source) {
     return attributes->count >= 3 && attributes->at[2].semantic == INGOT_SEMANTIC_TANGENT;
 }
 
-uint32_t ingot__tangent_uv_set(findings *found, const importer *import, const primitive_plan *plan) {
+uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, const primitive_plan *plan) {
     ingot_tangent_mode mode = import->builder->options->tangents;
     uint32_t set = INGOT_NONE;
     bool sets_differ = false;
@@ -27,13 +27,13 @@ uint32_t ingot__tangent_uv_set(findings *found, const importer *import, const pr
             map = ingot_material_slot(material, INGOT_ROLE_CLEARCOAT_NORMAL);
             bool needs_tangents = map || (material->features & INGOT_FEATURE_ANISOTROPY);
             if (needs_tangents && !has_own_tangents(plan->source))
-                NOTE(found, REPORT_NO_TANGENT_SPACE, primitive_place(plan));
+                NOTE(report, REPORT_NO_TANGENT_SPACE, primitive_place(plan));
         }
         if (map && set == INGOT_NONE) set = map->uv_set;
         sets_differ |= map && map->uv_set != set;
     }
     if (mode == INGOT_TANGENTS_NEVER) return INGOT_NONE;
-    if (sets_differ && !has_own_tangents(plan->source)) NOTE(found, REPORT_TANGENT_SETS_DIFFER, primitive_place(plan));
+    if (sets_differ && !has_own_tangents(plan->source)) NOTE(report, REPORT_TANGENT_SETS_DIFFER, primitive_place(plan));
     return mode == INGOT_TANGENTS_ALWAYS && set == INGOT_NONE ? 0 : set;
 }
 
@@ -43,12 +43,12 @@ static int compare_mappings(const void *left, const void *right) {
                                     : (a->material > b->material) - (a->material < b->material);
 }
 
-static bool import_mappings(findings *found, ingot_primitive *primitive, const primitive_plan *plan) {
+static bool import_mappings(report_builder *report, ingot_primitive *primitive, const primitive_plan *plan) {
     list all = {0};
     for (uint32_t i = 0; i < plan->source->mappings.count; i++) {
         const doc_mapping *source = plan->source->mappings.at[i];
         for (uint32_t k = 0; source->variants && k < source->variants->count; k++) {
-            ingot_variant_mapping *added = APPEND(&found->work->result, &all, ingot_variant_mapping);
+            ingot_variant_mapping *added = APPEND(&report->work->result, &all, ingot_variant_mapping);
             if (!added) return false;
             *added = (ingot_variant_mapping){source->variants->values[k], source->material};
         }
@@ -61,7 +61,7 @@ static bool import_mappings(findings *found, ingot_primitive *primitive, const p
         if (mappings[i].variant != mappings[count - 1].variant) mappings[count++] = mappings[i];
     }
     if (count < all.count) {
-        NOTE(found, REPORT_DUPLICATE_ENTRY,
+        NOTE(report, REPORT_DUPLICATE_ENTRY,
              AT("/meshes/#/primitives/#/extensions/KHR_materials_variants/mappings", plan->mesh, plan->index),
              .count = all.count - count);
     }
@@ -91,7 +91,7 @@ static bool supply_uv_set(importer *import, ingot_primitive *primitive, const pr
     }
     ingot_attribute attribute =
         ingot__standard_attribute(work, INGOT_SEMANTIC_TEXCOORD, set, data ? data : zeros->values);
-    NOTE(import->found, REPORT_UV_SET_MISSING, primitive_place(plan), .detail = attribute.name);
+    NOTE(import->report, REPORT_UV_SET_MISSING, primitive_place(plan), .detail = attribute.name);
     return ingot__primitive_put_attribute(work, primitive, attribute);
 }
 
@@ -114,7 +114,7 @@ static bool assign(importer *import, ingot_primitive *primitive, const primitive
             if (!has_set && !supply_uv_set(import, primitive, plan, set, zeros)) return false;
         }
     }
-    return import_mappings(import->found, primitive, plan);
+    return import_mappings(import->report, primitive, plan);
 }
 
 bool ingot__assign_materials(importer *import, ingot_primitive *primitives) {

@@ -7,7 +7,7 @@
 #include "process/steps.h"
 
 typedef struct assembly {
-    findings *found;
+    report_builder *report;
     const importer *import;
     primitive_plan *plan;
     ingot_primitive *primitive;
@@ -34,7 +34,7 @@ static place attribute_place(const assembly *state, const char *name) {
 }
 
 static bool refuse_format(const assembly *state, uint32_t accessor, const char *role, const char *type) {
-    return FAIL(state->found->work, INGOT_ERROR_INVALID, primitive_place(state->plan),
+    return FAIL(state->report->work, INGOT_ERROR_INVALID, primitive_place(state->plan),
                 "its %s are /accessors/%u, which must be of type %s and a known componentType", role,
                 (unsigned)accessor_in_file(state->import->doc, accessor), type);
 }
@@ -45,7 +45,7 @@ static bool is_empty(const doc_accessor *accessor) {
 
 static bool drop_broken_elements(assembly *state) {
     ingot_primitive *primitive = state->primitive;
-    uint32_t *kept = NEW(&state->found->work->result, uint32_t, primitive->index_count);
+    uint32_t *kept = NEW(&state->report->work->result, uint32_t, primitive->index_count);
     if (!kept) return false;
     uint32_t corners = (uint32_t)primitive->topology, count = 0;
     for (const uint32_t *element = primitive->indices; element < primitive->indices + primitive->index_count;
@@ -55,14 +55,14 @@ static bool drop_broken_elements(assembly *state) {
         for (uint32_t k = 0; k < corners && !is_broken; k++) kept[count++] = element[k];
     }
     uint32_t dropped = (primitive->index_count - count) / corners;
-    if (dropped > 0) NOTE(state->found, REPORT_POSITIONS_NOT_FINITE, primitive_place(state->plan), .count = dropped);
+    if (dropped > 0) NOTE(state->report, REPORT_POSITIONS_NOT_FINITE, primitive_place(state->plan), .count = dropped);
     primitive->indices = kept;
     primitive->index_count = count;
     return true;
 }
 
 static bool build_indices(assembly *state) {
-    findings *found = state->found;
+    report_builder *report = state->report;
     const importer *import = state->import;
     ingot_primitive *primitive = state->primitive;
     uint32_t accessor = state->plan->source->indices;
@@ -71,29 +71,29 @@ static bool build_indices(assembly *state) {
     if (accessor == INGOT_NONE) {
         primitive->generated |= INGOT_GENERATED_INDICES;
     } else {
-        if (!ingot__stream_get(found, &import->streams, &given, accessor, USE_INDICES)) return false;
+        if (!ingot__stream_get(report, &import->streams, &given, accessor, USE_INDICES)) return false;
         if (!given.data && !is_empty(import->doc->accessors.at[accessor]))
             return refuse_format(state, accessor, "indices", "SCALAR");
     }
     if (given.highest >= primitive->vertex_count) {
-        return FAIL(found->work, INGOT_ERROR_INVALID, where,
+        return FAIL(report->work, INGOT_ERROR_INVALID, where,
                     "index %u in /accessors/%u is out of range: the primitive has %u vertices", (unsigned)given.highest,
                     (unsigned)accessor_in_file(import->doc, accessor), (unsigned)primitive->vertex_count);
     }
     ingot_mode mode = primitive->source_mode;
     uint64_t length = ingot__list_length(mode, given.count);
     if (length >= INGOT_NONE)
-        return FAIL(found->work, INGOT_ERROR_LIMIT, where,
+        return FAIL(report->work, INGOT_ERROR_LIMIT, where,
                     "as a list it has more indices than 32 bits can count; split it");
     primitive->indices = given.data;
     primitive->index_count = (uint32_t)length;
-    if (length < given.count) NOTE(found, REPORT_INDICES_LEFT_OVER, where, .count = given.count - length);
+    if (length < given.count) NOTE(report, REPORT_INDICES_LEFT_OVER, where, .count = given.count - length);
     if (length > 0 && !mode_is_list(mode)) {
-        uint32_t *listed = NEW(&found->work->result, uint32_t, length);
+        uint32_t *listed = NEW(&report->work->result, uint32_t, length);
         if (!listed) return false;
         ingot__convert_to_list(listed, mode, given.data, given.count);
         primitive->indices = listed;
-        NOTE(found, REPORT_TOPOLOGY_CONVERTED, where);
+        NOTE(report, REPORT_TOPOLOGY_CONVERTED, where);
     }
     return !state->positions.is_broken || length == 0 || drop_broken_elements(state);
 }
@@ -124,7 +124,7 @@ static void check_name(const assembly *state, const doc_attribute *attribute) {
                           ? attribute->name[0] == '_' || strchr(attribute->name, ':')
                           : attribute[-1].semantic == attribute->semantic && attribute[-1].set + 1 == attribute->set;
     if (!is_allowed)
-        NOTE(state->found, REPORT_ATTRIBUTE_NAME, attribute_place(state, attribute->name), .detail = attribute->name);
+        NOTE(state->report, REPORT_ATTRIBUTE_NAME, attribute_place(state, attribute->name), .detail = attribute->name);
 }
 
 // Leaves `*count` as it is if the attribute cannot be used.
@@ -134,18 +134,18 @@ static bool add_attribute(assembly *state, ingot_attribute *attributes, uint32_t
     stream decoded;
     const stream *values = use == USE_POSITIONS ? &state->positions : &decoded;
     if (use != USE_POSITIONS &&
-        !ingot__stream_get(state->found, &state->import->streams, &decoded, source->accessor, use))
+        !ingot__stream_get(state->report, &state->import->streams, &decoded, source->accessor, use))
         return false;
     const char *name = ingot__attribute_name(source);
     if (source->name) check_name(state, source);
     if (!values->data || values->count < primitive->vertex_count) {
-        ingot__note_that(state->found, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
+        ingot__note_that(state->report, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
                          "%.100s has %u usable elements for %u vertices, and was left out.", name,
                          (unsigned)values->count, (unsigned)primitive->vertex_count);
         return true;
     }
     if (values->count > primitive->vertex_count)
-        NOTE(state->found, REPORT_ATTRIBUTE_TRIMMED, attribute_place(state, name), .detail = name);
+        NOTE(state->report, REPORT_ATTRIBUTE_TRIMMED, attribute_place(state, name), .detail = name);
     attributes[(*count)++] = (ingot_attribute){name,        values->data,           (ingot_semantic)source->semantic,
                                                source->set, values->component_type, values->width,
                                                false};
@@ -172,7 +172,7 @@ static uint32_t drop_unpaired(const assembly *state, ingot_attribute *attributes
     for (uint32_t i = count; i-- > 0;) {
         if (has_partner(attributes, count, &attributes[i])) continue;
         const char *name = attributes[i].name;
-        ingot__note_that(state->found, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
+        ingot__note_that(state->report, FINDING(REPORT_ATTRIBUTE_DROPPED, attribute_place(state, name), .detail = name),
                          "%s lacks the other half of its set of joints and weights, and was left out.", name);
         memmove(&attributes[i], &attributes[i + 1], (--count - i) * sizeof *attributes);
     }
@@ -180,7 +180,7 @@ static uint32_t drop_unpaired(const assembly *state, ingot_attribute *attributes
 }
 
 static bool build_attributes(assembly *state) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     ingot_primitive *primitive = state->primitive;
     const doc_attributes *given = &state->plan->source->attributes;
     ingot_attribute *attributes = NEW(&work->result, ingot_attribute, given->count);
@@ -205,36 +205,38 @@ static bool complete_shading(assembly *state) {
         state->shading.tangent_uv_set = primitive->attributes[i].set;
         if (primitive->attributes[i].set == wanted) break;
     }
-    return ingot__complete_shading(state->found, state->primitive, &state->shading);
+    return ingot__complete_shading(state->report, state->primitive, &state->shading);
 }
 
-bool ingot__build_geometry(findings *found, const importer *import, ingot_primitive *primitive, primitive_plan *plan) {
+bool ingot__build_geometry(report_builder *report, const importer *import, ingot_primitive *primitive,
+                           primitive_plan *plan) {
     const doc_primitive *source = plan->source;
     place where = primitive_place(plan);
     *primitive = (ingot_primitive){.source_mode = (ingot_mode)source->mode,
                                    .topology = ingot__topology_of((ingot_mode)source->mode)};
     uint32_t positions = positions_of(source);
     if (positions == INGOT_NONE) {
-        NOTE(found, REPORT_NO_POSITIONS, where);
+        NOTE(report, REPORT_NO_POSITIONS, where);
         return true;
     }
-    assembly state = {found, import, plan, primitive, .shading = {.options = import->builder->options, .where = where}};
-    if (!ingot__stream_get(found, &import->streams, &state.positions, positions, USE_POSITIONS)) return false;
+    assembly state = {report, import, plan, primitive,
+                      .shading = {.options = import->builder->options, .where = where}};
+    if (!ingot__stream_get(report, &import->streams, &state.positions, positions, USE_POSITIONS)) return false;
     if (!state.positions.data && !is_empty(import->doc->accessors.at[positions]))
         return refuse_format(&state, positions, "positions", "VEC3");
     primitive->vertex_count = state.positions.count;
     if (keeps_accessors(import)) primitive->source_vertices = import->counting;
     if (primitive->vertex_count > 0 && !build_indices(&state)) return false;
     if (primitive->index_count == 0) {
-        NOTE(found, REPORT_PRIMITIVE_EMPTY, where);
+        NOTE(report, REPORT_PRIMITIVE_EMPTY, where);
         return true;
     }
     measure(&state);
     if (!build_attributes(&state) ||
-        (plan->target_count > 0 && !ingot__build_morph_targets(found, import, primitive, plan)))
+        (plan->target_count > 0 && !ingot__build_morph_targets(report, import, primitive, plan)))
         return false;
     if (state.weights_are_partial && primitive->influence_set_count > 0 &&
-        !ingot__normalize_weight_sets(found, primitive, state.weights_are_placeholders, where)) {
+        !ingot__normalize_weight_sets(report, primitive, state.weights_are_placeholders, where)) {
         return false;
     }
     return complete_shading(&state);

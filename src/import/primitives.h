@@ -28,14 +28,15 @@ stream_use ingot__attribute_use(const doc_attributes *attributes, const doc_attr
 stream_use ingot__delta_use(const doc_attribute *delta);
 
 // All but its labels and materials. One that is left out has no indices.
-bool ingot__build_geometry(findings *found, const importer *import, ingot_primitive *primitive, primitive_plan *plan);
+bool ingot__build_geometry(report_builder *report, const importer *import, ingot_primitive *primitive,
+                           primitive_plan *plan);
 
 // morph_targets.c, for a primitive that has its attributes.
-bool ingot__build_morph_targets(findings *found, const importer *import, ingot_primitive *primitive,
+bool ingot__build_morph_targets(report_builder *report, const importer *import, ingot_primitive *primitive,
                                 const primitive_plan *plan);
 
 // primitive_materials.c
-uint32_t ingot__tangent_uv_set(findings *found, const importer *import, const primitive_plan *plan);
+uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, const primitive_plan *plan);
 // Sets the materials and variants of built primitives, and gives each the UV sets that those sample.
 bool ingot__assign_materials(importer *import, ingot_primitive *primitives);
 

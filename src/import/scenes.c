@@ -11,9 +11,9 @@ static bool import_scene(importer *import, ingot_scene *scene, uint32_t index, u
     for (uint32_t i = 0; i < listed; i++) {
         uint32_t node = model->node_from_source[source->nodes->values[i]];
         if (model->nodes[node].parent != INGOT_NONE) {
-            NOTE(import->found, REPORT_CHILD_AS_ROOT, AT("/scenes/#/nodes/#", index, i));
+            NOTE(import->report, REPORT_CHILD_AS_ROOT, AT("/scenes/#/nodes/#", index, i));
         } else if (last_scene_of[node] == index + 1) {
-            NOTE(import->found, REPORT_DUPLICATE_ENTRY, AT("/scenes/#/nodes/#", index, i));
+            NOTE(import->report, REPORT_DUPLICATE_ENTRY, AT("/scenes/#/nodes/#", index, i));
         } else {
             last_scene_of[node] = index + 1;
             roots[scene->root_count++] = node;
@@ -30,7 +30,7 @@ static bool make_up_scene(importer *import, ingot_scene *scene) {
     if (!roots) return false;
     *scene = (ingot_scene){"", "", "", roots, count};
     for (uint32_t node = 0; node < model->node_count; node = model->nodes[node].subtree_end) *roots++ = node;
-    if (count > 0) NOTE(import->found, REPORT_SCENE_GENERATED, AT_POINTER("/scenes"));
+    if (count > 0) NOTE(import->report, REPORT_SCENE_GENERATED, AT_POINTER("/scenes"));
     return true;
 }
 

@@ -26,7 +26,7 @@ static bool import_inverse_binds(importer *import, ingot_skin *skin, uint32_t in
         return identities != NULL;
     }
     stream matrices;
-    if (!ingot__stream_get(import->found, &import->streams, &matrices, accessor, USE_INVERSE_BINDS)) return false;
+    if (!ingot__stream_get(import->report, &import->streams, &matrices, accessor, USE_INVERSE_BINDS)) return false;
     skin->inverse_binds = matrices.data;
     return matrices.count >= skin->joint_count ||
            FAIL(import->work, INGOT_ERROR_INVALID, AT("/skins/#/inverseBindMatrices", index),
@@ -46,14 +46,14 @@ static bool import_skin(importer *import, ingot_skin *skin, uint32_t index, node
     for (uint32_t i = 0; i < count; i++) {
         uint32_t joint = joints[i] = model->node_from_source[source->joints->values[i]];
         if (marks[joint].last_skin == index + 1)
-            NOTE(import->found, REPORT_JOINT_REPEATED, AT("/skins/#/joints/#", index, i));
+            NOTE(import->report, REPORT_JOINT_REPEATED, AT("/skins/#/joints/#", index, i));
         marks[joint].last_skin = index + 1;
         has_one_root &= marks[joint].root == marks[joints[0]].root;
         is_under_skeleton &=
             skeleton == INGOT_NONE || (joint >= skeleton && joint < model->nodes[skeleton].subtree_end);
     }
-    if (!has_one_root) NOTE(import->found, REPORT_SKIN_HIERARCHY, AT("/skins/#/joints", index));
-    if (!is_under_skeleton) NOTE(import->found, REPORT_SKIN_HIERARCHY, AT("/skins/#/skeleton", index));
+    if (!has_one_root) NOTE(import->report, REPORT_SKIN_HIERARCHY, AT("/skins/#/joints", index));
+    if (!is_under_skeleton) NOTE(import->report, REPORT_SKIN_HIERARCHY, AT("/skins/#/skeleton", index));
     return import_inverse_binds(import, skin, index);
 }
 
@@ -78,15 +78,15 @@ static void match_node(importer *import, uint32_t index, mesh_needs *needs, cons
     ingot_node *node = WRITABLE(ingot_node, model->nodes) + index;
     place where = AT("/nodes/#", node->source_index);
     if (node->skin == INGOT_NONE) {
-        if (needs->skinned_count > 0) NOTE(import->found, REPORT_INFLUENCES_WITHOUT_SKIN, where);
+        if (needs->skinned_count > 0) NOTE(import->report, REPORT_INFLUENCES_WITHOUT_SKIN, where);
         return;
     }
     const ingot_skin *skin = &model->skins[node->skin];
     if (needs->skinned_count < model->meshes[node->mesh].primitive_count)
-        NOTE(import->found, REPORT_SKIN_WITHOUT_INFLUENCES, where);
+        NOTE(import->report, REPORT_SKIN_WITHOUT_INFLUENCES, where);
     if (skin->joint_count > 0 && marks[marks[index].root].is_chosen_root &&
         !marks[marks[skin->joints[0]].root].is_chosen_root) {
-        NOTE(import->found, REPORT_SKIN_HIERARCHY, where);
+        NOTE(import->report, REPORT_SKIN_HIERARCHY, where);
     }
     needs->fewest_joints = MIN(needs->fewest_joints, skin->joint_count);
     if (needs->skinned_count == 0) node->skin = INGOT_NONE;
@@ -111,7 +111,7 @@ static bool match_meshes(importer *import, const node_marks *marks) {
             ingot_primitive *primitive = WRITABLE(ingot_primitive, model->meshes[m].primitives) + p;
             if (primitive->skin_joint_count <= needs[m].fewest_joints) continue;
             place where = AT("/meshes/#/primitives/#", m, primitive->source_index);
-            if (!ingot__fit_joints(import->found, &known, &fitted, primitive, needs[m].fewest_joints, where))
+            if (!ingot__fit_joints(import->report, &known, &fitted, primitive, needs[m].fewest_joints, where))
                 return false;
         }
     }

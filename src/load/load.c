@@ -28,7 +28,7 @@ static bool read_json_format(model_builder *builder, input *file, const uint8_t 
     bool may_be_other = work->error->code >= INGOT_ERROR_TRUNCATED && work->error->code <= INGOT_ERROR_VERSION;
     if (opened.is_glb || !may_be_other || !ingot__is_cnj(opened.json.text, opened.json.size)) return false;
     ingot__error_clear(work->error);
-    builder->found = (findings){.work = work};
+    builder->report = (report_builder){.work = work};
     return ingot__read_cnj(builder, file->from, opened.json.text, opened.json.size);
 }
 
@@ -38,7 +38,7 @@ static bool complete_model(model_builder *builder) {
     return ingot__job_stage(builder->work, "scene") && (!limits_influences || ingot__limit_influences(builder)) &&
            (!ingot__space_converts(&builder->model->space) || ingot__convert_space(builder)) &&
            ingot__derive_world_matrices(builder) && ingot__derive_instances(builder) && ingot__fit_colliders(builder) &&
-           ingot__findings_publish(&builder->found, &builder->model->report, options->strict);
+           ingot__report_publish(&builder->report, &builder->model->report, options->strict);
 }
 
 static bool read_model(model_builder *builder, input *file) {

@@ -12,7 +12,7 @@ bool ingot__builder_start(model_builder *builder, job *work, const ingot_load_op
     static const ingot_load_options defaults = {0};
     if (!options) options = &defaults;
     *builder = (model_builder){.work = work,
-                               .found = {.work = work},
+                               .report = {.work = work},
                                .options = options,
                                .limits = ingot__limits_with_defaults(&options->limits)};
     owned_model *owned = NEW(&work->result, owned_model, 1);

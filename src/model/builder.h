@@ -9,7 +9,7 @@
 
 typedef struct model_builder {
     job *work;
-    findings found;
+    report_builder report;
     const ingot_load_options *options;  // Never NULL.
     ingot_limits limits;                // With the defaults filled in.
     ingot_model *model;                 // In the job's result, like everything that it points to.

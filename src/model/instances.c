@@ -81,7 +81,7 @@ static bool list_placements(placer *all) {
     for (uint32_t i = 0; i < scene->root_count; i++) list_subtree(all, scene->roots[i]);
     if (all->placement_count > 0 || model->mesh_count == 0) return true;
 
-    NOTE(&builder->found, REPORT_MESHES_UNPLACED, AT_POINTER("/meshes"), .count = model->mesh_count);
+    NOTE(&builder->report, REPORT_MESHES_UNPLACED, AT_POINTER("/meshes"), .count = model->mesh_count);
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         all->placements[all->placement_count++] = (placement){INGOT_NONE, i, INGOT_NONE, INGOT_NONE, 0, 1, true};
     }
@@ -145,7 +145,7 @@ static rest_shape shape_at_rest(const placer *all, const placement *placed) {
     return placed->skin == INGOT_NONE ? (rest_shape){box_union(shape.rigid, shape.skinned), EMPTY_BOX, 0} : shape;
 }
 
-static bool fill_instances(findings *found, void *context, size_t begin, size_t end) {
+static bool fill_instances(report_builder *report, void *context, size_t begin, size_t end) {
     placer *all = context;
     ingot_model *model = all->builder->model;
     ingot_box bounds = EMPTY_BOX;
@@ -160,7 +160,7 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
             if (node && placed->instancing != INGOT_NONE) {
                 affine_multiply(&instance->world, &node->world, &model->instancings[placed->instancing].matrices[copy]);
                 if (!matrix_is_finite(&instance->world))
-                    return refuse_overflow(found->work, node, "an instance's matrix is");
+                    return refuse_overflow(report->work, node, "an instance's matrix is");
             }
             instance->bounds = ingot__box_transform(&instance->world, shape.rigid);
             instance->node = placed->node;
@@ -177,8 +177,8 @@ static bool fill_instances(findings *found, void *context, size_t begin, size_t 
             }
             if (placed->visible) bounds = box_union(bounds, instance->bounds);
             if (box_is_finite(instance->bounds)) continue;
-            return node ? refuse_overflow(found->work, node, "the bounds of its mesh are")
-                        : FAIL(found->work, INGOT_ERROR_INVALID, AT("/meshes/#", placed->mesh),
+            return node ? refuse_overflow(report->work, node, "the bounds of its mesh are")
+                        : FAIL(report->work, INGOT_ERROR_INVALID, AT("/meshes/#", placed->mesh),
                                "its morphed bounds are too large for a float");
         }
     }
@@ -200,5 +200,5 @@ bool ingot__derive_instances(model_builder *builder) {
     }
     model->instances = all.instances = NEW(&builder->work->result, ingot_instance, model->instance_count);
     uint64_t cost = 30 * (uint64_t)model->instance_count;
-    return all.instances && ingot__for_ranges(&builder->found, all.placement_count, cost, fill_instances, &all);
+    return all.instances && ingot__for_ranges(&builder->report, all.placement_count, cost, fill_instances, &all);
 }

@@ -195,12 +195,12 @@ static bool collect_key_times(job *work, list *times, const ingot_clip *clip) {
     return true;
 }
 
-static ingot_box place_box(const fixed_box *fixed, const ingot_pose *pose, const sway *sways) {
+static ingot_box place_box(const fixed_box *fixed, const ingot_pose *pose, const motion_bound *motions) {
     if (fixed->node == INGOT_NONE) return fixed->box;
     ingot_mat4 matrix = pose->world[fixed->node];
     if (fixed->to_node) affine_multiply(&matrix, &matrix, fixed->to_node);
     ingot_box box = ingot__box_transform(&matrix, fixed->box);
-    const sway *node = &sways[fixed->node];
+    const motion_bound *node = &motions[fixed->node];
     // For the rounding of floats, and weights whose sum is not quite 1.
     const double slack = 1e-5;
     double margin = node->shift + node->bend * fixed->radius + slack * (box_radius(box) + node->norm * fixed->radius);
@@ -209,14 +209,15 @@ static ingot_box place_box(const fixed_box *fixed, const ingot_pose *pose, const
     return (ingot_box){vec3_subtract(box.min, widths), vec3_add(box.max, widths)};
 }
 
-static void cover_slice(ingot_box *bounds, const survey *all, ingot_pose *pose, sway *sways, time_slice slice) {
+static void cover_slice(ingot_box *bounds, const survey *all, ingot_pose *pose, motion_bound *motions,
+                        time_slice slice) {
     float middle = slice.start / 2 + slice.end / 2;
     ingot_pose_overlay(pose, all->clip, middle < slice.end ? middle : slice.start, INGOT_PLAYBACK_CLAMP);
     ingot_pose_update(pose, NULL);
-    ingot__measure_sway(sways, pose, all->clip, slice);
+    ingot__bound_motion(motions, pose, all->clip, slice);
     const fixed_box *boxes = all->boxes.items;
     for (size_t i = 0; i < all->boxes.count; i++) {
-        bounds[boxes[i].instance] = box_union(bounds[boxes[i].instance], place_box(&boxes[i], pose, sways));
+        bounds[boxes[i].instance] = box_union(bounds[boxes[i].instance], place_box(&boxes[i], pose, motions));
     }
 }
 
@@ -228,11 +229,11 @@ static float time_between_keys(const float *times, size_t key, size_t part, size
 
 static bool cover_clip(ingot_box *bounds, const survey *all, ingot_pose *pose) {
     list keys = {0};
-    sway *sways = NEW(&all->work->scratch, sway, all->model->node_count);
-    if (!sways || !collect_key_times(all->work, &keys, all->clip)) return false;
+    motion_bound *motions = NEW(&all->work->scratch, motion_bound, all->model->node_count);
+    if (!motions || !collect_key_times(all->work, &keys, all->clip)) return false;
     // Before the first key, which counts where several keys share its time, and from the last key on.
-    cover_slice(bounds, all, pose, sways, (time_slice){-FLT_MAX, -FLT_MAX});
-    cover_slice(bounds, all, pose, sways, (time_slice){FLT_MAX, FLT_MAX});
+    cover_slice(bounds, all, pose, motions, (time_slice){-FLT_MAX, -FLT_MAX});
+    cover_slice(bounds, all, pose, motions, (time_slice){FLT_MAX, FLT_MAX});
     if (keys.count < 2) return true;
 
     const float *times = keys.items;
@@ -243,7 +244,7 @@ static bool cover_clip(ingot_box *bounds, const survey *all, ingot_pose *pose) {
         for (size_t part = 0; part < parts; part++) {
             time_slice slice = {time_between_keys(times, key, part, parts),
                                 time_between_keys(times, MIN(key + stride, spans) - 1, part + 1, parts)};
-            cover_slice(bounds, all, pose, sways, slice);
+            cover_slice(bounds, all, pose, motions, slice);
         }
         if (!ingot__job_progress(all->work, (float)key / (float)spans)) return false;
     }

@@ -75,7 +75,7 @@ static double shear_gap(const ingot_node *node) {
     return matrix_norm(&gap);
 }
 
-static void inherit(sway *own, const sway *above, const ingot_transform *local, double gap) {
+static void inherit(motion_bound *own, const motion_bound *above, const ingot_transform *local, double gap) {
     double scale = fmaxf(fmaxf(fabsf(local->scale.x), fabsf(local->scale.y)), fabsf(local->scale.z));
     // A rotation by an angle a moves a unit vector by at most 2 sin(a / 2).
     double change = 2 * own->rotation * scale + own->scale;
@@ -85,25 +85,25 @@ static void inherit(sway *own, const sway *above, const ingot_transform *local, 
                  above->norm * own->translation;
 }
 
-void ingot__measure_sway(sway *sways, const ingot_pose *pose, const ingot_clip *clip, time_slice slice) {
+void ingot__bound_motion(motion_bound *motions, const ingot_pose *pose, const ingot_clip *clip, time_slice slice) {
     const ingot_model *model = pose->model;
-    memset(sways, 0, model->node_count * sizeof *sways);
+    memset(motions, 0, model->node_count * sizeof *motions);
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const ingot_channel *channel = &clip->channels[i];
         uint32_t node = channel->object;
         if (channel->property == INGOT_PROPERTY_NODE_TRANSLATION) {
-            sways[node].translation = vector_reach(channel, slice, pose->transforms[node].translation);
+            motions[node].translation = vector_reach(channel, slice, pose->transforms[node].translation);
         } else if (channel->property == INGOT_PROPERTY_NODE_ROTATION) {
-            sways[node].rotation = rotation_reach(channel, slice, pose->transforms[node].rotation);
+            motions[node].rotation = rotation_reach(channel, slice, pose->transforms[node].rotation);
         } else if (channel->property == INGOT_PROPERTY_NODE_SCALE) {
-            sways[node].scale = vector_reach(channel, slice, pose->transforms[node].scale);
+            motions[node].scale = vector_reach(channel, slice, pose->transforms[node].scale);
         }
     }
-    const sway still = {.norm = 1};
+    const motion_bound still = {.norm = 1};
     for (uint32_t i = 0; i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
-        sways[i].norm = matrix_norm(&pose->world[i]);
-        inherit(&sways[i], node->parent == INGOT_NONE ? &still : &sways[node->parent], &pose->transforms[i],
+        motions[i].norm = matrix_norm(&pose->world[i]);
+        inherit(&motions[i], node->parent == INGOT_NONE ? &still : &motions[node->parent], &pose->transforms[i],
                 shear_gap(node));
     }
 }

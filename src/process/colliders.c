@@ -42,12 +42,13 @@ static bool may_have_key(const char *extras) {
     return window_has_key(extras + length - WINDOW);
 }
 
-static void note_fault(findings *found, const ingot_node *node, const char *key, ingot_json value, const char *advice) {
-    ingot__note_that(found, FINDING(REPORT_COLLIDER_UNKNOWN, AT_KEY(key, "/nodes/#/extras", node->source_index)),
+static void note_fault(report_builder *report, const ingot_node *node, const char *key, ingot_json value,
+                       const char *advice) {
+    ingot__note_that(report, FINDING(REPORT_COLLIDER_UNKNOWN, AT_KEY(key, "/nodes/#/extras", node->source_index)),
                      "\"%s\" is %.*s, %s", key, (int)MIN(value.size, 80), value.text, advice);
 }
 
-static ingot_collider_shape read_shape(findings *found, const ingot_node *node, ingot_json value) {
+static ingot_collider_shape read_shape(report_builder *report, const ingot_node *node, ingot_json value) {
     static const char *const names[] = {[INGOT_COLLIDER_BOX] = "box",
                                         [INGOT_COLLIDER_SPHERE] = "sphere",
                                         [INGOT_COLLIDER_CAPSULE] = "capsule",
@@ -56,18 +57,18 @@ static ingot_collider_shape read_shape(findings *found, const ingot_node *node, 
         if (ingot_json_string_equals(value, names[shape])) return (ingot_collider_shape)shape;
     }
     if (value.type != INGOT_JSON_ABSENT) {
-        note_fault(found, node, "collider", value, "but must be \"box\", \"sphere\", \"capsule\" or \"mesh\".");
+        note_fault(report, node, "collider", value, "but must be \"box\", \"sphere\", \"capsule\" or \"mesh\".");
     }
     return INGOT_COLLIDER_NONE;
 }
 
 // Before version 3.5, Blender's custom properties have only 0 and 1 for false and true.
-static bool read_navmesh(findings *found, const ingot_node *node, ingot_json value) {
+static bool read_navmesh(report_builder *report, const ingot_node *node, ingot_json value) {
     bool marked = false;
     int64_t number = 0;
     if (value.type == INGOT_JSON_ABSENT || ingot_json_read_bool(value, &marked)) return marked;
     if (ingot_json_read_integer(value, &number) && (number == 0 || number == 1)) return number == 1;
-    note_fault(found, node, "navmesh", value, "but must be true, false, 1 or 0.");
+    note_fault(report, node, "navmesh", value, "but must be true, false, 1 or 0.");
     return false;
 }
 
@@ -81,8 +82,8 @@ static bool read_requests(model_builder *builder, list *colliders) {
         }
         if (LIKELY(!may_have_key(node->extras))) continue;
         ingot_json extras = ingot_extras_find(node->extras, "");
-        ingot_collider_shape shape = read_shape(&builder->found, node, ingot_json_member(extras, "collider"));
-        bool navmesh = read_navmesh(&builder->found, node, ingot_json_member(extras, "navmesh"));
+        ingot_collider_shape shape = read_shape(&builder->report, node, ingot_json_member(extras, "collider"));
+        bool navmesh = read_navmesh(&builder->report, node, ingot_json_member(extras, "navmesh"));
         if (shape == INGOT_COLLIDER_NONE && !navmesh) continue;
         ingot_collider *collider = APPEND(&builder->work->scratch, colliders, ingot_collider);
         if (!collider) return false;
@@ -246,7 +247,7 @@ static bool fit_node(fitter *state, fit *shapes, uint32_t index) {
 
 static void drop_shape(fitter *state, ingot_collider *collider, const char *reason) {
     const ingot_node *node = &state->builder->model->nodes[collider->node];
-    note_fault(&state->builder->found, node, "collider", ingot_extras_find(node->extras, "/collider"), reason);
+    note_fault(&state->builder->report, node, "collider", ingot_extras_find(node->extras, "/collider"), reason);
     collider->shape = INGOT_COLLIDER_NONE;
 }
 

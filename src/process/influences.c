@@ -17,7 +17,7 @@ typedef struct capped_sets {
 } capped_sets;
 
 typedef struct capper {
-    findings *found;
+    report_builder *report;
     uint32_t limit;
     table result_by_source;  // Primitives that shared their influences go on doing so.
     list results;
@@ -73,7 +73,7 @@ static uint32_t sets_for(uint32_t influence_count) {
 }
 
 static bool cap_sets(capper *cap, capped_sets *capped, const ingot_primitive *primitive, place where) {
-    job *work = cap->found->work;
+    job *work = cap->report->work;
     *capped = (capped_sets){.sets = NEW(&work->scratch, ingot_influence_set, sets_for(cap->limit))};
     influence *kept = ingot__job_workspace(work, (uint64_t)cap->limit * sizeof(influence));
     if (!capped->sets || !kept) return false;
@@ -89,12 +89,12 @@ static bool cap_sets(capper *cap, capped_sets *capped, const ingot_primitive *pr
         loss.count += lost > 0;
         loss.worst = MAX(loss.worst, lost);
     }
-    if (loss.count > 0) ingot__note(cap->found, loss);
+    if (loss.count > 0) ingot__note(cap->report, loss);
     return true;
 }
 
 static uint32_t *known_result(capper *cap, const ingot_primitive *primitive) {
-    job *work = cap->found->work;
+    job *work = cap->report->work;
     size_t sets_size = primitive->influence_set_count * sizeof(ingot_influence_set);
     uint8_t *key = ingot__job_workspace(work, sets_size + sizeof(uint32_t));
     if (!key) return NULL;
@@ -109,17 +109,17 @@ static bool cap_primitive(capper *cap, ingot_primitive *primitive, place where) 
     if (!known) return false;
     if (*known == INGOT_NONE) {
         *known = (uint32_t)cap->results.count;
-        capped_sets *added = APPEND(&cap->found->work->scratch, &cap->results, capped_sets);
+        capped_sets *added = APPEND(&cap->report->work->scratch, &cap->results, capped_sets);
         if (!added || !cap_sets(cap, added, primitive, where)) return false;
     }
     const capped_sets *capped = (const capped_sets *)cap->results.items + *known;
     primitive->skin_joint_count = MIN(primitive->skin_joint_count, capped->joint_count);
-    return ingot__replace_influences(cap->found->work, primitive, capped->sets, sets_for(cap->limit));
+    return ingot__replace_influences(cap->report->work, primitive, capped->sets, sets_for(cap->limit));
 }
 
 bool ingot__limit_influences(model_builder *builder) {
     const ingot_model *model = builder->model;
-    capper cap = {.found = &builder->found, .limit = builder->options->max_influences};
+    capper cap = {.report = &builder->report, .limit = builder->options->max_influences};
     for (uint32_t m = 0; cap.limit > 0 && m < model->mesh_count; m++) {
         ingot_primitive *primitives = WRITABLE(ingot_primitive, model->meshes[m].primitives);
         for (uint32_t i = 0; i < model->meshes[m].primitive_count; i++) {

@@ -152,7 +152,7 @@ static bool split_primitive(splitter *split, const ingot_primitive *whole, place
         if (!add_part(split, whole, keys + done, taken, where)) return false;
         truncate_palette(split, 0);
     }
-    if (split->primitives.count > before + 1) NOTE(&split->builder->found, REPORT_PRIMITIVES_SPLIT, where);
+    if (split->primitives.count > before + 1) NOTE(&split->builder->report, REPORT_PRIMITIVES_SPLIT, where);
     return true;
 }
 

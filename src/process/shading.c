@@ -62,8 +62,8 @@ static bool adopt_shading(job *work, ingot_primitive *primitive, const shaded_su
     return !shaded->keep_groups || ingot__morph_generated_vectors(work, primitive, shaded, semantic, uv_set);
 }
 
-static bool generate_normals(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    job *work = found->work;
+static bool generate_normals(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
+    job *work = report->work;
     const ingot_load_options *options = request->options;
     if (!prepare_vertices(work, primitive, request->where)) return false;
     surface mesh = surface_of(primitive);
@@ -73,12 +73,12 @@ static bool generate_normals(findings *found, ingot_primitive *primitive, const 
                                              : ingot__generate_flat_normals(work, &shaded, &mesh);
     if (!generated || !adopt_shading(work, primitive, &shaded, INGOT_SEMANTIC_NORMAL, 0)) return false;
     primitive->generated |= options->smooth_normals ? INGOT_GENERATED_SMOOTH_NORMALS : INGOT_GENERATED_FLAT_NORMALS;
-    NOTE(found, REPORT_NORMALS_GENERATED, request->where, .count = primitive->vertex_count);
+    NOTE(report, REPORT_NORMALS_GENERATED, request->where, .count = primitive->vertex_count);
     return true;
 }
 
-static bool generate_tangents(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    job *work = found->work;
+static bool generate_tangents(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
+    job *work = report->work;
     if (!prepare_vertices(work, primitive, request->where)) return false;
     surface mesh = surface_of(primitive);
     mesh.uvs = ingot_primitive_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, request->tangent_uv_set)->data;
@@ -86,7 +86,7 @@ static bool generate_tangents(findings *found, ingot_primitive *primitive, const
     if (!ingot__generate_tangents(work, &shaded, &mesh)) return false;
     if (!adopt_shading(work, primitive, &shaded, INGOT_SEMANTIC_TANGENT, request->tangent_uv_set)) return false;
     primitive->generated |= INGOT_GENERATED_TANGENTS;
-    NOTE(found, REPORT_TANGENTS_GENERATED, request->where, .count = primitive->vertex_count);
+    NOTE(report, REPORT_TANGENTS_GENERATED, request->where, .count = primitive->vertex_count);
     return true;
 }
 
@@ -94,21 +94,21 @@ static bool is_zero(const float *vector) {
     return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
 }
 
-static void note_rebuilt(findings *found, const ingot_primitive *primitive, const shading_request *request,
+static void note_rebuilt(report_builder *report, const ingot_primitive *primitive, const shading_request *request,
                          ingot_semantic semantic) {
     const ingot_attribute *attribute = ingot_primitive_attribute(primitive, semantic, 0);
     uint64_t count = 0;
     for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
         count += is_zero((const float *)attribute->data + vertex * attribute->component_count);
     }
-    NOTE(found, request->is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : REPORT_VECTORS_REBUILT, request->where,
+    NOTE(report, request->is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : REPORT_VECTORS_REBUILT, request->where,
          .count = count, .detail = attribute->name);
 }
 
-static bool rebuild_normals(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    job *work = found->work;
+static bool rebuild_normals(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
+    job *work = report->work;
     if (!prepare_vertices(work, primitive, request->where)) return false;
-    note_rebuilt(found, primitive, request, INGOT_SEMANTIC_NORMAL);
+    note_rebuilt(report, primitive, request, INGOT_SEMANTIC_NORMAL);
     surface mesh = surface_of(primitive);
     ingot_vec3 *normals = NEW_COPY(&work->result, ingot_vec3, primitive->normals, primitive->vertex_count);
     return normals && ingot__rebuild_zero_normals(work, normals, &mesh) &&
@@ -134,10 +134,10 @@ static bool fill_zero_tangents(job *work, ingot_primitive *primitive, ingot_vec4
     return put_vectors(work, primitive, INGOT_SEMANTIC_TANGENT, tangents);
 }
 
-static bool rebuild_tangents(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    job *work = found->work;
+static bool rebuild_tangents(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
+    job *work = report->work;
     if (!prepare_vertices(work, primitive, request->where)) return false;
-    note_rebuilt(found, primitive, request, INGOT_SEMANTIC_TANGENT);
+    note_rebuilt(report, primitive, request, INGOT_SEMANTIC_TANGENT);
     ingot_vec4 *tangents = NEW_COPY(&work->result, ingot_vec4, primitive->tangents, primitive->vertex_count);
     return tangents && fill_zero_tangents(work, primitive, tangents, request->tangent_uv_set);
 }
@@ -169,8 +169,9 @@ static bool convert_legacy_deltas(job *work, ingot_primitive *primitive) {
     return true;
 }
 
-static bool convert_legacy_tangents(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    job *work = found->work;
+static bool convert_legacy_tangents(report_builder *report, ingot_primitive *primitive,
+                                    const shading_request *request) {
+    job *work = report->work;
     if (!prepare_vertices(work, primitive, request->where)) return false;
     const ingot_attribute *old_tangents = legacy_vectors(primitive, "_TANGENT");
     const ingot_attribute *binormals = legacy_vectors(primitive, "_BINORMAL");
@@ -181,26 +182,26 @@ static bool convert_legacy_tangents(findings *found, ingot_primitive *primitive,
         float side = vec3_dot(vec3_cross(primitive->normals[vertex], t), legacy_direction(binormals, vertex));
         tangents[vertex] = (ingot_vec4){t.x, t.y, t.z, side < 0 ? -1.0F : 1.0F};
     }
-    NOTE(found, REPORT_LEGACY_TANGENTS, request->where, .count = primitive->vertex_count);
+    NOTE(report, REPORT_LEGACY_TANGENTS, request->where, .count = primitive->vertex_count);
     return fill_zero_tangents(work, primitive, tangents, request->tangent_uv_set) &&
            (primitive->target_count == 0 || convert_legacy_deltas(work, primitive));
 }
 
-static bool complete_normals(findings *found, ingot_primitive *primitive, const shading_request *request) {
-    if (primitive->normals) return !request->has_zero_normals || rebuild_normals(found, primitive, request);
+static bool complete_normals(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
+    if (primitive->normals) return !request->has_zero_normals || rebuild_normals(report, primitive, request);
     if (primitive->tangents) {
-        NOTE(found, REPORT_TANGENTS_DISCARDED, request->where);
-        if (!remove_tangents(found->work, primitive)) return false;
+        NOTE(report, REPORT_TANGENTS_DISCARDED, request->where);
+        if (!remove_tangents(report->work, primitive)) return false;
     }
-    return !has_triangles(primitive) || generate_normals(found, primitive, request);
+    return !has_triangles(primitive) || generate_normals(report, primitive, request);
 }
 
-bool ingot__complete_shading(findings *found, ingot_primitive *primitive, const shading_request *request) {
+bool ingot__complete_shading(report_builder *report, ingot_primitive *primitive, const shading_request *request) {
     bool has_own_normals = primitive->normals != NULL;
-    if (!complete_normals(found, primitive, request)) return false;
-    if (primitive->tangents) return !request->has_zero_tangents || rebuild_tangents(found, primitive, request);
+    if (!complete_normals(report, primitive, request)) return false;
+    if (primitive->tangents) return !request->has_zero_tangents || rebuild_tangents(report, primitive, request);
     if (has_own_normals && legacy_vectors(primitive, "_TANGENT") && legacy_vectors(primitive, "_BINORMAL")) {
-        return convert_legacy_tangents(found, primitive, request);
+        return convert_legacy_tangents(report, primitive, request);
     }
-    return !request->wants_tangents || !has_triangles(primitive) || generate_tangents(found, primitive, request);
+    return !request->wants_tangents || !has_triangles(primitive) || generate_tangents(report, primitive, request);
 }

@@ -246,5 +246,5 @@ bool ingot__convert_space(model_builder *builder) {
         if (!convert_mesh(&space, &WRITABLE(ingot_mesh, model->meshes)[i], i)) return false;
     }
     return convert_hierarchy(&space, model) && convert_cameras_and_lights(&space, model) &&
-           ingot__convert_arrays(&space, &builder->found);
+           ingot__convert_arrays(&space, &builder->report);
 }

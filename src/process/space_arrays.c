@@ -154,18 +154,18 @@ static bool has_overflowed(const converter *space, const chunk *part) {
     return faults > 0;
 }
 
-static bool convert_chunks(findings *found, void *context, size_t begin, size_t end) {
+static bool convert_chunks(report_builder *report, void *context, size_t begin, size_t end) {
     const converter *space = context;
     for (size_t i = begin; i < end; i++) {
         const chunk *part = (const chunk *)space->chunks.items + i;
         convert_chunk(space, part);
-        if (has_overflowed(space, part)) return ingot__refuse_unit_scale(found->work, part->where);
+        if (has_overflowed(space, part)) return ingot__refuse_unit_scale(report->work, part->where);
     }
     return true;
 }
 
-bool ingot__convert_arrays(converter *space, findings *found) {
+bool ingot__convert_arrays(converter *space, report_builder *report) {
     const uint64_t bytes_in_a_nanosecond = 2;
-    return ingot__for_ranges(found, space->chunks.count, space->byte_count / bytes_in_a_nanosecond, convert_chunks,
+    return ingot__for_ranges(report, space->chunks.count, space->byte_count / bytes_in_a_nanosecond, convert_chunks,
                              space);
 }

@@ -36,7 +36,7 @@ typedef enum array_kind {
 // Where the converted array will be after ingot__convert_arrays: `source` itself, if nothing in it changes. NULL on
 // failure.
 const void *ingot__convert_later(converter *space, const void *source, size_t count, array_kind kind, place where);
-bool ingot__convert_arrays(converter *space, findings *found);
+bool ingot__convert_arrays(converter *space, report_builder *report);
 
 // Room in the result for an array that the caller converts itself: the same room whenever the array is the same.
 void *ingot__room_to_convert(converter *space, const void *source, size_t count, size_t element_size, bool *is_new);

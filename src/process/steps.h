@@ -17,7 +17,7 @@ typedef struct shading_request {
 // Gives triangles without normals some, rebuilds zero vectors, converts legacy tangents and generates missing ones,
 // for the morph targets too, and notes all that. It never writes to the arrays that the primitive came with, and its
 // time does not grow with vertices that the primitive does not use. Runs within a task, or alone for a large primitive.
-bool ingot__complete_shading(findings *found, ingot_primitive *primitive, const shading_request *request);
+bool ingot__complete_shading(report_builder *report, ingot_primitive *primitive, const shading_request *request);
 
 // Applies max_influences and max_joints_per_draw. Called only if one is set, with meshes and skins complete.
 bool ingot__limit_influences(model_builder *builder);

@@ -17,7 +17,7 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix) {
     return ingot__equal_ignoring_case(start, prefix);
 }
 
-const char *ingot__describe_impostor(const uint8_t *bytes, size_t size) {
+const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size) {
     if (starts_with(bytes, size, "\x1f\x8b\x08")) return "gzip data; decompress it first";
     if (starts_with(bytes, size, "PK\x03\x04")) return "a ZIP archive; unpack it first";
     if (starts_with(bytes, size, "version https://git-lfs"))
@@ -44,13 +44,13 @@ static bool read_text(model_builder *builder, container *opened, input *file, ui
     if (has_own_block) opened->json.block = text;
     size_t length = (size_t)size;
     if (memcmp(text, "\xef\xbb\xbf", 3) == 0) {
-        NOTE(&builder->found, REPORT_BYTE_ORDER_MARK, WHOLE_FILE);
+        NOTE(&builder->report, REPORT_BYTE_ORDER_MARK, WHOLE_FILE);
         text += 3;
         length -= 3;
     }
     size_t content = length;
     while (content > 0 && (text[content - 1] == 0 || text[content - 1] == ' ')) content--;
-    if (memchr(text + content, 0, length - content)) NOTE(&builder->found, REPORT_GLB_PADDING, WHOLE_FILE);
+    if (memchr(text + content, 0, length - content)) NOTE(&builder->report, REPORT_GLB_PADDING, WHOLE_FILE);
     memset(text + content, 0, length - content);
     opened->json.text = text;
     opened->json.size = content;
@@ -69,7 +69,7 @@ typedef struct chunk {
 
 // Follows the lengths as written, and keeps the first chunk of either known type.
 static bool find_chunks(model_builder *builder, container *opened, input *file, chunk *json) {
-    findings *found = &builder->found;
+    report_builder *report = &builder->report;
     uint64_t end = MIN(opened->declared_size, file->size), offset = GLB_HEADER_SIZE;
     for (uint32_t index = 0; index < MOST_CHUNKS && span_fits(offset, CHUNK_HEADER_SIZE, end); index++) {
         uint8_t header[CHUNK_HEADER_SIZE];
@@ -82,20 +82,20 @@ static bool find_chunks(model_builder *builder, container *opened, input *file, 
             opened->binary_offset = next.offset;
             opened->binary_size = MIN(next.size, file->size - next.offset);
         }
-        if (is_json != (index == 0) || (is_binary && index != 1)) NOTE(found, REPORT_GLB_CHUNK_ORDER, WHOLE_FILE);
-        if (!is_json && !is_binary) NOTE(found, REPORT_UNKNOWN_CHUNK, WHOLE_FILE);
-        if (next.size % 4 != 0) NOTE(found, REPORT_GLB_PADDING, WHOLE_FILE);
+        if (is_json != (index == 0) || (is_binary && index != 1)) NOTE(report, REPORT_GLB_CHUNK_ORDER, WHOLE_FILE);
+        if (!is_json && !is_binary) NOTE(report, REPORT_UNKNOWN_CHUNK, WHOLE_FILE);
+        if (next.size % 4 != 0) NOTE(report, REPORT_GLB_PADDING, WHOLE_FILE);
         offset = next.offset + next.size;
     }
     if (offset != opened->declared_size || offset > file->size) {
-        ingot__note_that(found, FINDING(REPORT_GLB_LENGTH, WHOLE_FILE),
+        ingot__note_that(report, FINDING(REPORT_GLB_LENGTH, WHOLE_FILE),
                          "The GLB's header gives %" PRIu64 " bytes, its chunks take %" PRIu64
                          " and the file has %" PRIu64 ".",
                          opened->declared_size, offset, file->size);
     }
     opened->declared_size = MAX(opened->declared_size, offset);
     if (file->size > opened->declared_size)
-        NOTE(found, REPORT_SURPLUS_BYTES, WHOLE_FILE, .count = file->size - opened->declared_size);
+        NOTE(report, REPORT_SURPLUS_BYTES, WHOLE_FILE, .count = file->size - opened->declared_size);
     return true;
 }
 
@@ -132,9 +132,9 @@ bool ingot__open_container(model_builder *builder, container *opened, input *fil
         load_u16(head) == 0xfeff || load_u16(head) == 0xfffe || (head[0] == '{' && head[1] == 0 && head[2] != 0);
     if (!is_utf16 && (first == HEAD_SIZE || head[first] == '{')) return read_text(builder, opened, file, 0, file->size);
 
-    const char *impostor = ingot__describe_impostor(head, HEAD_SIZE);
-    if (is_utf16) impostor = "UTF-16 text, and glTF must be UTF-8; save it again as UTF-8";
-    if (first >= file->size) impostor = "empty";
+    const char *foreign_format = ingot__describe_foreign_format(head, HEAD_SIZE);
+    if (is_utf16) foreign_format = "UTF-16 text, and glTF must be UTF-8; save it again as UTF-8";
+    if (first >= file->size) foreign_format = "empty";
     return FAIL(builder->work, INGOT_ERROR_FORMAT, WHOLE_FILE, "the file is %s",
-                impostor ? impostor : "neither glTF (a JSON object), GLB, CNJ nor an ingot artifact");
+                foreign_format ? foreign_format : "neither glTF (a JSON object), GLB, CNJ nor an ingot artifact");
 }

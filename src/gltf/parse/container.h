@@ -32,6 +32,6 @@ typedef struct container {
 bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head);
 
 // What these bytes are if they are a well-known stand-in for a file, such as "a Git LFS pointer, ..."; else NULL.
-const char *ingot__describe_impostor(const uint8_t *bytes, size_t size);
+const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size);
 
 #endif

@@ -42,7 +42,7 @@ static const char *push_json(reader *state, const char *begin, const char *at) {
 
 // The annotation of the object whose member is being read.
 static ingot_annotation *annotation_here(reader *state) {
-    if (!state->found) return NULL;
+    if (!state->report) return NULL;
     job *work = state->work;
     list *annotations = &state->doc->annotations;
     char pointer[POINTER_CAPACITY];
@@ -76,7 +76,7 @@ static bool record_name(reader *state, extension_id id, text_span name) {
         return true;
     }
     uint32_t *known =
-        state->found ? ingot__table_entry(&state->work->scratch, &state->foreign_names, name.text, name.length) : NULL;
+        state->report ? ingot__table_entry(&state->work->scratch, &state->foreign_names, name.text, name.length) : NULL;
     if (!known || *known != INGOT_NONE) return known != NULL;
     *known = 1;
     const char **added = APPEND(&state->work->scratch, &state->doc->foreign_names, const char *);

@@ -35,18 +35,18 @@ static bool check_major_version(job *work, const char *text) {
            FAIL(work, INGOT_ERROR_VERSION, where, "the version is \"%.40s\", and ingot reads glTF 2.0", text);
 }
 
-static bool check_version(findings *found, const document *doc) {
-    if (!check_major_version(found->work, doc->asset.version)) return false;
+static bool check_version(report_builder *report, const document *doc) {
+    if (!check_major_version(report->work, doc->asset.version)) return false;
     version declared, least;
     const char *rest = parse_version(doc->asset.version, &declared);
-    if (!rest || *rest) NOTE(found, REPORT_VALUE_MALFORMED, AT_POINTER("/asset/version"));
+    if (!rest || *rest) NOTE(report, REPORT_VALUE_MALFORMED, AT_POINTER("/asset/version"));
     if (declared.minor > 0)
-        NOTE(found, REPORT_NEWER_VERSION, AT_POINTER("/asset/version"), .detail = doc->asset.version);
+        NOTE(report, REPORT_NEWER_VERSION, AT_POINTER("/asset/version"), .detail = doc->asset.version);
     if (!doc->min_version) return true;
     rest = parse_version(doc->min_version, &least);
-    if (!rest || *rest) NOTE(found, REPORT_VALUE_MALFORMED, AT_POINTER("/asset/minVersion"));
+    if (!rest || *rest) NOTE(report, REPORT_VALUE_MALFORMED, AT_POINTER("/asset/minVersion"));
     return least.major < 2 || (least.major == 2 && least.minor == 0) ||
-           FAIL(found->work, INGOT_ERROR_VERSION, AT_POINTER("/asset/minVersion"),
+           FAIL(report->work, INGOT_ERROR_VERSION, AT_POINTER("/asset/minVersion"),
                 "the file's minVersion is %.40s, and ingot reads glTF 2.0; export it for 2.0", doc->min_version);
 }
 
@@ -94,7 +94,7 @@ static bool check_references(const reader *first, const reader *start) {
     // It can still succeed: a run may have counted the start of an element that it then gave up on.
     reader again = *start;
     again.doc = &(document){0};
-    again.found = &(findings){.work = first->work};
+    again.report = &(report_builder){.work = first->work};
     again.collection_sizes = sizes;
     return read_document(&again);
 }
@@ -115,7 +115,7 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
                     .depth_limit = (uint32_t)MIN(builder->limits.json_depth, (uint64_t)JSON_MAX_DEPTH)},
         .work = builder->work,
         .memory = size >= LARGE_DOCUMENT ? &builder->work->staging : &builder->work->scratch,
-        .found = &builder->found,
+        .report = &builder->report,
         .give_up_at = text + size + 1,
         .options = builder->options,
         .text = text,
@@ -126,6 +126,6 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
     doc->text_end = text + size;
     doc->extensions_met = state.summary.extensions_met;
     doc->file_accessor_count = doc->accessors.count;
-    return check_version(&builder->found, doc) && ingot__check_extensions(&builder->found, doc, builder->options) &&
+    return check_version(&builder->report, doc) && ingot__check_extensions(&builder->report, doc, builder->options) &&
            check_references(&state, &start) && check_counts(builder, doc);
 }

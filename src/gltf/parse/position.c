@@ -20,15 +20,15 @@ void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const reader *state, 
 }
 
 bool ingot__reader_note(reader *state, report_code code) {
-    if (!state->found) return false;
+    if (!state->report) return false;
     char pointer[POINTER_CAPACITY];
     ingot__reader_pointer(pointer, state, 0, state->depth);
-    NOTE(state->found, code, AT_POINTER(pointer));
+    NOTE(state->report, code, AT_POINTER(pointer));
     return true;
 }
 
 const char *ingot__reader_refuse(reader *state, const char *at, const char *format, ...) {
-    if (!state->found) return NULL;
+    if (!state->report) return NULL;
     char pointer[POINTER_CAPACITY], message[MESSAGE_CAPACITY];
     ingot__reader_pointer(pointer, state, 0, state->depth);
     va_list arguments;
@@ -41,7 +41,7 @@ const char *ingot__reader_refuse(reader *state, const char *at, const char *form
 }
 
 const char *ingot__reader_refuse_type(reader *state, const char *at, const char *expected) {
-    const char *after = state->found ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
+    const char *after = state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
     if (!after) return NULL;
     if (*at == '{' || *at == '[') {
         return ingot__reader_refuse(state, at, "expected %s, found an %s", expected, *at == '{' ? "object" : "array");

@@ -137,7 +137,7 @@ static const char *read_other_member(reader *state, const char *at, text_span ke
         }
     }
     // When reading ahead, an unknown key most likely means that the schema was guessed wrongly.
-    return state->found ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
+    return state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
 }
 
 const char *ingot__read_member(reader *state, const char *at, const schema *shape, void *object, uint32_t *present) {

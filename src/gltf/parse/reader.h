@@ -37,7 +37,7 @@ struct reader {
     job *work;
     arena *memory;  // Of the document.
     // NULL while reading ahead. Such a reader knows no paths, so it gives up at anything that would need one.
-    findings *found;
+    report_builder *report;
     const char *give_up_at;
     const ingot_load_options *options;
     const char *text;

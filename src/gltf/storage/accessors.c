@@ -70,16 +70,17 @@ typedef struct strided_span {
 } strided_span;
 
 // `*data` stays NULL if the view has no bytes.
-ALWAYS_INLINE bool locate(findings *found, const uint8_t **data, const document *doc, strided_span span,
+ALWAYS_INLINE bool locate(report_builder *report, const uint8_t **data, const document *doc, strided_span span,
                           const char *pattern, uint32_t index) {
     const doc_view *view = doc->views.at[span.view];
     uint64_t size = span.count == 0 ? 0 : (uint64_t)span.stride * (span.count - 1) + span.last_size;
     if (UNLIKELY(!span_fits(span.offset, size, view->length))) {
-        return FAIL(found->work, INGOT_ERROR_INVALID, AT(pattern, index),
+        return FAIL(report->work, INGOT_ERROR_INVALID, AT(pattern, index),
                     "its %u elements end at byte %" PRIu64 ", past the end of /bufferViews/%u, which has %" PRIu64,
                     (unsigned)span.count, saturating_add(span.offset, size), (unsigned)span.view, view->length);
     }
-    if ((span.offset | view->offset) & (span.alignment - 1)) NOTE(found, REPORT_ACCESSOR_UNALIGNED, AT(pattern, index));
+    if ((span.offset | view->offset) & (span.alignment - 1))
+        NOTE(report, REPORT_ACCESSOR_UNALIGNED, AT(pattern, index));
     if (view->data) *data = view->data + span.offset;
     return true;
 }
@@ -109,15 +110,15 @@ ALWAYS_INLINE index_survey survey_indices(const uint8_t *indices, size_t count, 
     return (index_survey){highest, faults};
 }
 
-static bool resolve_sparse(findings *found, const document *doc, doc_accessor *accessor, uint32_t index) {
+static bool resolve_sparse(report_builder *report, const document *doc, doc_accessor *accessor, uint32_t index) {
     doc_sparse *sparse = accessor->sparse;
     if (sparse->count == 0) {
-        NOTE(found, REPORT_EMPTY_COLLECTION, AT("/accessors/#/sparse", index));
+        NOTE(report, REPORT_EMPTY_COLLECTION, AT("/accessors/#/sparse", index));
         accessor->sparse = NULL;
         return true;
     }
     if (sparse->index_type != INGOT_UINT8 && sparse->index_type != INGOT_UINT16 && sparse->index_type != INGOT_UINT32) {
-        return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices/componentType", index),
+        return FAIL(report->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices/componentType", index),
                     "expected 5121, 5123 or 5125, found %u", (unsigned)sparse->index_type);
     }
     size_t index_size = component_size(sparse->index_type);
@@ -126,13 +127,13 @@ static bool resolve_sparse(findings *found, const document *doc, doc_accessor *a
                             index_size,         index_size,    index_size};
     strided_span values = {sparse->value_view,  sparse->count,         sparse->value_offset,
                            padded_size(layout), unpadded_size(layout), component_size(accessor->component_type)};
-    if (!locate(found, &sparse->indices, doc, indices, "/accessors/#/sparse/indices", index) ||
-        !locate(found, &sparse->values, doc, values, "/accessors/#/sparse/values", index)) {
+    if (!locate(report, &sparse->indices, doc, indices, "/accessors/#/sparse/indices", index) ||
+        !locate(report, &sparse->values, doc, values, "/accessors/#/sparse/values", index)) {
         return false;
     }
     accessor->lacks_data |= !sparse->indices || !sparse->values;
     if (doc->views.at[sparse->index_view]->stride || doc->views.at[sparse->value_view]->stride) {
-        NOTE(found, REPORT_VIEW_LAYOUT, AT("/accessors/#/sparse", index));
+        NOTE(report, REPORT_VIEW_LAYOUT, AT("/accessors/#/sparse", index));
     }
     accessor->is_decoded |= doc->views.at[sparse->value_view]->is_decoded;
     if (!sparse->indices) return true;
@@ -142,12 +143,12 @@ static bool resolve_sparse(findings *found, const document *doc, doc_accessor *a
     if (survey.highest >= accessor->count) {
         size_t entry = 0;
         while (index_at(sparse->indices, entry, sparse->index_type) != survey.highest) entry++;
-        return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
+        return FAIL(report->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
                     "entry %zu is %u, but the accessor has %u elements", entry, (unsigned)survey.highest,
                     (unsigned)accessor->count);
     }
     sparse->is_ordered = survey.faults == 0;
-    if (!sparse->is_ordered) NOTE(found, REPORT_SPARSE_UNORDERED, AT("/accessors/#/sparse/indices", index));
+    if (!sparse->is_ordered) NOTE(report, REPORT_SPARSE_UNORDERED, AT("/accessors/#/sparse/indices", index));
     return true;
 }
 
@@ -155,54 +156,54 @@ static bool is_component_type(uint32_t type) {
     return type >= INGOT_INT8 && type <= INGOT_FLOAT && type != INGOT_UINT16 + 1;
 }
 
-static void tidy_properties(findings *found, doc_accessor *accessor, uint32_t index) {
-    if (accessor->count == 0) NOTE(found, REPORT_ACCESSOR_EMPTY, AT("/accessors/#", index));
+static void tidy_properties(report_builder *report, doc_accessor *accessor, uint32_t index) {
+    if (accessor->count == 0) NOTE(report, REPORT_ACCESSOR_EMPTY, AT("/accessors/#", index));
     if (accessor->normalized && accessor->component_type >= INGOT_UINT32) {
-        NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/accessors/#/normalized", index));
+        NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/accessors/#/normalized", index));
         accessor->normalized = false;
     }
     if ((accessor->min && accessor->min->count != accessor->width) ||
         (accessor->max && accessor->max->count != accessor->width)) {
-        NOTE(found, REPORT_BOUNDS_MISSING, AT("/accessors/#", index));
+        NOTE(report, REPORT_BOUNDS_MISSING, AT("/accessors/#", index));
         accessor->min = accessor->max = NULL;
     }
     if (accessor->view == INGOT_NONE && accessor->offset != UINT64_MAX) {
-        NOTE(found, REPORT_PROPERTY_MISPLACED, AT("/accessors/#/byteOffset", index));
+        NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/accessors/#/byteOffset", index));
     }
     if (accessor->offset == UINT64_MAX) accessor->offset = 0;
 }
 
-static bool resolve_accessor(findings *found, const document *doc, uint32_t index) {
+static bool resolve_accessor(report_builder *report, const document *doc, uint32_t index) {
     doc_accessor *accessor = doc->accessors.at[index];
     // An extension may add formats, so an unknown one is a fault only in an accessor that is used.
     if (accessor->type == UNKNOWN_KEYWORD || !is_component_type(accessor->component_type)) return true;
     accessor->width = (uint8_t)(SHAPES[accessor->type].rows * SHAPES[accessor->type].columns);
-    tidy_properties(found, accessor, index);
+    tidy_properties(report, accessor, index);
     if (accessor->view != INGOT_NONE) {
         const doc_view *view = doc->views.at[accessor->view];
         element_layout layout = layout_of(accessor);
         accessor->stride = view->stride ? view->stride : (uint32_t)padded_size(layout);
         accessor->is_decoded = view->is_decoded;
         if (accessor->stride < padded_size(layout)) {
-            return FAIL(found->work, INGOT_ERROR_INVALID, AT("/accessors/#", index),
+            return FAIL(report->work, INGOT_ERROR_INVALID, AT("/accessors/#", index),
                         "its elements take %zu bytes, but the byteStride of /bufferViews/%u is %u", padded_size(layout),
                         (unsigned)accessor->view, (unsigned)view->stride);
         }
         strided_span span = {accessor->view,   accessor->count,       accessor->offset,
                              accessor->stride, unpadded_size(layout), component_size(accessor->component_type)};
-        if (!locate(found, &accessor->data, doc, span, "/accessors/#", index)) return false;
+        if (!locate(report, &accessor->data, doc, span, "/accessors/#", index)) return false;
         accessor->lacks_data = !accessor->data;
     }
-    return !accessor->sparse || resolve_sparse(found, doc, accessor, index);
+    return !accessor->sparse || resolve_sparse(report, doc, accessor, index);
 }
 
-static bool resolve_range(findings *found, void *context, size_t begin, size_t end) {
+static bool resolve_range(report_builder *report, void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
-        if (!resolve_accessor(found, context, (uint32_t)i)) return false;
+        if (!resolve_accessor(report, context, (uint32_t)i)) return false;
     }
     return true;
 }
 
-bool ingot__resolve_accessors(findings *found, document *doc) {
-    return ingot__for_ranges(found, doc->accessors.count, 15 * (uint64_t)doc->accessors.count, resolve_range, doc);
+bool ingot__resolve_accessors(report_builder *report, document *doc) {
+    return ingot__for_ranges(report, doc->accessors.count, 15 * (uint64_t)doc->accessors.count, resolve_range, doc);
 }

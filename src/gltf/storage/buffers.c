@@ -16,13 +16,13 @@ static ingot_error *new_absence(job *work, doc_buffer *buffer) {
 }
 
 static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const container *opened, input *file) {
-    findings *found = state->found;
-    job *work = found->work;
+    report_builder *report = state->report;
+    job *work = report->work;
     buffer->available = MIN(buffer->length, opened->binary_size);
     buffer->data = state->read_buffer(work, state->read_context, 0, file, opened->binary_offset, buffer->available);
     if (!buffer->data) return false;
     if (opened->binary_size > buffer->length + 3) {
-        NOTE(found, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
+        NOTE(report, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
     }
     if (buffer->available == buffer->length) return true;
     ingot_error *absence = new_absence(work, buffer);
@@ -45,19 +45,20 @@ static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
     buffer->absence = result.absence;
     if (!result.data) return true;
     if (!*result.uri && !is_buffer_type(result.media_type))
-        NOTE(state->found, REPORT_MEDIA_TYPE, where, .detail = result.media_type);
+        NOTE(state->report, REPORT_MEDIA_TYPE, where, .detail = result.media_type);
     // Real data may begin with any bytes, but a stand-in is never exactly as long as the buffer.
-    const char *impostor = result.size != buffer->length && *result.uri
-                               ? ingot__describe_impostor(result.data, (size_t)MIN(result.size, (uint64_t)HEAD_SIZE))
-                               : NULL;
-    if (!impostor) {
+    const char *foreign_format =
+        result.size != buffer->length && *result.uri
+            ? ingot__describe_foreign_format(result.data, (size_t)MIN(result.size, (uint64_t)HEAD_SIZE))
+            : NULL;
+    if (!foreign_format) {
         buffer->data = result.data;
         buffer->available = MIN(result.size, buffer->length);
         if (buffer->available == buffer->length) return true;
     }
-    ingot_error *absence = new_absence(state->found->work, buffer);
-    if (impostor) {
-        ingot__error_set(absence, INGOT_ERROR_FORMAT, where, "\"%.200s\" is %s", result.uri, impostor);
+    ingot_error *absence = new_absence(state->report->work, buffer);
+    if (foreign_format) {
+        ingot__error_set(absence, INGOT_ERROR_FORMAT, where, "\"%.200s\" is %s", result.uri, foreign_format);
     } else {
         ingot__error_set(absence, INGOT_ERROR_TRUNCATED, where,
                          "%.200s is truncated: it should have %" PRIu64 " bytes and has %" PRIu64
@@ -72,7 +73,7 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
                        (INGOT_HAVE_MESHOPT_V1 || !ingot__document_uses(doc, ID_KHR_meshopt_compression));
     for (uint32_t i = 0; i < doc->buffers.count; i++) {
         doc_buffer *buffer = doc->buffers.at[i];
-        if (buffer->length == 0) NOTE(state->found, REPORT_BUFFER_LENGTH, AT("/buffers/#/byteLength", i));
+        if (buffer->length == 0) NOTE(state->report, REPORT_BUFFER_LENGTH, AT("/buffers/#/byteLength", i));
         if (buffer->is_fallback && decodes_all) continue;
         if (buffer->uri.text) {
             if (!load_from_uri(state, buffer, i)) return false;
@@ -80,7 +81,7 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
             if (!load_binary_chunk(state, buffer, opened, file)) return false;
         } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
             bool is_cut = opened->declared_size > file->size;
-            ingot__error_set(new_absence(state->found->work, buffer),
+            ingot__error_set(new_absence(state->report->work, buffer),
                              is_cut ? INGOT_ERROR_TRUNCATED : INGOT_ERROR_INVALID, AT("/buffers/#", 0),
                              "the buffer has no uri, and the GLB %s its binary chunk (it gives its size as %" PRIu64
                              " bytes and has %" PRIu64 ")",
@@ -91,11 +92,11 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
     return true;
 }
 
-void ingot__note_absent_buffers(findings *found, const document *doc) {
+void ingot__note_absent_buffers(report_builder *report, const document *doc) {
     for (uint32_t i = 0; i < doc->buffers.count; i++) {
         const doc_buffer *buffer = doc->buffers.at[i];
         if (buffer->absence)
-            NOTE(found, buffer->data ? REPORT_BUFFER_LENGTH : REPORT_BUFFER_MISSING, AT("/buffers/#", i));
+            NOTE(report, buffer->data ? REPORT_BUFFER_LENGTH : REPORT_BUFFER_MISSING, AT("/buffers/#", i));
     }
 }
 
@@ -121,18 +122,18 @@ static bool has_sound_layout(const doc_view *view) {
                                           view->stride <= view->length && view->target != TARGET_INDICES);
 }
 
-static bool resolve_range(findings *found, void *context, size_t begin, size_t end) {
+static bool resolve_range(report_builder *report, void *context, size_t begin, size_t end) {
     const document *doc = context;
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         doc_view *view = doc->views.at[i];
         const doc_buffer *buffer = doc->buffers.at[view->buffer];
         if (!span_fits(view->offset, view->length, buffer->length)) {
-            return FAIL(found->work, INGOT_ERROR_INVALID, AT("/bufferViews/#", i),
+            return FAIL(report->work, INGOT_ERROR_INVALID, AT("/bufferViews/#", i),
                         "the view ends at byte %" PRIu64 ", past the end of /buffers/%u, which has %" PRIu64,
                         view->offset + view->length, (unsigned)view->buffer, buffer->length);
         }
-        if (view->length == 0) NOTE(found, REPORT_BUFFER_LENGTH, AT("/bufferViews/#/byteLength", i));
-        if (!has_sound_layout(view)) NOTE(found, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
+        if (view->length == 0) NOTE(report, REPORT_BUFFER_LENGTH, AT("/bufferViews/#/byteLength", i));
+        if (!has_sound_layout(view)) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
         if (view->stride == INGOT_NONE) view->stride = 0;
         if (!buffer_lacks(buffer, view->offset, view->length)) view->data = buffer->data + view->offset;
         if (view->length == 0) view->data = (const uint8_t *)"";
@@ -140,6 +141,6 @@ static bool resolve_range(findings *found, void *context, size_t begin, size_t e
     return true;
 }
 
-bool ingot__resolve_views(findings *found, document *doc) {
-    return ingot__for_ranges(found, doc->views.count, 8 * (uint64_t)doc->views.count, resolve_range, doc);
+bool ingot__resolve_views(report_builder *report, document *doc) {
+    return ingot__for_ranges(report, doc->views.count, 8 * (uint64_t)doc->views.count, resolve_range, doc);
 }

@@ -79,7 +79,7 @@ static bool decode_untidy(job *work, fetched *result, uint8_t *bytes, text_span 
 }
 
 static bool decode_base64(fetcher *state, fetched *result, text_span payload, bool is_escaped, place where) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     json_text *json = state->json;
     size_t length = without_padding(payload.text, payload.length), done = 0;
     uint8_t *bytes;
@@ -110,7 +110,7 @@ bool ingot__is_data_uri(text_span uri) {
 }
 
 bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_escaped, place where) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     const char *comma = memchr(uri.text, ',', uri.length);
     if (!comma) {
         ingot__error_set(work->error, INGOT_ERROR_INVALID, where, "the data URI has no comma before its data");

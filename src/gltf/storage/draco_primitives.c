@@ -44,7 +44,8 @@ static bool check_plain_copy(job *work, const document *doc, const doc_primitive
     return is_complete || ingot__refuse_extension(work, "KHR_draco_mesh_compression", where);
 }
 
-static void add_accessor(findings *found, const decoding *all, uint32_t index, uint32_t source, ingot_accessor values) {
+static void add_accessor(report_builder *report, const decoding *all, uint32_t index, uint32_t source,
+                         ingot_accessor values) {
     const doc_accessor *declared = all->doc->accessors.at[source];
     doc_accessor *added = all->doc->accessors.at[index];
     all->decoded_from[index - all->doc->file_accessor_count] = source;
@@ -61,12 +62,12 @@ static void add_accessor(findings *found, const decoding *all, uint32_t index, u
     added->stride = (uint32_t)element_size(added);
     if (added->count != declared->count || added->width != declared->width ||
         added->component_type != declared->component_type) {
-        NOTE(found, REPORT_DRACO_MISMATCH, AT("/accessors/#", source));
+        NOTE(report, REPORT_DRACO_MISMATCH, AT("/accessors/#", source));
     }
 }
 
-static bool decode_primitive(findings *found, const decoding *all, const compressed_primitive *item) {
-    job *work = found->work;
+static bool decode_primitive(report_builder *report, const decoding *all, const compressed_primitive *item) {
+    job *work = report->work;
     const doc_primitive *primitive = item->primitive;
     const doc_attributes *ids = &primitive->draco->attributes;
     const doc_view *view = all->doc->views.at[primitive->draco->view];
@@ -76,7 +77,7 @@ static bool decode_primitive(findings *found, const decoding *all, const compres
     if (!ingot__draco_decode(work, &mesh, view->data, (size_t)view->length, item->where)) return false;
 
     for (uint32_t i = 0; i < ids->count; i++) {
-        add_accessor(found, all, item->first_accessor + i, namesake(primitive, &ids->at[i])->accessor,
+        add_accessor(report, all, item->first_accessor + i, namesake(primitive, &ids->at[i])->accessor,
                      mesh.attributes[i].values);
     }
     uint32_t last = item->first_accessor + ids->count;
@@ -91,10 +92,10 @@ static bool decode_primitive(findings *found, const decoding *all, const compres
     return true;
 }
 
-static bool decode_range(findings *found, void *context, size_t begin, size_t end) {
+static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
     const decoding *all = context;
     for (size_t i = begin; i < end; i++) {
-        if (all->items[i].original == i && !decode_primitive(found, all, &all->items[i])) return false;
+        if (all->items[i].original == i && !decode_primitive(report, all, &all->items[i])) return false;
     }
     return true;
 }
@@ -210,7 +211,7 @@ bool ingot__decode_draco(model_builder *builder, document *doc) {
     doc->accessors.at = accessors;
     doc->accessors.count = (uint32_t)sums.accessor_count;
     doc->decoded_from = all.decoded_from;
-    if (!ingot__for_ranges(&builder->found, sums.items.count, 100 * sums.bytes, decode_range, &all)) return false;
+    if (!ingot__for_ranges(&builder->report, sums.items.count, 100 * sums.bytes, decode_range, &all)) return false;
     for (size_t i = 0; i < sums.items.count; i++) {
         if (!redirect(work, doc, &all.items[i])) return false;
     }

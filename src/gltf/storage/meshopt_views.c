@@ -38,11 +38,11 @@ static bool describe_stream(job *work, compressed_view *item, const document *do
     return ingot__meshopt_check(work, &item->stream, item->where);
 }
 
-static bool decode_range(findings *found, void *context, size_t begin, size_t end) {
+static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
     for (const compressed_view *item = (compressed_view *)context + begin; item < (compressed_view *)context + end;
          item++) {
-        uint8_t *bytes = arena_allocate(&found->work->result, item->stream.count, item->stream.stride);
-        if (!bytes || !ingot__meshopt_decode(found->work, bytes, &item->stream, item->where)) return false;
+        uint8_t *bytes = arena_allocate(&report->work->result, item->stream.count, item->stream.stride);
+        if (!bytes || !ingot__meshopt_decode(report->work, bytes, &item->stream, item->where)) return false;
         item->view->data = bytes;
         item->view->is_decoded = true;
     }
@@ -69,5 +69,5 @@ bool ingot__decode_meshopt(model_builder *builder, document *doc) {
     // The accessors will count what these bytes hold: at least one value for every four.
     return CHECK_LIMIT(work, &builder->limits, decoded_values, size / 4, AT_POINTER("/bufferViews")) &&
            ingot__arena_expect(&work->result, size) &&
-           (items.count == 0 || ingot__for_ranges(&builder->found, items.count, size, decode_range, items.items));
+           (items.count == 0 || ingot__for_ranges(&builder->report, items.count, size, decode_range, items.items));
 }

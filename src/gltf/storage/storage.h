@@ -8,12 +8,12 @@
 
 // The steps, in order. A buffer that cannot be read fails the load only when a view of it is needed.
 bool ingot__load_buffers(fetcher *state, document *doc, const container *opened, input *file);
-bool ingot__resolve_views(findings *found, document *doc);
+bool ingot__resolve_views(report_builder *report, document *doc);
 bool ingot__decode_meshopt(model_builder *builder, document *doc);
-bool ingot__resolve_accessors(findings *found, document *doc);
+bool ingot__resolve_accessors(report_builder *report, document *doc);
 bool ingot__decode_draco(model_builder *builder, document *doc);
 // Once nothing has needed them.
-void ingot__note_absent_buffers(findings *found, const document *doc);
+void ingot__note_absent_buffers(report_builder *report, const document *doc);
 
 // These fail with the reason why there is no data. They return false.
 COLD bool ingot__refuse_accessor(job *work, const document *doc, const doc_accessor *accessor);

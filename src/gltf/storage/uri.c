@@ -48,7 +48,7 @@ typedef struct known_file {
 } known_file;
 
 static bool remember(fetcher *state, const char *path, known_file file) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     uint32_t *index = ingot__table_entry(&work->scratch, &state->file_by_path, path, strlen(path));
     known_file *added = index ? APPEND(&work->scratch, &state->files, known_file) : NULL;
     if (!added) return false;
@@ -64,7 +64,7 @@ static const known_file *recall(const fetcher *state, const char *path) {
 
 static lookup read_file(fetcher *state, known_file *contents, input *file, const char *relative, uint32_t buffer,
                         place where) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     const char *key = ingot__path_join(&work->scratch, relative, "");
     if (!key) return LOOKUP_FAILED;
     if (recall(state, key)) {
@@ -94,7 +94,7 @@ static bool replace_backslashes(char *path) {
 }
 
 static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t buffer, place where) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     char *decoded = ingot__arena_string(&work->scratch, result->uri, length);
     char *literal = ingot__arena_string(&work->scratch, result->uri, length);
     if (!decoded || !literal) return false;
@@ -109,7 +109,7 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
         return ingot__keep_absence(work, result, cause);
     }
     if (replace_backslashes(decoded) && !is_absolute)
-        NOTE(state->found, REPORT_URI_BACKSLASH, where, .detail = result->uri);
+        NOTE(state->report, REPORT_URI_BACKSLASH, where, .detail = result->uri);
     replace_backslashes(literal);
     const char *relative = is_absolute && strrchr(decoded, '/') ? strrchr(decoded, '/') + 1 : decoded;
 
@@ -118,7 +118,7 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
     lookup outcome = read_file(state, &contents, &file, relative, buffer, where);
     if (outcome == LOOKUP_MISSING && !is_absolute && strcmp(literal, decoded) != 0) {
         lookup second = read_file(state, &contents, &literal_file, literal, buffer, where);
-        if (second == LOOKUP_FOUND) NOTE(state->found, REPORT_URI_NOT_ENCODED, where, .detail = result->uri);
+        if (second == LOOKUP_FOUND) NOTE(state->report, REPORT_URI_NOT_ENCODED, where, .detail = result->uri);
         if (second == LOOKUP_FOUND || second == LOOKUP_FAILED) outcome = second;
     }
     if (outcome == LOOKUP_FAILED) return false;
@@ -127,15 +127,15 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
         result->is_forbidden = outcome == LOOKUP_OUTSIDE_ROOT || outcome == LOOKUP_NO_FOLDER;
         return ingot__keep_absence(work, result, ingot__lookup_cause(outcome));
     }
-    if (is_absolute) NOTE(state->found, REPORT_URI_ABSOLUTE, where, .detail = result->uri);
-    if (contents.is_in_other_case) NOTE(state->found, REPORT_URI_LETTER_CASE, where, .detail = result->uri);
+    if (is_absolute) NOTE(state->report, REPORT_URI_ABSOLUTE, where, .detail = result->uri);
+    if (contents.is_in_other_case) NOTE(state->report, REPORT_URI_LETTER_CASE, where, .detail = result->uri);
     result->data = contents.data;
     result->size = contents.size;
     return true;
 }
 
 bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     *result = (fetched){.uri = ""};
     if (ingot__is_data_uri(uri) && uri.text[strcspn(uri.text, ",\\\"")] == ',')
         return ingot__fetch_data(state, result, uri, true, where);
@@ -144,7 +144,7 @@ bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffe
     if (!text) return false;
     if (ingot__is_data_uri((text_span){text, length}))
         return ingot__fetch_data(state, result, (text_span){text, length}, false, where);
-    if (!ingot__utf8_is_valid(text, length)) NOTE(state->found, REPORT_TEXT_REPAIRED, where);
+    if (!ingot__utf8_is_valid(text, length)) NOTE(state->report, REPORT_TEXT_REPAIRED, where);
     result->uri = text;
     return fetch_file(state, result, length, buffer, where);
 }

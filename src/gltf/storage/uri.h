@@ -9,7 +9,7 @@
 // A file is read once, however many URIs name it.
 typedef struct fetcher {
     sources *from;
-    findings *found;
+    report_builder *report;
     json_text *json;
     // As ingot__input_keep, for the bytes of a buffer.
     const uint8_t *(*read_buffer)(job *work, void *context, uint32_t buffer, input *file, uint64_t offset,

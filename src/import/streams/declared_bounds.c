@@ -18,7 +18,7 @@ void ingot__compare_bounds(const decoding *state, const float *min, const float 
     if (worst == 0) return;
     // What printing six decimals or five digits would lose.
     bool is_rounding = accessor->component_type == INGOT_FLOAT && worst <= 1e-6F + 1e-4F * size;
-    NOTE(state->found, is_rounding ? REPORT_BOUNDS_INEXACT : REPORT_BOUNDS_WRONG, accessor_place(state),
+    NOTE(state->report, is_rounding ? REPORT_BOUNDS_INEXACT : REPORT_BOUNDS_WRONG, accessor_place(state),
          .worst = worst);
 }
 
@@ -47,7 +47,7 @@ static bool measure(job *work, float *min, float *max, const ingot_accessor *val
 }
 
 void ingot__check_declared_bounds(const decoding *state, const ingot_accessor *values, bool has_zeros) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     size_t width = values->component_count;
     float min[MOST_COMPONENTS], max[MOST_COMPONENTS];
     for (size_t k = 0; k < MOST_COMPONENTS; k++) {

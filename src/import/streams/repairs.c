@@ -12,7 +12,7 @@ static size_t value_count(const stream *values) {
 
 static float *own_floats(decoding *state) {
     if (!state->own)
-        state->own = NEW_COPY(&state->found->work->result, float, state->result->data, value_count(state->result));
+        state->own = NEW_COPY(&state->report->work->result, float, state->result->data, value_count(state->result));
     state->result->data = state->own;
     return state->own;
 }
@@ -21,16 +21,16 @@ static float *own_floats(decoding *state) {
 static void note_repair(const decoding *state, report_code code, uint64_t count, float worst) {
     if (count == 0) return;
     if (state->result->is_placeholder) {
-        NOTE(state->found, REPORT_PLACEHOLDER_REPAIRED, accessor_place(state), .count = count);
+        NOTE(state->report, REPORT_PLACEHOLDER_REPAIRED, accessor_place(state), .count = count);
     } else {
-        NOTE(state->found, code, accessor_place(state), .count = count, .worst = worst);
+        NOTE(state->report, code, accessor_place(state), .count = count, .worst = worst);
     }
 }
 
 static bool zero_broken_values(decoding *state) {
     stream *result = state->result;
     float *values = own_floats(state);
-    bool *is_broken = values ? NEW_ZEROED(&state->found->work->scratch, bool, result->count) : NULL;
+    bool *is_broken = values ? NEW_ZEROED(&state->report->work->scratch, bool, result->count) : NULL;
     if (!is_broken) return false;
     uint64_t count = 0;
     for (size_t i = 0; i < value_count(result); i++) {
@@ -40,17 +40,17 @@ static bool zero_broken_values(decoding *state) {
         count++;
     }
     result->is_broken = is_broken;
-    NOTE(state->found, REPORT_DATA_NOT_FINITE, accessor_place(state), .count = count);
+    NOTE(state->report, REPORT_DATA_NOT_FINITE, accessor_place(state), .count = count);
     return true;
 }
 
 static bool make_finite(decoding *state) {
-    return kernels_of(state->found->work)->are_finite(state->result->data, value_count(state->result)) ||
+    return kernels_of(state->report->work)->are_finite(state->result->data, value_count(state->result)) ||
            zero_broken_values(state);
 }
 
 static bool measure(decoding *state, float_range *range) {
-    const kernels *passes = kernels_of(state->found->work);
+    const kernels *passes = kernels_of(state->report->work);
     const stream *result = state->result;
     return passes->measure_floats(range, result->data, value_count(result), result->width) ||
            (zero_broken_values(state) &&
@@ -79,7 +79,7 @@ static bool measure_positions(decoding *state) {
         known && known->center.x == center.x && known->center.y == center.y && known->center.z == center.z;
     result->radius =
         sqrtf(is_measured ? known->farthest_squared
-                          : kernels_of(state->found->work)->farthest_squared(result->data, result->count, center));
+                          : kernels_of(state->report->work)->farthest_squared(result->data, result->count, center));
     return true;
 }
 
@@ -147,7 +147,7 @@ static bool check_colors(decoding *state) {
     for (size_t k = 0; k < 4; k++) worst = MAX(worst, MAX(-range.min[k], range.max[k] - 1));
     // A lossy codec may overshoot the range.
     if (worst > 0 && !state->accessor->is_decoded)
-        NOTE(state->found, REPORT_COLORS_OUT_OF_RANGE, accessor_place(state), .worst = worst);
+        NOTE(state->report, REPORT_COLORS_OUT_OF_RANGE, accessor_place(state), .worst = worst);
     return true;
 }
 
@@ -162,8 +162,8 @@ static bool check_times(decoding *state) {
     }
     result->goes_back = earlier > 0;
     if (result->is_placeholder || result->is_broken) return true;
-    if (repeated > 0) NOTE(state->found, REPORT_TIMES_REPEATED, accessor_place(state), .count = repeated);
-    if (times[0] < 0) NOTE(state->found, REPORT_TIMES_NEGATIVE, accessor_place(state), .worst = -times[0]);
+    if (repeated > 0) NOTE(state->report, REPORT_TIMES_REPEATED, accessor_place(state), .count = repeated);
+    if (times[0] < 0) NOTE(state->report, REPORT_TIMES_NEGATIVE, accessor_place(state), .worst = -times[0]);
     return true;
 }
 
@@ -191,7 +191,7 @@ static bool repair_inverse_binds(decoding *state) {
 }
 
 bool ingot__repair_floats(decoding *state) {
-    const kernels *passes = kernels_of(state->found->work);
+    const kernels *passes = kernels_of(state->report->work);
     const stream *result = state->result;
     if (state->known && state->use != USE_POSITIONS) return true;
     switch (state->use) {

@@ -5,7 +5,7 @@
 #include "import/streams/early_scan.h"
 
 typedef struct decoding {
-    findings *found;
+    report_builder *report;
     const doc_accessor *accessor;
     uint32_t index;  // In the file.
     stream_use use;

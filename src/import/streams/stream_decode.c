@@ -61,25 +61,25 @@ static bool check_form(const decoding *state, const stream_set *set, const use_r
     const doc_accessor *accessor = state->accessor;
     bool normalized = accessor->normalized;
     if ((rules->traits & FRACTIONS) && !normalized && accessor->component_type < INGOT_UINT32) {
-        NOTE(state->found, REPORT_NORMALIZED_ASSUMED, accessor_place(state));
+        NOTE(state->report, REPORT_NORMALIZED_ASSUMED, accessor_place(state));
         normalized = true;
     }
     uint32_t allowed = rules->formats | (set->allows_quantization ? rules->quantized : 0);
     if (!(allowed & FORMAT(accessor->component_type, normalized)))
-        NOTE(state->found, REPORT_ACCESSOR_FORMAT, accessor_place(state));
+        NOTE(state->report, REPORT_ACCESSOR_FORMAT, accessor_place(state));
     if ((rules->traits & NEEDS_BOUNDS) && !(accessor->min && accessor->max))
-        NOTE(state->found, REPORT_BOUNDS_MISSING, accessor_place(state));
+        NOTE(state->report, REPORT_BOUNDS_MISSING, accessor_place(state));
     if (accessor->view == INGOT_NONE) return normalized;
 
     const doc_view *view = set->doc->views.at[accessor->view];
     bool is_of_vertices = rules->traits & OF_VERTICES;
     if (is_of_vertices && (accessor->offset | accessor->stride) % 4 != 0)
-        NOTE(state->found, REPORT_ACCESSOR_UNALIGNED, accessor_place(state));
+        NOTE(state->report, REPORT_ACCESSOR_UNALIGNED, accessor_place(state));
     bool suits = is_of_vertices
                      ? view->target != TARGET_INDICES
                      : view->stride == 0 && !((rules->traits & OF_INDICES) && view->target == TARGET_VERTICES);
     if (!suits && state->use != USE_INSTANCE_DATA)
-        NOTE(state->found, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", accessor->view));
+        NOTE(state->report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", accessor->view));
     return normalized;
 }
 
@@ -103,7 +103,7 @@ static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
 }
 
 static bool decode_indices(const decoding *state, const ingot_accessor *values) {
-    job *work = state->found->work;
+    job *work = state->report->work;
     const uint32_t *indices = values->data;
     index_range range;
     if (values->component_type == INGOT_UINT32) {
@@ -124,7 +124,7 @@ static bool decode_indices(const decoding *state, const ingot_accessor *values) 
     if (has_binding_bounds(state->accessor))
         ingot__compare_bounds(state, &(float){(float)range.min}, &(float){(float)range.max});
     if (range.max == UINT32_MAX >> (32 - 8 * component_size(values->component_type)))
-        NOTE(state->found, REPORT_RESTART_INDEX, accessor_place(state));
+        NOTE(state->report, REPORT_RESTART_INDEX, accessor_place(state));
     state->result->data = indices;
     state->result->highest = range.max;
     return true;
@@ -134,7 +134,7 @@ static bool decode_joints(const decoding *state, const ingot_accessor *values) {
     size_t count = 4 * (size_t)values->count;
     const uint16_t *joints = values->data;
     if (values->component_type != INGOT_UINT16) {
-        uint16_t *converted = NEW(&state->found->work->result, uint16_t, count);
+        uint16_t *converted = NEW(&state->report->work->result, uint16_t, count);
         if (!converted) return false;
         const uint8_t *bytes = values->component_type == INGOT_UINT8 ? values->data : NULL;
         for (size_t i = 0; bytes && i < count; i++) converted[i] = bytes[i];
@@ -142,7 +142,7 @@ static bool decode_joints(const decoding *state, const ingot_accessor *values) {
             uint32_t joint = whole_number_at(values, i);
             converted[i] = (uint16_t)joint;
             if (joint <= UINT16_MAX) continue;
-            return FAIL(state->found->work, INGOT_ERROR_INVALID, accessor_place(state),
+            return FAIL(state->report->work, INGOT_ERROR_INVALID, accessor_place(state),
                         "vertex %zu has a joint that is not a whole number from 0 to 65535", i / 4);
         }
         joints = converted;
@@ -161,7 +161,7 @@ static bool decode_floats(decoding *state, const ingot_accessor *values, void *o
         state->own = own;
         return ingot__repair_floats(state);
     }
-    float *floats = NEW(&state->found->work->result, float, (uint64_t)values->count * result->width);
+    float *floats = NEW(&state->report->work->result, float, (uint64_t)values->count * result->width);
     if (!floats) return false;
     ingot_accessor_read_floats(floats, values);
     for (size_t i = values->count; values->component_count != result->width && i-- > 0;) {
@@ -175,7 +175,7 @@ static bool decode_floats(decoding *state, const ingot_accessor *values, void *o
 // Turns sparse deltas over zeros into an accessor of their entries alone.
 static bool keep_sparse(const decoding *state, doc_accessor *entries) {
     const doc_sparse *sparse = state->accessor->sparse;
-    uint32_t *vertices = NEW(&state->found->work->result, uint32_t, sparse->count);
+    uint32_t *vertices = NEW(&state->report->work->result, uint32_t, sparse->count);
     if (!vertices) return false;
     const doc_sparse given = *sparse;
     for (size_t i = 0; i < given.count; i++) vertices[i] = index_at(given.indices, i, given.index_type);
@@ -195,10 +195,11 @@ static ingot_component_type type_for(const doc_accessor *accessor, stream_use us
                : INGOT_FLOAT;
 }
 
-bool ingot__stream_decode(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use) {
+bool ingot__stream_decode(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
+                          stream_use use) {
     const doc_accessor *source = set->doc->accessors.at[accessor];
     const use_rules *rules = &RULES[use];
-    decoding state = {found, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
+    decoding state = {report, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
     if (set->scan->by_accessor.count > 0) state.known = ingot__early_result(set->scan, accessor, use);
     *result = (stream){.is_placeholder = !source->data && !source->sparse};
     if (source->width == 0 || !(rules->types >> source->type & 1) || source->count == 0) return true;
@@ -217,7 +218,7 @@ bool ingot__stream_decode(findings *found, const stream_set *set, stream *result
     result->count = source->count;
     void *own = NULL;
     bool is_final = source->component_type == (uint32_t)result->component_type && source->width == result->width;
-    ingot_accessor values = {tight_values(found->work, source, is_final, &own), source->count, source->width,
+    ingot_accessor values = {tight_values(report->work, source, is_final, &own), source->count, source->width,
                              (ingot_component_type)source->component_type, normalized};
     if (!values.data) return false;
     if (use == USE_INDICES) return decode_indices(&state, &values);
@@ -231,16 +232,16 @@ bool ingot__stream_decode(findings *found, const stream_set *set, stream *result
     return true;
 }
 
-bool ingot__check_unused_accessor(findings *found, const document *doc, uint32_t accessor) {
+bool ingot__check_unused_accessor(report_builder *report, const document *doc, uint32_t accessor) {
     const doc_accessor *source = doc->accessors.at[accessor];
     if (source->count == 0 || (source->component_type != INGOT_FLOAT && !has_binding_bounds(source))) return true;
-    decoding state = {.found = found, .accessor = source, .index = accessor};
-    ingot_accessor values = {tight_values(found->work, source, false, &(void *){NULL}), source->count, source->width,
+    decoding state = {.report = report, .accessor = source, .index = accessor};
+    ingot_accessor values = {tight_values(report->work, source, false, &(void *){NULL}), source->count, source->width,
                              (ingot_component_type)source->component_type, false};
     if (!values.data) return false;
     if (source->component_type == INGOT_FLOAT &&
-        !kernels_of(found->work)->are_finite(values.data, (size_t)source->count * source->width)) {
-        NOTE(found, REPORT_DATA_NOT_FINITE, accessor_place(&state));
+        !kernels_of(report->work)->are_finite(values.data, (size_t)source->count * source->width)) {
+        NOTE(report, REPORT_DATA_NOT_FINITE, accessor_place(&state));
     }
     if (has_binding_bounds(source)) ingot__check_declared_bounds(&state, &values, false);
     return true;

@@ -76,11 +76,11 @@ bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use) {
     return share(set, accessor, use);
 }
 
-static bool decode_range(findings *found, void *context, size_t begin, size_t end) {
+static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
     const stream_set *set = context;
     shared_stream *all = set->shared.items;
     for (size_t i = begin; i < end; i++) {
-        if (!ingot__stream_decode(found, set, &all[i].decoded, all[i].accessor, all[i].use)) return false;
+        if (!ingot__stream_decode(report, set, &all[i].decoded, all[i].accessor, all[i].use)) return false;
     }
     return true;
 }
@@ -107,13 +107,14 @@ bool ingot__streams_decode_shared(stream_set *set) {
         return false;
     }
     for (uint32_t i = 0; unused_count > 0 && i < set->doc->file_accessor_count; i++) {
-        if (is_unused(set, i) && !ingot__check_unused_accessor(&builder->found, set->doc, i)) return false;
+        if (is_unused(set, i) && !ingot__check_unused_accessor(&builder->report, set->doc, i)) return false;
     }
-    return ingot__for_ranges(&builder->found, set->shared.count, set->shared_cost, decode_range, set);
+    return ingot__for_ranges(&builder->report, set->shared.count, set->shared_cost, decode_range, set);
 }
 
-bool ingot__stream_get(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use) {
+bool ingot__stream_get(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
+                       stream_use use) {
     const shared_stream *shared = find_shared(set, accessor, use);
     if (shared) *result = shared->decoded;
-    return shared || ingot__stream_decode(found, set, result, accessor, use);
+    return shared || ingot__stream_decode(report, set, result, accessor, use);
 }

@@ -69,10 +69,12 @@ static inline bool stream_is_shared(const stream_set *set, uint32_t accessor) {
 }
 
 // A planned stream. Any thread may ask.
-bool ingot__stream_get(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use);
+bool ingot__stream_get(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
+                       stream_use use);
 
 // For streams.c.
-bool ingot__stream_decode(findings *found, const stream_set *set, stream *result, uint32_t accessor, stream_use use);
-bool ingot__check_unused_accessor(findings *found, const document *doc, uint32_t accessor);
+bool ingot__stream_decode(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
+                          stream_use use);
+bool ingot__check_unused_accessor(report_builder *report, const document *doc, uint32_t accessor);
 
 #endif

@@ -54,8 +54,9 @@ static bool refresh(job *work, ingot_primitive *primitive) {
                                            primitive->attribute_count);
 }
 
-bool ingot__normalize_weight_sets(findings *found, ingot_primitive *primitive, bool is_placeholder, place where) {
-    job *work = found->work;
+bool ingot__normalize_weight_sets(report_builder *report, ingot_primitive *primitive, bool is_placeholder,
+                                  place where) {
+    job *work = report->work;
     // Many primitives may each use a little of the same long arrays.
     if (primitive->vertex_count / 2 > primitive->index_count && !ingot__primitive_compact(work, primitive))
         return false;
@@ -75,10 +76,10 @@ bool ingot__normalize_weight_sets(findings *found, ingot_primitive *primitive, b
     }
     weight_repairs repairs = ingot__normalize_weights(copies, set_count, primitive->vertex_count);
     if (repairs.all_zero)
-        NOTE(found, is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : REPORT_WEIGHTS_ALL_ZERO, where,
+        NOTE(report, is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : REPORT_WEIGHTS_ALL_ZERO, where,
              .count = repairs.all_zero);
     if (repairs.renormalized)
-        NOTE(found, REPORT_WEIGHTS_RENORMALIZED, where, .count = repairs.renormalized, .worst = repairs.worst);
+        NOTE(report, REPORT_WEIGHTS_RENORMALIZED, where, .count = repairs.renormalized, .worst = repairs.worst);
     return refresh(work, primitive);
 }
 
@@ -87,16 +88,16 @@ typedef struct fitted_joints {
     uint32_t joint_count;
 } fitted_joints;
 
-static bool fit_set(findings *found, fitted_joints *result, ingot_influence_set set, uint32_t vertex_count,
+static bool fit_set(report_builder *report, fitted_joints *result, ingot_influence_set set, uint32_t vertex_count,
                     uint32_t joint_count, place where) {
     size_t count = 4 * (size_t)vertex_count;
-    uint16_t *joints = NEW_COPY(&found->work->result, uint16_t, set.joints, count);
+    uint16_t *joints = NEW_COPY(&report->work->result, uint16_t, set.joints, count);
     if (!joints) return false;
     *result = (fitted_joints){joints, 0};
     uint64_t cleared = 0;
     for (size_t i = 0; i < count; i++) {
         if (joints[i] >= joint_count && ((const float *)set.weights)[i] != 0) {
-            return FAIL(found->work, INGOT_ERROR_INVALID, where,
+            return FAIL(report->work, INGOT_ERROR_INVALID, where,
                         "vertex %zu follows joint %u, but a skin that moves it has %u joints", i / 4,
                         (unsigned)joints[i], (unsigned)joint_count);
         }
@@ -104,13 +105,13 @@ static bool fit_set(findings *found, fitted_joints *result, ingot_influence_set 
         if (joints[i] >= joint_count) joints[i] = 0;
         result->joint_count = MAX(result->joint_count, joints[i] + 1U);
     }
-    if (cleared > 0) NOTE(found, REPORT_UNUSED_JOINT, where, .count = cleared);
+    if (cleared > 0) NOTE(report, REPORT_UNUSED_JOINT, where, .count = cleared);
     return true;
 }
 
-bool ingot__fit_joints(findings *found, table *known, list *fitted, ingot_primitive *primitive, uint32_t joint_count,
-                       place where) {
-    job *work = found->work;
+bool ingot__fit_joints(report_builder *report, table *known, list *fitted, ingot_primitive *primitive,
+                       uint32_t joint_count, place where) {
+    job *work = report->work;
     // Primitives with the same geometry share their list of attributes, too.
     primitive->attributes = NEW_COPY(&work->result, ingot_attribute, primitive->attributes, primitive->attribute_count);
     if (!primitive->attributes) return false;
@@ -124,7 +125,7 @@ bool ingot__fit_joints(findings *found, table *known, list *fitted, ingot_primit
         if (*index == INGOT_NONE) {
             *index = (uint32_t)fitted->count;
             fitted_joints *added = APPEND(&work->scratch, fitted, fitted_joints);
-            if (!added || !fit_set(found, added, set, primitive->vertex_count, joint_count, where)) return false;
+            if (!added || !fit_set(report, added, set, primitive->vertex_count, joint_count, where)) return false;
         }
         const fitted_joints *result = (const fitted_joints *)fitted->items + *index;
         attributes[i].data = result->joints;

@@ -13,11 +13,11 @@ typedef struct weight_repairs {
 weight_repairs ingot__normalize_weights(ingot_vec4 *const *sets, size_t set_count, size_t vertex_count);
 
 // The same over all of a primitive's sets, which are copied if they need it.
-bool ingot__normalize_weight_sets(findings *found, ingot_primitive *primitive, bool is_placeholder, place where);
+bool ingot__normalize_weight_sets(report_builder *report, ingot_primitive *primitive, bool is_placeholder, place where);
 
 // Makes a primitive fit a skin of `joint_count` joints by zeroing higher joints that have no weight, and refuses it if
 // they have some. `known` remembers arrays that primitives share.
-bool ingot__fit_joints(findings *found, table *known, list *fitted, ingot_primitive *primitive, uint32_t joint_count,
-                       place where);
+bool ingot__fit_joints(report_builder *report, table *known, list *fitted, ingot_primitive *primitive,
+                       uint32_t joint_count, place where);
 
 #endif

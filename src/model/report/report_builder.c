@@ -62,115 +62,116 @@ static const char **strings_of(const list *strings) {
     return strings->items;
 }
 
-static bool append_string(findings *found, list *strings, const char *text) {
-    const char **added = APPEND(&found->work->scratch, strings, const char *);
-    if (added) *added = ingot__utf8_repair(&found->work->scratch, text, strlen(text));
+static bool append_string(report_builder *builder, list *strings, const char *text) {
+    const char **added = APPEND(&builder->work->scratch, strings, const char *);
+    if (added) *added = ingot__utf8_repair(&builder->work->scratch, text, strlen(text));
     if (added && !*added) strings->count--;
     return added && *added;
 }
 
 // Keys join a number and a name. Two names that agree in so many bytes count as one.
-static uint32_t *table_entry(findings *found, table *map, uint32_t number, const char *name) {
+static uint32_t *table_entry(report_builder *builder, table *map, uint32_t number, const char *name) {
     char key[sizeof number + 512];
     size_t length = 0;
     for (; name[length] && length < sizeof key - sizeof number; length++) key[sizeof number + length] = name[length];
     memcpy(key, &number, sizeof number);
-    return ingot__table_entry(&found->work->scratch, map, key, sizeof number + length);
+    return ingot__table_entry(&builder->work->scratch, map, key, sizeof number + length);
 }
 
-static merged_finding *entry_for(findings *found, report_code code, const char *detail) {
-    if (found->failed) return NULL;
-    merged_finding *entries = found->entries.items;
+static merged_finding *entry_for(report_builder *builder, report_code code, const char *detail) {
+    if (builder->failed) return NULL;
+    merged_finding *entries = builder->entries.items;
     // Most findings repeat the one before.
     bool is_named = CODES[code].traits & BY_NAME;
-    if (!is_named && entries && entries[found->entries.count - 1].code == code)
-        return &entries[found->entries.count - 1];
-    uint32_t *index = table_entry(found, &found->entry_by_key, code, is_named && detail ? detail : "");
+    if (!is_named && entries && entries[builder->entries.count - 1].code == code)
+        return &entries[builder->entries.count - 1];
+    uint32_t *index = table_entry(builder, &builder->entry_by_key, code, is_named && detail ? detail : "");
     if (!index) return NULL;
     if (*index != INGOT_NONE) return &entries[*index];
-    merged_finding *added = APPEND(&found->work->scratch, &found->entries, merged_finding);
+    merged_finding *added = APPEND(&builder->work->scratch, &builder->entries, merged_finding);
     if (!added) return NULL;
-    *index = (uint32_t)found->entries.count - 1;
+    *index = (uint32_t)builder->entries.count - 1;
     *added = (merged_finding){.code = code};
     return added;
 }
 
-static bool add_subject(findings *found, merged_finding *entry, const char *pointer) {
+static bool add_subject(report_builder *builder, merged_finding *entry, const char *pointer) {
     if (entry->subjects.count == MOST_SUBJECTS) return true;
     for (size_t i = 0; i < entry->subjects.count; i++) {
         if (strcmp(strings_of(&entry->subjects)[i], pointer) == 0) return true;
     }
-    return append_string(found, &entry->subjects, pointer);
+    return append_string(builder, &entry->subjects, pointer);
 }
 
-static bool add_detail(findings *found, merged_finding *entry, const char *detail) {
-    uint32_t entry_index = (uint32_t)(entry - (merged_finding *)found->entries.items);
-    uint32_t *known = table_entry(found, &found->known_details, entry_index, detail);
+static bool add_detail(report_builder *builder, merged_finding *entry, const char *detail) {
+    uint32_t entry_index = (uint32_t)(entry - (merged_finding *)builder->entries.items);
+    uint32_t *known = table_entry(builder, &builder->known_details, entry_index, detail);
     if (!known || *known != INGOT_NONE) return known != NULL;
     *known = 1;
-    return append_string(found, &entry->details, detail);
+    return append_string(builder, &entry->details, detail);
 }
 
-static merged_finding *record(findings *found, const finding *what) {
-    merged_finding *entry = entry_for(found, what->code, what->detail);
-    bool succeeded = entry && (!what->detail || add_detail(found, entry, what->detail));
+static merged_finding *record(report_builder *builder, const finding *what) {
+    merged_finding *entry = entry_for(builder, what->code, what->detail);
+    bool succeeded = entry && (!what->detail || add_detail(builder, entry, what->detail));
     if (succeeded && entry->subjects.count < MOST_SUBJECTS) {
         char pointer[POINTER_CAPACITY];
         ingot__place_format(pointer, what->where);
-        succeeded = add_subject(found, entry, pointer);
+        succeeded = add_subject(builder, entry, pointer);
     }
-    found->failed |= !succeeded;
+    builder->failed |= !succeeded;
     if (!succeeded) return NULL;
     entry->count = saturating_add(entry->count, MAX(what->count, 1U));
     if (what->worst > entry->worst) entry->worst = MIN(what->worst, FLT_MAX);
     return entry;
 }
 
-void ingot__note(findings *found, finding what) {
-    merged_finding *entry = record(found, &what);
+void ingot__note(report_builder *builder, finding what) {
+    merged_finding *entry = record(builder, &what);
     if (entry && !entry->message) entry->message = CODES[what.code].info.meaning;
 }
 
-void ingot__note_that(findings *found, finding what, const char *format, ...) {
-    merged_finding *entry = record(found, &what);
+void ingot__note_that(report_builder *builder, finding what, const char *format, ...) {
+    merged_finding *entry = record(builder, &what);
     if (!entry || entry->message) return;
     char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     ingot__message_format(message, format, arguments);
     va_end(arguments);
-    entry->message = ingot__arena_string(&found->work->scratch, message, strlen(message));
-    found->failed |= !entry->message;
+    entry->message = ingot__arena_string(&builder->work->scratch, message, strlen(message));
+    builder->failed |= !entry->message;
 }
 
 // A note cannot fail its caller, so by the time that it counts, the job's error may say something else or nothing.
-static bool refuse_failed(findings *found) {
-    ingot_error_code code = found->work->error->code;
+static bool refuse_failed(report_builder *builder) {
+    ingot_error_code code = builder->work->error->code;
     if (code == INGOT_ERROR_MEMORY || code == INGOT_ERROR_LIMIT) return false;
-    return FAIL(found->work, INGOT_ERROR_MEMORY, WHOLE_FILE, "out of memory while making the report");
+    return FAIL(builder->work, INGOT_ERROR_MEMORY, WHOLE_FILE, "out of memory while making the report");
 }
 
-static bool merge_entry(findings *found, const merged_finding *later) {
-    merged_finding *entry = entry_for(found, later->code, later->details.count ? strings_of(&later->details)[0] : NULL);
+static bool merge_entry(report_builder *builder, const merged_finding *later) {
+    merged_finding *entry =
+        entry_for(builder, later->code, later->details.count ? strings_of(&later->details)[0] : NULL);
     if (!entry) return false;
     if (!entry->message) entry->message = later->message;
     entry->count = saturating_add(entry->count, later->count);
     entry->worst = MAX(entry->worst, later->worst);
     for (size_t i = 0; i < later->subjects.count; i++) {
-        if (!add_subject(found, entry, strings_of(&later->subjects)[i])) return false;
+        if (!add_subject(builder, entry, strings_of(&later->subjects)[i])) return false;
     }
     for (size_t i = 0; i < later->details.count; i++) {
-        if (!add_detail(found, entry, strings_of(&later->details)[i])) return false;
+        if (!add_detail(builder, entry, strings_of(&later->details)[i])) return false;
     }
     return true;
 }
 
-bool ingot__findings_merge(findings *found, const findings *later) {
-    found->failed |= later->failed;
-    for (size_t i = 0; i < later->entries.count && !found->failed; i++) {
-        found->failed = !merge_entry(found, (const merged_finding *)later->entries.items + i);
+bool ingot__report_merge(report_builder *builder, const report_builder *later) {
+    builder->failed |= later->failed;
+    for (size_t i = 0; i < later->entries.count && !builder->failed; i++) {
+        builder->failed = !merge_entry(builder, (const merged_finding *)later->entries.items + i);
     }
-    return !found->failed || refuse_failed(found);
+    return !builder->failed || refuse_failed(builder);
 }
 
 static const char *const *keep_strings(job *work, const list *strings) {
@@ -202,21 +203,21 @@ static bool publish_entry(job *work, ingot_report_entry *published, const merged
     return published->message && published->details;
 }
 
-bool ingot__findings_publish(findings *found, ingot_report *report, bool strict) {
-    if (found->failed) return refuse_failed(found);
-    const merged_finding *entries = found->entries.items;
-    size_t count = found->entries.count;
+bool ingot__report_publish(report_builder *builder, ingot_report *report, bool strict) {
+    if (builder->failed) return refuse_failed(builder);
+    const merged_finding *entries = builder->entries.items;
+    size_t count = builder->entries.count;
     uint32_t warning_count = 0;
     for (size_t i = 0; i < count; i++) warning_count += CODES[entries[i].code].info.severity == INGOT_SEVERITY_WARNING;
-    ingot_report_entry *published = NEW(&found->work->result, ingot_report_entry, count);
+    ingot_report_entry *published = NEW(&builder->work->result, ingot_report_entry, count);
     if (!published) return false;
     for (size_t i = 0, next_warning = 0, next_info = warning_count; i < count; i++) {
         bool is_warning = CODES[entries[i].code].info.severity == INGOT_SEVERITY_WARNING;
-        if (!publish_entry(found->work, &published[is_warning ? next_warning++ : next_info++], &entries[i]))
+        if (!publish_entry(builder->work, &published[is_warning ? next_warning++ : next_info++], &entries[i]))
             return false;
     }
     *report = (ingot_report){count ? published : NULL, (uint32_t)count, warning_count};
-    return !strict || ingot__report_is_strictly_valid(found->work, report);
+    return !strict || ingot__report_is_strictly_valid(builder->work, report);
 }
 
 bool ingot__report_is_strictly_valid(job *work, const ingot_report *report) {
@@ -233,26 +234,26 @@ typedef struct ranges {
     range_function function;
     void *context;
     size_t count, range_count;
-    findings *found;
+    report_builder *builder;
 } ranges;
 
 static bool run_range(job *work, void *context, size_t index) {
     const ranges *all = context;
-    findings found = {.work = work};
+    report_builder builder = {.work = work};
     uint64_t count = all->count;
-    bool succeeded = all->function(&found, all->context, (size_t)(count * index / all->range_count),
+    bool succeeded = all->function(&builder, all->context, (size_t)(count * index / all->range_count),
                                    (size_t)(count * (index + 1) / all->range_count));
-    all->found[index] = found;
-    return succeeded && (!found.failed || refuse_failed(&found));
+    all->builder[index] = builder;
+    return succeeded && (!builder.failed || refuse_failed(&builder));
 }
 
-bool ingot__for_ranges(findings *found, size_t count, uint64_t cost, range_function function, void *context) {
-    if (count < 2 || cost < PARALLEL_COST || found->work->in_task) return function(found, context, 0, count);
+bool ingot__for_ranges(report_builder *builder, size_t count, uint64_t cost, range_function function, void *context) {
+    if (count < 2 || cost < PARALLEL_COST || builder->work->in_task) return function(builder, context, 0, count);
     size_t range_count = (size_t)MIN(MIN(cost / RANGE_COST, (uint64_t)count), (uint64_t)THRESHOLD(MOST_RANGES, 3));
-    ranges all = {function, context, count, range_count, NEW(&found->work->scratch, findings, range_count)};
-    if (!all.found || !ingot__parallel(found->work, range_count, run_range, &all)) return false;
+    ranges all = {function, context, count, range_count, NEW(&builder->work->scratch, report_builder, range_count)};
+    if (!all.builder || !ingot__parallel(builder->work, range_count, run_range, &all)) return false;
     for (size_t i = 0; i < range_count; i++) {
-        if (!ingot__findings_merge(found, &all.found[i])) return false;
+        if (!ingot__report_merge(builder, &all.builder[i])) return false;
     }
     return true;
 }

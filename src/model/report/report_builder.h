@@ -14,13 +14,13 @@ typedef enum report_code {
 } report_code;
 
 // Belongs to one thread. Start it as {.work = job}.
-typedef struct findings {
-    job *work;  // The job of that thread: a function that takes findings needs no job beside them.
+typedef struct report_builder {
+    job *work;  // The job of that thread: a function that takes a builder needs no job beside it.
     list entries;
     table entry_by_key;
     table known_details;
-    bool failed;  // It ran out of memory. ingot__findings_merge and ingot__findings_publish then fail.
-} findings;
+    bool failed;  // It ran out of memory. ingot__report_merge and ingot__report_publish then fail.
+} report_builder;
 
 typedef struct finding {
     report_code code;
@@ -31,28 +31,28 @@ typedef struct finding {
 } finding;
 
 // With the meaning from the table as its message.
-void ingot__note(findings *found, finding what);
+void ingot__note(report_builder *builder, finding what);
 // With a message of its own.
-PRINTF_LIKE(3) void ingot__note_that(findings *found, finding what, const char *format, ...);
+PRINTF_LIKE(3) void ingot__note_that(report_builder *builder, finding what, const char *format, ...);
 
-// NOTE(found, REPORT_NULL_VALUE, AT("/nodes/#", n), .count = 3)
-#define NOTE(found, report, ...) ingot__note(found, (finding){.code = (report), .where = __VA_ARGS__})
-// ingot__note_that(found, FINDING(REPORT_NULL_VALUE, AT("/nodes/#", n)), "...")
+// NOTE(report, REPORT_NULL_VALUE, AT("/nodes/#", n), .count = 3)
+#define NOTE(builder, report, ...) ingot__note(builder, (finding){.code = (report), .where = __VA_ARGS__})
+// ingot__note_that(report, FINDING(REPORT_NULL_VALUE, AT("/nodes/#", n)), "...")
 #define FINDING(report, ...) ((finding){.code = (report), .where = __VA_ARGS__})
 
-// As if all of `later` had been noted in `found`.
-bool ingot__findings_merge(findings *found, const findings *later);
+// As if all of `later` had been noted in `builder`.
+bool ingot__report_merge(report_builder *builder, const report_builder *later);
 
 // Writes the report into the job's result. Under `strict` it fails with the first breach of the specification.
-bool ingot__findings_publish(findings *found, ingot_report *report, bool strict);
+bool ingot__report_publish(report_builder *builder, ingot_report *report, bool strict);
 
 // That check alone.
 bool ingot__report_is_strictly_valid(job *work, const ingot_report *report);
 
-typedef bool (*range_function)(findings *found, void *context, size_t begin, size_t end);
+typedef bool (*range_function)(report_builder *builder, void *context, size_t begin, size_t end);
 
 // Covers 0 to count in parallel ranges, and gives the findings and the error that one pass in order would. `cost`
 // estimates the whole work in nanoseconds, and decides how many ranges are worth making.
-bool ingot__for_ranges(findings *found, size_t count, uint64_t cost, range_function function, void *context);
+bool ingot__for_ranges(report_builder *builder, size_t count, uint64_t cost, range_function function, void *context);
 
 #endif

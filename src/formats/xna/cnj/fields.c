@@ -59,11 +59,11 @@ static void format_pointer(char pointer[POINTER_CAPACITY], const cnj_field *fiel
 // An error's place is in the file that the caller named, unless its message begins with another.
 static void name_document(const cnj_document *document) {
     if (!document->name) return;
-    ingot_error *error = document->builder->work->error, found = *error;
-    ingot__error_set(error, found.code, AT_POINTER(found.location), "in \"%s\": %s", document->name, found.message);
-    error->line = found.line;
-    error->column = found.column;
-    error->offset = found.offset;
+    ingot_error *error = document->builder->work->error, cause = *error;
+    ingot__error_set(error, cause.code, AT_POINTER(cause.location), "in \"%s\": %s", document->name, cause.message);
+    error->line = cause.line;
+    error->column = cause.column;
+    error->offset = cause.offset;
 }
 
 void ingot__cnj_set_error(const cnj_field *field, ingot_error_code code, const char *format, ...) {
@@ -191,7 +191,7 @@ bool ingot__cnj_open_document(cnj_field *root, const cnj_document *document, siz
     model_builder *builder = document->builder;
     *root = (cnj_field){.document = document};
     cnj_members *members = NEW(&builder->work->scratch, cnj_members, 1);
-    if (!members || builder->found.failed) return false;  // Parsing would clear the error.
+    if (!members || builder->report.failed) return false;  // Parsing would clear the error.
     if (CHECK_LIMIT(builder->work, &builder->limits, json_bytes, size, WHOLE_FILE) &&
         ingot_json_parse(&root->json, document->text, size, builder->work->error)) {
         list_members(root, members);
@@ -224,10 +224,10 @@ bool ingot__cnj_open_file(const cnj_field *field, input *file, const char **name
     place where = AT_POINTER(pointer);
     char *path = ingot__arena_string(&builder->work->scratch, *name, strlen(*name));
     if (!path) return false;
-    if (strchr(path, '\\')) NOTE(&builder->found, REPORT_URI_BACKSLASH, where, .detail = *name);
+    if (strchr(path, '\\')) NOTE(&builder->report, REPORT_URI_BACKSLASH, where, .detail = *name);
     for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
     lookup outcome = find_file(field->document, file, path, where);
-    if (outcome == LOOKUP_FOUND_IN_OTHER_CASE) NOTE(&builder->found, REPORT_URI_LETTER_CASE, where, .detail = *name);
+    if (outcome == LOOKUP_FOUND_IN_OTHER_CASE) NOTE(&builder->report, REPORT_URI_LETTER_CASE, where, .detail = *name);
     if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FOUND_IN_OTHER_CASE) return true;
     if (outcome != LOOKUP_FAILED) ingot__input_refuse(builder->work, file, outcome, path, where);
     name_document(field->document);

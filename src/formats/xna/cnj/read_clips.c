@@ -51,7 +51,7 @@ static track *add_track(clip_reader *clip, const cnj_field *file, uint32_t bone,
 
 static void set_key(clip_reader *clip, track *keys, size_t key, const ingot_transform *value) {
     float error = fabsf(quat_dot(value->rotation, value->rotation) - 1);
-    if (error > 1e-2F) NOTE(&clip->reader->builder->found, REPORT_ROTATION_NORMALIZED, clip->where);
+    if (error > 1e-2F) NOTE(&clip->reader->builder->report, REPORT_ROTATION_NORMALIZED, clip->where);
     keys->translations[key] = value->translation;
     keys->rotations[key] = error > SQUARED_LENGTH_ROUNDING ? ingot__quat_normalize(value->rotation) : value->rotation;
     keys->scales[key] = value->scale;
@@ -218,7 +218,7 @@ static bool bind_clip(const clip_reader *clip, size_t index, const char *name) {
 
 static bool read_animation(cnj_reader *reader, const cnj_field *animation, table *clip_by_name) {
     clip_reader clip = {reader, .where = AT("/animations/#", (uint32_t)animation->index)};
-    findings *found = &reader->builder->found;
+    report_builder *report = &reader->builder->report;
     const char *name = "", *file = "";
     if (!ingot__cnj_expect(animation, INGOT_JSON_OBJECT) || !ingot__cnj_string(animation, "name", &name) ||
         !ingot__cnj_string(animation, "clip", &file)) {
@@ -227,7 +227,7 @@ static bool read_animation(cnj_reader *reader, const cnj_field *animation, table
     if (!*name || !*file) return true;
     if (!read_clip_file(&clip, ingot__cnj_member(animation, "clip"), file)) return false;
     if (!clip.moves_bones && !reader->has_skeleton) {
-        ingot__note_that(found, FINDING(REPORT_CHANNEL_UNSUPPORTED, clip.where, .detail = name),
+        ingot__note_that(report, FINDING(REPORT_CHANNEL_UNSUPPORTED, clip.where, .detail = name),
                          "A clip for joints was left out, since the model has no skeleton.");
         return true;
     }
@@ -236,7 +236,7 @@ static bool read_animation(cnj_reader *reader, const cnj_field *animation, table
     if (*index == INGOT_NONE) {
         *index = (uint32_t)reader->clips.count;
     } else {
-        ingot__note_that(found, FINDING(REPORT_DUPLICATE_KEY, clip.where, .detail = name),
+        ingot__note_that(report, FINDING(REPORT_DUPLICATE_KEY, clip.where, .detail = name),
                          "Two clips have one name. The last was used.");
     }
     return bind_clip(&clip, *index, name);

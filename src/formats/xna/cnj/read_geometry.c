@@ -59,7 +59,7 @@ static bool unpack_directions(vertex_file *file, ingot_semantic semantic, uint32
         memcpy(values, &direction, sizeof direction);
         if (is_tangent) values[3] = values[3] < 0 ? -1 : 1;
     }
-    if (repaired) NOTE(&file->reader->builder->found, REPORT_VECTORS_RENORMALIZED, file->where, .count = repaired);
+    if (repaired) NOTE(&file->reader->builder->report, REPORT_VECTORS_RENORMALIZED, file->where, .count = repaired);
     return true;
 }
 
@@ -92,9 +92,9 @@ static bool unpack_weights(vertex_file *file) {
         renormalized += has_negative || fabs(sum - 1) > NOTICEABLE_ERROR;
         for (size_t k = 0; fabs(sum - 1) > 1e-6 && k < 4; k++) weights[k] = (float)((double)weights[k] / sum);
     }
-    findings *found = &file->reader->builder->found;
-    if (unweighted) NOTE(found, REPORT_WEIGHTS_ALL_ZERO, file->where, .count = unweighted);
-    if (renormalized) NOTE(found, REPORT_WEIGHTS_RENORMALIZED, file->where, .count = renormalized);
+    report_builder *report = &file->reader->builder->report;
+    if (unweighted) NOTE(report, REPORT_WEIGHTS_ALL_ZERO, file->where, .count = unweighted);
+    if (renormalized) NOTE(report, REPORT_WEIGHTS_RENORMALIZED, file->where, .count = renormalized);
     return true;
 }
 

@@ -20,18 +20,18 @@ static bool intern(cnj_reader *reader, table *known, const void *key, size_t key
 }
 
 static void classify_image(cnj_reader *reader, ingot_image *image, place where) {
-    findings *found = &reader->builder->found;
+    report_builder *report = &reader->builder->report;
     const char *damage = ingot__image_probe(image);
     if (damage) {
         image->status = INGOT_IMAGE_BROKEN;
-        ingot__note_that(found, FINDING(REPORT_IMAGE_BROKEN, where, .detail = image->uri), "\"%s\" is damaged: %s.",
+        ingot__note_that(report, FINDING(REPORT_IMAGE_BROKEN, where, .detail = image->uri), "\"%s\" is damaged: %s.",
                          image->uri, damage);
     } else if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         image->status = INGOT_IMAGE_MISSING;
-        NOTE(found, REPORT_IMAGE_FORMAT_UNKNOWN, where, .detail = image->uri);
+        NOTE(report, REPORT_IMAGE_FORMAT_UNKNOWN, where, .detail = image->uri);
     } else if ((uint64_t)image->width * image->height > reader->builder->limits.image_pixels) {
         image->status = INGOT_IMAGE_TOO_LARGE;
-        NOTE(found, REPORT_IMAGE_TOO_LARGE, where, .detail = image->uri);
+        NOTE(report, REPORT_IMAGE_TOO_LARGE, where, .detail = image->uri);
     }
 }
 
@@ -193,7 +193,7 @@ static void settle_factors(cnj_reader *reader, ingot_material *material, place w
             material->features |= parameter->feature;
             if (values[c] >= parameter->min && values[c] <= parameter->max) continue;
             values[c] = values[c] < parameter->min ? parameter->min : parameter->max;
-            NOTE(&reader->builder->found, REPORT_VALUE_OUT_OF_RANGE, where, .detail = parameter->name);
+            NOTE(&reader->builder->report, REPORT_VALUE_OUT_OF_RANGE, where, .detail = parameter->name);
         }
     }
 }

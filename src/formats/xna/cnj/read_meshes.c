@@ -45,7 +45,7 @@ static bool read_layout(cnj_reader *reader, const cnj_field *entry, const cnj_la
         return CNJ_INVALID(&field, "%s does not fit the stride %u, which is for %s", effect, layout->stride,
                            ingot__cnj.effects[layout->effect]);
     }
-    ingot__note_that(&reader->builder->found,
+    ingot__note_that(&reader->builder->report,
                      FINDING(REPORT_VALUE_UNKNOWN, AT("/meshes/#/effect", (uint32_t)entry->index), .detail = effect),
                      "The effect is an asset of the game's own. %s stands in.", ingot__cnj.effects[layout->effect]);
     return true;
@@ -182,7 +182,7 @@ static bool merge_vertices(cnj_reader *reader, const mesh_entry *entry, ingot_pr
             fits = same_values(known, own, base->vertex_count);
         } else if (!same_values(known, own, base->vertex_count)) {
             place where = AT("/meshes/#/vertices", (uint32_t)entry->field->index);
-            ingot__note_that(&reader->builder->found, FINDING(REPORT_TANGENTS_DISCARDED, where),
+            ingot__note_that(&reader->builder->report, FINDING(REPORT_TANGENTS_DISCARDED, where),
                              "A variant's own tangents were discarded for those of its base.");
         }
     }

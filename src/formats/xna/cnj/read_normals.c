@@ -56,7 +56,7 @@ static bool make_flat(job *work, ingot_primitive *primitive) {
 bool ingot__cnj_finish_geometry(cnj_reader *reader, ingot_primitive *primitive) {
     if (primitive->topology == INGOT_TOPOLOGY_TRIANGLES && (!primitive->normals || primitive->generated)) {
         place where = AT_POINTER("/meshes");
-        if (!primitive->normals) NOTE(&reader->builder->found, REPORT_NORMALS_GENERATED, where);
+        if (!primitive->normals) NOTE(&reader->builder->report, REPORT_NORMALS_GENERATED, where);
         uint32_t vertex_count = primitive->vertex_count;
         if (!make_flat(reader->work, primitive)) return false;
         reader->vertex_count += primitive->vertex_count - vertex_count;
