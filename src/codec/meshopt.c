@@ -1,7 +1,11 @@
-// EXT_meshopt_compression and KHR_meshopt_compression. meshoptimizer is safe on any data, but asserts on parameters.
+// Decodes the buffer views of EXT_meshopt_compression and KHR_meshopt_compression through meshoptimizer. That library
+// is safe on any data but asserts on bad parameters, so those are checked here first.
 #include "codec/mesh_codecs.h"
 
+#include <assert.h>
 #include <inttypes.h>
+
+#include "base/checked.h"
 
 #if INGOT_HAVE_MESHOPT
 #include <meshoptimizer.h>
@@ -32,7 +36,7 @@ static const char *broken_rule(const meshopt_stream *stream) {
     }
 }
 
-// No stream that holds these elements is shorter.
+// A lower bound on the size of a stream of these elements. It stops a tiny stream from claiming a huge destination.
 static uint64_t least_size(const meshopt_stream *stream) {
     switch (stream->mode) {
     case MESHOPT_TRIANGLES: return 1 + (uint64_t)stream->count / 3;
@@ -93,6 +97,7 @@ static void undo_filter(void *elements, const meshopt_stream *stream) {
 }
 
 bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *stream, place where) {
+    assert(is_aligned(destination, MEMORY_ALIGNMENT));
     if (!ingot__meshopt_check(work, stream, where)) return false;
     int status = expand(destination, stream);
     if (status != 0) {

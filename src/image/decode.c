@@ -1,5 +1,8 @@
+// Decodes one image to RGBA. The image is first checked for every fault that shows without decoding it. Then the codec
+// of its format, or the caller's decoder, writes the pixels, which are widened to 16 bits and given mips if asked.
 #include "image/decode.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "image/decoders.h"
@@ -9,7 +12,7 @@
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
 
 enum {
-    MAX_DEFLATE_RATIO = 1032  // 258 bytes from two bits.
+    MAX_DEFLATE_RATIO = 1032  // At best, deflate codes a match of 258 bytes in two bits.
 };
 
 typedef struct image_codec {
@@ -106,7 +109,7 @@ bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot
         return ingot__error_set(error, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "this build cannot decode %s; %s",
                                 codec->name, codec->how_to_get);
     }
-    // A pixel takes at least a bit. So a few bytes cannot make this call allocate gigabytes.
+    // A pixel takes at least one bit before deflate. This stops a tiny file from making the call allocate gigabytes.
     if (image->format == INGOT_IMAGE_FORMAT_PNG &&
         (uint64_t)image->width * image->height / 8 / MAX_DEFLATE_RATIO > image->size) {
         return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, DAMAGED_IMAGE, codec->name,
@@ -118,13 +121,15 @@ bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot
 static bool run_decoder(job *work, raster *out, const ingot_image_decoder *callers) {
     const image_codec *codec = &codecs[out->image->format];
     if (codec->decode) return codec->decode(work, out);
+    assert(callers->decode);
     out->bit_depth = 8;
     return callers->decode(callers->user, out->image, out->pixels) ||
            FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "the decoder in the options refused the %s image",
                 codec->name);
 }
 
-// From the end, so that it works in place. Both bytes of a sample are the same, which takes 255 to 65535.
+// Turns 8-bit samples into 16-bit ones, from the last to the first so that it works in place. Repeating the byte maps
+// 255 to 65535.
 static void widen(uint8_t *samples, size_t count) {
     while (count-- > 0) samples[2 * count] = samples[2 * count + 1] = samples[count];
 }
@@ -145,6 +150,7 @@ void ingot__decode_explain_limit(job *work) {
 
 bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingot_image *image,
                          const decode_plan *plan) {
+    assert(image->data && image->format != INGOT_IMAGE_FORMAT_UNKNOWN);
     uint32_t depth = plan->options.bit_depth;
     raster out = {.image = image, .pixels = room, .bit_depth = MIN(depth, image->bit_depth)};
     ingot_pixel_level *level = NEW(&work->result, ingot_pixel_level, 1);
@@ -168,7 +174,8 @@ typedef struct owned_pixels {
 } owned_pixels;
 
 static const ingot_pixels *decode_alone(job *work, const ingot_image *image, const decode_plan *plan) {
-    owned_pixels *owned = ingot__job_stage(work, "decode") ? NEW(&work->result, owned_pixels, 1) : NULL;
+    if (!ingot__job_stage(work, "decode")) return NULL;
+    owned_pixels *owned = NEW(&work->result, owned_pixels, 1);
     uint8_t *room = owned ? NEW(&work->result, uint8_t, ingot__image_room(image, plan)) : NULL;
     if (!room) return NULL;
     owned->pixels.content = plan->options.content;

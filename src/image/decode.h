@@ -1,4 +1,5 @@
-// What decoding one image and decoding a model's images share.
+// The stages of decoding an image: plan, check, find room, decode. ingot_decode_image runs them for one image, and
+// ingot_decode_images for each of a model's.
 #ifndef INGOT_IMAGE_DECODE_H
 #define INGOT_IMAGE_DECODE_H
 
@@ -14,7 +15,8 @@ typedef struct decode_plan {
 // Also sets the job's memory limit, whose default follows `encoded_size`. `options` may be NULL.
 bool ingot__decode_plan(job *work, decode_plan *plan, const ingot_decode_options *options, uint64_t encoded_size);
 
-// Fails if the image cannot be decoded for a reason that shows without trying. `location` is left empty.
+// Fails if the image is missing, damaged in its header, or of a format that nothing here decodes. The error's
+// `location` is left empty.
 bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot_error *error);
 
 // The bytes that decoding a checked image needs for its first level: a multiple of 64.
@@ -25,7 +27,7 @@ uint64_t ingot__image_room(const ingot_image *image, const decode_plan *plan);
 bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingot_image *image,
                          const decode_plan *plan);
 
-// If the job has failed on its memory limit, makes the error name the option that raises it here.
+// If the job has failed on its memory limit, rewrites the message to name the decode option that raises the limit.
 void ingot__decode_explain_limit(job *work);
 
 #endif

@@ -10,11 +10,11 @@ enum {
     RGBA_CHANNELS = 4
 };
 
-// One image on its way to RGBA. A damaged one fails the job with INGOT_ERROR_INVALID.
+// A decoder's input and output. A damaged image fails the job with INGOT_ERROR_INVALID.
 typedef struct raster {
     const ingot_image *image;  // Probed and sound.
-    uint8_t *pixels;           // Of ingot__image_room bytes.
-    uint32_t bit_depth;        // Of what is to be written: 16 only for a PNG that has 16.
+    uint8_t *pixels;           // Has room for ingot__image_room bytes.
+    uint32_t bit_depth;        // The depth to write. It is 16 only if the file has 16 bits.
     bool converted_from_cmyk;  // Set by the decoder.
 } raster;
 

@@ -1,4 +1,5 @@
-// JPEG through libjpeg-turbo.
+// Decodes JPEG through libjpeg-turbo, straight to RGBA. The library reports an error through a callback that must not
+// return, so the callback sets the job's error and jumps back out.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_JPEG
@@ -32,7 +33,7 @@ static void stop(j_common_ptr state) {
     longjmp(decoder->escape, 1);
 }
 
-// After most of its warnings libjpeg goes on with made-up pixels.
+// After most of its warnings libjpeg goes on with made-up pixels, so those count as errors.
 static void stop_unless_harmless(j_common_ptr state, int level) {
     const jpeg_decoder *decoder = state->client_data;
     int code = state->err->msg_code;
@@ -92,7 +93,7 @@ static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     return true;
 }
 
-// Apart from its caller, whose variables would be indeterminate after the jump.
+// A function of its own, because the local variables of one that calls setjmp are indeterminate after the jump.
 static NEVER_INLINE bool try_read_pixels(jpeg_decoder *decoder, raster *out) {
     if (setjmp(decoder->escape)) return false;
     return read_pixels(decoder, out);

@@ -1,14 +1,19 @@
+// Makes mip chains with a box filter. Colour is averaged in linear light, through tables of the sRGB curve, and normals
+// are renormalised. Where a size is odd, a smaller texel covers parts of three larger ones, so none is dropped.
 #include "image/mips.h"
+
+#include <assert.h>
 
 #include "base/vector.h"
 
-// IEC 61966-2-1
+// The sRGB curve of IEC 61966-2-1.
 static float srgb_to_linear(double value) {
     return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
 }
 
 bool ingot__srgb_tables_make(srgb_tables *tables, arena *from, uint32_t bit_depth) {
-    // The curve's slope is below 16, so a step holds at most one limit.
+    assert(bit_depth == 8 || bit_depth == 16);
+    // The curve's slope is below 16, so with 16 steps for each code, a step spans at most two codes.
     uint32_t code_count = 1U << bit_depth, step_count = 16 * code_count;
     float *linear = NEW(from, float, 2 * (size_t)code_count);
     uint16_t *starts = linear ? NEW(from, uint16_t, step_count + 1) : NULL;
@@ -49,7 +54,7 @@ typedef struct texel_format {
 
 typedef int32_t int4 __attribute__((vector_size(16)));
 
-// In codes, except that colour is linear from 0 to 1.
+// The channels keep their stored range, except that the R, G and B of colour become linear values from 0 to 1.
 ALWAYS_INLINE float4 load_texel(const void *texels, size_t index, const texel_format *format) {
     const uint16_t *deep = (const uint16_t *)texels + (format->is_deep ? 4 * index : 0);
     const uint8_t *bytes = (const uint8_t *)texels + 4 * index;
@@ -65,7 +70,7 @@ ALWAYS_INLINE uint32_t linear_to_code(float value, const srgb_tables *srgb) {
     return code + (value >= srgb->limits[code]);
 }
 
-// Where the vectors cancel to within the precision of a code, the result is the surface's own normal.
+// `middle` is the code of zero. A mean that is too short to have a direction becomes +Z, the surface's own normal.
 ALWAYS_INLINE float4 renormalize(float4 codes, float middle) {
     ingot_vec3 v = {codes[0] - middle, codes[1] - middle, codes[2] - middle};
     float length = sqrtf(vec3_dot(v, v));
@@ -112,7 +117,7 @@ ALWAYS_INLINE void shrink_as(void *texels, ingot_pixel_level larger, texel_forma
     }
 }
 
-// The usual formats get a loop of their own.
+// Each 8-bit content is passed as a constant, so that the compiler makes a loop without branches for it.
 static void shrink(void *texels, ingot_pixel_level larger, texel_format format) {
     if (format.is_deep) {
         shrink_as(texels, larger, format);
@@ -127,6 +132,8 @@ static void shrink(void *texels, ingot_pixel_level larger, texel_format format) 
 
 bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb) {
     ingot_pixel_level level = pixels->levels[0];
+    assert(level.width > 0 && level.height > 0);
+    assert(pixels->content != INGOT_CONTENT_COLOR || srgb->linear);
     uint32_t count = 32 - (uint32_t)__builtin_clz(level.width | level.height);
     ingot_pixel_level *levels = NEW(from, ingot_pixel_level, count);
     if (!levels) return false;

@@ -1,3 +1,4 @@
+// Tells an image's format from its signature, then reads as much of its header as gives the size and the channels.
 #include "image/probe.h"
 
 #include "image/ktx2.h"

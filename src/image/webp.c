@@ -1,4 +1,4 @@
-// WebP, lossy and lossless, through libwebp.
+// Decodes lossy and lossless WebP through libwebp, which writes RGBA straight into the result.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_WEBP

@@ -1,4 +1,5 @@
-// Decodes PNG: by the short path of png_common.c if it can, and every other kind through libspng.
+// Decodes PNG. The chunks are found and their checksums checked here. fast_path.c then decodes the common kinds, and
+// libspng the rest.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_PNG
@@ -59,7 +60,7 @@ static bool is_intact(const png_chunk *chunk) {
            libdeflate_crc32(0, chunk->type, 4 + (size_t)chunk->size) == load_big_u32(chunk->data + chunk->size);
 }
 
-// For both paths: libspng stops with the last row, before the checksum that covers it.
+// Serves libspng too, which stops after the last row and so never reads the checksum that covers it.
 static bool checksums_hold(const png_outline *outline) {
     png_chunk chunk;
     for (const uint8_t *next = outline->pixel_chunks; png_next_chunk(&chunk, &next, outline->pixel_chunks_end);) {

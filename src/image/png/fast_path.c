@@ -1,9 +1,10 @@
-// The short path for the PNG that nearly all models have: 8 bits and not interlaced. libdeflate inflates the rows into
+// The fast path for the PNG that nearly all models have: 8 bits and not interlaced. libdeflate inflates the rows into
 // the end of the output, and they are unfiltered and spread to RGBA in one pass from its start.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_PNG
 
+#include <assert.h>
 #include <libdeflate.h>
 
 #include "image/png/rows.h"
@@ -47,7 +48,7 @@ static bool read_colors(png_colors *colors, const png_outline *outline) {
     return true;
 }
 
-// The data of all IDAT chunks in one piece, in `joined` unless there is only one.
+// Returns the data of all IDAT chunks in one piece. Several chunks are copied to `joined`; a single one is not.
 static const uint8_t *join_chunks(uint8_t *joined, const png_outline *outline) {
     const uint8_t *next = outline->pixel_chunks;
     png_chunk chunk;
@@ -71,8 +72,9 @@ static png_outcome inflate_rows(job *work, uint8_t *rows, size_t size, uint8_t *
     return result == LIBDEFLATE_SUCCESS ? PNG_DECODED : PNG_DECLINED;
 }
 
-// For pixels of one or two bytes.
+// Turns a row of palette indices, grey, or grey and alpha into RGBA.
 static void color_row(uint8_t *rgba, const uint8_t *cells, const png_outline *outline, const png_colors *colors) {
+    assert(outline->channel_count <= 2);
     size_t size = (size_t)outline->width * RGBA_CHANNELS;
     if (outline->color_type != PNG_GREY_ALPHA) {
         for (size_t i = 0; i < size; i += RGBA_CHANNELS) memcpy(rgba + i, colors->table[cells[i]], RGBA_CHANNELS);
@@ -117,7 +119,7 @@ png_outcome ingot__png_decode_common(job *work, raster *out, const png_outline *
     uint8_t *spare = ingot__job_workspace(work, spare_size + outline->compressed_size);
     if (!spare) return PNG_FAILED;
 
-    // From this offset, writing never overtakes reading.
+    // The filtered rows start so far into the output that writing RGBA never overtakes reading them.
     size_t pixel_count = (size_t)outline->width * outline->height;
     uint8_t *rows = out->pixels + pixel_count * (RGBA_CHANNELS - outline->channel_count);
     size_t rows_size = pixel_count * outline->channel_count + outline->height;

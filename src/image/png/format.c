@@ -1,4 +1,7 @@
+// Finds the chunks of a PNG file that decide its pixels, and checks its header. Nothing is inflated or copied.
 #include "image/png/format.h"
+
+#include <assert.h>
 
 #include "base/compiler.h"
 
@@ -7,7 +10,8 @@ static bool has_type(const uint8_t *type, const char *name) {
 }
 
 static const char *read_header(png_outline *outline) {
-    // For each colour type: its channels, and its bit depths added up, each being a power of two.
+    // For each colour type: its channels, and the bit depths that it allows. Each is a power of two, so they make a
+    // mask.
     static const struct {
         uint8_t channel_count, depths;
     } types[] = {[PNG_GREY] = {1, 1 + 2 + 4 + 8 + 16},
@@ -40,6 +44,7 @@ static bool starts_pixel_chunk(const uint8_t *next, const uint8_t *end) {
 
 const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t size) {
     static const char cut_short[] = "it ends within a chunk";
+    assert(size >= PNG_SIGNATURE_SIZE);
     const uint8_t *next = data + PNG_SIGNATURE_SIZE, *end = data + size;
     *outline = (png_outline){0};
     if (!png_next_chunk(&outline->header, &next, end)) return cut_short;

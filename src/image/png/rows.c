@@ -1,4 +1,7 @@
+// Unfilters a PNG row in plain C, a byte at a time. rows_vector.c gives the same bytes with vector instructions.
 #include "image/png/rows.h"
+
+#include <assert.h>
 
 #include "base/compiler.h"
 
@@ -16,6 +19,7 @@ ALWAYS_INLINE void unfilter(png_row row, png_filter filter) {
 }
 
 void ingot__png_unfilter_plain(png_row row) {
+    assert(row.pixel_size >= 1 && row.pixel_size <= PNG_CELL_SIZE && row.filter < PNG_FILTER_COUNT);
     switch (row.filter) {
     case PNG_FILTER_SUB: unfilter(row, PNG_FILTER_SUB); break;
     case PNG_FILTER_UP: unfilter(row, PNG_FILTER_UP); break;

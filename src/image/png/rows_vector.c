@@ -1,4 +1,4 @@
-// The vector version of png_rows.c. A pixel's bytes are the lanes. Sub, Average and Paeth each need the pixel to the
+// The vector version of rows.c. A pixel's bytes are the lanes. Sub, Average and Paeth each need the pixel to the
 // left, so their speed is that of the chain from one pixel to the next, which is kept as short as it can be.
 #include "image/png/rows.h"
 
@@ -23,8 +23,8 @@ KERNEL ALWAYS_INLINE lanes add_bytes(lanes a, lanes b) {
     return _mm_add_epi8(a, b);
 }
 
-// The instruction rounds up; on complements it rounds down. Kept between pixels, the complement costs the chain
-// nothing.
+// PNG's average rounds down and the instruction rounds up, so it is applied to the complements of the bytes. The left
+// pixel stays complemented from one step to the next, which keeps that work out of the chain.
 KERNEL ALWAYS_INLINE void undo_average(png_row row, uint32_t padding) {
     const lanes ones = _mm_set1_epi8(-1);
     lanes not_left = ones;
