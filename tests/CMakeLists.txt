@@ -27,6 +27,7 @@ function(ingot_add_test source)
     ingot_set_flags(${name})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)  # EXIT_SKIPPED of support/testing.h
 endfunction()
 
 # A script that finds the build folder in INGOT_BUILD.

@@ -13,7 +13,7 @@ endif()
 
 # For tests/cli/test_compile_publishing.py.
 if(TARGET ingot_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
-    add_library(mishap MODULE mishap.c)
-    ingot_set_flags(mishap)
-    target_compile_options(mishap PRIVATE -fno-sanitize=all)
+    add_library(fault_injection MODULE fault_injection.c)
+    ingot_set_flags(fault_injection)
+    target_compile_options(fault_injection PRIVATE -fno-sanitize=all)
 endif()

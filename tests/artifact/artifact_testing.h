@@ -6,7 +6,7 @@
 
 #include "artifact/write.h"
 #include "ingot/dump.h"
-#include "support/sinks.h"
+#include "support/document.h"
 
 #define FIXTURES SOURCE_DIR "/tests/artifact/fixtures/"
 
@@ -30,14 +30,6 @@ static inline test_bytes dump_of(const ingot_model *model) {
     test_bytes text = {0};
     assert_true(ingot_dump_model(model, sink_into(&text), NULL));
     return text;
-}
-
-// Frees both.
-static inline void assert_same_bytes(test_bytes a, test_bytes b) {
-    assert_int_equal(a.size, b.size);
-    assert_true(memcmp(a.data, b.data, a.size) == 0);
-    free(a.data);
-    free(b.data);
 }
 
 #endif

@@ -26,7 +26,7 @@ static ingot_error refusal_of(const char *bytes, size_t size, const ingot_load_o
     return error;
 }
 
-static void is_the_same_model(void **state) {
+TEST(is_the_same_model) {
     const test_bytes *bytes = *state;
     const ingot_model *model = load_everything();
     for (int variant = 0; variant < 4; variant++) {
@@ -42,7 +42,7 @@ static void is_the_same_model(void **state) {
     ingot_free(model);
 }
 
-static void opens_from_unaligned_memory(void **state) {
+TEST(opens_from_unaligned_memory) {
     const test_bytes *bytes = *state;
     char *moved = malloc(bytes->size + 1);
     memcpy(moved + 1, bytes->data, bytes->size);
@@ -52,7 +52,7 @@ static void opens_from_unaligned_memory(void **state) {
     free(moved);
 }
 
-static void names_each_kind_of_damage(void **state) {
+TEST(names_each_kind_of_damage) {
     test_bytes *bytes = *state;
     for (size_t size = MAGIC_SIZE; size < bytes->size; size++) {
         assert_int_equal(refusal_of(bytes->data, size, &one_thread).code, INGOT_ERROR_TRUNCATED);
@@ -68,7 +68,7 @@ static void names_each_kind_of_damage(void **state) {
     ingot_error error = refusal_of(bytes->data, bytes->size, NULL);
     bytes->data[MAGIC_SIZE]--;
     assert_int_equal(error.code, INGOT_ERROR_VERSION);
-    assert_non_null(strstr(error.message, "newer format version 2"));
+    assert_contains(error.message, "newer format version 2");
 }
 
 static bool seal(char *bytes) {
@@ -79,7 +79,7 @@ static bool seal(char *bytes) {
 }
 
 // With the checksums put right, whatever opens must be sound and safe to walk.
-static void survives_forgery(void **state) {
+TEST(survives_forgery) {
     const test_bytes *bytes = *state;
     char *forged = malloc(bytes->size);
     size_t opened = 0, refused = 0;
@@ -101,8 +101,7 @@ static void survives_forgery(void **state) {
 }
 
 // The model's one record has padding after it, and an unknown section can follow the last.
-static void skips_longer_records_and_unknown_sections(void **state) {
-    (void)state;
+TEST(skips_longer_records_and_unknown_sections) {
     const ingot_model *model = load_everything();
     job_root root;
     size_t size;
@@ -119,8 +118,7 @@ static void skips_longer_records_and_unknown_sections(void **state) {
     ingot_free(model);
 }
 
-static void refuses_arrays_that_overlap_many_times(void **state) {
-    (void)state;
+TEST(refuses_arrays_that_overlap_many_times) {
     enum {
         IMAGES = 400,
         SIZE = 1 << 17
@@ -142,12 +140,12 @@ static void refuses_arrays_that_overlap_many_times(void **state) {
         memcpy(bytes.data + entry->offset + (i + 1) * entry->record_size - 16, &(uint64_t){SIZE - i}, 8);
     }
     assert_true(seal(bytes.data));
-    assert_non_null(strstr(refusal_of(bytes.data, bytes.size, NULL).message, "overlap"));
+    assert_contains(refusal_of(bytes.data, bytes.size, NULL).message, "overlap");
     free(bytes.data);
     ingot_free(empty);
 }
 
-static void honours_limits_and_strict(void **state) {
+TEST(honours_limits_and_strict) {
     const test_bytes *bytes = *state;
     ingot_limits exact = {.input_bytes = bytes->size,
                           .accessors = 21,
@@ -169,7 +167,7 @@ static void honours_limits_and_strict(void **state) {
         --*value;
         ingot_error error = refusal_of(bytes->data, bytes->size, &options);
         assert_int_equal(error.code, INGOT_ERROR_LIMIT);
-        assert_non_null(strstr(error.message, limit->name));
+        assert_contains(error.message, limit->name);
     }
 
     test_document doc = {0};
@@ -199,13 +197,9 @@ static void describe_fields(test_bytes *text, const record_type *type, const cha
 }
 
 // So that neither the layout nor its specification can change alone.
-static void the_specification_lists_every_record(void **state) {
-    (void)state;
-    static char page[1 << 16];
-    FILE *file = fopen(SOURCE_DIR "/docs/artifact-format.md", "r");
-    assert_non_null(file);
-    assert_true(fread(page, 1, sizeof page - 1, file) > 0);
-    assert_int_equal(fclose(file), 0);
+TEST(the_specification_lists_every_record) {
+    char *page = read_whole_file(SOURCE_DIR "/docs/artifact-format.md").data;
+    assert_non_null(page);
     const field *lists[LIST_COUNT];
     ingot__find_lists(lists);
     size_t missing = 0;
@@ -219,6 +213,7 @@ static void the_specification_lists_every_record(void **state) {
         free(row.data);
     }
     assert_int_equal(missing, 0);
+    free(page);
 }
 
 int main(void) {

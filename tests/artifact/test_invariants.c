@@ -5,14 +5,14 @@
 #include "model/builder.h"
 #include "model/validate/array_rules.h"
 
-static void expect_refusal(const ingot_model *model, const char *location, const char *fault) {
+static void check_refusal(const ingot_model *model, const char *location, const char *fault) {
     job_root root;
     ingot_error error;
     job *work = ingot__job_start(&root, NULL, &error);
     assert_false(ingot__check_invariants(work, model));
     ingot__job_finish(work);
     assert_string_equal(error.location, location);
-    if (!strstr(error.message, fault)) fail_msg("%s: %s", location, error.message);
+    assert_contains(error.message, fault);
 
     test_bytes bytes = write_artifact(model);
     assert_null(try_load_memory(bytes.data, bytes.size, NULL, &error));
@@ -25,7 +25,7 @@ static void expect_refusal(const ingot_model *model, const char *location, const
         type *target = WRITABLE(type, &(member));   \
         type old = *target;                         \
         *target = value;                            \
-        expect_refusal(model, location, fault);     \
+        check_refusal(model, location, fault);      \
         *target = old;                              \
     } while (0)
 #define FIRST "/meshes/0/primitives/0"
@@ -40,7 +40,7 @@ static int unload(void **state) {
     return 0;
 }
 
-static void of_nodes_and_instances(void **state) {
+TEST(of_nodes_and_instances) {
     const ingot_model *model = *state;
     BREAK(float, model->nodes[1].world.m[13], INFINITY, "/nodes/1/world", "not finite");
     BREAK(float, model->nodes[1].transform.rotation.w, 2, "/nodes/1", "length 1");
@@ -60,11 +60,11 @@ static void of_nodes_and_instances(void **state) {
     BREAK(uint32_t, model->report.warning_count, 0, "/entries/0", "warnings");
     const char *name = model->nodes[0].name;
     WRITABLE(ingot_node, model->nodes)->name = "\xff";
-    expect_refusal(model, "/nodes/0/name", "UTF-8");
+    check_refusal(model, "/nodes/0/name", "UTF-8");
     WRITABLE(ingot_node, model->nodes)->name = name;
 }
 
-static void of_primitives(void **state) {
+TEST(of_primitives) {
     const ingot_model *model = *state;
     const ingot_primitive *primitive = model->primitives;
     BREAK(uint32_t, primitive->indices[5], 4, FIRST "/indices", "out of range");
@@ -88,11 +88,11 @@ static void of_primitives(void **state) {
     BREAK(uint32_t, model->materials[0].slots[1].uv_set, 2, FIRST, "UV set");
     const ingot_vec3 *normals = primitive->normals;
     WRITABLE(ingot_primitive, primitive)->normals = primitive->positions;
-    expect_refusal(model, FIRST, "short cut");
+    check_refusal(model, FIRST, "short cut");
     WRITABLE(ingot_primitive, primitive)->normals = normals;
 }
 
-static void of_materials_and_clips(void **state) {
+TEST(of_materials_and_clips) {
     const ingot_model *model = *state;
     const ingot_channel *channels = model->clips[0].channels;
     BREAK(ingot_texture_role, model->materials[0].slots[1].role, INGOT_ROLE_BASE_COLOR, "/materials/0/slots/1",
@@ -109,8 +109,7 @@ static void of_materials_and_clips(void **state) {
 }
 
 // Each kernel, in both forms, finds a fault wherever in the array it lies.
-static void kernels_see_every_value(void **state) {
-    (void)state;
+TEST(kernels_see_every_value) {
     enum {
         COUNT = 120
     };

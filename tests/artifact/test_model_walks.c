@@ -17,7 +17,7 @@ static size_t size_in_struct(const field *member) {
 }
 
 // Whatever no row covers must be padding: less than the alignment of what follows.
-static void expect_only_padding(const record_type *type) {
+static void check_only_padding(const record_type *type) {
     uint8_t alignments[1024] = {0};
     bool covered[1024] = {0};
     assert_true(type->size < sizeof covered);
@@ -27,7 +27,7 @@ static void expect_only_padding(const record_type *type) {
         memset(covered + member->offset, true, size);
         if (member->kind == FIELD_LIST) memset(covered + member->count_offset, true, sizeof(uint32_t));
         alignments[member->offset] = (uint8_t)(member->kind == FIELD_FLOATS ? 4 : MIN(size, 8));
-        if (member->child) expect_only_padding(member->child);
+        if (member->child) check_only_padding(member->child);
     }
     if (type == &ingot__model_type) {
         memset(covered + offsetof(ingot_model, primitives), true, sizeof(void *));
@@ -44,9 +44,8 @@ static void expect_only_padding(const record_type *type) {
     }
 }
 
-static void the_table_covers_every_struct(void **state) {
-    (void)state;
-    expect_only_padding(&ingot__model_type);
+TEST(the_table_covers_every_struct) {
+    check_only_padding(&ingot__model_type);
     const field *lists[LIST_COUNT] = {0};
     ingot__find_lists(lists);
     for (size_t id = 0; id < LIST_COUNT; id++) assert_non_null(lists[id]);
@@ -82,8 +81,7 @@ static size_t count_felt_changes(const ingot_model *model, const record_type *ty
     return count;
 }
 
-static void the_hash_feels_every_value(void **state) {
-    (void)state;
+TEST(the_hash_feels_every_value) {
     const ingot_model *model = load_everything();
     assert_true(count_felt_changes(model, &ingot__model_type, model, NULL) > 300);
     uint64_t hash = ingot_model_hash(model);
@@ -92,8 +90,7 @@ static void the_hash_feels_every_value(void **state) {
     ingot_free(model);
 }
 
-static void the_hash_ignores_addresses_and_the_sign_of_zero(void **state) {
-    (void)state;
+TEST(the_hash_ignores_addresses_and_the_sign_of_zero) {
     const ingot_model *model = load_everything();
     uint64_t hash = ingot_model_hash(model);
     test_bytes before = write_artifact(model);
@@ -107,8 +104,7 @@ static void the_hash_ignores_addresses_and_the_sign_of_zero(void **state) {
 }
 
 // Were the shared array read for each primitive, this would take minutes.
-static void shared_arrays_are_read_once(void **state) {
-    (void)state;
+TEST(shared_arrays_are_read_once) {
     enum {
         VERTICES = 300000,
         PRIMITIVES = 10000
@@ -136,30 +132,29 @@ static void shared_arrays_are_read_once(void **state) {
     free(positions);
 }
 
-static void expect_member(ingot_json root, const char *pointer, const char *expected) {
+static void check_member(ingot_json root, const char *pointer, const char *expected) {
     ingot_json value = ingot_json_find(root, pointer);
     char text[128] = "";
     if (value.text) (void)snprintf(text, sizeof text, "%.*s", (int)value.size, value.text);
     assert_string_equal(text, expected);
 }
 
-static void the_dump_is_json_with_the_structs_names(void **state) {
-    (void)state;
+TEST(the_dump_is_json_with_the_structs_names) {
     const ingot_model *model = load_everything();
     test_bytes text = dump_of(model);
     ingot_json root;
     assert_true(ingot_json_parse(&root, text.data, text.size, NULL));
-    expect_member(root, "/nodes/0/transform/translation", "[1, 2, 3]");
-    expect_member(root, "/nodes/0/parent", "null");
-    expect_member(root, "/nodes/2/name",
-                  "\"Kn\xc3\xa9"
-                  "e\"");
-    expect_member(root, "/meshes/0/target_names/1", "\"Lift\"");
-    expect_member(root, "/meshes/0/primitives/0/indices", "[0, 1, 2, 0, 2, 3]");
-    expect_member(root, "/meshes/0/primitives/0/targets/0/deltas/0/vertices", "null");
-    expect_member(root, "/meshes/0/primitives/1/source_mode", "\"line-loop\"");
-    expect_member(root, "/materials/0/thickness", "0.1");
-    expect_member(root, "/materials/0/slots/1/role", "\"normal\"");
+    check_member(root, "/nodes/0/transform/translation", "[1, 2, 3]");
+    check_member(root, "/nodes/0/parent", "null");
+    check_member(root, "/nodes/2/name",
+                 "\"Kn\xc3\xa9"
+                 "e\"");
+    check_member(root, "/meshes/0/target_names/1", "\"Lift\"");
+    check_member(root, "/meshes/0/primitives/0/indices", "[0, 1, 2, 0, 2, 3]");
+    check_member(root, "/meshes/0/primitives/0/targets/0/deltas/0/vertices", "null");
+    check_member(root, "/meshes/0/primitives/1/source_mode", "\"line-loop\"");
+    check_member(root, "/materials/0/thickness", "0.1");
+    check_member(root, "/materials/0/slots/1/role", "\"normal\"");
     assert_memory_equal(ingot_json_find(root, "/images/0/data").text, "\"89504e47", 9);
 
     int calls = 0;

@@ -9,8 +9,7 @@ static const ingot_model *open_fixture(const char *path, uint64_t hash) {
     return model;
 }
 
-static void with_something_in_every_list(void **state) {
-    (void)state;
+TEST(with_something_in_every_list) {
     const ingot_model *model = open_fixture(FIXTURES "everything.ingot", 0x89b7bb65975bcc41);
     assert_string_equal(model->asset.copyright, "\xc2\xa9 ingot");
     assert_string_equal(model->meshes[0].target_names[1], "Lift");
@@ -24,8 +23,7 @@ static void with_something_in_every_list(void **state) {
     ingot_free(model);
 }
 
-static void in_another_space(void **state) {
-    (void)state;
+TEST(in_another_space) {
     const ingot_model *model = open_fixture(FIXTURES "converted.ingot", 0xfbb09a33a43a7067);
     assert_int_equal(model->space.y, INGOT_AXIS_POSITIVE_Z);
     assert_near(model->space.origin[2], 3, 0);
@@ -34,8 +32,7 @@ static void in_another_space(void **state) {
     ingot_free(model);
 }
 
-static void with_levels_of_detail_and_dependencies(void **state) {
-    (void)state;
+TEST(with_levels_of_detail_and_dependencies) {
     const ingot_model *model = open_fixture(FIXTURES "levels.ingot", 0x549c9c636102b1b2);
     assert_int_equal(model->primitives[0].index_count, 96);
     assert_int_equal(model->primitives[0].lod_count, 2);

@@ -53,10 +53,9 @@ static int write_hill(void **state) {
               "{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},'indices':5},"
               "{'attributes':{'POSITION':0,'NORMAL':1},'indices':5,'material':0},"
               "{'attributes':{'POSITION':0},'mode':0}]}]");
-    FILE *out = fopen(HILL, "wb");
-    bool written = out && fwrite(file.data, 1, file.size, out) == file.size && fclose(out) == 0;
+    write_whole_file(HILL, file.data, file.size);
     free(file.data);
-    return !written;
+    return 0;
 }
 
 static const ingot_model *compile_hill(ingot_compile_options options) {
@@ -88,8 +87,7 @@ static uint64_t fingerprint(const ingot_primitive *primitive) {
     return sum;
 }
 
-static void keeps_the_surface_and_improves_the_order(void **state) {
-    (void)state;
+TEST(keeps_the_surface_and_improves_the_order) {
     const ingot_model *plain = load_file(HILL, NULL), *model = compile_hill((ingot_compile_options){.optimize = true});
     for (uint32_t i = 0; i < model->primitive_count; i++) {
         assert_int_equal(fingerprint(&model->primitives[i]), fingerprint(&plain->primitives[i]));
@@ -107,13 +105,11 @@ static void keeps_the_surface_and_improves_the_order(void **state) {
     ingot_free(plain);
 }
 
-static void optimizing_an_artifact_keeps_its_levels(void **state) {
-    (void)state;
+TEST(optimizing_an_artifact_keeps_its_levels) {
     const char *path = BUILD_DIR "/hill-levels.ingot";
     test_bytes first = {0}, second = {0};
     assert_true(ingot_compile_file(HILL, &(ingot_compile_options){.lod_count = 2}, sink_into(&first), NULL, NULL));
-    FILE *out = fopen(path, "wb");
-    assert_true(out && fwrite(first.data, 1, first.size, out) == first.size && fclose(out) == 0);
+    write_whole_file(path, first.data, first.size);
     assert_true(ingot_compile_file(path, &(ingot_compile_options){.optimize = true}, sink_into(&second), NULL, NULL));
     const ingot_model *before = load_file(path, NULL), *after = load_memory(second.data, second.size, NULL);
     assert_int_equal(after->primitives->vertex_count, WELDED_VERTICES);
@@ -156,8 +152,7 @@ static double sampled_distance(const ingot_primitive *primitive, const ingot_lod
     return nearest;
 }
 
-static void levels_share_the_vertices_and_know_their_error(void **state) {
-    (void)state;
+TEST(levels_share_the_vertices_and_know_their_error) {
     const ingot_model *plain = load_file(HILL, NULL), *model = compile_hill((ingot_compile_options){.lod_count = 4});
     const ingot_primitive *hill = model->primitives;
     assert_int_equal(hill->vertex_count, CORNERS);
@@ -180,8 +175,7 @@ static void levels_share_the_vertices_and_know_their_error(void **state) {
     ingot_free(model);
 }
 
-static void measures_to_faces_edges_and_corners(void **state) {
-    (void)state;
+TEST(measures_to_faces_edges_and_corners) {
     const ingot_vec3 points[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {1, 1, -2}, {2, -3, 4}, {-6, -8, 0}, {2, 0, 0}};
     const float expected[] = {2, 5, 10, 0};
     job_root root;

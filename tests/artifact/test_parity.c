@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "ingot/compile.h"
 
-#define CORPUS SOURCE_DIR "/../shared/corpus"
-
 static size_t compared;
 
 static int compare_routes(const char *path, const struct stat *status, int kind, struct FTW *where) {
@@ -39,14 +37,14 @@ static int compare_routes(const char *path, const struct stat *status, int kind,
     return 0;
 }
 
-static void both_routes_agree(void **state) {
-    (void)state;
-    if (nftw(CORPUS, compare_routes, 16, FTW_PHYS) != 0) skip();
+TEST(both_routes_agree) {
+    assert_int_equal(nftw(CORPUS, compare_routes, 16, FTW_PHYS), 0);
     print_message("%zu files compared\n", compared);
     assert_true(compared > 0);
 }
 
 int main(void) {
+    require_corpus("");
     const struct CMUnitTest tests[] = {cmocka_unit_test(both_routes_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,13 +14,12 @@ static void start(ingot_output *output, uint32_t flags, const char *text) {
     assert_true(sink.write(sink.user, text, strlen(text)));
 }
 
-static void expect_contents(const char *expected) {
-    char text[16] = "";
-    FILE *file = fopen(PATH, "rb");
-    assert_non_null(file);
-    assert_int_equal(fread(text, 1, sizeof text - 1, file), strlen(expected));
-    assert_int_equal(fclose(file), 0);
-    assert_string_equal(text, expected);
+static void check_contents(const char *expected) {
+    test_bytes text = read_whole_file(PATH);
+    assert_non_null(text.data);
+    assert_int_equal(text.size, strlen(expected));
+    assert_string_equal(text.data, expected);
+    free(text.data);
 }
 
 static int remove_file(void **state) {
@@ -29,8 +28,7 @@ static int remove_file(void **state) {
     return 0;
 }
 
-static void appears_whole_or_not_at_all(void **state) {
-    (void)state;
+TEST(appears_whole_or_not_at_all) {
     ingot_output output;
     start(&output, 0, "old");
     assert_int_equal(ingot__os_probe(PATH), WRITE_OK);
@@ -41,17 +39,16 @@ static void appears_whole_or_not_at_all(void **state) {
     assert_false(ingot_output_close(&output, false, &error));
     assert_int_equal(error.code, INGOT_ERROR_LIMIT);
     assert_int_equal(ingot__os_probe(output.temporary), WRITE_OK);
-    expect_contents("old");
+    check_contents("old");
 
     assert_false(ingot_output_open(&output, PATH, 0, &error));
-    assert_non_null(strstr(error.message, "already exists"));
+    assert_contains(error.message, "already exists");
     start(&output, INGOT_OUTPUT_REPLACE, "new");
     assert_true(ingot_output_close(&output, true, NULL));
-    expect_contents("new");
+    check_contents("new");
 }
 
-static void refuses_what_is_no_file(void **state) {
-    (void)state;
+TEST(refuses_what_is_no_file) {
     ingot_output output;
     const char *const paths[] = {BUILD_DIR, "", FOLDER "/", FOLDER "/absent/file"};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
@@ -61,8 +58,7 @@ static void refuses_what_is_no_file(void **state) {
     }
 }
 
-static void the_first_of_two_writers_wins(void **state) {
-    (void)state;
+TEST(the_first_of_two_writers_wins) {
 #ifdef __EMSCRIPTEN__
     skip();  // It has no file locks.
 #endif
@@ -73,31 +69,24 @@ static void the_first_of_two_writers_wins(void **state) {
     assert_true(ingot_output_close(&first, true, NULL));
     ingot_error error;
     assert_false(ingot_output_close(&second, true, &error));
-    assert_non_null(strstr(error.message, "already exists"));
+    assert_contains(error.message, "already exists");
     assert_int_equal(ingot__os_probe(second.temporary), WRITE_OK);
-    expect_contents("first");
+    check_contents("first");
 }
 
-static void touch(const char *path) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fclose(file), 0);
-}
-
-static void clears_only_its_own_litter(void **state) {
-    (void)state;
+TEST(clears_only_its_own_litter) {
     ingot_output output;
     start(&output, 0, "");
     assert_false(ingot_output_close(&output, false, NULL));
     char litter[sizeof output.temporary];
     memcpy(litter, output.temporary, sizeof litter);
-    touch(litter);
-    touch(FOLDER "/.ingot-notes.tmp");
+    write_whole_file(litter, "", 0);
+    write_whole_file(FOLDER "/.ingot-notes.tmp", "", 0);
     ingot_output_clear_litter(FOLDER);
     assert_int_equal(ingot__os_probe(litter), WRITE_OK);
     assert_int_equal(remove(FOLDER "/.ingot-notes.tmp"), 0);
 
-    touch(litter);
+    write_whole_file(litter, "", 0);
     start(&output, 0, "");
     assert_true(ingot_output_close(&output, true, NULL));
     assert_int_equal(ingot__os_probe(litter), WRITE_OK);

@@ -195,7 +195,7 @@ class Builds(CompileTest):
 
 class Materials(CompileTest):
     def materials(self, *words: str) -> list[dict[str, object]]:
-        self.says('compile', 'art/a.gltf', '-o', 'a.ingot', '--force', '--materials', 'looks', *words)
+        self.says('compile', 'art/a.gltf', '-o', 'a.ingot', '--force', '--materials', 'mats', *words)
         return list(json.loads(self.says('dump', 'a.ingot'))['materials'])
 
     def test_the_file_wins(self) -> None:
@@ -204,19 +204,19 @@ class Materials(CompileTest):
                                     extensionsUsed=list(volume)))
         scaled = ('--unit-scale', '100')
         self.assertEqual(self.materials(*scaled), json.loads(self.says('dump', 'art/a.gltf', *scaled))['materials'])
-        written = json.loads(self.get('looks/Oak.json'))
+        written = json.loads(self.get('mats/Oak.json'))
         self.assertEqual((written['emissive'], written['thickness']), ([0.1, 0, 0], 0.25))
-        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'compiled'})
-        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'up-to-date'})
+        self.assertEqual(self.compile_folder('--materials', 'mats'), {'a.gltf': 'compiled'})
+        self.assertEqual(self.compile_folder('--materials', 'mats'), {'a.gltf': 'up-to-date'})
 
         edit = b'{"roughness": 0.5, "thickness": 2, "clearcoat": 1, "alpha_mode": "blend", "unlit": true}'
-        self.put('looks/Oak.json', edit)
-        self.assertEqual(self.compile_folder('--materials', 'looks'), {'a.gltf': 'compiled'})
+        self.put('mats/Oak.json', edit)
+        self.assertEqual(self.compile_folder('--materials', 'mats'), {'a.gltf': 'compiled'})
         oak = self.materials(*scaled, '--depfile', 'a.d')[0]
         self.assertEqual([oak[key] for key in ('roughness', 'thickness', 'alpha_mode', 'emissive', 'features')],
                          [0.5, 200, 'blend', [0.1, 0, 0], 0x1802])
-        self.assertEqual(self.get('looks/Oak.json'), edit)
-        self.assertIn(b'/looks/Oak.json', self.get('a.d'))
+        self.assertEqual(self.get('mats/Oak.json'), edit)
+        self.assertIn(b'/mats/Oak.json', self.get('a.d'))
 
     def test_unnamed_materials_belong_to_one_model(self) -> None:
         def put_model(name: str, red: float) -> None:
@@ -229,8 +229,8 @@ class Materials(CompileTest):
         reds = {'art/a/scene.gltf': 0.25, 'art/b/scene.gltf': 0.5, 'art/b/scene.vrm': 0.75}
         for name, red in reds.items():
             put_model(name, red)
-            self.assertEqual(compiled(name, 'new/looks'), red)
-        artifact, files = self.get('x.ingot'), self.listing('new/looks')
+            self.assertEqual(compiled(name, 'new/mats'), red)
+        artifact, files = self.get('x.ingot'), self.listing('new/mats')
         self.assertEqual(len(files), 3)
         compiled('art/b/scene.vrm', 'elsewhere')
         self.assertEqual(self.get('x.ingot'), artifact)
@@ -239,23 +239,23 @@ class Materials(CompileTest):
             shutil.copytree(self.folder / name, self.folder / 'moved' / name)
         for name, red in reds.items():
             put_model('moved/' + name, 1)
-            self.assertEqual(compiled('moved/' + name, str(self.folder / 'moved/new/looks')), red)
-        self.assertEqual(self.listing('moved/new/looks'), files)
+            self.assertEqual(compiled('moved/' + name, str(self.folder / 'moved/new/mats')), red)
+        self.assertEqual(self.listing('moved/new/mats'), files)
         (self.folder / 'art/b/scene.vrm').unlink()
         for status in 'compiled', 'up-to-date':
-            self.assertEqual(set(self.compile_folder('--materials', 'new/looks').values()), {status})
-        self.assertEqual(self.listing('new/looks'), files)
+            self.assertEqual(set(self.compile_folder('--materials', 'new/mats').values()), {status})
+        self.assertEqual(self.listing('new/mats'), files)
 
     def test_overridden_values_are_reported(self) -> None:
         for name, red in ('a', 0.25), ('b', 0.5):
             self.put(f'art/{name}.gltf', quad(materials=[{}, {'name': 'Material', 'emissiveFactor': [red, 0, 0]}]))
-        self.compile_folder('--materials', 'looks')
+        self.compile_folder('--materials', 'mats')
         first = self.get('out/a.ingot'), self.get('out/b.ingot')
         entries = [[(entry['severity'], entry['subject'], entry['details'])
                     for entry in self.info(f'out/{name}.ingot')['report'] if entry['code'] == 'material-overridden']
                    for name in 'ab']
         self.assertEqual(entries, [[], [('info', '/materials/1', ['Material'])]])
-        self.compile_folder('--materials', 'looks', '--force')
+        self.compile_folder('--materials', 'mats', '--force')
         self.assertEqual((self.get('out/a.ingot'), self.get('out/b.ingot')), first)
 
     def test_mistakes_are_named(self) -> None:
@@ -263,14 +263,14 @@ class Materials(CompileTest):
         for text, complaint in [(b'{\n"rougness": 1}', 'line 2: "rougness"'), (b'{"metallic": 2}', 'from 0 to 1'),
                                 (b'{"emissive": 1}', 'array of 3'), (b'{"unlit": 1}', 'true or false'),
                                 (b'{"alpha_mode": "x"}', 'opaque'), (b'[]', 'object'), (b'{,', 'Oak.json", line 1')]:
-            self.put('looks/Oak.json', text)
-            self.assertIn(complaint, self.compile_folder('--materials', 'looks')['a.gltf'])
+            self.put('mats/Oak.json', text)
+            self.assertIn(complaint, self.compile_folder('--materials', 'mats')['a.gltf'])
 
     def test_names_are_harmless(self) -> None:
         names = ['../up', 'a\\b\n', '.hidden', 'NUL', 'Oak', 'oak', '', 'Ébène 2.001', 'x' * 999]
         self.put('art/a.gltf', quad(materials=[{'name': name} for name in names]))
         self.materials()
-        files = self.listing('looks')
+        files = self.listing('mats')
         self.assertRegex(files.pop(-2), r'^x{160}~[0-9a-f]{16}\.json$')
         self.assertRegex(files.pop(-3), r'^a~[0-9a-f]{16}~material6\.json$')
         self.assertEqual(files, ['%2E.%2Fup.json', '%2Ehidden.json', '%4EUL.json', 'Oak.json', 'a%5Cb%0A.json',
@@ -282,7 +282,7 @@ class Materials(CompileTest):
         (self.folder / 'common/link.json').symlink_to('../secret.json')
         self.put('art/a.gltf', quad(materials=[{'name': '/metal/steel'}]))
         self.assertEqual(self.materials('--shared-materials', 'common')[0]['metallic'], 0.75)
-        self.assertIn('--shared-materials', self.compile_folder('--materials', 'looks')['a.gltf'])
+        self.assertIn('--shared-materials', self.compile_folder('--materials', 'mats')['a.gltf'])
         for name, complaint in [('/absent', 'does not exist'), ('/../secret', 'outside'), ('/link', 'outside'),
                                 (f'/{self.folder}/secret', 'outside')]:
             self.put('art/a.gltf', quad(materials=[{'name': name}]))

@@ -9,13 +9,13 @@ import unittest
 from compile_testing import CompileTest, quad
 from program import BUILD, ENVIRONMENT, INGOT
 
-LIBRARY = BUILD / 'tests/artifact/libmishap.so'
+LIBRARY = BUILD / 'tests/artifact/libfault_injection.so'
 FORCE = ('compile', 'a.gltf', '-o', 'out/a.ingot', '--force')
 
 
-def mishap(name: str, **settings: str) -> dict[str, str]:
+def injecting(name: str, **settings: str) -> dict[str, str]:
     sanitizer = ENVIRONMENT['ASAN_OPTIONS'] + ':verify_asan_link_order=0'
-    return {**ENVIRONMENT, 'LD_PRELOAD': str(LIBRARY), 'ASAN_OPTIONS': sanitizer, 'MISHAP': name,
+    return {**ENVIRONMENT, 'LD_PRELOAD': str(LIBRARY), 'ASAN_OPTIONS': sanitizer, 'FAULT': name,
             **settings}
 
 
@@ -39,17 +39,17 @@ class Publishing(CompileTest):
         self.says(*FORCE)
         self.says('check', 'out/a.ingot')
 
-    def test_mishaps_in_mid_write(self) -> None:
+    def test_faults_in_mid_write(self) -> None:
         for name, words, complaint in [
                 ('kill-worker', '', 'died of signal 9'),
                 ('full-disk', '', 'the disk is full'),
                 ('hang', '--max-seconds 0.5', 'limit on seconds'),
                 ('stop', '--max-seconds 0.5', 'limit on seconds'),
-                ('greed', '--max-memory 256M', 'memory cap of 256'),
-                ('garble', '', 'SHA-256'),
+                ('exhaust-memory', '--max-memory 256M', 'memory cap of 256'),
+                ('corrupt', '', 'SHA-256'),
                 ('edit-source', '', 'has changed')]:
             with self.subTest(name):
-                env = mishap(name, MISHAP_FILE='a.gltf')
+                env = injecting(name, FAULT_FILE='a.gltf')
                 self.assertIn(complaint, self.says(*FORCE, *words.split(), status=1, env=env))
                 self.expect_untouched()
 
@@ -62,7 +62,7 @@ class Publishing(CompileTest):
 
     def test_killed_parent(self) -> None:
         # This returns only when the worker, which holds the same pipes, has died too.
-        self.says(*FORCE, status=-signal.SIGKILL, env=mishap('kill-parent'))
+        self.says(*FORCE, status=-signal.SIGKILL, env=injecting('kill-parent'))
         self.assertEqual(self.get('out/a.ingot'), b'old')
         self.assertEqual(len(self.listing('out')), 2)
         subprocess.run(['flock', self.listing('out')[0], 'true'], cwd=self.folder / 'out', check=True)
@@ -70,13 +70,13 @@ class Publishing(CompileTest):
         self.assertEqual(self.listing('out'), ['a.ingot', 'b.ingot'])
 
     def test_interrupted_parent(self) -> None:
-        self.says(*FORCE, status=-signal.SIGTERM, env=mishap('interrupt'))
+        self.says(*FORCE, status=-signal.SIGTERM, env=injecting('interrupt'))
         self.expect_untouched()
 
     def test_a_crash_fails_one_file(self) -> None:
         self.put('art/big.gltf', quad(extras='x' * 9000))
         self.put('art/small.gltf', quad())
-        results = self.compile_folder(env=mishap('kill-worker', MISHAP_SIZE='9000'))
+        results = self.compile_folder(env=injecting('kill-worker', FAULT_SIZE='9000'))
         self.assertIn('signal 9', results['big.gltf'])
         self.assertEqual(results['small.gltf'], 'compiled')
 
@@ -84,9 +84,9 @@ class Publishing(CompileTest):
         """Two compilers, which are both in mid-write before either goes on."""
         self.put('b.gltf', quad(extras='b'))
         os.mkfifo(self.folder / 'meeting')
-        roles: dict[str, dict[str, str]] = {'a.gltf': {'MISHAP_READS': '1'}, 'b.gltf': {}}
+        roles: dict[str, dict[str, str]] = {'a.gltf': {'FAULT_READS': '1'}, 'b.gltf': {}}
         racers = [subprocess.Popen([INGOT, 'compile', source, '-o', 'race/x.ingot', *words], cwd=self.folder,
-                                   stderr=subprocess.DEVNULL, env=mishap('meet', MISHAP_FILE='meeting', **role))
+                                   stderr=subprocess.DEVNULL, env=injecting('meet', FAULT_FILE='meeting', **role))
                   for source, role in roles.items()]
         statuses = [racer.wait(120) for racer in racers]
         self.assertEqual(self.listing('race'), ['x.ingot'])

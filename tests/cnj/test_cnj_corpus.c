@@ -8,8 +8,6 @@
 #include "ingot/extras.h"
 #include "ingot/image.h"
 
-#define CORPUS SOURCE_DIR "/../shared/corpus/"
-
 typedef enum difference {
     SAME,
     FURTHER_WARNING,    // `what` is its code.
@@ -54,18 +52,6 @@ static void differ(const reference_case *c, difference kind, const char *what, c
     }
     print_error("%s: %s differs at %s (kind %d, %s)\n", c->name, c->file, where, kind, what);
     mismatch_count++;
-}
-
-static char *read_whole(const char *path, size_t *size) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return NULL;
-    assert_int_equal(fseek(file, 0, SEEK_END), 0);
-    *size = (size_t)ftell(file);
-    char *data = calloc(*size + 1, 1);
-    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
-    assert_int_equal(fread(data, 1, *size, file), *size);
-    (void)fclose(file);
-    return data;
 }
 
 static bool is_near(double a, double b) {
@@ -153,8 +139,9 @@ static void compare_file(void *context, const char *name) {
     if (*name == '.') return;
     char path[PATH_CAPACITY];
     (void)snprintf(path, sizeof path, CORPUS "cnj/%s/out/%s", c->name, name);
-    size_t size = 0;
-    char *theirs = read_whole(path, &size);
+    test_bytes reference = read_whole_file(path);
+    char *theirs = reference.data;
+    size_t size = reference.size;
     const ingot_cnj_file *ours = find_cnj_file(c->cnj, name);
     c->file = name;
     c->file_count++;
@@ -194,8 +181,9 @@ static void compare_case(void *context, const char *name) {
     case_count++;
 }
 
-static void output_matches_the_original_converters(void **state) {
-    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG) || !ingot__os_list_folder(CORPUS "cnj", compare_case, state)) skip();
+TEST(output_matches_the_original_converters) {
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
+    assert_true(ingot__os_list_folder(CORPUS "cnj", compare_case, state));
     assert_int_equal(case_count, 27);
     assert_int_equal(mismatch_count, 0);
     for (size_t i = 0; i < COUNT_OF(differences); i++) {
@@ -243,13 +231,12 @@ static void round_trip_case(outcomes *counts, const char *corpus, const char *li
     ingot_free(model);
 }
 
-static void corpus_survives_a_round_trip(void **state) {
+TEST(corpus_survives_a_round_trip) {
     const char *corpus = *state;
     char path[PATH_CAPACITY];
     (void)snprintf(path, sizeof path, CORPUS "%s/expected.jsonl", corpus);
-    size_t size = 0;
-    char *lines = read_whole(path, &size);
-    if (!lines) skip();
+    char *lines = read_whole_file(path).data;
+    assert_non_null(lines);
     outcomes counts = {0};
     for (char *line = strtok(lines, "\n"); line; line = strtok(NULL, "\n")) round_trip_case(&counts, corpus, line);
     free(lines);
@@ -259,6 +246,10 @@ static void corpus_survives_a_round_trip(void **state) {
 }
 
 int main(void) {
+    require_corpus("cnj");
+    require_corpus("real");
+    require_corpus("cna");
+    require_corpus("quirks");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(output_matches_the_original_converters),
         cmocka_unit_test_prestate(corpus_survives_a_round_trip, "real"),

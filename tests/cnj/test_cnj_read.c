@@ -230,7 +230,7 @@ static const fault clip_faults[] = {
 };
 // clang-format on
 
-static ingot_error expect_fault(const fault *row, const char *text, const char *clip) {
+static ingot_error check_fault(const fault *row, const char *text, const char *clip) {
     ingot_error error;
     if (try_load(text, clip, (ingot_load_options){0}, &error)) fail_msg("%s loads", row->text);
     if (strcmp(error.location, row->location) != 0 || !strstr(error.message, row->words)) {
@@ -239,20 +239,18 @@ static ingot_error expect_fault(const fault *row, const char *text, const char *
     return error;
 }
 
-static void each_fault_names_its_file_and_field(void **state) {
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(model_faults); i++) expect_fault(&model_faults[i], model_faults[i].text, NULL);
+TEST(each_fault_names_its_file_and_field) {
+    for (size_t i = 0; i < COUNT_OF(model_faults); i++) check_fault(&model_faults[i], model_faults[i].text, NULL);
     for (size_t i = 0; i < COUNT_OF(clip_faults); i++) {
-        ingot_error error = expect_fault(&clip_faults[i], ANIMATED("clip.cnj"), clip_faults[i].text);
-        assert_non_null(strstr(error.message, "\"clip.cnj\""));
+        ingot_error error = check_fault(&clip_faults[i], ANIMATED("clip.cnj"), clip_faults[i].text);
+        assert_contains(error.message, "\"clip.cnj\"");
     }
-    ingot_error error = expect_fault(&(fault){"", "/meshes", "an array"}, MODEL("\n\n 'meshes':7"), NULL);
+    ingot_error error = check_fault(&(fault){"", "/meshes", "an array"}, MODEL("\n\n 'meshes':7"), NULL);
     assert_int_equal(error.line, 3);
     assert_int_equal(error.column, 11);
 }
 
-static void version_1_gives_each_mesh_a_node(void **state) {
-    (void)state;
+TEST(version_1_gives_each_mesh_a_node) {
     const ingot_model *model =
         load("{'cnjVersion':1,'type':'Model','meshes':[{'name':'Fan','vertices':'v16','indices':'i','parentBone':4,"
              "'vertexColorEnabled':true,'alpha':0.5},{" BASIC ",'primitiveTopology':'LINE_STRIP','effect':'Toon'}]}",
@@ -269,8 +267,7 @@ static void version_1_gives_each_mesh_a_node(void **state) {
     ingot_free(model);
 }
 
-static void bones_come_out_depth_first(void **state) {
-    (void)state;
+TEST(bones_come_out_depth_first) {
     const ingot_model *model = load(
         MODEL("'bones':[" ROOT "," BONE("a", 0, 1) "," BONE("b", 0, 2) "," BONE(
             "c", 1,
@@ -304,8 +301,7 @@ static void posed_corners(ingot_vec3 corners[3], const ingot_model *model, uint3
     ingot_pose_free(pose);
 }
 
-static void skins_follow_the_formats_formula(void **state) {
-    (void)state;
+TEST(skins_follow_the_formats_formula) {
     const ingot_model *model = load(
         MODEL(BONES ",'skeleton':'skeleton','animations':[{'name':'a','clip':'clip.cnj'},{'name':'b','clip':'clip'}],"
                     "'meshes':[{" SKINNED "},{" SKINNED ",'parentBone':1}]"),
@@ -328,8 +324,7 @@ static void skins_follow_the_formats_formula(void **state) {
     ingot_free(model);
 }
 
-static void morphs_keep_their_weights_tracks_and_flat_faces(void **state) {
-    (void)state;
+TEST(morphs_keep_their_weights_tracks_and_flat_faces) {
     const ingot_model *model = load(
         MODEL(
             "'meshes':[{" PBR ",'partOfMesh':0,'morphTargets':'morph_tangents','morphWeights':[0.5],"
@@ -349,8 +344,7 @@ static void morphs_keep_their_weights_tracks_and_flat_faces(void **state) {
     ingot_free(model);
 }
 
-static void materials_and_variants_keep_their_values(void **state) {
-    (void)state;
+TEST(materials_and_variants_keep_their_values) {
     const ingot_model *model =
         load(VARIANTS("{" BASIC ",'vertices':'v32_flipped','variantOf':0,'materialVariant':1,'texture':'png',"
                       "'unlit':true,'alpha':0.25},{" PBR ",'variantOf':0,'materialVariant':0,'normalMap':'png',"
@@ -381,8 +375,7 @@ static void materials_and_variants_keep_their_values(void **state) {
     ingot_free(model);
 }
 
-static void a_clip_loads_without_its_model(void **state) {
-    (void)state;
+TEST(a_clip_loads_without_its_model) {
     const ingot_model *model =
         load(CLIP("'duration':2,'tracks':[{'boneIndex':900,'keys':[{'time':1},{'time':2,'scale':[2,3,4]}]}]"), NULL);
     assert_string_equal(model->nodes[model->clips[0].channels[2].object].name, "Joint900");
@@ -391,8 +384,7 @@ static void a_clip_loads_without_its_model(void **state) {
     ingot_free(model);
 }
 
-static void load_options_apply(void **state) {
-    (void)state;
+TEST(load_options_apply) {
     const char *text = ENTRY(BASIC ",'parentBone':1,'texture':'absent'},{" BASIC ",'parentBone':1");
     ingot_error error;
     const ingot_model *model = try_load(

@@ -44,12 +44,12 @@ static const ingot_cnj *convert(test_document *doc, const char *members) {
     return convert_with(doc, members, NULL, 0);
 }
 
-static void expect_refusal(test_document *doc, const char *members, const char *words) {
+static void check_refusal(test_document *doc, const char *members, const char *words) {
     const ingot_model *model = load_document(doc, members, NULL);
     ingot_error error;
     assert_null(ingot_cnj_convert(model, "model", NULL, &error));
     assert_int_equal(error.code, INGOT_ERROR_UNSUPPORTED);
-    if (!strstr(error.message, words)) fail_msg("%s", error.message);
+    assert_contains(error.message, words);
     ingot_free(model);
 }
 
@@ -60,7 +60,7 @@ static const ingot_report_entry *reported(const ingot_cnj *cnj, const char *code
 }
 
 // `json` is the value as written, with ' for ", or empty if there must be none.
-static void expect_member(const ingot_cnj *cnj, const char *pointer, const char *json) {
+static void check_member(const ingot_cnj *cnj, const char *pointer, const char *json) {
     char *text = cnj_text(cnj, "model.cnj");
     ingot_json value = ingot_extras_find(text, pointer);
     test_bytes expected = {0}, found = {0};
@@ -80,7 +80,7 @@ static void add_png(test_document *doc, uint16_t grey) {
     free(png.data);
 }
 
-static void expect_pixel(const ingot_cnj_file *png, const uint8_t rgba[4]) {
+static void check_pixel(const ingot_cnj_file *png, const uint8_t rgba[4]) {
     ingot_image image;
     assert_true(ingot_image_from_memory(&image, png->data, png->size, NULL));
     assert_int_equal(image.format, INGOT_IMAGE_FORMAT_PNG);
@@ -89,8 +89,7 @@ static void expect_pixel(const ingot_cnj_file *png, const uint8_t rgba[4]) {
     ingot_pixels_free(pixels);
 }
 
-static void skins_land_where_gltf_puts_them(void **state) {
-    (void)state;
+TEST(skins_land_where_gltf_puts_them) {
     // The mesh's node is moved, a plain node lies between the joints, and an animated one above them.
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 2, 3, 4, 0, 0);
@@ -109,14 +108,13 @@ static void skins_land_where_gltf_puts_them(void **state) {
     ingot_cnj_free(cnj);
 }
 
-static void a_rigid_part_of_a_skinned_mesh_follows_its_node(void **state) {
-    (void)state;
+TEST(a_rigid_part_of_a_skinned_mesh_follows_its_node) {
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(&doc, "'meshes':[{'primitives':[" SKINNED_PART ",{'attributes':{" SHAPE "}}]}],"
                                          "'nodes':[{'mesh':0,'skin':0,'translation':[0,0,50]},{'children':[2]},{}],"
                                          "'skins':[{'joints':[1,2]}]");
-    expect_member(cnj, "/meshes/1/parentBone", "1");
-    expect_member(cnj, "/meshes/1/partOfMesh", "");
+    check_member(cnj, "/meshes/1/parentBone", "1");
+    check_member(cnj, "/meshes/1/partOfMesh", "");
     ingot_cnj_free(cnj);
 }
 
@@ -134,22 +132,20 @@ static test_bytes rig_of(uint32_t joint_count) {
     return json;
 }
 
-static void the_palette_holds_72_joints(void **state) {
-    (void)state;
+TEST(the_palette_holds_72_joints) {
     for (uint32_t count = 71; count <= 73; count++) {
         test_document doc = triangle();
         test_bytes json = rig_of(count);
         const ingot_cnj *cnj = count < 73 ? convert_with(&doc, json.data, NULL, count == 72 ? 2 : 0) : NULL;
         if (cnj) assert_int_equal(find_cnj_file(cnj, "model.skeleton.bin")->size, 4 + 196 * 72);
         if (count == 72) assert_string_equal(reported(cnj, "skin-hierarchy-approximated")->subject, "Centipede");
-        if (count == 73) expect_refusal(&doc, json.data, "\"Centipede\" has 73");
+        if (count == 73) check_refusal(&doc, json.data, "\"Centipede\" has 73");
         ingot_cnj_free(cnj);
         free(json.data);
     }
 }
 
-static void clashing_names_are_refused(void **state) {
-    (void)state;
+TEST(clashing_names_are_refused) {
 #define CLIPS(a, b)                                        \
     MESH ",'nodes':[{'mesh':0}],'animations':[{'name':'" a \
          "'," MOVES(0, "scale", 0, "LINEAR") "},{'name':'" b "'," MOVES(0, "scale", 0, "LINEAR") "}]"
@@ -167,12 +163,11 @@ static void clashing_names_are_refused(void **state) {
                               {"'nodes':[{}]", "no visible mesh"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_document doc = triangle();
-        expect_refusal(&doc, cases[i][0], cases[i][1]);
+        check_refusal(&doc, cases[i][0], cases[i][1]);
     }
 }
 
-static void skins_named_outside_ascii_are_told_apart(void **state) {
-    (void)state;
+TEST(skins_named_outside_ascii_are_told_apart) {
     test_document doc = triangle();
     test_bytes file =
         finish_document(&doc, SKINNED_MESH ",'nodes':[{'mesh':0,'skin':0},{'mesh':0,'skin':1},{'children':[3]},{}],"
@@ -187,8 +182,7 @@ static void skins_named_outside_ascii_are_told_apart(void **state) {
     free(file.data);
 }
 
-static void steps_and_splines_survive_as_keys(void **state) {
-    (void)state;
+TEST(steps_and_splines_survive_as_keys) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 1, 1, 9, 0, 0, 0, 9, 0, 2, 2, 2, 0, 0, -9, 3, 3, 3, 1, 5, 1, 0, 0, 0);
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 1);
@@ -219,21 +213,20 @@ static void steps_and_splines_survive_as_keys(void **state) {
     ingot_free(model);
 }
 
-static void numbers_and_names_cannot_mislead(void **state) {
-    (void)state;
+TEST(numbers_and_names_cannot_mislead) {
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(
         &doc, "'meshes':[{'name':'texture','primitives':[{'attributes':{" SHAPE "}}]},{'name':'a}{\\'b\\\\\\n\\u0085',"
               "'primitives':[{'attributes':{" SHAPE "}}]}],'nodes':[{'name':'meshes','mesh':0,"
               "'translation':[1234.5677,0,0]},{'name':'sampler3Filter','mesh':1},{'name':'x]'},{'name':'Bön[0]'}]");
-    expect_member(cnj, "/bones/1/transform/12", "1234.5677");
-    expect_member(cnj, "/bones/1/name", "'meshes_'");
-    expect_member(cnj, "/bones/2/name", "'sampler3Filter_'");
-    expect_member(cnj, "/bones/3/name", "'x)'");
-    expect_member(cnj, "/bones/4/name", "'Bön[0]'");
-    expect_member(cnj, "/meshes/0/name", "'texture_'");
+    check_member(cnj, "/bones/1/transform/12", "1234.5677");
+    check_member(cnj, "/bones/1/name", "'meshes_'");
+    check_member(cnj, "/bones/2/name", "'sampler3Filter_'");
+    check_member(cnj, "/bones/3/name", "'x)'");
+    check_member(cnj, "/bones/4/name", "'Bön[0]'");
+    check_member(cnj, "/meshes/0/name", "'texture_'");
     char *text = cnj_text(cnj, "model.cnj");
-    assert_non_null(strstr(text, "\"a)('b/__\""));
+    assert_contains(text, "\"a)('b/__\"");
     assert_null(strchr(text, '\\'));
     assert_ptr_equal(strstr(text, "\"meshes\"") + strlen("\"meshes\": "), ingot_extras_find(text, "/meshes").text);
     assert_int_equal(reported(cnj, "names-changed")->count, 5);
@@ -241,8 +234,7 @@ static void numbers_and_names_cannot_mislead(void **state) {
     ingot_cnj_free(cnj);
 }
 
-static void unlit_maps_sample_what_gltf_does(void **state) {
-    (void)state;
+TEST(unlit_maps_sample_what_gltf_does) {
     if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC2", 1, 2, 3, 4, 5, 6);
@@ -254,21 +246,20 @@ static void unlit_maps_sample_what_gltf_does(void **state) {
               "'occlusionTexture':{'index':0},'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'texCoord':1,"
               "'extensions':{'KHR_texture_transform':{'offset':[10,20],'scale':[2,1],'rotation':1.57079633}}}}}],"
               "'meshes':[{'primitives':[{'attributes':{" SHAPE ",'TEXCOORD_1':6},'material':0}]}]");
-    expect_member(cnj, "/meshes/0/effect", "'DualTextureEffect'");
+    check_member(cnj, "/meshes/0/effect", "'DualTextureEffect'");
     assert_floats(find_cnj_file(cnj, "model_mesh0_verts.bin")->data + 12, 1e-5, 12, 18);
     const char *codes[] = {"uv-set-mismatch", "uv-sets-dropped", "unlit-state-dropped", "normal-dropped"};
     for (size_t i = 0; i < COUNT_OF(codes); i++) assert_string_equal(reported(cnj, codes[i])->subject, "mesh0");
     // Converting what was read back must not halve the map again.
     const ingot_model *back = load_cnj(cnj, "model.cnj");
     const ingot_cnj *again = convert_to_cnj(back);
-    expect_pixel(find_cnj_file(again, "model_texocc0.png"), (uint8_t[]){127, 127, 127, 201});
+    check_pixel(find_cnj_file(again, "model_texocc0.png"), (uint8_t[]){127, 127, 127, 201});
     ingot_cnj_free(again);
     ingot_free(back);
     ingot_cnj_free(cnj);
 }
 
-static void webp_becomes_png(void **state) {
-    (void)state;
+TEST(webp_becomes_png) {
     if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG) || !ingot_can_decode(INGOT_IMAGE_FORMAT_WEBP)) skip();
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(
@@ -277,8 +268,8 @@ static void webp_becomes_png(void **state) {
         "'images':[{'uri':'data:image/webp;base64,UklGRh4AAABXRUJQVlA4TBEAAAAvAAAAAAdQiirUo/+BiOh/AAA='}],"
         "'textures':[{'extensions':{'EXT_texture_webp':{'source':0}}}],'materials':[{'emissiveTexture':{'index':0}}],"
         "'meshes':[{'primitives':[{'attributes':{" SHAPE "},'material':0}]}]");
-    expect_member(cnj, "/meshes/0/emissiveMap", "'model_tex0.png'");
-    expect_pixel(find_cnj_file(cnj, "model_tex0.png"), (uint8_t[]){10, 20, 30, 255});
+    check_member(cnj, "/meshes/0/emissiveMap", "'model_tex0.png'");
+    check_pixel(find_cnj_file(cnj, "model_tex0.png"), (uint8_t[]){10, 20, 30, 255});
     assert_int_equal(find_cnj_file(cnj, "model.cnj")->report.warning_count, 0);
     ingot_cnj_free(cnj);
 }
@@ -320,8 +311,7 @@ static const ingot_model *load_overfull_model(void) {
         NULL);
 }
 
-static void nothing_is_lost_in_silence(void **state) {
-    (void)state;
+TEST(nothing_is_lost_in_silence) {
     const ingot_model *model = load_overfull_model();
     const ingot_cnj *cnj = convert_to_cnj(model);
     const struct {
@@ -356,8 +346,8 @@ static void nothing_is_lost_in_silence(void **state) {
         assert_near(reported(cnj, losses[i].code)->worst, losses[i].worst, 1e-6);
     }
     assert_string_equal(reported(cnj, "uv-set-mismatch")->details[0], "occlusionTexture");
-    expect_member(cnj, "/meshes/0/alpha", "0.25");
-    expect_member(cnj, "/meshes/0/textureCoordinateSets", "[0, 0, 0, 1, 0]");
+    check_member(cnj, "/meshes/0/alpha", "0.25");
+    check_member(cnj, "/meshes/0/textureCoordinateSets", "[0, 0, 0, 1, 0]");
     const uint8_t *vertex = find_cnj_file(cnj, "model_mesh0_verts.bin")->data;
     assert_floats(vertex + 48, 1e-6, 0.25 / 0.9, 0.2 / 0.9, 0.3 / 0.9, 0.15 / 0.9);
     assert_memory_equal(vertex + 64, ((uint8_t[]){0, 2, 3, 4}), 4);
@@ -366,22 +356,20 @@ static void nothing_is_lost_in_silence(void **state) {
     ingot_free(model);
 }
 
-static void gpu_instances_get_bones_and_share_files(void **state) {
-    (void)state;
+TEST(gpu_instances_get_bones_and_share_files) {
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(&doc, MESH ",'extensionsUsed':['EXT_mesh_gpu_instancing'],'nodes':[{'name':'Tree',"
                                               "'mesh':0,'scale':[2,2,2],'extensions':{'EXT_mesh_gpu_instancing':"
                                               "{'attributes':{'TRANSLATION':0}}}},{'mesh':0}]");
-    expect_member(cnj, "/bones/5/name", "'Tree_2'");
-    expect_member(cnj, "/meshes/2/vertices", "'model_mesh0_verts.bin'");
-    expect_member(cnj, "/meshes/3/vertices", "'model_mesh1_verts.bin'");
+    check_member(cnj, "/bones/5/name", "'Tree_2'");
+    check_member(cnj, "/meshes/2/vertices", "'model_mesh0_verts.bin'");
+    check_member(cnj, "/meshes/3/vertices", "'model_mesh1_verts.bin'");
     assert_int_equal(cnj->file_count, 5);
     assert_int_equal(cnj->files[4].report.warning_count, 0);
     ingot_cnj_free(cnj);
 }
 
-static void index_width_follows_the_vertex_count(void **state) {
-    (void)state;
+TEST(index_width_follows_the_vertex_count) {
     for (size_t count = 65535; count <= 65536; count++) {
         float *positions = calloc(3 * count, sizeof(float));
         for (size_t i = 0; i < count; i++) positions[3 * i] = (float)i;
@@ -397,8 +385,7 @@ static void index_width_follows_the_vertex_count(void **state) {
     }
 }
 
-static void files_are_published_with_the_descriptor_last(void **state) {
-    (void)state;
+TEST(files_are_published_with_the_descriptor_last) {
     test_document doc = triangle();
     const ingot_cnj *cnj = convert(&doc, MESH);
     ingot_error error;
@@ -423,8 +410,7 @@ static void files_are_published_with_the_descriptor_last(void **state) {
     ingot_cnj_free(cnj);
 }
 
-static void names_that_cannot_begin_a_file_are_refused(void **state) {
-    (void)state;
+TEST(names_that_cannot_begin_a_file_are_refused) {
     test_document doc = triangle();
     const ingot_model *model = load_document(&doc, MESH, NULL);
     const char *names[] = {NULL, "", "../a", "a\\b", "a\"", "a{", "a\n", "\xff"};
@@ -448,8 +434,7 @@ static void release(void *user, void *memory, size_t size) {
     free(memory);
 }
 
-static void any_allocation_may_fail(void **state) {
-    (void)state;
+TEST(any_allocation_may_fail) {
     const ingot_model *model = load_overfull_model(), *back = NULL;
     const ingot_cnj *cnj = NULL;
     ingot_error error;
@@ -466,8 +451,7 @@ static void any_allocation_may_fail(void **state) {
     ingot_free(model);
 }
 
-static void a_sidecar_cut_anywhere_is_refused_or_sound(void **state) {
-    (void)state;
+TEST(a_sidecar_cut_anywhere_is_refused_or_sound) {
     const ingot_model *model = load_overfull_model();
     const ingot_cnj *whole = convert_to_cnj(model);
     ingot_cnj_file files[16];
@@ -490,13 +474,9 @@ static void a_sidecar_cut_anywhere_is_refused_or_sound(void **state) {
     ingot_free(model);
 }
 
-static void the_manual_lists_every_code(void **state) {
-    (void)state;
-    static char manual[1 << 16];
-    FILE *file = fopen(SOURCE_DIR "/docs/cnj.md", "rb");
-    assert_non_null(file);
-    assert_in_range(fread(manual, 1, sizeof manual, file), 1, sizeof manual - 1);
-    (void)fclose(file);
+TEST(the_manual_lists_every_code) {
+    char *manual = read_whole_file(SOURCE_DIR "/docs/cnj.md").data;
+    assert_non_null(manual);
     const ingot_report_code_info *info;
     for (uint32_t i = 0; (info = ingot_cnj_code_at(i)); i++) {
         char row[512];
@@ -504,6 +484,7 @@ static void the_manual_lists_every_code(void **state) {
                        info->meaning);
         if (!strstr(manual, row)) fail_msg("docs/cnj.md lacks the row\n%s", row);
     }
+    free(manual);
 }
 
 int main(void) {

@@ -9,12 +9,6 @@
 #include "base/compiler.h"
 #include "support/images.h"
 
-#define assert_refusal(error, expected_code, words)                                           \
-    do {                                                                                      \
-        if (!strstr((error).message, words)) fail_msg("the message is: %s", (error).message); \
-        assert_int_equal((error).code, expected_code);                                        \
-    } while (0)
-
 // In memory of exactly this size, so that a sanitizer sees a read past it.
 static inline test_bytes copy_exactly(const void *data, size_t size) {
     test_bytes copy = {malloc(MAX(size, 1)), size};
@@ -24,13 +18,13 @@ static inline test_bytes copy_exactly(const void *data, size_t size) {
 }
 
 static inline test_bytes read_draco_fixture(const char *name) {
-    char path[1024], data[4096];
+    char path[1024];
     (void)snprintf(path, sizeof path, SOURCE_DIR "/tests/codec/fixtures/%s.drc", name);
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t size = fread(data, 1, sizeof data, file);
-    (void)fclose(file);
-    return copy_exactly(data, size);
+    test_bytes file = read_whole_file(path);
+    assert_non_null(file.data);
+    test_bytes copy = copy_exactly(file.data, file.size);
+    free(file.data);
+    return copy;
 }
 
 static inline const ingot_pixels *decode_or_fail(test_bytes file, const ingot_decode_options *options) {

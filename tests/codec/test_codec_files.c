@@ -1,8 +1,5 @@
 // The codecs as a whole load meets them.
-#include "base/platform.h"
 #include "codec/codec_testing.h"
-
-#define REAL_FILES SOURCE_DIR "/../shared/corpus/real"
 
 static test_bytes draco_grid(void) {
     test_bytes stream = read_draco_fixture("edgebreaker");
@@ -19,8 +16,7 @@ static test_bytes draco_grid(void) {
                            "'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0,'NORMAL':1}}}}]}]");
 }
 
-static void a_draco_file_loads_or_says_how_to_get_draco(void **state) {
-    (void)state;
+TEST(a_draco_file_loads_or_says_how_to_get_draco) {
     test_bytes file = draco_grid();
     ingot_error error;
     const ingot_model *model = try_load_memory(file.data, file.size, NULL, &error);
@@ -31,8 +27,8 @@ static void a_draco_file_loads_or_says_how_to_get_draco(void **state) {
     assert_int_equal(model->primitives[0].index_count, 96);
     assert_floats(&model->bounds, 1e-3, 0, 0, 0, 4, 4, 0);
 #else
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "KHR_draco_mesh_compression");
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "KHR_draco_mesh_compression");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
 #endif
     ingot_free(model);
 }
@@ -43,8 +39,7 @@ static bool paint_white(void *user, const ingot_image *image, uint8_t *rgba) {
     return true;
 }
 
-static void a_basis_texture_offers_its_fallback_and_its_levels(void **state) {
-    (void)state;
+TEST(a_basis_texture_offers_its_fallback_and_its_levels) {
     test_bytes ktx2 = make_test_ktx2(INGOT_KTX2_ETC1S, 8, 8, 4),
                png = make_test_png(&(test_png){.width = 2, .height = 2});
     test_document doc = {0};
@@ -75,53 +70,10 @@ static void a_basis_texture_offers_its_fallback_and_its_levels(void **state) {
     free(png.data);
 }
 
-typedef struct image_tally {
-    const char *folder;
-    int *sound_by_format;
-} image_tally;
-
-static void decode_images_of(const char *path, int *sound_by_format) {
-    const ingot_model *model = try_load_file(path, &(ingot_load_options){.root = REAL_FILES}, NULL);
-    if (!model) return;
-    const ingot_pixel_set *set = ingot_decode_images(model, NULL, NULL);
-    assert_non_null(set);
-    for (uint32_t i = 0; i < model->image_count; i++) {
-        const ingot_image *image = &model->images[i];
-        if (image->status == INGOT_IMAGE_MISSING) continue;
-        if (image->status != INGOT_IMAGE_OK || (ingot_can_decode(image->format) && set->images[i].failure)) {
-            fail_msg("%s, image %u, status %d: %s", path, (unsigned)i, (int)image->status, set->images[i].message);
-        }
-        sound_by_format[image->format] += set->images[i].level_count > 0 || set->images[i].failure;
-    }
-    ingot_pixel_set_free(set);
-    ingot_free(model);
-}
-
-static void visit_entry(void *context, const char *name) {
-    const image_tally *tally = context;
-    char path[PATH_CAPACITY];
-    (void)snprintf(path, sizeof path, "%s/%s", tally->folder, name);
-    if (name[0] == '.' || ingot__os_list_folder(path, visit_entry, &(image_tally){path, tally->sound_by_format}))
-        return;
-    if (strstr(name, ".gl") || strstr(name, ".vrm")) decode_images_of(path, tally->sound_by_format);
-}
-
-static void every_image_of_the_real_files_decodes(void **state) {
-    (void)state;
-    // It would take long in the unoptimised builds, and show nothing more.
-    if (!INGOT_HAVE_PNG || THRESHOLD(false, true)) skip();
-    int sound[INGOT_IMAGE_FORMAT_KTX2 + 1] = {0};
-    if (!ingot__os_list_folder(REAL_FILES, visit_entry, &(image_tally){REAL_FILES, sound})) skip();
-    print_message("in use: %d PNG, %d JPEG, %d WebP, %d KTX2\n", sound[INGOT_IMAGE_FORMAT_PNG],
-                  sound[INGOT_IMAGE_FORMAT_JPEG], sound[INGOT_IMAGE_FORMAT_WEBP], sound[INGOT_IMAGE_FORMAT_KTX2]);
-    assert_true(sound[INGOT_IMAGE_FORMAT_PNG] > 0 && sound[INGOT_IMAGE_FORMAT_JPEG] > 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draco_file_loads_or_says_how_to_get_draco),
         cmocka_unit_test(a_basis_texture_offers_its_fallback_and_its_levels),
-        cmocka_unit_test(every_image_of_the_real_files_decodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

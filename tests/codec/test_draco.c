@@ -25,8 +25,7 @@ static ingot_error try_stream(const void *data, size_t size, uint32_t unique_id)
     return error;
 }
 
-static void a_stream_is_measured_without_the_library(void **state) {
-    (void)state;
+TEST(a_stream_is_measured_without_the_library) {
     static const struct {
         const char *name;
         draco_size size;
@@ -95,8 +94,7 @@ static void check_grid(const char *name, uint32_t side, bool has_triangles) {
     free(file.data);
 }
 
-static void every_method_decodes(void **state) {
-    (void)state;
+TEST(every_method_decodes) {
     check_grid("edgebreaker", 5, true);
     check_grid("valence", 25, true);
     check_grid("sequential", 5, true);
@@ -105,19 +103,17 @@ static void every_method_decodes(void **state) {
     check_grid("points_tree", 5, false);
 }
 
-static void an_attribute_that_cannot_be_given_is_an_error(void **state) {
-    (void)state;
+TEST(an_attribute_that_cannot_be_given_is_an_error) {
     test_bytes file = read_draco_fixture("negative");
     ingot_error error = try_stream(file.data, file.size, 9);
-    assert_refusal(error, INGOT_ERROR_INVALID, "attribute 9 of the Draco stream is not there");
+    assert_error(error, INGOT_ERROR_INVALID, "attribute 9 of the Draco stream is not there");
     assert_string_equal(error.location, "/bufferViews/3");
     error = try_stream(file.data, file.size, IDENTIFIER);
-    assert_refusal(error, INGOT_ERROR_INVALID, "negative");
+    assert_error(error, INGOT_ERROR_INVALID, "negative");
     free(file.data);
 }
 
-static void a_stream_cut_anywhere_is_refused(void **state) {
-    (void)state;
+TEST(a_stream_cut_anywhere_is_refused) {
     static const char *const names[] = {"edgebreaker", "metadata", "sequential", "points", "points_tree"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         test_bytes file = read_draco_fixture(names[i]);
@@ -131,28 +127,26 @@ static void a_stream_cut_anywhere_is_refused(void **state) {
 #define TRY_TEXT(text) try_stream(text, sizeof(text) - 1, POSITION)
 #define HALF_A_BILLION "\x80\x80\x80\x80\x02"
 
-static void vast_counts_are_refused_before_they_are_allocated(void **state) {
-    (void)state;
+TEST(vast_counts_are_refused_before_they_are_allocated) {
     ingot_error error = TRY_TEXT("DRACO\2\2\1\1\0\0\2\3" HALF_A_BILLION "\0" HALF_A_BILLION "\0");
-    assert_refusal(error, INGOT_ERROR_LIMIT, "memory");
+    assert_error(error, INGOT_ERROR_LIMIT, "memory");
     // The standard traversal takes a bit or more for each face.
     error = TRY_TEXT("DRACO\2\2\1\1\0\0\0\3" HALF_A_BILLION "\0" HALF_A_BILLION "\0");
-    assert_refusal(error, INGOT_ERROR_INVALID, "declares more than it can hold");
+    assert_error(error, INGOT_ERROR_INVALID, "declares more than it can hold");
     // A million points, with one attribute of 255 floats.
     error = TRY_TEXT("DRACO\2\3\0\0\0\0\0\0\x10\0\1\1\4\x09\xff\0\0\0");
-    assert_refusal(error, INGOT_ERROR_LIMIT, "memory");
+    assert_error(error, INGOT_ERROR_LIMIT, "memory");
     // One point, of which the tree then has four billion.
     error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\1\4\2\1\0\0\0\0\0\0\0\xff\xff\xff\xff");
-    assert_refusal(error, INGOT_ERROR_INVALID, "wrong point count");
+    assert_error(error, INGOT_ERROR_INVALID, "wrong point count");
     // One point, in a tree of 1020 dimensions.
     error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\4\4\2\xff\0\0\4\2\xff\0\1\4\2\xff\0\2\4\2\xff\0\3");
-    assert_refusal(error, INGOT_ERROR_LIMIT, "memory");
+    assert_error(error, INGOT_ERROR_LIMIT, "memory");
     error = TRY_TEXT("DRACO\2\2\1\1\0\x80\0\0" HALF_A_BILLION "\0\0" HALF_A_BILLION);
-    assert_refusal(error, INGOT_ERROR_INVALID, "cut short");
+    assert_error(error, INGOT_ERROR_INVALID, "cut short");
 }
 
-static void a_vast_count_of_uv_flags_is_refused(void **state) {
-    (void)state;
+TEST(a_vast_count_of_uv_flags_is_refused) {
     enum {
         FLAG_COUNT = 0x127
     };
@@ -160,25 +154,23 @@ static void a_vast_count_of_uv_flags_is_refused(void **state) {
     assert_int_equal(file.data[FLAG_COUNT], 23);
     file.data[FLAG_COUNT + 3] = 0x7f;
     ingot_error error = try_stream(file.data, file.size, UV);
-    assert_refusal(error, INGOT_ERROR_INVALID, "texture coordinate prediction");
+    assert_error(error, INGOT_ERROR_INVALID, "texture coordinate prediction");
     free(file.data);
 }
 
-static void other_versions_are_refused_by_number(void **state) {
-    (void)state;
+TEST(other_versions_are_refused_by_number) {
     ingot_error error = TRY_TEXT("DRACO\1\3\1\1\0\0\0");
-    assert_refusal(error, INGOT_ERROR_VERSION, "version 1.3, not 2.2");
+    assert_error(error, INGOT_ERROR_VERSION, "version 1.3, not 2.2");
     error = TRY_TEXT("DRACO\2\2\2\1\0\0\0");
-    assert_refusal(error, INGOT_ERROR_INVALID, "unknown geometry type");
+    assert_error(error, INGOT_ERROR_INVALID, "unknown geometry type");
 }
 
 #else
 
-static void the_refusal_says_how_to_get_draco(void **state) {
-    (void)state;
+TEST(the_refusal_says_how_to_get_draco) {
     test_bytes file = read_draco_fixture("edgebreaker");
     ingot_error error = try_stream(file.data, file.size, POSITION);
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
     free(file.data);
 }
 

@@ -23,8 +23,7 @@ static ingot_error try_stream(void *expanded, meshopt_stream stream) {
     return error;
 }
 
-static void parameters_that_the_library_asserts_on_are_refused(void **state) {
-    (void)state;
+TEST(parameters_that_the_library_asserts_on_are_refused) {
     static const struct {
         uint32_t count, stride;
         meshopt_mode mode;
@@ -49,19 +48,18 @@ static void parameters_that_the_library_asserts_on_are_refused(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ingot_error error = try_stream(
             NULL, (meshopt_stream){data, sizeof data, cases[i].count, cases[i].stride, cases[i].mode, cases[i].filter});
-        assert_refusal(error, INGOT_ERROR_INVALID, cases[i].words);
+        assert_error(error, INGOT_ERROR_INVALID, cases[i].words);
     }
 }
 
 #if !INGOT_HAVE_MESHOPT_V1
-static void what_this_build_lacks_is_named(void **state) {
-    (void)state;
+TEST(what_this_build_lacks_is_named) {
     const char *words = INGOT_HAVE_MESHOPT ? "meshoptimizer 1.0" : "INGOT_WITH_MESHOPT";
     ingot_error error =
         try_stream(NULL, (meshopt_stream){(uint8_t[64]){0xa1}, 64, 1, 4, MESHOPT_ATTRIBUTES, MESHOPT_FILTER_NONE});
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, words);
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, words);
     error = try_stream(NULL, (meshopt_stream){(uint8_t[64]){0xa0}, 64, 1, 4, MESHOPT_ATTRIBUTES, MESHOPT_FILTER_COLOR});
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, words);
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, words);
 }
 #endif
 
@@ -77,11 +75,10 @@ static void round_trip(void *elements, size_t size, uint32_t stride, meshopt_fil
     assert_string_equal(try_stream(elements, stream).message, "");
 }
 
-#define assert_all_near(actual, tolerance, ...) \
+#define check_all_near(actual, tolerance, ...) \
     for (size_t i = 0; i < COUNT_OF(actual); i++) assert_near((actual)[i], ((double[]){__VA_ARGS__})[i], tolerance)
 
-static void attributes_come_back_as_they_were(void **state) {
-    (void)state;
+TEST(attributes_come_back_as_they_were) {
     uint32_t values[600], original[600];
     uint64_t seed = 1;
     for (size_t i = 0; i < COUNT_OF(values); i++) original[i] = values[i] = (uint32_t)random_next(&seed) >> i % 32;
@@ -95,44 +92,39 @@ static void attributes_come_back_as_they_were(void **state) {
 }
 
 // The expected values follow the formulas of the extension's appendix B, which allows one unit of error.
-static void the_octahedral_filter_gives_unit_vectors(void **state) {
-    (void)state;
+TEST(the_octahedral_filter_gives_unit_vectors) {
     int8_t bytes[] = {0, 0, 127, 5, 127, 0, 127, -127, 0, -127, 127, 0, 127, 127, 127, 127, 21, 21, 63, 0};
     round_trip(bytes, sizeof bytes, 4, MESHOPT_FILTER_OCTAHEDRAL);
-    assert_all_near(bytes, 1, 0, 0, 127, 5, 127, 0, 0, -127, 0, -127, 0, 0, 0, 0, -127, 127, 73, 73, 73, 0);
+    check_all_near(bytes, 1, 0, 0, 127, 5, 127, 0, 0, -127, 0, -127, 0, 0, 0, 0, -127, 127, 73, 73, 73, 0);
     int16_t shorts[] = {-341, 341, 1023, -7, 682, 682, 1023, 0};
     round_trip(shorts, sizeof shorts, 8, MESHOPT_FILTER_OCTAHEDRAL);
-    assert_all_near(shorts, 1, -18918, 18918, 18918, -7, 18918, 18918, -18918, 0);
+    check_all_near(shorts, 1, -18918, 18918, 18918, -7, 18918, 18918, -18918, 0);
 }
 
-static void the_quaternion_filter_restores_the_largest_component(void **state) {
-    (void)state;
+TEST(the_quaternion_filter_restores_the_largest_component) {
     int16_t values[] = {0, 0, 0, 2044 + 3, 2047, 0, 0, 2044 + 0, 0, -1024, 0, 2044 + 2};
     round_trip(values, sizeof values, 8, MESHOPT_FILTER_QUATERNION);
-    assert_all_near(values, 1, 0, 0, 0, 32767, 23170, 23170, 0, 0, -11591, 0, 30649, 0);
+    check_all_near(values, 1, 0, 0, 0, 32767, 23170, 23170, 0, 0, -11591, 0, 30649, 0);
 }
 
-static void the_exponential_filter_gives_floats(void **state) {
-    (void)state;
+TEST(the_exponential_filter_gives_floats) {
     uint32_t values[] = {0, 0xff000003, 0x02fffff7, 0xec7fffff, 0x0a000001, 0x00800000};
     round_trip(values, sizeof values, 12, MESHOPT_FILTER_EXPONENTIAL);
     assert_floats(values, 0, 0, 1.5, -36, 8388607.0 / 1048576, 1024, -8388608);
 }
 
 #if INGOT_HAVE_MESHOPT_V1
-static void the_color_filter_gives_rgba(void **state) {
-    (void)state;
+TEST(the_color_filter_gives_rgba) {
     uint8_t bytes[] = {100, 20, (uint8_t)-10, 0xff, 8, 0, 2, 0x08};
     round_trip(bytes, sizeof bytes, 4, MESHOPT_FILTER_COLOR);
-    assert_all_near(bytes, 1, 130, 90, 90, 255, 102, 170, 102, 0);
+    check_all_near(bytes, 1, 130, 90, 90, 255, 102, 170, 102, 0);
     uint16_t shorts[] = {512, (uint16_t)-100, 11, 0x300};
     round_trip(shorts, sizeof shorts, 8, MESHOPT_FILTER_COLOR);
-    assert_all_near(shorts, 1, 25689, 33504, 38501, 32800);
+    check_all_near(shorts, 1, 25689, 33504, 38501, 32800);
 }
 #endif
 
-static void indices_decode_at_both_widths_and_not_when_cut(void **state) {
-    (void)state;
+TEST(indices_decode_at_both_widths_and_not_when_cut) {
     static const unsigned original[] = {0, 1, 2, 2, 1, 3, 4, 600, 5};
     for (meshopt_mode mode = MESHOPT_TRIANGLES; mode <= MESHOPT_INDICES; mode++) {
         uint8_t data[256];
@@ -146,16 +138,15 @@ static void indices_decode_at_both_widths_and_not_when_cut(void **state) {
         uint16_t narrow[COUNT_OF(original)] = {0};
         stream.stride = 2;
         assert_int_equal(try_stream(narrow, stream).code, INGOT_OK);
-        assert_all_near(narrow, 0, 0, 1, 2, 2, 1, 3, 4, 600, 5);
+        check_all_near(narrow, 0, 0, 1, 2, 2, 1, 3, 4, 600, 5);
         while (stream.size-- > 0) assert_int_equal(try_stream(NULL, stream).code, INGOT_ERROR_INVALID);
     }
 }
 
-static void a_stream_of_another_mode_is_refused(void **state) {
-    (void)state;
+TEST(a_stream_of_another_mode_is_refused) {
     ingot_error error =
         try_stream(NULL, (meshopt_stream){(uint8_t[64]){0xe1}, 64, 1, 4, MESHOPT_ATTRIBUTES, MESHOPT_FILTER_NONE});
-    assert_refusal(error, INGOT_ERROR_INVALID, "does not suit its mode");
+    assert_error(error, INGOT_ERROR_INVALID, "does not suit its mode");
 }
 
 #endif

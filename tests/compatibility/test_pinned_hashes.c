@@ -4,7 +4,7 @@
 // hash only where a wrong result was corrected, and say so in the commit. A failure prints the line as it would now be.
 #include <inttypes.h>
 
-#include "support/expect.h"
+#include "support/document.h"
 
 #define FOLDER SOURCE_DIR "/tests/compatibility/"
 

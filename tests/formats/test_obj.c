@@ -4,21 +4,15 @@
 #include "ingot/obj.h"
 #include "support/rig.h"
 
-static bool collect(void *user, const void *data, size_t size) {
-    append_bytes(user, data, size);
-    return true;
-}
-
 static void check_obj(const ingot_model *model, const ingot_pose *pose, const char *expected) {
     test_bytes text = {0};
     append_bytes(&text, "", 0);
-    assert_true(ingot_export_obj(model, &(ingot_obj_options){.pose = pose}, (ingot_sink){collect, &text}, NULL));
+    assert_true(ingot_export_obj(model, &(ingot_obj_options){.pose = pose}, sink_into(&text), NULL));
     assert_string_equal(text.data, expected);
     free(text.data);
 }
 
-static void mirrored_faces_are_reversed_whatever_the_uv_origin(void **state) {
-    (void)state;
+TEST(mirrored_faces_are_reversed_whatever_the_uv_origin) {
     for (int flipped = 0; flipped < 2; flipped++) {
         test_document doc = {0};
         ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 0.1F, 0, 0, 0, 1, 0);
@@ -37,8 +31,7 @@ static void mirrored_faces_are_reversed_whatever_the_uv_origin(void **state) {
     }
 }
 
-static void relative_indices_count_back_to_vertices_written_just_in_time(void **state) {
-    (void)state;
+TEST(relative_indices_count_back_to_vertices_written_just_in_time) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 9, 9, 9, 0, 1, 0, 1, 1, 0);
     ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, -1e-8F, 1, 0.00025F, -0.6F, 0.8F);
@@ -47,7 +40,7 @@ static void relative_indices_count_back_to_vertices_written_just_in_time(void **
         load_document(&doc, "'meshes':[{'primitives':[{'indices':2,'attributes':{'POSITION':0,'NORMAL':1}}]}]", NULL);
     test_bytes text = {0};
     ingot_obj_options options = {.indices = INGOT_OBJ_INDICES_RELATIVE};
-    assert_true(ingot_export_obj(model, &options, (ingot_sink){collect, &text}, NULL));
+    assert_true(ingot_export_obj(model, &options, sink_into(&text), NULL));
     assert_string_equal(text.data, "o instance0\nusemtl material0\n"
                                    "v 0 0 0\nvn 0 0 1\nv 1 0 0\nvn 0 0 1\nv 0 1 0\nvn 0 0 1\nf -3//-3 -2//-2 -1//-1\n"
                                    "v 1 1 0\nvn 0.00025 -0.6 0.8\nf -2//-2 -3//-3 -1//-1\n");
@@ -67,8 +60,7 @@ static const ingot_model *load_lines_and_points(void) {
                          NULL);
 }
 
-static void only_vertices_in_use_are_written_and_names_stay_text(void **state) {
-    (void)state;
+TEST(only_vertices_in_use_are_written_and_names_stay_text) {
     const ingot_model *model = load_lines_and_points();
     ingot_pose *pose = create_pose(model);
     pose->transforms[0].translation.y = 5;
@@ -83,17 +75,12 @@ static void only_vertices_in_use_are_written_and_names_stay_text(void **state) {
     ingot_free(model);
 }
 
-static bool refuse(void *user, const void *data, size_t size) {
-    (void)user, (void)data, (void)size;
-    return false;
-}
-
-static void failures_are_errors(void **state) {
-    (void)state;
+TEST(failures_are_errors) {
     const ingot_model *model = load_lines_and_points(), *empty = load_document(&(test_document){0}, "", NULL);
     ingot_pose *pose = create_pose(model);
     ingot_obj_options options = {.pose = pose};
-    ingot_sink sink = {refuse, NULL};
+    int call_count = 0;
+    ingot_sink sink = refusing_sink(&call_count);
     ingot_error error;
     check_obj(empty, NULL, "");
     assert_false(ingot_export_obj(model, NULL, sink, &error));

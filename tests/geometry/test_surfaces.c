@@ -44,8 +44,7 @@ static const ingot_vec3 *normal_at(const shaded_surface *shaded, uint32_t corner
     return (const ingot_vec3 *)shaded->vectors + shaded->indices[corner];
 }
 
-static void angles_are_those_of_libm(void **state) {
-    (void)state;
+TEST(angles_are_those_of_libm) {
     for (int i = -1000; i <= 1000; i++) {
         float cosine = (float)i / 1000;
         assert_near(float4_angle(float4_all(cosine))[i & 3], acos(cosine), 5e-7);
@@ -53,8 +52,7 @@ static void angles_are_those_of_libm(void **state) {
     assert_near(float4_angle(float4_all(1.0001F))[0], 0, 1e-8);
 }
 
-static void welding_finds_the_first_equal_item(void **state) {
-    (void)state;
+TEST(welding_finds_the_first_equal_item) {
     float values[300][2];
     uint32_t firsts[300], slots[601];
     uint64_t seed = 1;
@@ -69,7 +67,7 @@ static void welding_finds_the_first_equal_item(void **state) {
 }
 
 // In glTF the top of an upright picture has V = 0, and the bitangent points to that top.
-static void an_upright_texture_has_a_positive_sign(void **state) {
+TEST(an_upright_texture_has_a_positive_sign) {
     const ingot_vec2 upright[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}}, mirrored[] = {{1, 1}, {0, 1}, {0, 0}, {1, 0}};
     shaded_surface shaded = tangents_of(*state, SURFACE(TWO_TRIANGLES, SQUARE, UP, upright));
     assert_null(shaded.sources);
@@ -79,7 +77,7 @@ static void an_upright_texture_has_a_positive_sign(void **state) {
     for (uint32_t i = 0; i < 6; i++) assert_floats(tangent_at(&shaded, i), 1e-6, -1, 0, 0, -1);
 }
 
-static void only_a_mirror_seam_is_split(void **state) {
+TEST(only_a_mirror_seam_is_split) {
     const ingot_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {0, 1, 0}, {1, 1, 0}, {2, 1, 0}};
     const ingot_vec2 uvs[] = {{0, 1}, {1, 1}, {0, 1}, {0, 0}, {1, 0}, {0, 0}};
     const uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
@@ -90,7 +88,7 @@ static void only_a_mirror_seam_is_split(void **state) {
 }
 
 // At the origin, a corner of 90 degrees has U along +X, and one of 45 degrees has U along +X+Y.
-static void equal_vertices_share_a_tangent_weighted_by_angle(void **state) {
+TEST(equal_vertices_share_a_tangent_weighted_by_angle) {
     const ingot_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-0.0F, 0, 0}, {0, 1, 0}, {-1, 1, 0}};
     const ingot_vec2 uvs[] = {{0, 0}, {1, 0}, {0, -1}, {0, 0}, {0, -1}, {-1, -2}};
     const uint32_t indices[] = {0, 1, 2, 3, 4, 5};
@@ -100,7 +98,7 @@ static void equal_vertices_share_a_tangent_weighted_by_angle(void **state) {
     assert_memory_equal(tangent_at(&shaded, 0), tangent_at(&shaded, 3), sizeof(ingot_vec4));
 }
 
-static void triangles_that_touch_at_a_point_split_only_if_they_differ(void **state) {
+TEST(triangles_that_touch_at_a_point_split_only_if_they_differ) {
     const ingot_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
     const ingot_vec2 alike[] = {{0, 0}, {1, 0}, {0, -1}, {-1, 0}, {0, 1}};
     const ingot_vec2 turned[] = {{0, 0}, {1, 0}, {0, -1}, {0, -1}, {-1, 0}};
@@ -111,7 +109,7 @@ static void triangles_that_touch_at_a_point_split_only_if_they_differ(void **sta
     assert_floats(tangent_at(&shaded, 3), 1e-6, 0, 1, 0, 1);
 }
 
-static void a_triangle_without_uv_area_takes_its_neighbours_tangent(void **state) {
+TEST(a_triangle_without_uv_area_takes_its_neighbours_tangent) {
     const ingot_vec2 uvs[] = {{0, 0}, {0, -1}, {-1, -1}, {-2, -2}};
     shaded_surface shaded = tangents_of(*state, SURFACE(TWO_TRIANGLES, SQUARE, UP, uvs));
     assert_int_equal(shaded.vertex_count, 4);
@@ -144,7 +142,7 @@ static void check_all_generators(job *work, const surface *mesh) {
 }
 
 // Few values, so that vertices coincide, edges have many triangles, and products overflow and vanish.
-static void degenerate_soups_give_unit_vectors(void **state) {
+TEST(degenerate_soups_give_unit_vectors) {
     const float values[] = {0, 0, 1, 1, -1, 2, 1e-30F, 1e-42F, 1e30F, -FLT_MAX, FLT_MAX};
     uint64_t seed = 5;
     for (uint32_t round = 0; round < 600; round++) {
@@ -164,7 +162,7 @@ static void degenerate_soups_give_unit_vectors(void **state) {
 }
 
 // Anything quadratic in the triangles at a vertex or an edge would not finish.
-static void a_vast_cone_and_a_vast_book_finish(void **state) {
+TEST(a_vast_cone_and_a_vast_book_finish) {
     job *work = *state;
     const uint32_t count = 100000;
     ingot_vec3 *positions = NEW(&work->scratch, ingot_vec3, count + 2);
@@ -185,7 +183,7 @@ static void a_vast_cone_and_a_vast_book_finish(void **state) {
     }
 }
 
-static void flat_copies_are_adjacent_and_shared_by_coplanar_faces(void **state) {
+TEST(flat_copies_are_adjacent_and_shared_by_coplanar_faces) {
     shaded_surface shaded = {0};
     assert_true(ingot__generate_flat_normals(*state, &shaded, &SURFACE(CUBE_FACES, CUBE, NULL, NULL)));
     assert_int_equal(shaded.vertex_count, 24);
@@ -198,7 +196,7 @@ static void flat_copies_are_adjacent_and_shared_by_coplanar_faces(void **state) 
     assert_int_equal(shaded.vertex_count, 36);
 }
 
-static void flat_normals_survive_degenerate_faces_and_extreme_sizes(void **state) {
+TEST(flat_normals_survive_degenerate_faces_and_extreme_sizes) {
     const float sizes[] = {1e-40F, 1, 3e38F};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const ingot_vec3 positions[] = {{0, 0, 0}, {0, sizes[i], 0}, {0, 0, sizes[i]}, {5, 5, 5}};
@@ -210,7 +208,7 @@ static void flat_normals_survive_degenerate_faces_and_extreme_sizes(void **state
     }
 }
 
-static void smooth_normals_stop_at_creases(void **state) {
+TEST(smooth_normals_stop_at_creases) {
     shaded_surface shaded = {0};
     surface cube = SURFACE(CUBE_FACES, CUBE, NULL, NULL);
     assert_true(ingot__generate_smooth_normals(*state, &shaded, &cube, 0));
@@ -229,22 +227,22 @@ static void smooth_normals_stop_at_creases(void **state) {
     for (uint32_t i = 0; i < 36; i++) assert_near(vec3_dot(*normal_at(&shaded, i), soup[i]), sqrt(3), 1e-6);
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, start_job, finish_job)
+#define WITH_JOB(name) cmocka_unit_test_setup_teardown(name, start_job, finish_job)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(angles_are_those_of_libm),
-        TEST(welding_finds_the_first_equal_item),
-        TEST(an_upright_texture_has_a_positive_sign),
-        TEST(only_a_mirror_seam_is_split),
-        TEST(equal_vertices_share_a_tangent_weighted_by_angle),
-        TEST(triangles_that_touch_at_a_point_split_only_if_they_differ),
-        TEST(a_triangle_without_uv_area_takes_its_neighbours_tangent),
-        TEST(degenerate_soups_give_unit_vectors),
-        TEST(a_vast_cone_and_a_vast_book_finish),
-        TEST(flat_copies_are_adjacent_and_shared_by_coplanar_faces),
-        TEST(flat_normals_survive_degenerate_faces_and_extreme_sizes),
-        TEST(smooth_normals_stop_at_creases),
+        WITH_JOB(angles_are_those_of_libm),
+        WITH_JOB(welding_finds_the_first_equal_item),
+        WITH_JOB(an_upright_texture_has_a_positive_sign),
+        WITH_JOB(only_a_mirror_seam_is_split),
+        WITH_JOB(equal_vertices_share_a_tangent_weighted_by_angle),
+        WITH_JOB(triangles_that_touch_at_a_point_split_only_if_they_differ),
+        WITH_JOB(a_triangle_without_uv_area_takes_its_neighbours_tangent),
+        WITH_JOB(degenerate_soups_give_unit_vectors),
+        WITH_JOB(a_vast_cone_and_a_vast_book_finish),
+        WITH_JOB(flat_copies_are_adjacent_and_shared_by_coplanar_faces),
+        WITH_JOB(flat_normals_survive_degenerate_faces_and_extreme_sizes),
+        WITH_JOB(smooth_normals_stop_at_creases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,14 +50,9 @@ test_document quad_document(void) {
     return doc;
 }
 
-static bool collect(void *bytes, const void *data, size_t size) {
-    append_bytes(bytes, data, size);
-    return true;
-}
-
 void add_image(test_document *doc, const uint8_t *rgba, uint32_t width, uint32_t height) {
     test_bytes png = {0};
-    assert_true(ingot_encode_png(rgba, width, height, NULL, (ingot_sink){collect, &png}, NULL));
+    assert_true(ingot_encode_png(rgba, width, height, NULL, sink_into(&png), NULL));
     add_view(doc, png.data, png.size, "");
     free(png.data);
 }

@@ -6,8 +6,7 @@
 #include "support/document.h"
 
 enum {
-    CANVAS_SIZE = 32,
-    EXIT_SKIPPED = 77
+    CANVAS_SIZE = 32
 };
 
 // The accessors and the mesh of quad_document.

@@ -8,8 +8,7 @@
 #define COLOR_VIEW front_view(INGOT_GL_PASS_COLOR, INGOT_GL_ENVIRONMENT_NONE)
 #define NORMAL_VIEW front_view(INGOT_GL_PASS_NORMAL, INGOT_GL_ENVIRONMENT_NONE)
 
-static void mirrored_instances_keep_their_front_and_backs_are_culled(void **state) {
-    (void)state;
+TEST(mirrored_instances_keep_their_front_and_backs_are_culled) {
     test_document doc = quad_document();
     const char *json =
         RED "," QUAD_MESH ",'nodes':[{'mesh':0,'translation':[-0.5,0.5,0],'scale':[-1,1,1]},"
@@ -22,8 +21,7 @@ static void mirrored_instances_keep_their_front_and_backs_are_culled(void **stat
     assert_pixel(&picture, 0.5F, -0.5F, 0, 0, 0, 0);
 }
 
-static void a_double_sided_back_has_the_opposite_normal(void **state) {
-    (void)state;
+TEST(a_double_sided_back_has_the_opposite_normal) {
     test_document doc = quad_document();
     // Turned by 150 degrees, under a parent that doubles x: the normal is (0.25, 0, -0.866), normalised.
     const char *json = "'materials':[{'doubleSided':true}]," QUAD_MESH
@@ -32,8 +30,7 @@ static void a_double_sided_back_has_the_opposite_normal(void **state) {
     assert_pixel(&picture, 0, 0, 127.5 * (1 - 0.2774), 128, 127.5 * (1 + 0.9608), 255);
 }
 
-static void gpu_instances_each_get_their_matrix(void **state) {
-    (void)state;
+TEST(gpu_instances_each_get_their_matrix) {
     test_document doc = quad_document();
     ADD_FLOATS(&doc, "VEC3", -0.5F, 0.5F, 0, 0.5F, -0.5F, 0);
     const char *json = RED "," QUAD_MESH ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':"
@@ -44,8 +41,7 @@ static void gpu_instances_each_get_their_matrix(void **state) {
     assert_pixel(&picture, 0.2F, 0.2F, 0, 0, 0, 0);
 }
 
-static void lines_and_points_without_normals_are_unlit(void **state) {
-    (void)state;
+TEST(lines_and_points_without_normals_are_unlit) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", -1, 0.53F, 0, 1, 0.53F, 0);
     ADD_FLOATS(&doc, "VEC3", 0, -0.5F, 0);
@@ -77,8 +73,7 @@ static const ingot_model *load_large_rig(const ingot_load_options *options) {
     return model;
 }
 
-static void skins_have_no_small_limit(void **state) {
-    (void)state;
+TEST(skins_have_no_small_limit) {
     for (uint32_t joints_per_draw = 0; joints_per_draw <= 32; joints_per_draw += 32) {
         const ingot_model *model = load_large_rig(&(ingot_load_options){.max_joints_per_draw = joints_per_draw});
         canvas picture = draw_and_free(model, COLOR_VIEW);
@@ -87,8 +82,7 @@ static void skins_have_no_small_limit(void **state) {
     }
 }
 
-static void the_skeleton_joins_a_joint_to_its_parent(void **state) {
-    (void)state;
+TEST(the_skeleton_joins_a_joint_to_its_parent) {
     const ingot_model *model = load_large_rig(NULL);
     ingot_pose *pose = ingot_pose_create(model, NULL, NULL);
     ingot_gl_view view = COLOR_VIEW;
@@ -105,8 +99,7 @@ static void the_skeleton_joins_a_joint_to_its_parent(void **state) {
     ingot_free(model);
 }
 
-static void dense_and_sparse_morphs_add_up(void **state) {
-    (void)state;
+TEST(dense_and_sparse_morphs_add_up) {
     test_document doc = quad_document();
     ADD_FLOATS(&doc, "VEC3", 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0);
     ADD_SHORTS(&doc, "SCALAR", 1, 2);
@@ -124,8 +117,7 @@ static void dense_and_sparse_morphs_add_up(void **state) {
     }
 }
 
-static void generated_flat_normals_follow_a_morph(void **state) {
-    (void)state;
+TEST(generated_flat_normals_follow_a_morph) {
     test_document doc = quad_document();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1);
     const char *json = "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':3,'targets':[{'POSITION':4}]}],"
@@ -148,8 +140,7 @@ static canvas draw_framed(ingot_space space) {
     return draw_and_free(model, view);
 }
 
-static void a_converted_model_gives_the_same_picture(void **state) {
-    (void)state;
+TEST(a_converted_model_gives_the_same_picture) {
     canvas plain = draw_framed((ingot_space){0});
     assert_int_equal(pixel_at(&plain, 0.7F, 0)[3], 255);
     for (int y = 0; y < CANVAS_SIZE; y++)
@@ -160,8 +151,7 @@ static void a_converted_model_gives_the_same_picture(void **state) {
     for (size_t i = 0; i < sizeof plain; i++) assert_near(((uint8_t *)&converted)[i], ((uint8_t *)&plain)[i], 2);
 }
 
-static void the_camera_orbits_and_pans(void **state) {
-    (void)state;
+TEST(the_camera_orbits_and_pans) {
     ingot_gl_camera camera = {.eye = {1, 0, 2}, .target = {1, 0, 0}, .yfov = 1.5707963F};
     ingot_gl_camera_orbit(&camera, 1.5707963F, 0, 2);
     assert_floats(&camera.eye, 1e-5, 5, 0, 0);
@@ -171,14 +161,13 @@ static void the_camera_orbits_and_pans(void **state) {
     assert_true(camera.eye.x > camera.target.x && camera.eye.y > 5.9F);
 }
 
-static void wrong_calls_are_refused(void **state) {
-    (void)state;
+TEST(wrong_calls_are_refused) {
     ingot_error error;
     assert_null(ingot_gl_create(NULL, NULL, &error));
     assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
     assert_null(ingot_gl_target_create(test_gl, 1U << 20, 1, 1, &error));
     assert_int_equal(error.code, INGOT_ERROR_LIMIT);
-    assert_non_null(strstr(error.message, "1048576 pixels"));
+    assert_contains(error.message, "1048576 pixels");
     assert_false(ingot_gl_draw(test_gl, &(ingot_gl_item){0}, 1, &(ingot_gl_view){0}, &error));
     assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
 }

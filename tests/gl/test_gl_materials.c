@@ -22,8 +22,7 @@ static canvas draw_textured(const char *sampler, const char *material, ingot_gl_
     return picture;
 }
 
-static void a_texture_is_upright_and_srgb(void **state) {
-    (void)state;
+TEST(a_texture_is_upright_and_srgb) {
     canvas picture = draw_textured(NEAREST, TEXTURED(""), COLOR_VIEW);
     assert_pixel(&picture, -0.25F, 0.25F, 255, 0, 0, 255);
     assert_pixel(&picture, 0.25F, 0.25F, 0, 255, 0, 255);
@@ -32,8 +31,7 @@ static void a_texture_is_upright_and_srgb(void **state) {
     assert_pixel(&picture, 0.28F, 0.28F, 255 * 12.5 / 16, 255 * 3.5 / 16, 0, 255);
 }
 
-static void transforms_and_wraps_apply(void **state) {
-    (void)state;
+TEST(transforms_and_wraps_apply) {
     // u' = v + 1 and v' = -u.
     const char *material = TEXTURED(",'extensions':{'KHR_texture_transform':{'rotation':1.5707963,'offset':[1,0]}}");
     canvas picture = draw_textured(NEAREST, material, COLOR_VIEW);
@@ -42,22 +40,19 @@ static void transforms_and_wraps_apply(void **state) {
     assert_pixel(&picture, -0.25F, 0.25F, 0, 255, 0, 255);
 }
 
-static void mips_average_in_linear_light(void **state) {
-    (void)state;
+TEST(mips_average_in_linear_light) {
     const char *material = TEXTURED(",'extensions':{'KHR_texture_transform':{'scale':[99,99]}}");
     canvas picture = draw_textured("", material, COLOR_VIEW);
     assert_pixel(&picture, 0, 0, 150, 150, 150, 255);
 }
 
-static void a_mask_cuts_holes(void **state) {
-    (void)state;
+TEST(a_mask_cuts_holes) {
     canvas picture = draw_textured(NEAREST, TEXTURED("") ",'alphaMode':'MASK'", COLOR_VIEW);
     assert_pixel(&picture, -0.25F, -0.25F, 0, 0, 255, 255);
     assert_pixel(&picture, 0.25F, -0.25F, 0, 0, 0, 0);
 }
 
-static void blends_are_drawn_from_far_to_near(void **state) {
-    (void)state;
+TEST(blends_are_drawn_from_far_to_near) {
     test_document doc = quad_document();
     const char *json = "'materials':[{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,0,0,0.5]}},"
                        "{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[0,0,1,0.5]}}],"
@@ -67,8 +62,7 @@ static void blends_are_drawn_from_far_to_near(void **state) {
     assert_pixel(&picture, 0, 0, 170, 0, 85, 191);
 }
 
-static void variants_vertex_colors_and_pointer_channels_show(void **state) {
-    (void)state;
+TEST(variants_vertex_colors_and_pointer_channels_show) {
     test_document doc = quad_document();
     ADD_FLOATS(&doc, "VEC3", 1, 0.5F, 1, 1, 0.5F, 1, 1, 0.5F, 1, 1, 0.5F, 1);
     ADD_FLOATS(&doc, "SCALAR", 0, 1);
@@ -96,8 +90,7 @@ static void variants_vertex_colors_and_pointer_channels_show(void **state) {
     ingot_free(model);
 }
 
-static void a_normal_map_works_with_and_without_tangents(void **state) {
-    (void)state;
+TEST(a_normal_map_works_with_and_without_tangents) {
     for (uint32_t mode = INGOT_TANGENTS_WHERE_NEEDED; mode <= INGOT_TANGENTS_NEVER; mode++) {
         test_document doc = quad_document();
         add_image(&doc, (const uint8_t[]){189, 204, 209, 255}, 1, 1);
@@ -116,8 +109,7 @@ static double radiance_under(const char *material, ingot_gl_view view) {
     return radiance_of(pixel_at(&picture, 0.25F, -0.25F));
 }
 
-static void each_layer_reflects_its_share_of_a_white_room(void **state) {
-    (void)state;
+TEST(each_layer_reflects_its_share_of_a_white_room) {
 #define MIRROR "'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0,'baseColorFactor':[0,0,0,1]}"
     assert_near(radiance_under(MATTE("0.5") ",'extensions':{" NO_SPECULAR "}", WHITE_VIEW), 0.5, 0.01);
     assert_near(radiance_under(MIRROR, WHITE_VIEW), 0.04, 0.003);
@@ -143,8 +135,7 @@ static void each_layer_reflects_its_share_of_a_white_room(void **state) {
                 0.648, 0.01);
 }
 
-static void highlights_are_compressed_and_unlit_is_not(void **state) {
-    (void)state;
+TEST(highlights_are_compressed_and_unlit_is_not) {
     canvas picture = draw_textured("", "'emissiveFactor':[1,1,1]", DARK_VIEW);
     assert_pixel(&picture, 0, 0, 240, 240, 240, 255);
     picture = draw_textured("", "'extensions':{'KHR_materials_unlit':{}}", DARK_VIEW);
@@ -165,8 +156,7 @@ static canvas draw_lit_by(const char *light) {
     return picture;
 }
 
-static void punctual_lights_fall_off(void **state) {
-    (void)state;
+TEST(punctual_lights_fall_off) {
     canvas picture = draw_lit_by("'type':'directional','intensity':2");
     assert_near(radiance_of(pixel_at(&picture, 0, 0)), 2 / PI, 0.01);
     picture = draw_lit_by("'type':'point','intensity':4,'range':4");
@@ -189,8 +179,7 @@ static const ingot_model *load_sharing_model(void) {
                       NULL);
 }
 
-static void what_is_shared_is_uploaded_once(void **state) {
-    (void)state;
+TEST(what_is_shared_is_uploaded_once) {
     const ingot_model *model = load_sharing_model();
     ingot_gl_model *uploaded = ingot_gl_upload(test_gl, model, NULL, NULL);
     assert_int_equal(uploaded->geometry.size, 4 * (12 + 12 + 8) + 6 * 4);
@@ -202,8 +191,7 @@ static void what_is_shared_is_uploaded_once(void **state) {
     ingot_free(model);
 }
 
-static void any_allocation_of_an_upload_may_fail(void **state) {
-    (void)state;
+TEST(any_allocation_of_an_upload_may_fail) {
     const ingot_model *model = load_sharing_model();
     ingot_gl_model *uploaded = NULL;
     int count = 0;

@@ -103,8 +103,7 @@ static const ingot_model *load_spheres(const char *material, const char *nodes) 
 }
 
 // Whatever absorbs nothing vanishes in a uniform environment, however often light bounces between its parts.
-static void white_things_vanish_in_a_white_furnace(void **state) {
-    (void)state;
+TEST(white_things_vanish_in_a_white_furnace) {
     static const char *const materials[] = {
         PBR("'metallicFactor':0"),
         PBR("'metallicFactor':0,'roughnessFactor':0.3"),
@@ -129,8 +128,7 @@ static void white_things_vanish_in_a_white_furnace(void **state) {
     assert_near(mean_radiance(&picture), 0.5, 0.005);
 }
 
-static void a_volume_absorbs_along_its_depth(void **state) {
-    (void)state;
+TEST(a_volume_absorbs_along_its_depth) {
     const char *material =
         PBR("'metallicFactor':0,'roughnessFactor':0") ",'extensions':{" GLASS ",'KHR_materials_ior':"
                                                       "{'ior':1},'KHR_materials_volume':{'thicknessFactor':1,'"
@@ -141,8 +139,7 @@ static void a_volume_absorbs_along_its_depth(void **state) {
 }
 
 // A ball lens turns what is behind it upside down.
-static void glass_refracts(void **state) {
-    (void)state;
+TEST(glass_refracts) {
     test_document doc = quad_document();
     const ingot_model *models[] = {
         load_spheres(PBR("'metallicFactor':0,'roughnessFactor':0") ",'extensions':{" GLASS "," NO_SPECULAR
@@ -170,8 +167,7 @@ static const ingot_model *load_glowing_texture(void) {
         NULL);
 }
 
-static void two_files_keep_their_own_textures(void **state) {
-    (void)state;
+TEST(two_files_keep_their_own_textures) {
     test_document doc = quad_document();
     add_image(&doc, (const uint8_t[]){128, 188, 0, 255}, 1, 1);
     const ingot_model *models[] = {
@@ -187,8 +183,7 @@ static void two_files_keep_their_own_textures(void **state) {
     for (size_t i = 0; i < 2; i++) ingot_free(models[i]);
 }
 
-static void a_light_casts_a_shadow(void **state) {
-    (void)state;
+TEST(a_light_casts_a_shadow) {
     test_document doc = quad_document();
     // The sun comes from 45 degrees to the right, so the shadow lies to the left of what casts it.
     const char *json = "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'}]}},'materials':[{" PBR(
@@ -215,16 +210,14 @@ static void compare_with_rasteriser(const char *material, ingot_gl_environment e
     if (environment == INGOT_GL_ENVIRONMENT_STUDIO) assert_true(sums[0][0] > 1.2 * sums[1][0]);
 }
 
-static void it_agrees_with_the_rasteriser(void **state) {
-    (void)state;
+TEST(it_agrees_with_the_rasteriser) {
 #define GREY PBR("'metallicFactor':0,'baseColorFactor':[0.2,0.2,0.2,1]")
     compare_with_rasteriser(GREY, INGOT_GL_ENVIRONMENT_STUDIO);
     // The rasteriser lights sheen from around the normal, which is exact only in uniform light.
     compare_with_rasteriser(GREY ",'extensions':{" VELVET "}", INGOT_GL_ENVIRONMENT_WHITE);
 }
 
-static void many_instances_are_all_found(void **state) {
-    (void)state;
+TEST(many_instances_are_all_found) {
     test_bytes nodes = {0};
     uint64_t seed = 7;
     append_json(&nodes, "{'mesh':0,'scale':[0,0,0]}");
@@ -257,8 +250,7 @@ static uint32_t depth_below(const bvh_node *nodes, uint32_t link) {
 }
 
 // Boxes that grow this fast make the heuristic peel them off one at a time.
-static void a_hierarchy_never_outgrows_the_stack(void **state) {
-    (void)state;
+TEST(a_hierarchy_never_outgrows_the_stack) {
     bvh_item items[60];
     for (uint32_t i = 0; i < COUNT_OF(items); i++) {
         float size = ldexpf(1, 4 * (int)i - 120);
@@ -277,8 +269,7 @@ static bool cancel(void *user, const char *stage, float fraction) {
     return false;
 }
 
-static void samples_add_up_and_can_be_cancelled(void **state) {
-    (void)state;
+TEST(samples_add_up_and_can_be_cancelled) {
     const ingot_model *model = load_spheres("", "{'mesh':0}");
     ingot_gl_tracer *tracer = try_tracer(&model, 1, INGOT_GL_ENVIRONMENT_STUDIO, NULL);
     assert_true(ingot_gl_trace(tracer, 1, NULL, NULL));
@@ -293,8 +284,7 @@ static void samples_add_up_and_can_be_cancelled(void **state) {
     ingot_free(model);
 }
 
-static void an_empty_scene_and_failed_allocations_are_harmless(void **state) {
-    (void)state;
+TEST(an_empty_scene_and_failed_allocations_are_harmless) {
     film empty = finish(try_tracer(NULL, 0, INGOT_GL_ENVIRONMENT_STUDIO, NULL), 1);
     assert_memory_equal(&empty, &(film){0}, sizeof empty);
 

@@ -12,8 +12,7 @@ enum {
     HEIGHT = 18
 };
 
-static void headers_are_read_without_the_libraries(void **state) {
-    (void)state;
+TEST(headers_are_read_without_the_libraries) {
     // No JFIF segment; a thumbnail's frame header inside an Exif one; then stray and fill bytes.
     static char jpeg[] =
         "\xff\xd8\xff\xe1\0\x0b\xff\xc0\0\x08\x08\0\1\0\1junk\xff\xff\xc2\0\x08\x08\1\2\3\4\3\xff\xda\0\2";
@@ -32,11 +31,11 @@ static void headers_are_read_without_the_libraries(void **state) {
     assert_int_equal(ingot_can_decode(INGOT_IMAGE_FORMAT_JPEG), INGOT_HAVE_JPEG);
     assert_int_equal(ingot_can_decode(INGOT_IMAGE_FORMAT_WEBP), INGOT_HAVE_WEBP);
     ingot_error error = try_decode(jpeg, sizeof jpeg - 1, NULL);
-    assert_refusal(error, INGOT_HAVE_JPEG ? INGOT_ERROR_INVALID : INGOT_ERROR_UNSUPPORTED,
-                   INGOT_HAVE_JPEG ? "JPEG" : "INGOT_WITH_JPEG");
+    assert_error(error, INGOT_HAVE_JPEG ? INGOT_ERROR_INVALID : INGOT_ERROR_UNSUPPORTED,
+                 INGOT_HAVE_JPEG ? "JPEG" : "INGOT_WITH_JPEG");
     error = try_decode(webp, sizeof webp - 1, NULL);
-    assert_refusal(error, INGOT_HAVE_WEBP ? INGOT_ERROR_INVALID : INGOT_ERROR_UNSUPPORTED,
-                   INGOT_HAVE_WEBP ? "WebP" : "INGOT_WITH_WEBP");
+    assert_error(error, INGOT_HAVE_WEBP ? INGOT_ERROR_INVALID : INGOT_ERROR_UNSUPPORTED,
+                 INGOT_HAVE_WEBP ? "WebP" : "INGOT_WITH_WEBP");
 }
 
 #if INGOT_HAVE_JPEG || INGOT_HAVE_WEBP
@@ -112,8 +111,7 @@ static uint8_t inked_gradient(size_t pixel, size_t channel) {
     return (uint8_t)(channel == 3 ? 255 : gradient(pixel, channel) * gradient(pixel, 3) / 255);
 }
 
-static void every_kind_of_jpeg_decodes(void **state) {
-    (void)state;
+TEST(every_kind_of_jpeg_decodes) {
     assert_false(check_file(make_jpeg((test_jpeg){.given = JCS_RGB, .stored = JCS_YCbCr}), opaque_gradient, 5));
     assert_false(check_file(make_jpeg((test_jpeg){.given = JCS_RGB, .stored = JCS_YCbCr, .progressive = true}),
                             opaque_gradient, 5));
@@ -123,8 +121,7 @@ static void every_kind_of_jpeg_decodes(void **state) {
     assert_true(check_file(make_jpeg((test_jpeg){.given = JCS_CMYK, .stored = JCS_YCCK}), inked_gradient, 5));
 }
 
-static void a_cut_jpeg_gives_no_made_up_pixels(void **state) {
-    (void)state;
+TEST(a_cut_jpeg_gives_no_made_up_pixels) {
     for (int progressive = 0; progressive < 2; progressive++) {
         test_bytes file = make_jpeg((test_jpeg){.given = JCS_RGB, .stored = JCS_YCbCr, .progressive = progressive});
         for (size_t size = 3; size < file.size; size++) {
@@ -136,15 +133,14 @@ static void a_cut_jpeg_gives_no_made_up_pixels(void **state) {
     }
 }
 
-static void endless_scans_are_refused(void **state) {
-    (void)state;
+TEST(endless_scans_are_refused) {
     jpeg_scan_info scans[128];
     for (int i = 0; i < 128; i++) {
         scans[i] = (jpeg_scan_info){.comps_in_scan = 1, .Ss = i % 64, .Se = i % 64, .Ah = i / 64, .Al = 1 - i / 64};
     }
     test_bytes file = make_jpeg((test_jpeg){JCS_GRAYSCALE, JCS_GRAYSCALE, false, scans, 128});
     ingot_error error = try_decode(file.data, file.size, NULL);
-    assert_refusal(error, INGOT_ERROR_INVALID, "over 100 scans");
+    assert_error(error, INGOT_ERROR_INVALID, "over 100 scans");
     free(file.data);
 }
 
@@ -162,20 +158,18 @@ static test_bytes make_webp(uint8_t (*sample)(size_t pixel, size_t channel), boo
     return file;
 }
 
-static void every_kind_of_webp_decodes(void **state) {
-    (void)state;
+TEST(every_kind_of_webp_decodes) {
     check_file(make_webp(gradient, true), gradient, 0);
     check_file(make_webp(opaque_gradient, true), opaque_gradient, 0);
     check_file(make_webp(gradient, false), gradient, 8);
     check_file(make_webp(opaque_gradient, false), opaque_gradient, 8);
 }
 
-static void an_animated_webp_is_refused(void **state) {
-    (void)state;
+TEST(an_animated_webp_is_refused) {
     test_bytes file = make_webp(gradient, false);
     file.data[20] |= 2;
     ingot_error error = try_decode(file.data, file.size, NULL);
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "animated");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "animated");
     free(file.data);
 }
 

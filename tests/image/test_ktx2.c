@@ -1,7 +1,6 @@
 #include "codec/codec_testing.h"
 
-static void the_levels_are_handed_out(void **state) {
-    (void)state;
+TEST(the_levels_are_handed_out) {
     for (ingot_ktx2_encoding encoding = INGOT_KTX2_ETC1S; encoding <= INGOT_KTX2_UASTC; encoding++) {
         bool is_etc1s = encoding == INGOT_KTX2_ETC1S;
         test_bytes file = make_test_ktx2(encoding, 12, 4, 4);
@@ -31,8 +30,7 @@ static void the_levels_are_handed_out(void **state) {
     }
 }
 
-static void each_fault_is_named(void **state) {
-    (void)state;
+TEST(each_fault_is_named) {
     static const struct {
         ingot_ktx2_encoding encoding;
         uint32_t offset, value;
@@ -64,20 +62,19 @@ static void each_fault_is_named(void **state) {
         ingot_ktx2 ktx2;
         ingot_error error;
         assert_false(ingot_read_ktx2(&ktx2, &image, &error));
-        assert_refusal(error, INGOT_ERROR_INVALID, cases[i].words);
+        assert_error(error, INGOT_ERROR_INVALID, cases[i].words);
         assert_int_equal(ktx2.level_count, 0);
         free(file.data);
     }
 }
 
-static void other_formats_are_not_ktx2(void **state) {
-    (void)state;
+TEST(other_formats_are_not_ktx2) {
     test_bytes file = make_test_png(&(test_png){.width = 1, .height = 1});
     ingot_image image = describe_image(file);
     ingot_ktx2 ktx2;
     ingot_error error;
     assert_false(ingot_read_ktx2(&ktx2, &image, &error));
-    assert_refusal(error, INGOT_ERROR_FORMAT, "not KTX2");
+    assert_error(error, INGOT_ERROR_FORMAT, "not KTX2");
     free(file.data);
 }
 

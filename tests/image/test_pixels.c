@@ -40,8 +40,7 @@ static void check_mean(const void *pair, ingot_pixel_content content, const uint
     ingot_pixels_free(pixels);
 }
 
-static void each_content_is_averaged_in_its_own_way(void **state) {
-    (void)state;
+TEST(each_content_is_averaged_in_its_own_way) {
     check_mean(BLACK_AND_WHITE, INGOT_CONTENT_DATA, (uint8_t[]){128, 128, 128, 128},
                (uint16_t[]){32768, 32768, 32768, 32768});
     // Half of white's light is 0.735357 in sRGB.
@@ -54,8 +53,7 @@ static void each_content_is_averaged_in_its_own_way(void **state) {
                (uint16_t[]){32768, 32768, 65535, 32768});
 }
 
-static void an_odd_size_loses_no_texel(void **state) {
-    (void)state;
+TEST(an_odd_size_loses_no_texel) {
     const ingot_pixels *pixels =
         chain_of((uint8_t[5 * 3 * 4]){[0] = 150, [4 * 7 + 1] = 150, [4 * 14 + 2] = 150}, 5, 3, INGOT_CONTENT_DATA, 8);
     assert_int_equal(pixels->level_count, 3);
@@ -65,8 +63,7 @@ static void an_odd_size_loses_no_texel(void **state) {
     ingot_pixels_free(pixels);
 }
 
-static void a_flat_colour_stays_as_it_is(void **state) {
-    (void)state;
+TEST(a_flat_colour_stays_as_it_is) {
     uint8_t rgba[7 * 6 * 4];
     for (int code = 0; code < 256; code++) {
         memset(rgba, code, sizeof rgba);
@@ -79,8 +76,7 @@ static void a_flat_colour_stays_as_it_is(void **state) {
     }
 }
 
-static void what_cannot_be_decoded_says_why(void **state) {
-    (void)state;
+TEST(what_cannot_be_decoded_says_why) {
     test_bytes file = make_test_ktx2(INGOT_KTX2_UASTC, 64, 64, 1);
     ingot_image_decoder refusing = {copy_pixels, &(fake_decoder){0}};
     const struct {
@@ -102,12 +98,12 @@ static void what_cannot_be_decoded_says_why(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         image.status = cases[i].status;
         assert_null(ingot_decode_image(&image, &cases[i].options, &error));
-        assert_refusal(error, cases[i].code, cases[i].words);
+        assert_error(error, cases[i].code, cases[i].words);
     }
     image.status = INGOT_IMAGE_OK;
     image.width = 1;
     assert_null(ingot_decode_image(&image, NULL, &error));
-    assert_refusal(error, INGOT_ERROR_INVALID, "do not describe its bytes");
+    assert_error(error, INGOT_ERROR_INVALID, "do not describe its bytes");
     free(file.data);
 }
 
@@ -163,7 +159,7 @@ static int free_model(void **state) {
     return 0;
 }
 
-static void a_set_decodes_each_image_once_and_outlasts_bad_ones(void **state) {
+TEST(a_set_decodes_each_image_once_and_outlasts_bad_ones) {
     const textured_model *made = *state;
     for (uint32_t threads = 1; threads <= 3; threads++) {
         fake_decoder fake = {.rgba = (const uint8_t *)BLACK_AND_WHITE};
@@ -214,7 +210,7 @@ static bool continue_until_zero(void *user, const char *stage, float fraction) {
     return --((countdown *)user)->left != 0;
 }
 
-static void any_failed_allocation_or_cancellation_is_a_clean_error(void **state) {
+TEST(any_failed_allocation_or_cancellation_is_a_clean_error) {
     const textured_model *made = *state;
     countdown count = {0};
     ingot_decode_options options = {.host = {.allocator = {allocate_until_zero, release, &count},

@@ -1,8 +1,7 @@
 #include "codec/codec_testing.h"
 #include "image/decoders.h"
 
-static void the_header_is_read_without_decoding(void **state) {
-    (void)state;
+TEST(the_header_is_read_without_decoding) {
     const test_png cases[] = {
         {.width = 3, .height = 2, .color_type = PNG_RGB},
         {.width = 1, .height = 9, .color_type = PNG_GREY, .bit_depth = 16},
@@ -28,8 +27,7 @@ static void the_header_is_read_without_decoding(void **state) {
     }
 }
 
-static void bad_headers_are_named(void **state) {
-    (void)state;
+TEST(bad_headers_are_named) {
     static const struct {
         size_t offset;
         uint8_t value;
@@ -42,7 +40,7 @@ static void bad_headers_are_named(void **state) {
         test_bytes file = make_test_png(&(test_png){.width = 2, .height = 2, .color_type = PNG_RGB});
         file.data[cases[i].offset] = (char)cases[i].value;
         ingot_error error = try_decode(file.data, file.size, NULL);
-        assert_refusal(error, INGOT_ERROR_INVALID, cases[i].words);
+        assert_error(error, INGOT_ERROR_INVALID, cases[i].words);
         free(file.data);
     }
     assert_int_equal(try_decode("GIF89a", 6, NULL).code, INGOT_ERROR_FORMAT);
@@ -59,7 +57,7 @@ static size_t channels_of(const test_png *png) {
 }
 
 // What the specification says that a pixel is, at 16 bits.
-static void expect_pixel(uint16_t rgba[4], const test_png *png, const uint16_t *samples) {
+static void reference_pixel(uint16_t rgba[4], const test_png *png, const uint16_t *samples) {
     const uint8_t *transparency = png->transparency;
     if (png->color_type == PNG_PALETTE) {
         for (size_t i = 0; i < 3; i++)
@@ -87,7 +85,7 @@ static void check_values(test_bytes file, const test_png *png, bool portable) {
     assert_false(wide->depth_reduced);
     uint16_t expected[4 * MAX_PIXELS];
     uint8_t rounded[4 * MAX_PIXELS];
-    for (size_t i = 0; i < count; i++) expect_pixel(expected + 4 * i, png, png->samples + i * channels_of(png));
+    for (size_t i = 0; i < count; i++) reference_pixel(expected + 4 * i, png, png->samples + i * channels_of(png));
     for (size_t i = 0; i < 4 * count; i++) rounded[i] = (uint8_t)((expected[i] * 510U / UINT16_MAX + 1) / 2);
     assert_memory_equal(wide->levels[0].data, expected, 8 * count);
     assert_memory_equal(narrow->levels[0].data, rounded, 4 * count);
@@ -140,8 +138,7 @@ static void check_random_image(png_color_type type, uint8_t depth, uint32_t vari
     free(file.data);
 }
 
-static void every_colour_type_and_depth_decodes(void **state) {
-    (void)state;
+TEST(every_colour_type_and_depth_decodes) {
     static const struct {
         png_color_type type;
         uint8_t least_depth, most_depth;
@@ -155,8 +152,7 @@ static void every_colour_type_and_depth_decodes(void **state) {
     }
 }
 
-static void an_index_past_the_palette_is_black_on_both_paths(void **state) {
-    (void)state;
+TEST(an_index_past_the_palette_is_black_on_both_paths) {
     test_bytes file = make_test_png(
         &(test_png){2, 1, PNG_PALETTE, .samples = (uint16_t[]){0, 9}, .palette = "abc", .palette_size = 3});
     const ingot_pixels *pixels = decode_or_fail(file, NULL);
@@ -166,8 +162,7 @@ static void an_index_past_the_palette_is_black_on_both_paths(void **state) {
     free(file.data);
 }
 
-static void damage_to_the_pixels_is_an_error(void **state) {
-    (void)state;
+TEST(damage_to_the_pixels_is_an_error) {
     test_bytes file = make_test_png(&(test_png){.width = 4, .height = 5, .color_type = PNG_RGB, .chunk_size = 40});
     size_t pixels_end = file.size - PNG_FRAME_SIZE;
     for (size_t size = PNG_SIGNATURE_SIZE; size <= file.size; size++) {
@@ -194,8 +189,7 @@ static test_bytes with_new_start(test_bytes file, const char *header, const char
     return changed;
 }
 
-static void other_chunks_play_no_part(void **state) {
-    (void)state;
+TEST(other_chunks_play_no_part) {
     test_bytes file = make_test_png(&(test_png){1, 1, PNG_GREY, 16, .samples = (uint16_t[]){0x8080}});
     file = with_new_start(file, "\0\0\0\1\0\0\0\1\x10\0\0\0\0", "iCCP");
     const ingot_pixels *pixels = decode_or_fail(file, NULL);
@@ -204,12 +198,11 @@ static void other_chunks_play_no_part(void **state) {
     free(file.data);
 }
 
-static void a_few_bytes_cannot_claim_a_vast_image(void **state) {
-    (void)state;
+TEST(a_few_bytes_cannot_claim_a_vast_image) {
     test_bytes file =
         with_new_start(make_test_png(&(test_png){.width = 1, .height = 1}), "\0\0\x40\0\0\0\x40\0\x08\6\0\0\0", "tEXt");
     ingot_error error = try_decode(file.data, file.size, &(ingot_decode_options){.memory_limit = 1 << 20});
-    assert_refusal(error, INGOT_ERROR_INVALID, "too short for its width and height");
+    assert_error(error, INGOT_ERROR_INVALID, "too short for its width and height");
     free(file.data);
 }
 
@@ -236,8 +229,7 @@ static void check_round_trip(const ingot_png_options *options) {
     free(file.data);
 }
 
-static void what_is_written_reads_back(void **state) {
-    (void)state;
+TEST(what_is_written_reads_back) {
     for (uint32_t i = 0; i < 16; i++) {
         check_round_trip(
             &(ingot_png_options){.channel_count = 1 + i % 4, .bit_depth = i & 4 ? 16 : 8, .bottom_up = i & 8});
@@ -249,30 +241,28 @@ static bool refuse_to_write(void *user, const void *data, size_t size) {
     return false;
 }
 
-static void the_writer_reports_bad_arguments_and_a_failing_sink(void **state) {
-    (void)state;
+TEST(the_writer_reports_bad_arguments_and_a_failing_sink) {
     ingot_sink sink = {refuse_to_write, NULL};
     ingot_error error;
     assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_FILE);
     assert_false(ingot_encode_png("rgba", 0, 1, NULL, sink, &error));
-    assert_refusal(error, INGOT_ERROR_ARGUMENT, "0 x 1");
+    assert_error(error, INGOT_ERROR_ARGUMENT, "0 x 1");
     assert_false(ingot_encode_png("rgba", 1, 1, &(ingot_png_options){.channel_count = 5}, sink, &error));
-    assert_refusal(error, INGOT_ERROR_ARGUMENT, "channels");
+    assert_error(error, INGOT_ERROR_ARGUMENT, "channels");
     assert_false(ingot_encode_png("rgba", 1, 1, NULL, (ingot_sink){0}, &error));
-    assert_refusal(error, INGOT_ERROR_ARGUMENT, "NULL");
+    assert_error(error, INGOT_ERROR_ARGUMENT, "NULL");
 }
 
 #else
 
-static void the_refusals_say_how_to_get_png(void **state) {
-    (void)state;
+TEST(the_refusals_say_how_to_get_png) {
     test_bytes file = make_test_png(&(test_png){.width = 1, .height = 1});
     ingot_error error = try_decode(file.data, file.size, NULL);
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
     ingot_sink sink = sink_into(&file);
     assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
-    assert_refusal(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
+    assert_error(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_PNG");
     assert_false(ingot_can_decode(INGOT_IMAGE_FORMAT_PNG));
     free(file.data);
 }

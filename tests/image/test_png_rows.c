@@ -26,7 +26,7 @@ static void compare_kernels(png_row row) {
     }
 }
 
-static void the_kernels_agree_on_random_rows(void **state) {
+TEST(the_kernels_agree_on_random_rows) {
     if (!*state) skip();
     uint64_t seed = 1;
     uint8_t above[MAX_WIDTH * PNG_CELL_SIZE], filtered[MAX_WIDTH * PNG_CELL_SIZE + PNG_ROW_OVERREAD];
@@ -44,7 +44,7 @@ static void the_kernels_agree_on_random_rows(void **state) {
 }
 
 // The first pixel becomes `left` in each lane, so that the second sees every left, above and corner together.
-static void paeth_agrees_on_every_input(void **state) {
+TEST(paeth_agrees_on_every_input) {
     if (!*state) skip();
     uint8_t above[2 * PNG_CELL_SIZE], filtered[2 * PNG_CELL_SIZE + PNG_ROW_OVERREAD] = {0}, cells[2 * PNG_CELL_SIZE];
     for (int pair = 0; pair < 0x10000; pair++) {

@@ -1,7 +1,7 @@
 // Every form of accessor and every primitive mode, by value.
 #include <math.h>
 
-#include "support/expect.h"
+#include "support/document.h"
 
 static const struct {
     ingot_component_type type;
@@ -189,7 +189,7 @@ TEST(a_shared_accessor_is_decoded_once) {
     assert_ptr_equal(model->primitives[0].positions, model->primitives[1].positions);
     assert_floats(&model->primitives[0].bounds, 0, 0, 0, 0, 50, 60, 70);
     assert_floats(&model->primitives[1].bounds, 0, 0, 0, 0, 1, 0, 0);
-    expect_entry(model, "accessor-format", "/accessors/0");
+    assert_reported_at(model, "accessor-format", "/accessors/0");
     ingot_free(model);
 }
 
@@ -228,7 +228,7 @@ TEST(spans_are_checked) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ingot_error error;
         assert_null(try_positions(cases[i][0], &error));
-        expect_error(error, INGOT_ERROR_INVALID, cases[i][1], cases[i][2]);
+        assert_error_at(error, INGOT_ERROR_INVALID, cases[i][1], cases[i][2]);
     }
 }
 
@@ -245,7 +245,7 @@ TEST(harmless_faults_in_accessors_are_reported) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const ingot_model *model = try_positions(cases[i][0], NULL);
         assert_non_null(model);
-        expect_entry(model, cases[i][1], cases[i][2]);
+        assert_reported_at(model, cases[i][1], cases[i][2]);
         if (i == 0) assert_floats(model->primitives[0].positions, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0);
         ingot_free(model);
     }
@@ -262,7 +262,8 @@ TEST(indices_in_a_wrong_type_must_still_be_whole) {
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         doc = one_triangle();
         ADD_FLOATS(&doc, "SCALAR", 0, wrong[i]);
-        expect_error(refuse_document(&doc, mesh, NULL), INGOT_ERROR_INVALID, "/meshes/0/primitives/0", "out of range");
+        assert_error_at(refuse_document(&doc, mesh, NULL), INGOT_ERROR_INVALID, "/meshes/0/primitives/0",
+                        "out of range");
     }
 }
 

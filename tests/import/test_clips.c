@@ -1,5 +1,5 @@
 // Clips, and the targets of KHR_animation_pointer.
-#include "support/expect.h"
+#include "support/document.h"
 
 TEST(keys_stay_as_authored) {
     test_document doc = {0};
@@ -39,11 +39,11 @@ TEST(of_two_channels_with_one_target_the_later_wins) {
     const ingot_channel *channel = model->clips[0].channels;
     assert_true(model->clips[0].channel_count == 1 && channel->source_index == 2 && channel->key_count == 2);
     assert_floats(channel->times, 0, 0, 2);
-    expect_entry(model, "channel-invalid", "/animations/0/channels/0");
-    expect_entry(model, "channel-unsupported", "/animations/0/channels/1");
-    expect_entry(model, "keys-dropped", "/animations/0/channels/2");
-    expect_entry(model, "value-unknown", "/animations/0/samplers/0/interpolation");
-    expect_entry(model, "animated-node-has-matrix", "/nodes/0");
+    assert_reported_at(model, "channel-invalid", "/animations/0/channels/0");
+    assert_reported_at(model, "channel-unsupported", "/animations/0/channels/1");
+    assert_reported_at(model, "keys-dropped", "/animations/0/channels/2");
+    assert_reported_at(model, "value-unknown", "/animations/0/samplers/0/interpolation");
+    assert_reported_at(model, "animated-node-has-matrix", "/nodes/0");
     ingot_free(model);
 }
 
@@ -122,10 +122,10 @@ TEST(pointers_become_typed_targets) {
     }
 }
 
-static void expect_left_out(const char *pointer, const char *code) {
+static void check_left_out(const char *pointer, const char *code) {
     const ingot_model *model = load_pointer(pointer, "SCALAR", 1);
     if (model->clips[0].channel_count != 0) fail_msg("%s was kept", pointer);
-    expect_entry(model, code, "/animations/0/channels/0");
+    assert_reported_at(model, code, "/animations/0/channels/0");
     assert_true(ingot_report_has_losses(&model->report, NULL));
     ingot_free(model);
 }
@@ -140,16 +140,16 @@ TEST(a_pointer_to_nothing_loses_only_its_channel) {
                                           "/materials/0/emissiveTexture/extensions/KHR_texture_transform/rotation",
                                           "/cameras/2/perspective/yfov",
                                           "/extensions/KHR_lights_punctual/lights/2/range"};
-    for (size_t i = 0; i < COUNT_OF(invalid); i++) expect_left_out(invalid[i], "channel-invalid");
-    expect_left_out("/nodes/0/extras/health", "channel-unsupported");
-    expect_left_out("/materials/0/doubleSided", "channel-unsupported");
+    for (size_t i = 0; i < COUNT_OF(invalid); i++) check_left_out(invalid[i], "channel-invalid");
+    check_left_out("/nodes/0/extras/health", "channel-unsupported");
+    check_left_out("/materials/0/doubleSided", "channel-unsupported");
 }
 
 TEST(a_pointer_into_an_absent_part_of_an_object_is_invalid) {
-    expect_left_out("/cameras/0/orthographic/xmag", "channel-invalid");
-    expect_left_out("/cameras/1/perspective/yfov", "channel-invalid");
-    expect_left_out(LIGHT "0/spot/outerConeAngle", "channel-invalid");
-    expect_left_out("/materials/0/extensions/KHR_materials_sheen/sheenRoughnessFactor", "channel-invalid");
+    check_left_out("/cameras/0/orthographic/xmag", "channel-invalid");
+    check_left_out("/cameras/1/perspective/yfov", "channel-invalid");
+    check_left_out(LIGHT "0/spot/outerConeAngle", "channel-invalid");
+    check_left_out("/materials/0/extensions/KHR_materials_sheen/sheenRoughnessFactor", "channel-invalid");
 }
 
 int main(void) {

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "ingot/extras.h"
-#include "support/expect.h"
+#include "support/document.h"
 
-#define FIXTURES SOURCE_DIR "/../shared/corpus/cna/"
+#define FIXTURES CORPUS "cna/"
 
 typedef struct comparison {
     const ingot_model *model;
@@ -133,7 +133,7 @@ static void compare_fixture(comparison *state, const char *name) {
 
 TEST(every_fixture_has_its_values) {
     test_bytes manifest = read_whole_file(FIXTURES "manifest.json");
-    if (!manifest.data) skip();
+    assert_non_null(manifest.data);
     comparison all = {0};
     for (ingot_json_iterator each = ingot_json_iterate(ingot_extras_find(manifest.data, "/assets"));
          ingot_json_next(&each);) {
@@ -148,6 +148,7 @@ TEST(every_fixture_has_its_values) {
 }
 
 int main(void) {
+    require_corpus("cna");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_fixture_has_its_values),
     };

@@ -17,8 +17,7 @@ static const ingot_model *load_nodes(const char *nodes, const char *other_member
     return model;
 }
 
-static void shapes_are_fitted_in_node_space(void **state) {
-    (void)state;
+TEST(shapes_are_fitted_in_node_space) {
     const ingot_model *model = load_nodes("{'mesh':0,'scale':[5,5,5],'extras':{'collider':'box'}},"
                                           "{'mesh':0,'extras':{'collider':'sphere','navmesh':false}},"
                                           "{'mesh':0,'extras':{'other':{'collider':'box'}}},"
@@ -42,8 +41,7 @@ static void shapes_are_fitted_in_node_space(void **state) {
     ingot_free(model);
 }
 
-static void a_group_covers_what_has_no_shape_of_its_own(void **state) {
-    (void)state;
+TEST(a_group_covers_what_has_no_shape_of_its_own) {
     const ingot_model *model = load_nodes("{'children':[1,3],'translation':[0,50,0],'extras':{'collider':'box'}},"
                                           "{'children':[2],'rotation':[0,0,1,0]},{'mesh':0,'translation':[0,2,0]},"
                                           "{'mesh':0,'extras':{'collider':'sphere'}}",
@@ -54,8 +52,7 @@ static void a_group_covers_what_has_no_shape_of_its_own(void **state) {
     ingot_free(model);
 }
 
-static void a_group_covers_every_gpu_copy(void **state) {
-    (void)state;
+TEST(a_group_covers_every_gpu_copy) {
     const ingot_model *model =
         load_nodes("{'children':[1],'extras':{'collider':'box'}},"
                    "{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0}}}}",
@@ -64,8 +61,7 @@ static void a_group_covers_every_gpu_copy(void **state) {
     ingot_free(model);
 }
 
-static void a_skinned_mesh_is_fitted_where_its_joints_put_it(void **state) {
-    (void)state;
+TEST(a_skinned_mesh_is_fitted_where_its_joints_put_it) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 2, 0, 0, 0, 2, 0);
     ADD_SHORTS(&doc, "VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
@@ -80,8 +76,7 @@ static void a_skinned_mesh_is_fitted_where_its_joints_put_it(void **state) {
     ingot_free(model);
 }
 
-static void other_values_are_reported(void **state) {
-    (void)state;
+TEST(other_values_are_reported) {
     const ingot_model *model = load_nodes("{'mesh':0,'extras':{'collider':'hull','navmesh':true}},"
                                           "{'mesh':0,'extras':{'collider':3}},{'mesh':0,'extras':{'navmesh':'yes'}},"
                                           "{'extras':{'collider':'box'}},{'extras':{'collider':'mesh'}}",
@@ -91,12 +86,11 @@ static void other_values_are_reported(void **state) {
     const ingot_report_entry *entry = ingot_report_find(&model->report, "collider-unknown");
     assert_int_equal(entry->count, 5);
     assert_string_equal(entry->subject, "/nodes/0/extras/collider");
-    assert_non_null(strstr(entry->message, "\"hull\""));
+    assert_contains(entry->message, "\"hull\"");
     ingot_free(model);
 }
 
-static void a_key_is_found_at_any_offset_and_in_any_spelling(void **state) {
-    (void)state;
+TEST(a_key_is_found_at_any_offset_and_in_any_spelling) {
     const char *members[] = {"'navmesh':1", "'collider':'box'", "'navmes\\u0068':1"};
     test_bytes nodes = {0};
     for (int i = 0; i < 3 * 40; i++) {
@@ -111,8 +105,7 @@ static void a_key_is_found_at_any_offset_and_in_any_spelling(void **state) {
 }
 
 // In Blender the pillar stands along Z at y = 3, and the table is an empty around two scaled cubes.
-static void blenders_export_arrives_in_a_left_handed_engine(void **state) {
-    (void)state;
+TEST(blenders_export_arrives_in_a_left_handed_engine) {
     ingot_load_options options = {.space.unit_scale = 100, .strict = true};
     assert_true(ingot_space_parse_axes(&options.space, "unreal"));
     const ingot_model *model = load_file(SOURCE_DIR "/examples/models/level.glb", &options);

@@ -16,8 +16,7 @@ static test_document *add_two_points(test_document *doc) {
     return doc;
 }
 
-static void the_heaviest_of_all_sets_are_kept(void **state) {
-    (void)state;
+TEST(the_heaviest_of_all_sets_are_kept) {
     const ingot_model *model =
         load_document(add_two_points(&(test_document){0}), two_points, &(ingot_load_options){.max_influences = 3});
     const ingot_primitive *primitive = model->primitives;
@@ -34,8 +33,7 @@ static void the_heaviest_of_all_sets_are_kept(void **state) {
     ingot_free(model);
 }
 
-static void a_cap_that_loses_nothing_is_not_reported(void **state) {
-    (void)state;
+TEST(a_cap_that_loses_nothing_is_not_reported) {
     for (uint32_t cap = 6; cap < 10; cap++) {
         const ingot_model *model = load_document(add_two_points(&(test_document){0}), two_points,
                                                  &(ingot_load_options){.max_influences = cap});
@@ -45,13 +43,12 @@ static void a_cap_that_loses_nothing_is_not_reported(void **state) {
     }
 }
 
-static void an_element_with_too_many_joints_is_refused(void **state) {
-    (void)state;
+TEST(an_element_with_too_many_joints_is_refused) {
     ingot_load_options options = {.max_joints_per_draw = 4};
     ingot_error error = refuse_document(add_two_points(&(test_document){0}), two_points, &options);
     assert_int_equal(error.code, INGOT_ERROR_LIMIT);
     assert_string_equal(error.location, "/meshes/0/primitives/0");
-    assert_non_null(strstr(error.message, "6 joints"));
+    assert_contains(error.message, "6 joints");
     options.max_influences = 3;
     ingot_free(load_document(add_two_points(&(test_document){0}), two_points, &options));
 }
@@ -89,8 +86,7 @@ static void check_parts(const ingot_pose *split, const ingot_pose *original, uin
     for (uint32_t i = 0; i < whole->index_count; i++) assert_int_equal(uses[i], 1);
 }
 
-static void split_primitives_pose_as_the_whole_does(void **state) {
-    (void)state;
+TEST(split_primitives_pose_as_the_whole_does) {
     const struct {
         uint32_t joint_count, influences, limit;
         bool splits;
@@ -119,14 +115,13 @@ static test_document *add_three_joints_in_a_row(test_document *doc) {
     return doc;
 }
 
-static void vertices_that_a_split_repeats_count_against_the_limit(void **state) {
-    (void)state;
+TEST(vertices_that_a_split_repeats_count_against_the_limit) {
     const char *strip = "'meshes':[{'primitives':[{'mode':3,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],"
                         "'skins':[{'joints':[1,2,3]}],'nodes':[{'mesh':0,'skin':0},{'children':[2,3]},{},{}]";
     ingot_load_options options = {.max_joints_per_draw = 2, .limits.vertices = 3};
     ingot_error error = refuse_document(add_three_joints_in_a_row(&(test_document){0}), strip, &options);
     assert_int_equal(error.code, INGOT_ERROR_LIMIT);
-    assert_non_null(strstr(error.message, "--max-vertices"));
+    assert_contains(error.message, "--max-vertices");
     options.limits.vertices = 4;
     ingot_free(load_document(add_three_joints_in_a_row(&(test_document){0}), strip, &options));
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "import/streams/kernels.h"
-#include "support/expect.h"
+#include "support/document.h"
 
 enum {
     LONGEST = 70

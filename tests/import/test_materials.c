@@ -1,5 +1,5 @@
 // Materials and their extensions, by value. The tables here follow the specifications, apart from the library's own.
-#include "support/expect.h"
+#include "support/document.h"
 #include "support/images.h"
 
 typedef struct factor {
@@ -167,7 +167,7 @@ TEST(flags_samplers_and_the_factors_within_slots) {
     assert_true(material->normal_scale == -2 && material->occlusion_strength == 0.25F);
     assert_true(material->slots[1].status == INGOT_IMAGE_MISSING &&
                 material->slots[1].sampler == model->default_sampler);
-    expect_entry(model, "texture-without-image", "/textures/0");
+    assert_reported_at(model, "texture-without-image", "/textures/0");
     assert_list(&model->samplers[0].mag_filter, 4, 9728, 9986, 10497, 33648);
     assert_list(&model->samplers[model->default_sampler].mag_filter, 4, 0, 0, 10497, 10497);
     const ingot_image *image = model->images;
@@ -182,7 +182,7 @@ TEST(flags_samplers_and_the_factors_within_slots) {
                 model->materials[0].alpha_mode == INGOT_ALPHA_OPAQUE);
     ingot_free(model);
     model = load_material(NULL, "'alphaMode':'ADD'");
-    expect_entry(model, "value-unknown", "/materials/0/alphaMode");
+    assert_reported_at(model, "value-unknown", "/materials/0/alphaMode");
     ingot_free(model);
 }
 
@@ -192,8 +192,8 @@ TEST(an_ior_is_zero_or_at_least_one) {
     ingot_free(model);
     model = load_material("ior", "'ior':0.75");
     assert_near(model->materials[0].ior, 1, 0);
-    assert_near(expect_entry(model, "value-out-of-range", "/materials/0/extensions/KHR_materials_ior/ior").worst, 0.25,
-                0);
+    assert_near(assert_reported_at(model, "value-out-of-range", "/materials/0/extensions/KHR_materials_ior/ior")->worst,
+                0.25, 0);
     ingot_free(model);
 }
 
@@ -203,7 +203,7 @@ TEST(specular_glossiness_converts_plastic_and_metal) {
         load_material("pbrSpecularGlossiness",
                       "'diffuseFactor':[0.5,0.25,0,0.75],'specularFactor':[0.04,0.04,0.04],'glossinessFactor':0.25");
     assert_floats(&model->materials[0].base_color, 1e-4, 0.5, 0.25, 0, 0.75, 0, 0.75);
-    assert_int_equal(expect_entry(model, "specular-glossiness-converted", "/materials/0").kind,
+    assert_int_equal(assert_reported_at(model, "specular-glossiness-converted", "/materials/0")->kind,
                      INGOT_KIND_APPROXIMATED);
     ingot_free(model);
     model = load_material("pbrSpecularGlossiness", "'diffuseFactor':[0,0,0,1],'specularFactor':[1,0.75,0.25]");

@@ -5,8 +5,7 @@
 
 #define MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
 
-static void a_root_under_an_unlisted_parent_is_cut_loose(void **state) {
-    (void)state;
+TEST(a_root_under_an_unlisted_parent_is_cut_loose) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0);
     const ingot_model *model =
@@ -22,8 +21,7 @@ static void a_root_under_an_unlisted_parent_is_cut_loose(void **state) {
     ingot_free(model);
 }
 
-static void many_nodes_under_one_large_skin_keep_conservative_bounds(void **state) {
-    (void)state;
+TEST(many_nodes_under_one_large_skin_keep_conservative_bounds) {
     enum {
         COUNT = 300
     };

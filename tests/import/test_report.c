@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "ingot/extras.h"
-#include "support/expect.h"
+#include "support/document.h"
 
 TEST(repeats_merge_and_warnings_come_first) {
     test_bytes json = {0};
@@ -35,7 +35,7 @@ TEST(losses_are_summed_by_kind) {
     assert_true(ingot_report_has_losses(&model->report, &losses));
     // Two extensions, a primitive and two attributes; and the name.
     assert_true(losses.dropped == 5 && losses.approximated == 1);
-    ingot_report_entry entry = expect_entry(model, "attribute-dropped", "/meshes/0/primitives/1/attributes/_B");
+    ingot_report_entry entry = *assert_reported_at(model, "attribute-dropped", "/meshes/0/primitives/1/attributes/_B");
     assert_int_equal(entry.detail_count, 2);
     assert_string_equal(entry.details[0], "TEXCOORD_0");
     assert_int_equal(model->primitives[0].source_index, 1);
@@ -70,11 +70,11 @@ TEST(strict_refuses_exactly_the_invalid) {
         const ingot_load_options strict = {.strict = true};
         const ingot_model *model =
             load_document(&(test_document){0}, cases[i].members, cases[i].is_invalid ? NULL : &strict);
-        expect_entry(model, cases[i].code, cases[i].subject);
+        assert_reported_at(model, cases[i].code, cases[i].subject);
         ingot_free(model);
         if (!cases[i].is_invalid) continue;
-        expect_error(refuse_document(&(test_document){0}, cases[i].members, &strict), INGOT_ERROR_STRICT,
-                     cases[i].subject, cases[i].code);
+        assert_error_at(refuse_document(&(test_document){0}, cases[i].members, &strict), INGOT_ERROR_STRICT,
+                        cases[i].subject, cases[i].code);
     }
 }
 
@@ -92,10 +92,10 @@ static ingot_error refuse_text(const char *text) {
 
 TEST(errors_in_the_text_have_a_position) {
     ingot_error error = refuse_text(ASSET "\n'nodes':[{},\n  {'name':'\xc3\xa9','mesh':3}]}");
-    expect_error(error, INGOT_ERROR_INVALID, "/nodes/1/mesh", "index 3 is out of range");
+    assert_error_at(error, INGOT_ERROR_INVALID, "/nodes/1/mesh", "index 3 is out of range");
     assert_true(error.line == 3 && error.column == 22 && error.offset == 63);
     error = refuse_text(ASSET "\r\n'extras':{'a':[1 2]}}");
-    expect_error(error, INGOT_ERROR_SYNTAX, "/extras", "found '2'");
+    assert_error_at(error, INGOT_ERROR_SYNTAX, "/extras", "found '2'");
     assert_true(error.line == 2 && error.column == 18);
 }
 
@@ -136,7 +136,7 @@ TEST(errors_name_the_place_and_the_cause) {
         {ASSET "'extensionsRequired':['X_a']}", INGOT_ERROR_UNSUPPORTED, "/extensionsRequired/0", "X_a"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        expect_error(refuse_text(cases[i].text), cases[i].code, cases[i].location, cases[i].words);
+        assert_error_at(refuse_text(cases[i].text), cases[i].code, cases[i].location, cases[i].words);
 }
 
 static void *allocate(void *user, size_t size) {
@@ -163,15 +163,15 @@ TEST(senseless_calls_are_refused) {
         {{.claimed_extension_count = 1}, "claimed extension"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        expect_error(refuse_document(&(test_document){0}, "", &cases[i].options), INGOT_ERROR_ARGUMENT, "",
-                     cases[i].words);
+        assert_error_at(refuse_document(&(test_document){0}, "", &cases[i].options), INGOT_ERROR_ARGUMENT, "",
+                        cases[i].words);
     ingot_error error;
     assert_null(ingot_load_file(NULL, NULL, &error));
-    expect_error(error, INGOT_ERROR_ARGUMENT, "", "NULL");
+    assert_error_at(error, INGOT_ERROR_ARGUMENT, "", "NULL");
     assert_null(ingot_load_memory(NULL, 1, NULL, &error));
-    expect_error(error, INGOT_ERROR_ARGUMENT, "", "NULL");
+    assert_error_at(error, INGOT_ERROR_ARGUMENT, "", "NULL");
     assert_null(ingot_load_file(BUILD_DIR "/absent.glb", NULL, &error));
-    expect_error(error, INGOT_ERROR_FILE, "", "does not exist");
+    assert_error_at(error, INGOT_ERROR_FILE, "", "does not exist");
 }
 
 TEST(extras_and_foreign_extensions_stay_as_text) {
@@ -256,7 +256,7 @@ TEST(hooks_keep_a_scheme_or_a_network_path) {
         test_bytes log = {0};
         ingot_load_options options = {.files = {open_stored, read_stored, close_nothing, &log}, .root = cases[i][0]};
         ingot_free(load_file(cases[i][1], &options));
-        expect_words(log.data, cases[i][2]);
+        assert_contains(log.data, cases[i][2]);
         free(log.data);
     }
 }
@@ -289,7 +289,7 @@ TEST(variants_with_normal_maps_on_different_sets_are_reported) {
         "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':1},'material':0,"
         "'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}}]}]",
         NULL);
-    expect_entry(model, "tangent-sets-differ", "/meshes/0/primitives/0");
+    assert_reported_at(model, "tangent-sets-differ", "/meshes/0/primitives/0");
     ingot_free(model);
 }
 

@@ -1,5 +1,5 @@
 // Nodes, scenes, instances, groups, bounds, cameras and lights, by value.
-#include "support/expect.h"
+#include "support/document.h"
 
 // A quarter turn about Z.
 #define QUARTER "[0,0,0.70710678,0.70710678]"
@@ -82,9 +82,9 @@ TEST(the_chosen_scene_is_placed) {
     ingot_free(model);
     model = load_scene(THREE_SCENES ",'scene':2", NULL);
     assert_true(model->instance_count == 1 && model->instances[0].node == INGOT_NONE);
-    expect_entry(model, "meshes-unplaced", "/meshes");
+    assert_reported_at(model, "meshes-unplaced", "/meshes");
     ingot_free(model);
-    expect_error(
+    assert_error_at(
         refuse_document(&(test_document){0}, "'scenes':[{}]", &(ingot_load_options){.scene_is_set = true, .scene = 1}),
         INGOT_ERROR_ARGUMENT, "/scenes", "no scene 1");
 }
@@ -130,8 +130,8 @@ TEST(gpu_instances_are_real_instances) {
     ingot_free(model);
 
     doc = one_triangle();
-    expect_error(refuse_document(&doc, INSTANCED("'ROTATION':0"), NULL), INGOT_ERROR_INVALID,
-                 "/nodes/1/extensions/EXT_mesh_gpu_instancing/attributes/ROTATION", "type");
+    assert_error_at(refuse_document(&doc, INSTANCED("'ROTATION':0"), NULL), INGOT_ERROR_INVALID,
+                    "/nodes/1/extensions/EXT_mesh_gpu_instancing/attributes/ROTATION", "type");
 }
 
 TEST(skins_make_groups_and_place_their_meshes) {
@@ -209,8 +209,8 @@ TEST(cameras_keep_their_numbers) {
         &(test_document){0},
         "'cameras':[{'type':'orthographic','perspective':{'yfov':1,'znear':2,'zfar':1,'aspectRatio':0}}]", NULL);
     assert_floats(&model->cameras[0].yfov, 0, 1, 0, 0, 0, 2, 0);
-    assert_int_equal(expect_entry(model, "value-out-of-range", "/cameras/0/perspective/zfar").count, 2);
-    expect_entry(model, "property-misplaced", "/cameras/0/type");
+    assert_int_equal(assert_reported_at(model, "value-out-of-range", "/cameras/0/perspective/zfar")->count, 2);
+    assert_reported_at(model, "property-misplaced", "/cameras/0/type");
     ingot_free(model);
 }
 
@@ -236,9 +236,9 @@ TEST(lights_have_their_defaults) {
                           LIGHTS("{'type':'area'},{'type':'spot','color':[2,-1,0.5],'intensity':-1,'range':0,"
                                  "'spot':{'innerConeAngle':-1,'outerConeAngle':3}}"),
                           NULL);
-    expect_entry(model, "value-unknown", "/extensions/KHR_lights_punctual/lights/0/type");
-    assert_int_equal(expect_entry(model, "value-out-of-range", "/extensions/KHR_lights_punctual/lights/1/range").count,
-                     5);
+    assert_reported_at(model, "value-unknown", "/extensions/KHR_lights_punctual/lights/0/type");
+    assert_int_equal(
+        assert_reported_at(model, "value-out-of-range", "/extensions/KHR_lights_punctual/lights/1/range")->count, 5);
     assert_floats(&model->lights[1].color, 1e-6, 1, 0, 0.5, 0, 0, 0, 1.5707963);
     ingot_free(model);
 }

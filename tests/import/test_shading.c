@@ -22,8 +22,7 @@ static uint64_t reported(const ingot_model *model, const char *code) {
     return entry ? entry->count : 0;
 }
 
-static void flat_normals_split_every_attribute_and_replace_tangents(void **state) {
-    (void)state;
+TEST(flat_normals_split_every_attribute_and_replace_tangents) {
     test_document doc = square();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1);
     ADD_FLOATS(&doc, "VEC4", 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1);
@@ -42,8 +41,7 @@ static void flat_normals_split_every_attribute_and_replace_tangents(void **state
     ingot_free(model);
 }
 
-static void the_crease_angle_decides_what_is_smooth(void **state) {
-    (void)state;
+TEST(the_crease_angle_decides_what_is_smooth) {
     const ingot_load_options options[] = {{.smooth_normals = true},
                                           {.smooth_normals = true, .crease_angle_is_set = true, .crease_angle = 0.7F}};
     for (size_t i = 0; i < 2; i++) {
@@ -59,8 +57,7 @@ static void the_crease_angle_decides_what_is_smooth(void **state) {
     }
 }
 
-static void tangents_follow_the_mode_and_the_normal_maps_uv_set(void **state) {
-    (void)state;
+TEST(tangents_follow_the_mode_and_the_normal_maps_uv_set) {
     for (int mode = 0; mode < 3; mode++) {
         test_document doc = square();
         ADD_FLOATS(&doc, "VEC2", 0, 0, 0, 1, 1, 1, 1, 0);
@@ -80,8 +77,7 @@ static void tangents_follow_the_mode_and_the_normal_maps_uv_set(void **state) {
     }
 }
 
-static void zero_vectors_are_rebuilt_and_the_others_kept(void **state) {
-    (void)state;
+TEST(zero_vectors_are_rebuilt_and_the_others_kept) {
     test_document doc = square();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 0, 1, 0, NAN, 0, 0, 0, 0, 1);
     ADD_FLOATS(&doc, "VEC4", 0, 0, 0, -1, 0, 0, 1, -1, 0, 1, 0, 1, 0, 1, 0, 1);
@@ -97,8 +93,7 @@ static void zero_vectors_are_rebuilt_and_the_others_kept(void **state) {
     ingot_free(model);
 }
 
-static void placeholder_normals_are_valid(void **state) {
-    (void)state;
+TEST(placeholder_normals_are_valid) {
     test_document doc = square();
     add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':4");
     const ingot_model *model = load_document(&doc, PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':4},'indices':1"),
@@ -108,8 +103,7 @@ static void placeholder_normals_are_valid(void **state) {
     ingot_free(model);
 }
 
-static void a_legacy_pair_becomes_a_tangent(void **state) {
-    (void)state;
+TEST(a_legacy_pair_becomes_a_tangent) {
     test_document doc = square();
     ADD_FLOATS(&doc, "VEC3", 2, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0);
     ADD_FLOATS(&doc, "VEC3", 0, 1, 0, 0, -1, 0, -1, 0, 0, 0, 1, 0);
@@ -180,8 +174,7 @@ static void compare_with_morphed(const ingot_primitive *ours, const ingot_morph_
     }
 }
 
-static void a_full_morph_is_shaded_like_the_morphed_mesh(void **state) {
-    (void)state;
+TEST(a_full_morph_is_shaded_like_the_morphed_mesh) {
     for (int round = 0; round < 4; round++) {
         bool sparse = round / 2;
         ingot_load_options options = {.tangents = INGOT_TANGENTS_ALWAYS, .smooth_normals = round % 2};
@@ -200,8 +193,7 @@ static void a_full_morph_is_shaded_like_the_morphed_mesh(void **state) {
     }
 }
 
-static void a_small_part_of_a_vast_array_stays_small(void **state) {
-    (void)state;
+TEST(a_small_part_of_a_vast_array_stays_small) {
     ingot_vec3 *positions = calloc(5000, sizeof *positions);
     positions[4000].y = positions[4999].z = 1;
     test_document doc = {0};

@@ -142,8 +142,7 @@ static void check_at_rest(const conversion *to, const ingot_model *converted, co
     assert_memory_equal(lines->indices, original->primitives[1].indices, lines->index_count * sizeof(uint32_t));
 }
 
-static void all_48_axis_maps_commute_with_posing(void **state) {
-    (void)state;
+TEST(all_48_axis_maps_commute_with_posing) {
     for (uint32_t n = 0; n < 48; n++) {
         conversion to = nth_conversion(n);
         rig_recipe recipe = {n, 4, 1, .uneven_scales = n % 7 < 4, .mirrored_bones = n % 5 < 2};
@@ -167,8 +166,7 @@ static void all_48_axis_maps_commute_with_posing(void **state) {
     }
 }
 
-static void unity_negates_x_and_scales_only_lengths(void **state) {
-    (void)state;
+TEST(unity_negates_x_and_scales_only_lengths) {
     ingot_load_options options = {.space.unit_scale = 10};
     assert_true(ingot_space_parse_axes(&options.space, "unity"));
     const ingot_model *model =
@@ -181,8 +179,7 @@ static void unity_negates_x_and_scales_only_lengths(void **state) {
     ingot_free(model);
 }
 
-static void a_scale_that_overflows_is_refused_by_place(void **state) {
-    (void)state;
+TEST(a_scale_that_overflows_is_refused_by_place) {
     const ingot_load_options options = {.space.unit_scale = 1e30F};
     ingot_error error = refuse_document(&(test_document){0}, "'nodes':[{},{'translation':[1e20,0,0]}]", &options);
     assert_string_equal(error.location, "/nodes/1");
@@ -190,12 +187,11 @@ static void a_scale_that_overflows_is_refused_by_place(void **state) {
     ADD_FLOATS(&doc, "VEC3", 1e20F, 0, 0);
     error = refuse_document(&doc, "'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0}}]}]", &options);
     assert_string_equal(error.location, "/meshes/0/primitives/0");
-    assert_non_null(strstr(error.message, "unit scale"));
+    assert_contains(error.message, "unit scale");
 }
 
 // The second delta belongs to no vertex, so no array of the model holds it, but the target's bounds do.
-static void morph_bounds_that_overflow_alone_are_refused(void **state) {
-    (void)state;
+TEST(morph_bounds_that_overflow_alone_are_refused) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0);
     ADD_FLOATS(&doc, "VEC3", 1, 0, 0, -1e20F, 0, 0);
@@ -203,7 +199,7 @@ static void morph_bounds_that_overflow_alone_are_refused(void **state) {
         &doc, "'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0},'targets':[{'POSITION':1}]}]}]",
         &(ingot_load_options){.space.unit_scale = 1e30F});
     assert_string_equal(error.location, "/meshes/0/primitives/0");
-    assert_non_null(strstr(error.message, "unit scale"));
+    assert_contains(error.message, "unit scale");
 }
 
 int main(void) {

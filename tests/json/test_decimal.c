@@ -7,39 +7,37 @@
 #include "support/testing.h"
 #include "json/decimal.h"
 
-#define assert_text(call, expected)               \
+#define check_text(call, expected)                \
     do {                                          \
         char text[DECIMAL_CAPACITY];              \
         assert_int_equal(call, strlen(expected)); \
         assert_string_equal(text, expected);      \
     } while (0)
 
-static void lays_out_like_javascript(void **state) {
-    (void)state;
-    assert_text(ingot__format_float(text, 0.1F), "0.1");
-    assert_text(ingot__format_float(text, -12.5F), "-12.5");
-    assert_text(ingot__format_float(text, 100), "100");
-    assert_text(ingot__format_float(text, -0.0F), "0");
-    assert_text(ingot__format_float(text, 1e-6F), "0.000001");
-    assert_text(ingot__format_float(text, 1e-7F), "1e-7");
-    assert_text(ingot__format_float(text, FLT_MAX), "3.4028235e+38");
-    assert_text(ingot__format_float(text, FLT_TRUE_MIN), "1e-45");
-    assert_text(ingot__format_float(text, -INFINITY), "-inf");
-    assert_text(ingot__format_float(text, NAN), "nan");
-    assert_text(ingot__format_double(text, 1e20), "100000000000000000000");
-    assert_text(ingot__format_double(text, 1e23), "1e+23");
-    assert_text(ingot__format_double(text, -DBL_MAX), "-1.7976931348623157e+308");
-    assert_text(ingot__format_double(text, DBL_TRUE_MIN), "5e-324");
-    assert_text(ingot__format_signed(text, INT64_MIN), "-9223372036854775808");
-    assert_text(ingot__format_unsigned(text, UINT64_MAX), "18446744073709551615");
+TEST(lays_out_like_javascript) {
+    check_text(ingot__format_float(text, 0.1F), "0.1");
+    check_text(ingot__format_float(text, -12.5F), "-12.5");
+    check_text(ingot__format_float(text, 100), "100");
+    check_text(ingot__format_float(text, -0.0F), "0");
+    check_text(ingot__format_float(text, 1e-6F), "0.000001");
+    check_text(ingot__format_float(text, 1e-7F), "1e-7");
+    check_text(ingot__format_float(text, FLT_MAX), "3.4028235e+38");
+    check_text(ingot__format_float(text, FLT_TRUE_MIN), "1e-45");
+    check_text(ingot__format_float(text, -INFINITY), "-inf");
+    check_text(ingot__format_float(text, NAN), "nan");
+    check_text(ingot__format_double(text, 1e20), "100000000000000000000");
+    check_text(ingot__format_double(text, 1e23), "1e+23");
+    check_text(ingot__format_double(text, -DBL_MAX), "-1.7976931348623157e+308");
+    check_text(ingot__format_double(text, DBL_TRUE_MIN), "5e-324");
+    check_text(ingot__format_signed(text, INT64_MIN), "-9223372036854775808");
+    check_text(ingot__format_unsigned(text, UINT64_MAX), "18446744073709551615");
 }
 
-static void rounds_ties_to_even(void **state) {
-    (void)state;
-    assert_text(ingot__format_rounded(text, 0.125, 2), "0.12");
-    assert_text(ingot__format_rounded(text, 0.375, 2), "0.38");
-    assert_text(ingot__format_rounded(text, 999.5, 3), "1000");
-    assert_text(ingot__format_rounded(text, 0.1F, 9), "0.100000001");
+TEST(rounds_ties_to_even) {
+    check_text(ingot__format_rounded(text, 0.125, 2), "0.12");
+    check_text(ingot__format_rounded(text, 0.375, 2), "0.38");
+    check_text(ingot__format_rounded(text, 999.5, 3), "1000");
+    check_text(ingot__format_rounded(text, 0.1F, 9), "0.100000001");
 }
 
 static size_t significant_digits(const char *text) {
@@ -53,8 +51,7 @@ static size_t significant_digits(const char *text) {
     return count;
 }
 
-static void agrees_with_the_c_library(void **state) {
-    (void)state;
+TEST(agrees_with_the_c_library) {
     uint64_t seed = 1;
     for (uint32_t i = 0; i < 20000; i++) {
         // Powers of two have a narrower gap below than above.

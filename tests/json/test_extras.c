@@ -9,8 +9,7 @@ static const char DOOR[] = " { \"locked\" : true, \"mass\": 2.5e1, \"name\": \"c
                            "\"hinge\": {\"at\": [1, -2, 0.5], \"none\": null}, \"tags\": [\"a\", [], {}, \"door\"],"
                            "\"a/b\": 1, \"m~n\": 2, \"\": 3, \"\\u006bey\": 4, \"twice\": 5, \"twice\": 6 } ";
 
-static void reads_each_type_by_pointer(void **state) {
-    (void)state;
+TEST(reads_each_type_by_pointer) {
     char text[16];
     float at[3];
     assert_true(ingot_extras_bool(DOOR, "/locked", false));
@@ -26,16 +25,14 @@ static void reads_each_type_by_pointer(void **state) {
     assert_near(ingot_extras_number("7", "", 0), 7, 0);
 }
 
-static void matches_keys_as_they_decode(void **state) {
-    (void)state;
+TEST(matches_keys_as_they_decode) {
     const char *pointers[] = {"/a~1b", "/m~0n", "/", "/key"};
     for (int i = 0; i < 4; i++) assert_near(ingot_extras_number(DOOR, pointers[i], 0), i + 1, 0);
     assert_near(ingot_extras_number(DOOR, "/twice", 0), 6, 0);
     assert_int_equal(ingot_json_member(ingot_extras_find(DOOR, ""), "a/b").type, INGOT_JSON_NUMBER);
 }
 
-static void finds_nothing_where_nothing_is(void **state) {
-    (void)state;
+TEST(finds_nothing_where_nothing_is) {
     const char *pointers[] = {"mass",   "/mas", "/mass/0", "/tags/4",   "/tags/01",  "/tags/-",
                               "/tags/", "/m~n", "/m~",     "/tags/1/0", "/tags/2/a", "/tags/18446744073709551616"};
     for (size_t i = 0; i < sizeof pointers / sizeof *pointers; i++) {
@@ -45,8 +42,7 @@ static void finds_nothing_where_nothing_is(void **state) {
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) assert_near(ingot_extras_number(texts[i], "/a", 9), 9, 0);
 }
 
-static void a_failed_read_changes_nothing(void **state) {
-    (void)state;
+TEST(a_failed_read_changes_nothing) {
     char text[5] = "keep";
     float values[3] = {7, 8, 9};
     assert_false(ingot_extras_string("\"12345\"", "", text, sizeof text));
@@ -62,8 +58,7 @@ static void a_failed_read_changes_nothing(void **state) {
     assert_string_equal(text, "\xEF\xBF\xBD\x41");
 }
 
-static void integers_are_exact(void **state) {
-    (void)state;
+TEST(integers_are_exact) {
     const struct {
         const char *text;
         int64_t value;
@@ -84,8 +79,7 @@ static void integers_are_exact(void **state) {
     }
 }
 
-static void iterates_in_the_order_written(void **state) {
-    (void)state;
+TEST(iterates_in_the_order_written) {
     const ingot_json_type types[] = {INGOT_JSON_STRING, INGOT_JSON_ARRAY, INGOT_JSON_OBJECT, INGOT_JSON_STRING};
     ingot_json_iterator each = ingot_json_iterate(ingot_extras_find(DOOR, "/tags"));
     for (size_t i = 0; i < 4; i++) {
@@ -106,7 +100,7 @@ static void iterates_in_the_order_written(void **state) {
     assert_int_equal(ingot_json_count(ingot_extras_find(DOOR, "/mass")), 0);
 }
 
-static void expect_fault(const char *text, ingot_error_code code, const char *pointer, uint32_t line, uint32_t column) {
+static void check_fault(const char *text, ingot_error_code code, const char *pointer, uint32_t line, uint32_t column) {
     ingot_json root;
     ingot_error error;
     assert_false(ingot_json_parse(&root, text, strlen(text), &error));
@@ -117,17 +111,16 @@ static void expect_fault(const char *text, ingot_error_code code, const char *po
     assert_int_equal(error.column, column);
 }
 
-static void parsing_locates_the_fault(void **state) {
-    (void)state;
-    expect_fault("{\"a\":[1,\n {\"b/c\":tru}]}", INGOT_ERROR_SYNTAX, "/a/1/b~1c", 2, 9);
-    expect_fault("{\"a\":[1 2]}", INGOT_ERROR_SYNTAX, "/a", 1, 9);
-    expect_fault("{\"a\":{\"b\" 1}}", INGOT_ERROR_SYNTAX, "/a", 1, 11);
-    expect_fault("{\"a\":[1,", INGOT_ERROR_TRUNCATED, "/a/1", 1, 9);
-    expect_fault("{\"a\":1} 2", INGOT_ERROR_SYNTAX, "", 1, 9);
-    expect_fault("", INGOT_ERROR_TRUNCATED, "", 1, 1);
-    expect_fault("[0, NaN]", INGOT_ERROR_SYNTAX, "/1", 1, 5);
-    expect_fault("{\"a\":\"\xFF\"}", INGOT_ERROR_SYNTAX, "/a", 1, 6);
-    expect_fault("[{\"\t\":1}]", INGOT_ERROR_SYNTAX, "/0", 1, 3);
+TEST(parsing_locates_the_fault) {
+    check_fault("{\"a\":[1,\n {\"b/c\":tru}]}", INGOT_ERROR_SYNTAX, "/a/1/b~1c", 2, 9);
+    check_fault("{\"a\":[1 2]}", INGOT_ERROR_SYNTAX, "/a", 1, 9);
+    check_fault("{\"a\":{\"b\" 1}}", INGOT_ERROR_SYNTAX, "/a", 1, 11);
+    check_fault("{\"a\":[1,", INGOT_ERROR_TRUNCATED, "/a/1", 1, 9);
+    check_fault("{\"a\":1} 2", INGOT_ERROR_SYNTAX, "", 1, 9);
+    check_fault("", INGOT_ERROR_TRUNCATED, "", 1, 1);
+    check_fault("[0, NaN]", INGOT_ERROR_SYNTAX, "/1", 1, 5);
+    check_fault("{\"a\":\"\xFF\"}", INGOT_ERROR_SYNTAX, "/a", 1, 6);
+    check_fault("[{\"\t\":1}]", INGOT_ERROR_SYNTAX, "/0", 1, 3);
 
     ingot_json root;
     ingot_error error;
@@ -142,8 +135,7 @@ static void parsing_locates_the_fault(void **state) {
 }
 
 // In blocks of their exact size, so that the sanitizer sees any read past the end.
-static void text_cut_anywhere_or_nested_deeply_is_refused(void **state) {
-    (void)state;
+TEST(text_cut_anywhere_or_nested_deeply_is_refused) {
     ingot_json root;
     ingot_error error;
     for (size_t size = 0; size < strlen(DOOR) - 1; size++) {

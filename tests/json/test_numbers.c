@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "support/expect.h"
+#include "support/document.h"
 #include "json/number.h"
 
 enum {

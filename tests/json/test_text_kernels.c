@@ -1,6 +1,6 @@
 // The vector passes over text give what the plain ones give.
 #include "base/job.h"
-#include "support/expect.h"
+#include "support/document.h"
 #include "json/base64.h"
 #include "json/bytes.h"
 

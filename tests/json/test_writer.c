@@ -1,10 +1,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "support/sinks.h"
+#include "support/document.h"
 #include "json/writer.h"
 
-static void expect_sample(uint32_t indented_levels, const char *expected) {
+static void check_sample(uint32_t indented_levels, const char *expected) {
     test_bytes text = {0};
     ingot_writer out;
     ingot_writer_start(&out, sink_into(&text), indented_levels);
@@ -23,15 +23,13 @@ static void expect_sample(uint32_t indented_levels, const char *expected) {
     free(text.data);
 }
 
-static void indents_the_outer_levels(void **state) {
-    (void)state;
-    expect_sample(0, "{\"v\":[0.5,null],\"a\":[-1,\"0fa0\"],\"e\":{}}\ntrue\n");
-    expect_sample(1, "{\n  \"v\": [0.5, null],\n  \"a\": [-1, \"0fa0\"],\n  \"e\": {}\n}\ntrue\n");
-    expect_sample(9, "{\n  \"v\": [0.5, null],\n  \"a\": [\n    -1,\n    \"0fa0\"\n  ],\n  \"e\": {}\n}\ntrue\n");
+TEST(indents_the_outer_levels) {
+    check_sample(0, "{\"v\":[0.5,null],\"a\":[-1,\"0fa0\"],\"e\":{}}\ntrue\n");
+    check_sample(1, "{\n  \"v\": [0.5, null],\n  \"a\": [-1, \"0fa0\"],\n  \"e\": {}\n}\ntrue\n");
+    check_sample(9, "{\n  \"v\": [0.5, null],\n  \"a\": [\n    -1,\n    \"0fa0\"\n  ],\n  \"e\": {}\n}\ntrue\n");
 }
 
-static void escapes_controls_and_bad_bytes(void **state) {
-    (void)state;
+TEST(escapes_controls_and_bad_bytes) {
     test_bytes text = {0};
     ingot_writer out;
     ingot_writer_start(&out, sink_into(&text), 0);
@@ -42,8 +40,7 @@ static void escapes_controls_and_bad_bytes(void **state) {
     free(text.data);
 }
 
-static void keeps_order_around_large_writes(void **state) {
-    (void)state;
+TEST(keeps_order_around_large_writes) {
     static char large[40000];
     memset(large, 'b', sizeof large);
     test_bytes text = {0};
@@ -59,8 +56,7 @@ static void keeps_order_around_large_writes(void **state) {
     free(text.data);
 }
 
-static void stops_at_the_first_failure(void **state) {
-    (void)state;
+TEST(stops_at_the_first_failure) {
     int calls = 0;
     ingot_writer out;
     ingot_writer_start(&out, refusing_sink(&calls), 0);

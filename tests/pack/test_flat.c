@@ -71,15 +71,14 @@ static ingot_flat_part append(ingot_flat_scene *scene, const ingot_model *model,
     return part;
 }
 
-static void assert_corner(const ingot_flat_scene *scene, uint32_t instance, uint32_t corner, ingot_vec3 expected) {
+static void check_corner(const ingot_flat_scene *scene, uint32_t instance, uint32_t corner, ingot_vec3 expected) {
     const ingot_flat_instance *placed = &scene->instances[instance];
     ingot_vec4 p = scene->positions[scene->indices[scene->shapes[placed->shape].first_index + corner]];
     ingot_vec3 world = transform_point(&placed->world, (ingot_vec3){p.x, p.y, p.z});
     assert_floats(&world, 1e-6, expected.x, expected.y, expected.z);
 }
 
-static void instances_share_shapes_under_a_root(void **state) {
-    (void)state;
+TEST(instances_share_shapes_under_a_root) {
     const ingot_model *model = load_rigid();
     ingot_flat_scene scene = {0};
     ingot_flat_part first = append(&scene, model, (ingot_flat_options){0});
@@ -101,21 +100,20 @@ static void instances_share_shapes_under_a_root(void **state) {
     const uint32_t flags[] = {0, INGOT_FLAT_MIRRORED, INGOT_FLAT_COLLAPSED, INGOT_FLAT_MIRRORED, 0};
     for (size_t i = 0; i < COUNT_OF(flags); i++) assert_int_equal(scene.instances[i].flags, flags[i]);
     assert_int_equal(scene.instances[6].flags, INGOT_FLAT_MIRRORED | INGOT_FLAT_HIDDEN);
-    assert_corner(&scene, 4, 1, (ingot_vec3){98, 0, -5});
+    check_corner(&scene, 4, 1, (ingot_vec3){98, 0, -5});
     ingot_flat_free(&scene);
     assert_null(scene.positions);
 }
 
-static void skins_and_morphs_are_applied(void **state) {
-    (void)state;
+TEST(skins_and_morphs_are_applied) {
     const ingot_model *model = load_deformed();
     ingot_flat_scene scene = {0};
     append(&scene, model, (ingot_flat_options){0});
     assert_int_equal(scene.shape_count, 3);
     assert_true(!scene.shapes[0].deformed && scene.shapes[1].deformed && scene.instances[2].shape == 1);
-    assert_corner(&scene, 0, 1, (ingot_vec3){1, 0, 0});
-    assert_corner(&scene, 2, 1, (ingot_vec3){2, 0, 0});
-    assert_corner(&scene, 3, 1, (ingot_vec3){1, 0, 2});
+    check_corner(&scene, 0, 1, (ingot_vec3){1, 0, 0});
+    check_corner(&scene, 2, 1, (ingot_vec3){2, 0, 0});
+    check_corner(&scene, 3, 1, (ingot_vec3){1, 0, 2});
     assert_floats(scene.vertices[4].uvs, 0, 2, 0, 0, 0);
 
     ingot_pose *pose = ingot_pose_create(model, NULL, NULL);
@@ -129,16 +127,15 @@ static void skins_and_morphs_are_applied(void **state) {
     append(&scene, model, (ingot_flat_options){.root = &root, .pose = pose});
     assert_ptr_equal(scene.instances, instances);
     assert_int_equal(scene.shape_count, 4);
-    assert_corner(&scene, 2, 1, (ingot_vec3){1.5F, 10, 0});
-    assert_corner(&scene, 3, 1, (ingot_vec3){1, 10, 7});
+    check_corner(&scene, 2, 1, (ingot_vec3){1.5F, 10, 0});
+    check_corner(&scene, 3, 1, (ingot_vec3){1, 10, 7});
     assert_floats(&scene.bounds, 0, 0, 10, 0, 2, 12, 7);
     ingot_pose_free(pose);
     ingot_flat_free(&scene);
     ingot_free(model);
 }
 
-static void a_second_file_is_rebased(void **state) {
-    (void)state;
+TEST(a_second_file_is_rebased) {
     const ingot_model *model = load_textured();
     ingot_flat_scene scene = {0};
     ingot_flat_part first = append(&scene, model, (ingot_flat_options){0});
@@ -163,8 +160,7 @@ static void a_second_file_is_rebased(void **state) {
     ingot_free(model);
 }
 
-static void sharing_passes_from_part_to_part_of_one_model(void **state) {
-    (void)state;
+TEST(sharing_passes_from_part_to_part_of_one_model) {
     const ingot_model *model = load_rigid(), *lookalike = load_rigid();
     ingot_flat_scene scene = {0};
     ingot_flat_part part = append(&scene, model, (ingot_flat_options){0});
@@ -176,8 +172,7 @@ static void sharing_passes_from_part_to_part_of_one_model(void **state) {
     ingot_free(lookalike);
 }
 
-static void senseless_options_are_refused(void **state) {
-    (void)state;
+TEST(senseless_options_are_refused) {
     const ingot_model *model = load_rigid(), *other = load_deformed();
     ingot_pose *pose = ingot_pose_create(other, NULL, NULL);
     ingot_mat4 row_major = IDENTITY_MATRIX, vast = IDENTITY_MATRIX;
@@ -217,8 +212,7 @@ static void release(void *user, void *memory, size_t size) {
     free(memory);
 }
 
-static void a_failed_allocation_leaves_the_scene_as_it_was(void **state) {
-    (void)state;
+TEST(a_failed_allocation_leaves_the_scene_as_it_was) {
     const ingot_model *first = load_textured(), *second = load_deformed();
     size_t allowed = 0;
     for (bool added = false; !added; allowed++) {
@@ -232,7 +226,7 @@ static void a_failed_allocation_leaves_the_scene_as_it_was(void **state) {
         assert_int_equal(scene.vertex_count, added ? 12 : 3);
         assert_int_equal(scene.instance_count, added ? 5 : 1);
         assert_near(scene.bounds.max.x, added ? 2 : 1, 0);
-        assert_corner(&scene, 0, 2, (ingot_vec3){0, 1, 0});
+        check_corner(&scene, 0, 2, (ingot_vec3){0, 1, 0});
         ingot_flat_free(&scene);
         assert_int_equal(left.bytes_held, 0);
     }

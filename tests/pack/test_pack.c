@@ -4,7 +4,7 @@
 #include "base/vector.h"
 #include "support/testing.h"
 
-#define FLOATS(name, semantic, set, width, data) \
+#define FLOAT_ATTRIBUTE(name, semantic, set, width, data) \
     { name, data, INGOT_SEMANTIC_##semantic, set, INGOT_FLOAT, width, false }
 #define LAYOUT(stride, ...)                                                                                           \
     (&(ingot_vertex_layout){(ingot_vertex_element[]){__VA_ARGS__}, COUNT_OF(((ingot_vertex_element[]){__VA_ARGS__})), \
@@ -16,7 +16,7 @@ static ingot_primitive primitive_of(const ingot_attribute *attributes, uint32_t 
 
 // Packs one colour, and returns its first eight bytes; UINT64_MAX if it is refused.
 static uint64_t pack_color(ingot_vertex_format format, bool clamp, ingot_vec4 color) {
-    const ingot_attribute attribute = FLOATS("COLOR_0", COLOR, 0, 4, &color);
+    const ingot_attribute attribute = FLOAT_ATTRIBUTE("COLOR_0", COLOR, 0, 4, &color);
     ingot_primitive primitive = primitive_of(&attribute, 1, 1);
     uint8_t bytes[16] = {0};
     bool packed = ingot_pack_vertices(bytes, sizeof bytes, &primitive,
@@ -24,8 +24,7 @@ static uint64_t pack_color(ingot_vertex_format format, bool clamp, ingot_vec4 co
     return packed ? load_u64(bytes) : UINT64_MAX;
 }
 
-static void each_format_has_its_known_bits(void **state) {
-    (void)state;
+TEST(each_format_has_its_known_bits) {
     const ingot_vec4 positive = {0, 0.5F, 1, 0.3F}, both = {-1, -0.5F, 1.0000001F, -1};
     assert_int_equal(pack_color(INGOT_FORMAT_FLOAT, false, both), 0xbf000000bf800000);
     assert_int_equal(pack_color(INGOT_FORMAT_HALF, false, both), 0xbc003c00b800bc00);
@@ -42,8 +41,7 @@ static float half_value(uint32_t bits) {
     return bits < 1024 ? ldexpf((float)bits, -24) : ldexpf((float)(1024 + bits % 1024), (int)(bits / 1024) - 25);
 }
 
-static void halves_round_to_nearest_and_ties_to_even(void **state) {
-    (void)state;
+TEST(halves_round_to_nearest_and_ties_to_even) {
     for (uint64_t bits = 0; bits < 0x7bff; bits++) {
         float exact = half_value((uint32_t)bits), tie = (exact + half_value((uint32_t)bits + 1)) / 2;
         ingot_vec4 values = {exact, nextafterf(tie, 0), tie, -nextafterf(tie, INFINITY)};
@@ -52,8 +50,7 @@ static void halves_round_to_nearest_and_ties_to_even(void **state) {
     }
 }
 
-static void a_value_out_of_range_fails_unless_clamped(void **state) {
-    (void)state;
+TEST(a_value_out_of_range_fails_unless_clamped) {
     assert_int_equal(pack_color(INGOT_FORMAT_UNORM8, false, (ingot_vec4){0, 0, 1.01F, 0}), UINT64_MAX);
     assert_int_equal(pack_color(INGOT_FORMAT_UNORM8, true, (ingot_vec4){-3, 0, 1.01F, FLT_MAX}), 0xffff0000);
     assert_int_equal(pack_color(INGOT_FORMAT_HALF, false, (ingot_vec4){70000, 0, 0, 0}), UINT64_MAX);
@@ -68,7 +65,7 @@ static void a_value_out_of_range_fails_unless_clamped(void **state) {
     ingot_error error;
     assert_false(ingot_pack_vertices(bytes, 8, &primitive,
                                      LAYOUT(0, {INGOT_SEMANTIC_JOINTS, .format = INGOT_FORMAT_UINT8}), &error));
-    assert_non_null(strstr(error.message, "JOINTS_0 of vertex 1"));
+    assert_contains(error.message, "JOINTS_0 of vertex 1");
     assert_false(ingot_pack_vertices(bytes, 8, &primitive, LAYOUT(0, {INGOT_SEMANTIC_CUSTOM, .name = "_ID"}), &error));
     assert_true(ingot_pack_vertices(bytes, 8, &primitive,
                                     LAYOUT(0, {INGOT_SEMANTIC_CUSTOM, .name = "_ID", .format = INGOT_FORMAT_UINT32}),
@@ -76,8 +73,7 @@ static void a_value_out_of_range_fails_unless_clamped(void **state) {
     assert_memory_equal(bytes, ids, 8);
 }
 
-static void interleaves_with_defaults_and_zeroed_gaps(void **state) {
-    (void)state;
+TEST(interleaves_with_defaults_and_zeroed_gaps) {
     enum {
         COUNT = 300,
         STRIDE = 57
@@ -85,7 +81,7 @@ static void interleaves_with_defaults_and_zeroed_gaps(void **state) {
     static ingot_vec3 positions[COUNT];
     static uint8_t bytes[1 + COUNT * STRIDE + 1];
     for (int i = 0; i < COUNT; i++) positions[i] = (ingot_vec3){(float)i, 1, 2};
-    const ingot_attribute attribute = FLOATS("POSITION", POSITION, 0, 3, positions);
+    const ingot_attribute attribute = FLOAT_ATTRIBUTE("POSITION", POSITION, 0, 3, positions);
     ingot_primitive primitive = primitive_of(&attribute, 1, COUNT);
     const ingot_vertex_layout *layout = LAYOUT(
         STRIDE, {INGOT_SEMANTIC_POSITION, .offset = 1}, {INGOT_SEMANTIC_POSITION, .component_count = 4, .offset = 13},
@@ -111,16 +107,15 @@ static ingot_vec3 unfold(float x, float y) {
     return vec3_normalize((ingot_vec3){x - (x >= 0 ? fold : -fold), y - (y >= 0 ? fold : -fold), z}, (ingot_vec3){0});
 }
 
-static void octahedral_directions_come_back(void **state) {
-    (void)state;
+TEST(octahedral_directions_come_back) {
     uint64_t seed = 3;
     for (int i = 0; i < 2000; i++) {
         ingot_vec3 v = {random_between(&seed, -1, 1), random_between(&seed, -1, 1), random_between(&seed, -1, 1)};
         if (i < 27) v = (ingot_vec3){(float)(i % 3 - 1), (float)(i / 3 % 3 - 1), (float)((int)(i / 9) - 1)};
         v = vec3_normalize(v, (ingot_vec3){0, 0, -1});
         ingot_vec4 tangent = {v.x, v.y, v.z, i % 2 ? 1.0F : -1.0F};
-        const ingot_attribute attributes[] = {FLOATS("NORMAL", NORMAL, 0, 3, &v),
-                                              FLOATS("TANGENT", TANGENT, 0, 4, &tangent)};
+        const ingot_attribute attributes[] = {FLOAT_ATTRIBUTE("NORMAL", NORMAL, 0, 3, &v),
+                                              FLOAT_ATTRIBUTE("TANGENT", TANGENT, 0, 4, &tangent)};
         ingot_primitive primitive = primitive_of(attributes, 2, 1);
         struct {
             int16_t normal[2];
@@ -154,12 +149,11 @@ static void check_weights(const ingot_primitive *primitive, const float *weights
     assert_near(sum, steps, 0);
 }
 
-static void quantised_weights_sum_to_one_and_none_is_dropped(void **state) {
-    (void)state;
+TEST(quantised_weights_sum_to_one_and_none_is_dropped) {
     ingot_vec4 sets[2];
     float weights[8];
-    const ingot_attribute attributes[] = {FLOATS("WEIGHTS_0", WEIGHTS, 0, 4, &sets[0]),
-                                          FLOATS("WEIGHTS_1", WEIGHTS, 1, 4, &sets[1])};
+    const ingot_attribute attributes[] = {FLOAT_ATTRIBUTE("WEIGHTS_0", WEIGHTS, 0, 4, &sets[0]),
+                                          FLOAT_ATTRIBUTE("WEIGHTS_1", WEIGHTS, 1, 4, &sets[1])};
     ingot_primitive primitive = primitive_of(attributes, 2, 1);
     primitive.influence_sets = (const ingot_influence_set[]){{NULL, &sets[0]}, {NULL, &sets[1]}};
     primitive.influence_set_count = 2;
@@ -180,36 +174,34 @@ static void quantised_weights_sum_to_one_and_none_is_dropped(void **state) {
                                           LAYOUT(0, {.semantic = INGOT_SEMANTIC_WEIGHTS}), &error);
         assert_int_equal(packed, used <= 4);
         if (packed) assert_memory_equal(&four, weights, sizeof four);
-        if (!packed) assert_non_null(strstr(error.message, "max_influences"));
+        if (!packed) assert_contains(error.message, "max_influences");
     }
 }
 
-static void expect_refusal(const ingot_vertex_layout *layout, const char *cause) {
+static void check_refusal(const ingot_vertex_layout *layout, const char *cause) {
     ingot_error error;
     assert_int_equal(ingot_vertex_layout_stride(layout, &error), 0);
     assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, cause));
+    assert_contains(error.message, cause);
 }
 
-static void senseless_layouts_are_refused(void **state) {
-    (void)state;
+TEST(senseless_layouts_are_refused) {
     assert_int_equal(ingot_vertex_layout_stride(LAYOUT(0, {.offset = 8}, {.semantic = INGOT_SEMANTIC_TEXCOORD}), NULL),
                      20);
-    expect_refusal(NULL, "needs from 1");
-    expect_refusal(LAYOUT(0, {.offset = 0}, {INGOT_SEMANTIC_NORMAL, .offset = 11}), "overlap");
-    expect_refusal(LAYOUT(11, {.offset = 0}), "beyond the stride");
-    expect_refusal(LAYOUT(0, {.offset = UINT32_MAX}), "at most 2048");
-    expect_refusal(LAYOUT(0, {.component_count = 5}), "do not go together");
-    expect_refusal(LAYOUT(0, {.format = (ingot_vertex_format)99}), "do not go together");
-    expect_refusal(LAYOUT(0, {.format = INGOT_FORMAT_OCTAHEDRAL8}), "do not go together");
-    expect_refusal(LAYOUT(0, {INGOT_SEMANTIC_JOINTS, .format = INGOT_FORMAT_UNORM8}), "do not go together");
-    expect_refusal(LAYOUT(0, {.semantic = INGOT_SEMANTIC_CUSTOM}), "needs a name");
-    expect_refusal(LAYOUT(0, {.default_is_set = true, .default_value.w = NAN}), "not finite");
-    expect_refusal(LAYOUT(0, {.semantic = INGOT_SEMANTIC_WEIGHTS}, {INGOT_SEMANTIC_WEIGHTS, .offset = 16}), "weights");
+    check_refusal(NULL, "needs from 1");
+    check_refusal(LAYOUT(0, {.offset = 0}, {INGOT_SEMANTIC_NORMAL, .offset = 11}), "overlap");
+    check_refusal(LAYOUT(11, {.offset = 0}), "beyond the stride");
+    check_refusal(LAYOUT(0, {.offset = UINT32_MAX}), "at most 2048");
+    check_refusal(LAYOUT(0, {.component_count = 5}), "do not go together");
+    check_refusal(LAYOUT(0, {.format = (ingot_vertex_format)99}), "do not go together");
+    check_refusal(LAYOUT(0, {.format = INGOT_FORMAT_OCTAHEDRAL8}), "do not go together");
+    check_refusal(LAYOUT(0, {INGOT_SEMANTIC_JOINTS, .format = INGOT_FORMAT_UNORM8}), "do not go together");
+    check_refusal(LAYOUT(0, {.semantic = INGOT_SEMANTIC_CUSTOM}), "needs a name");
+    check_refusal(LAYOUT(0, {.default_is_set = true, .default_value.w = NAN}), "not finite");
+    check_refusal(LAYOUT(0, {.semantic = INGOT_SEMANTIC_WEIGHTS}, {INGOT_SEMANTIC_WEIGHTS, .offset = 16}), "weights");
 }
 
-static void indices_are_never_truncated(void **state) {
-    (void)state;
+TEST(indices_are_never_truncated) {
     const uint32_t indices[] = {0, 65530, 2};
     uint16_t narrow[3];
     uint32_t wide[3];

@@ -6,7 +6,7 @@
 #include "ingot/extras.h"
 #include "support/rig.h"
 
-#define FIXTURES SOURCE_DIR "/../shared/corpus/cna/"
+#define FIXTURES CORPUS "cna/"
 
 typedef struct fixture {
     const ingot_model *model;
@@ -15,13 +15,10 @@ typedef struct fixture {
 } fixture;
 
 static fixture open_fixture(const char *name) {
-    char path[1024], block[4096];
+    char path[1024];
     (void)snprintf(path, sizeof path, FIXTURES "%s.expected.json", name);
-    FILE *file = fopen(path, "rb");
-    if (!file) skip();
-    fixture opened = {0};
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;) append_bytes(&opened.expected, block, size);
-    (void)fclose(file);
+    fixture opened = {.expected = read_whole_file(path)};
+    assert_non_null(opened.expected.data);
     (void)snprintf(path, sizeof path, FIXTURES "%s.glb", name);
     opened.model = load_file(path, NULL);
     opened.pose = create_pose(opened.model);
@@ -57,8 +54,7 @@ static void deform_first(rig_vertices *deformed, const fixture *opened, uint32_t
                opened->model->meshes[opened->model->instances[instance].mesh].primitives);
 }
 
-static void skins_match(void **state) {
-    (void)state;
+TEST(skins_match) {
     const char *const names[] = {
         "skin-plus-static-mesh", "skin-armature-ancestor",      "skin-four-weighted",
         "skin-no-ibm",           "skin-mesh-node-transform",    "skin-mesh-node-parent-transform",
@@ -82,8 +78,7 @@ static void skins_match(void **state) {
     }
 }
 
-static void morphs_match(void **state) {
-    (void)state;
+TEST(morphs_match) {
     const char *const names[] = {"morph-asymmetric-deltas", "morph-eight-targets",     "morph-mesh-weights-only",
                                  "morph-position-only",     "morph-node-weights-zero", "morph-normal-only-target",
                                  "morph-overdriven-weight", "morph-position-normal",   "morph-two-targets"};
@@ -98,8 +93,7 @@ static void morphs_match(void **state) {
     }
 }
 
-static void cameras_match(void **state) {
-    (void)state;
+TEST(cameras_match) {
     const char *const names[] = {"camera-animated-node", "camera-orthographic", "camera-perspective",
                                  "camera-perspective-infinite", "camera-perspective-no-aspect"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -116,8 +110,7 @@ static void cameras_match(void **state) {
     }
 }
 
-static void clips_match(void **state) {
-    (void)state;
+TEST(clips_match) {
     const struct {
         const char *name, *samples, *key;
         uint32_t first, count;  // Within the world matrix of the mesh's node.
@@ -141,6 +134,7 @@ static void clips_match(void **state) {
 }
 
 int main(void) {
+    require_corpus("cna");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skins_match),
         cmocka_unit_test(morphs_match),

@@ -68,8 +68,7 @@ static void check_instance(const ingot_pose *pose, uint32_t index) {
     assert_vec3_near(bounds.max, box.max, 0);
 }
 
-static void positions_and_bounds_follow_the_formula(void **state) {
-    (void)state;
+TEST(positions_and_bounds_follow_the_formula) {
     for (size_t r = 0; r < COUNT_OF(recipes); r++) {
         const ingot_model *model = load_rig(recipes[r], NULL);
         assert_int_equal(model->instance_count, 5);
@@ -100,8 +99,7 @@ static void check_same_vertices(const rig_vertices *actual, const rig_vertices *
     }
 }
 
-static void the_kernel_equals_the_plain_version(void **state) {
-    (void)state;
+TEST(the_kernel_equals_the_plain_version) {
     for (size_t r = 0; r < COUNT_OF(recipes); r++) {
         const ingot_model *model = load_rig(recipes[r], NULL);
         ingot_pose *pose = pose_at(model, 0, 0.3);
@@ -150,8 +148,7 @@ static void check_frames_under(const ingot_model *model, ingot_vec3 scale) {
     }
 }
 
-static void normals_take_the_inverse_transpose_and_mirrors_flip_the_sign(void **state) {
-    (void)state;
+TEST(normals_take_the_inverse_transpose_and_mirrors_flip_the_sign) {
     const ingot_model *model = load_rig(recipes[0], NULL);
     const ingot_vec3 scales[] = {
         {2, 2, 2}, {1, 2, 5}, {2, -2, 2}, {1, -2, 5}, {0, 0, 0}, {1e-25F, 2e-25F, 5e-25F}, {1e25F, 2e25F, 5e25F}};
@@ -159,8 +156,7 @@ static void normals_take_the_inverse_transpose_and_mirrors_flip_the_sign(void **
     ingot_free(model);
 }
 
-static void generated_flat_normals_stay_across_their_faces(void **state) {
-    (void)state;
+TEST(generated_flat_normals_stay_across_their_faces) {
     const ingot_model *model = load_rig(recipes[1], NULL);
     ingot_pose *pose = pose_at(model, 0, 0.4);
     uint32_t instance = 0;
@@ -179,8 +175,7 @@ static void generated_flat_normals_stay_across_their_faces(void **state) {
     ingot_free(model);
 }
 
-static void normals_tangents_and_other_attributes_morph(void **state) {
-    (void)state;
+TEST(normals_tangents_and_other_attributes_morph) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 0, 0, 1);
     ADD_FLOATS(&doc, "VEC4", 1, 0, 0, -1);
@@ -210,8 +205,7 @@ static void normals_tangents_and_other_attributes_morph(void **state) {
     ingot_free(model);
 }
 
-static void a_primitive_without_influences_follows_its_node(void **state) {
-    (void)state;
+TEST(a_primitive_without_influences_follows_its_node) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 1, 0, 0);
     ADD_SHORTS(&doc, "VEC4", 0, 0, 0, 0);

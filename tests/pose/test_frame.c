@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
+#include "support/hosts.h"
 #include "support/rig.h"
 
 static const ingot_model *load_nodes(const char *members) {
@@ -12,8 +13,7 @@ static ingot_quat about_z(double degrees) {
     return (ingot_quat){0, 0, (float)sin(degrees * PI / 360), (float)cos(degrees * PI / 360)};
 }
 
-static void blending_follows_weight_and_mask(void **state) {
-    (void)state;
+TEST(blending_follows_weight_and_mask) {
     const ingot_model *model = load_nodes("'nodes':[{},{},{}]");
     ingot_pose *pose = create_pose(model), *target = create_pose(model);
     // 480 degrees is 120 with the opposite sign.
@@ -27,8 +27,7 @@ static void blending_follows_weight_and_mask(void **state) {
     ingot_free(model);
 }
 
-static void adding_applies_a_difference_in_the_nodes_own_space(void **state) {
-    (void)state;
+TEST(adding_applies_a_difference_in_the_nodes_own_space) {
     const ingot_model *model = load_nodes("'nodes':[{},{}]");
     ingot_pose *pose = create_pose(model), *layer = create_pose(model), *reference = create_pose(model);
     float half = sqrtf(0.5F);
@@ -51,8 +50,7 @@ static void adding_applies_a_difference_in_the_nodes_own_space(void **state) {
     ingot_free(model);
 }
 
-static void a_node_at_rest_keeps_its_shear(void **state) {
-    (void)state;
+TEST(a_node_at_rest_keeps_its_shear) {
     const ingot_model *model =
         load_nodes("'nodes':[{'translation':[0,0,4],'children':[1]},{'matrix':[1,0,0,0,0.5,1,0,0,0,0,1,0,1,2,3,1]}]");
     ingot_pose *pose = create_pose(model), *other = create_pose(model);
@@ -70,8 +68,7 @@ static void a_node_at_rest_keeps_its_shear(void **state) {
     ingot_free(model);
 }
 
-static void a_new_pose_is_the_model_at_rest(void **state) {
-    (void)state;
+TEST(a_new_pose_is_the_model_at_rest) {
     const ingot_model *model =
         load_rig((rig_recipe){.seed = 3, .joint_count = 9, .influence_set_count = 1, .mirrored_bones = true}, NULL);
     ingot_pose *pose = create_pose(model);
@@ -89,8 +86,7 @@ static void a_new_pose_is_the_model_at_rest(void **state) {
     ingot_free(model);
 }
 
-static void the_view_matrix_ignores_scale(void **state) {
-    (void)state;
+TEST(the_view_matrix_ignores_scale) {
     const ingot_model *model = load_nodes("'nodes':[{'translation':[1,2,3],'rotation':[0,0.70710678,0,0.70710678],"
                                           "'scale':[2,3,4]},{'scale':[0,0,0]}]");
     ingot_pose *pose = create_pose(model);
@@ -102,8 +98,7 @@ static void the_view_matrix_ignores_scale(void **state) {
     ingot_free(model);
 }
 
-static void projections_are_those_of_the_specification(void **state) {
-    (void)state;
+TEST(projections_are_those_of_the_specification) {
     ingot_camera camera = {.yfov = 1, .aspect_ratio = 2, .znear = 1, .zfar = 5};
     double focal = 1 / tan(0.5);
     ingot_mat4 m = ingot_camera_projection(&camera, 4, INGOT_DEPTH_MINUS_ONE_TO_ONE);
@@ -121,8 +116,7 @@ static double depth_at(const ingot_mat4 *projection, double distance) {
     return (m[14] - m[10] * distance) / (m[15] - m[11] * distance);
 }
 
-static void the_planes_land_on_the_chosen_depths(void **state) {
-    (void)state;
+TEST(the_planes_land_on_the_chosen_depths) {
     const ingot_camera cameras[] = {
         {.yfov = 1, .znear = 2, .zfar = 50},
         {.yfov = 1, .znear = 2},
@@ -135,22 +129,6 @@ static void the_planes_land_on_the_chosen_depths(void **state) {
             assert_near(depth_at(&m, cameras[i].zfar > 0 ? 50 : 1e12), depths[range][1], 1e-6);
         }
     }
-}
-
-typedef struct ledger {
-    size_t calls, bytes, fail_at;
-} ledger;
-
-static void *allocate_counted(void *user, size_t size) {
-    ledger *book = user;
-    if (++book->calls == book->fail_at) return NULL;
-    book->bytes += size;
-    return malloc(size);
-}
-
-static void release_counted(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
-    free(memory);
 }
 
 // The linker sends the library's own calls to the C library's allocator through these: see CMakeLists.txt.
@@ -183,28 +161,28 @@ static void play_frame(ingot_pose *pose, ingot_pose *layer, int frame) {
     assert_false(box_is_empty(ingot_pose_bounds(pose)));
 }
 
-static void a_frame_allocates_nothing(void **state) {
-    (void)state;
-    ledger book = {0};
-    ingot_allocator allocator = {allocate_counted, release_counted, &book};
+TEST(a_frame_allocates_nothing) {
+    call_counter counter = {0};
+    ingot_allocator allocator = counting_allocator(&counter);
     const ingot_model *model =
         load_rig((rig_recipe){.seed = 4, .joint_count = 12, .influence_set_count = 2, .uneven_scales = true},
                  &(ingot_load_options){.host.allocator = allocator});
-    size_t calls_at_start = book.calls, heap_calls_at_start = heap_calls;
+    uint64_t calls_at_start = counter.call_count;
+    size_t heap_calls_at_start = heap_calls;
     ingot_pose *pose = ingot_pose_create(model, &allocator, NULL), *layer = create_pose(model);
     assert_non_null(pose);
-    assert_int_equal(book.calls, calls_at_start + 1);
+    assert_int_equal(counter.call_count, calls_at_start + 1);
 #ifdef WRAPS_MALLOC
     assert_int_equal(heap_calls, heap_calls_at_start + 2);
 #endif
     heap_calls_at_start = heap_calls;
     for (int frame = 0; frame < 20; frame++) play_frame(pose, layer, frame);
-    assert_int_equal(book.calls, calls_at_start + 1);
+    assert_int_equal(counter.call_count, calls_at_start + 1);
     assert_int_equal(heap_calls, heap_calls_at_start);
     ingot_pose_free(layer);
     ingot_pose_free(pose);
     ingot_free(model);
-    assert_int_equal(book.bytes, 0);
+    assert_int_equal(counter.held, 0);
 }
 
 static bool bake_and_bound(const ingot_model *model, ingot_host host, ingot_error *error) {
@@ -216,19 +194,18 @@ static bool bake_and_bound(const ingot_model *model, ingot_host host, ingot_erro
     return done;
 }
 
-static void each_failed_allocation_is_a_clean_error(void **state) {
-    (void)state;
+TEST(each_failed_allocation_is_a_clean_error) {
     const ingot_model *model = load_rig((rig_recipe){.seed = 5, .joint_count = 4, .influence_set_count = 1}, NULL);
     ingot_error error;
-    ledger book = {.fail_at = 1};
-    ingot_host host = {.allocator = {allocate_counted, release_counted, &book}};
+    call_counter counter = {.first_failure = 1, .last_failure = 1};
+    ingot_host host = {.allocator = counting_allocator(&counter)};
     while (!bake_and_bound(model, host, &error)) {
         assert_int_equal(error.code, INGOT_ERROR_MEMORY);
-        assert_int_equal(book.bytes, 0);
-        book = (ledger){.fail_at = book.fail_at + 1};
+        assert_int_equal(counter.held, 0);
+        counter = (call_counter){.first_failure = counter.first_failure + 1, .last_failure = counter.first_failure + 1};
     }
-    assert_true(book.fail_at > 2 && book.bytes == 0);
-    assert_null(ingot_pose_create(model, &(ingot_allocator){.allocate = allocate_counted}, &error));
+    assert_true(counter.first_failure > 2 && counter.held == 0);
+    assert_null(ingot_pose_create(model, &(ingot_allocator){.allocate = host.allocator.allocate}, &error));
     assert_int_equal(error.code, INGOT_ERROR_ARGUMENT);
     ingot_free(model);
 }

@@ -1,5 +1,5 @@
 // Poses in which features meet: mirrors under skins, flattened space, and pointers that overlap other values.
-#include "support/expect.h"
+#include "support/document.h"
 #include "support/rig.h"
 
 // Every vertex of accessor 0's triangle follows joint 2 alone.
@@ -41,7 +41,7 @@ TEST(gpu_instances_under_a_skin_are_reported) {
                                    "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0}}}},"
                                    "{'children':[2,3,4]},{},{},{}]",
                       NULL);
-    expect_entry(model, "skinned-instancing", "/nodes/0");
+    assert_reported_at(model, "skinned-instancing", "/nodes/0");
     ingot_free(model);
 }
 

@@ -4,8 +4,6 @@
 #include "base/vector.h"
 #include "support/rig.h"
 
-#define FLOATS(...) ((const float[]){__VA_ARGS__})
-
 static ingot_channel scalar_channel(ingot_interpolation interpolation, uint32_t key_count, const float *times,
                                     const float *values) {
     return (ingot_channel){times, values, key_count, 1, interpolation, INGOT_PROPERTY_LIGHT_INTENSITY, 0, 0, 0};
@@ -17,30 +15,26 @@ static float scalar_at(const ingot_channel *channel, float time) {
     return value;
 }
 
-static void steps_change_at_their_key(void **state) {
-    (void)state;
+TEST(steps_change_at_their_key) {
     ingot_channel channel = scalar_channel(INGOT_INTERPOLATION_STEP, 3, FLOATS(-1, 0.1F, 2), FLOATS(5, 6, 7));
     const float times[] = {-9, -1, nextafterf(0.1F, 0), 0.1F, 1.99F, 2, INFINITY, NAN};
     const float values[] = {5, 5, 5, 6, 6, 7, 7, 5};
     for (size_t i = 0; i < COUNT_OF(times); i++) assert_near(scalar_at(&channel, times[i]), values[i], 0);
 }
 
-static void the_later_of_two_keys_at_one_time_wins(void **state) {
-    (void)state;
+TEST(the_later_of_two_keys_at_one_time_wins) {
     ingot_channel channel =
         scalar_channel(INGOT_INTERPOLATION_LINEAR, 6, FLOATS(0, 0, 1, 1, 2, 2), FLOATS(9, 0, 4, -4, 0, 8));
     const float times[] = {-1, 0, 0.5F, 1, 1.5F, 2}, values[] = {9, 0, 2, -4, -2, 8};
     for (size_t i = 0; i < COUNT_OF(times); i++) assert_near(scalar_at(&channel, times[i]), values[i], 0);
 }
 
-static void a_single_key_is_a_constant(void **state) {
-    (void)state;
+TEST(a_single_key_is_a_constant) {
     ingot_channel channel = scalar_channel(INGOT_INTERPOLATION_LINEAR, 1, FLOATS(3), FLOATS(7));
     for (int time = 0; time < 6; time++) assert_near(scalar_at(&channel, (float)time), 7, 0);
 }
 
-static void cubic_tangents_are_scaled_by_the_span_and_grouped_by_key(void **state) {
-    (void)state;
+TEST(cubic_tangents_are_scaled_by_the_span_and_grouped_by_key) {
     // t^3 and 1 - 2t, from 1 to 3.
     ingot_channel channel = scalar_channel(INGOT_INTERPOLATION_CUBIC_SPLINE, 2, FLOATS(1, 3),
                                            FLOATS(99, 99, 1, -1, 3, -2, 27, -2, 27, -5, 99, 99));
@@ -53,8 +47,7 @@ static void cubic_tangents_are_scaled_by_the_span_and_grouped_by_key(void **stat
     }
 }
 
-static void cubic_rotations_are_normalized_and_keep_their_signs(void **state) {
-    (void)state;
+TEST(cubic_rotations_are_normalized_and_keep_their_signs) {
     ingot_channel channel =
         scalar_channel(INGOT_INTERPOLATION_CUBIC_SPLINE, 2, FLOATS(0, 1),
                        FLOATS(0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.8F, 0, -0.6F, 0, 0, 0, 0));
@@ -65,8 +58,7 @@ static void cubic_rotations_are_normalized_and_keep_their_signs(void **state) {
     assert_floats(value, 1e-6, 0, 2 / sqrt(5), 0, 1 / sqrt(5));
 }
 
-static void slerp_is_exact_at_every_angle_and_takes_the_short_arc(void **state) {
-    (void)state;
+TEST(slerp_is_exact_at_every_angle_and_takes_the_short_arc) {
     for (int step = 0; step < 720; step++) {
         double angle = (step + 0.25) * PI / 360, short_angle = remainder(angle, PI);
         const float keys[] = {0, 0, 0, 1, (float)(0.6 * sin(angle)), 0, (float)(0.8 * sin(angle)), (float)cos(angle)};
@@ -94,8 +86,7 @@ static const float *moved_part(const ingot_pose *pose, const ingot_channel *chan
     }
 }
 
-static void any_order_of_clips_and_times_gives_the_channels_values(void **state) {
-    (void)state;
+TEST(any_order_of_clips_and_times_gives_the_channels_values) {
     const ingot_model *model = load_rig((rig_recipe){.seed = 1, .joint_count = 5, .influence_set_count = 1}, NULL);
     ingot_pose *pose = create_pose(model);
     uint64_t seed = 2;
@@ -130,8 +121,7 @@ static const ingot_model *load_two_clips(void) {
         NULL);
 }
 
-static void time_is_clamped_or_looped_on_the_clips_own_line(void **state) {
-    (void)state;
+TEST(time_is_clamped_or_looped_on_the_clips_own_line) {
     const ingot_model *model = load_two_clips();
     ingot_pose *pose = create_pose(model);
     const struct {
@@ -148,8 +138,7 @@ static void time_is_clamped_or_looped_on_the_clips_own_line(void **state) {
     ingot_free(model);
 }
 
-static void sampling_starts_from_rest_and_overlaying_does_not(void **state) {
-    (void)state;
+TEST(sampling_starts_from_rest_and_overlaying_does_not) {
     const ingot_model *model = load_two_clips();
     ingot_pose *pose = pose_at(model, 0, 2);
     ingot_pose_overlay(pose, &model->clips[1], 7, INGOT_PLAYBACK_LOOP);
@@ -196,8 +185,7 @@ static const ingot_model *load_pointer_clip(void) {
     return model;
 }
 
-static void pointer_channels_come_out_as_typed_values(void **state) {
-    (void)state;
+TEST(pointer_channels_come_out_as_typed_values) {
     const ingot_model *model = load_pointer_clip();
     ingot_pose *pose = pose_at(model, 0, 0.5);
     assert_near(pose->materials[1].roughness, 0.75, 0);
@@ -219,8 +207,7 @@ static void pointer_channels_come_out_as_typed_values(void **state) {
     ingot_free(model);
 }
 
-static void pointer_values_blend_and_add(void **state) {
-    (void)state;
+TEST(pointer_values_blend_and_add) {
     const ingot_model *model = load_pointer_clip();
     ingot_pose *pose = create_pose(model), *moved = pose_at(model, 0, 0.5);
     ingot_pose_blend(pose, moved, 0.25F, FLOATS(0, 0));

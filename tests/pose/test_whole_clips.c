@@ -2,8 +2,6 @@
 #include "base/vector.h"
 #include "support/rig.h"
 
-#define FLOATS(...) ((const float[]){__VA_ARGS__})
-
 static bool box_holds(ingot_box outer, ingot_box inner) {
     ingot_box both = box_union(outer, inner);
     return memcmp(&both, &outer, sizeof both) == 0;
@@ -35,8 +33,7 @@ static double check_clip_bounds(const ingot_model *model, const ingot_clip *clip
     return loosest;
 }
 
-static void clip_bounds_hold_random_rigs(void **state) {
-    (void)state;
+TEST(clip_bounds_hold_random_rigs) {
     for (uint32_t seed = 0; seed < 3; seed++) {
         rig_recipe recipe = {seed, 14, 1, .uneven_scales = seed > 0, .mirrored_bones = seed == 1};
         const ingot_model *model = load_rig(recipe, &(ingot_load_options){.max_joints_per_draw = seed == 2 ? 12 : 0});
@@ -46,8 +43,7 @@ static void clip_bounds_hold_random_rigs(void **state) {
 }
 
 // The keys alone say little: the point swings far out between them.
-static void clip_bounds_are_close_and_see_between_keys(void **state) {
-    (void)state;
+TEST(clip_bounds_are_close_and_see_between_keys) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 10, 0, 0);
     const ingot_model *model = load_document(
@@ -96,8 +92,7 @@ static double worst_error(const ingot_channel *baked, const ingot_channel *sourc
     return worst;
 }
 
-static void baked_splines_stay_within_the_error_and_use_most_of_it(void **state) {
-    (void)state;
+TEST(baked_splines_stay_within_the_error_and_use_most_of_it) {
     const ingot_model *model = load_rig((rig_recipe){.seed = 7, .joint_count = 6, .influence_set_count = 1}, NULL);
     const ingot_clip *source = &model->clips[2];
     const ingot_bake_options options = {.translation_error = 0.01F, .rotation_error = 0.002F};
@@ -115,8 +110,7 @@ static void baked_splines_stay_within_the_error_and_use_most_of_it(void **state)
     ingot_free(model);
 }
 
-static void steps_stay_steps_and_the_copy_outlives_its_model(void **state) {
-    (void)state;
+TEST(steps_stay_steps_and_the_copy_outlives_its_model) {
     rig_recipe recipe = {.seed = 8, .joint_count = 4, .influence_set_count = 1};
     const ingot_model *model = load_rig(recipe, NULL);
     const ingot_clip *baked = ingot_clip_bake(&model->clips[1], NULL, NULL);
@@ -133,8 +127,7 @@ static void steps_stay_steps_and_the_copy_outlives_its_model(void **state) {
     ingot_free(model);
 }
 
-static void awkward_splines_bake_to_few_keys(void **state) {
-    (void)state;
+TEST(awkward_splines_bake_to_few_keys) {
     const struct {
         ingot_channel channel;
         uint32_t most_keys;

@@ -17,20 +17,6 @@
     "'meshes':[{'primitives':[{'attributes':{'POSITION':0" attributes "}" members "}]}]"
 #define MESH MESH_WITH("", "")
 
-#define REAL_TEST(name) static void name(__attribute__((unused)) void **state)
-
-#define assert_indices(primitive, ...)                                                          \
-    do {                                                                                        \
-        const uint32_t expected_indices[] = {__VA_ARGS__};                                      \
-        assert_int_equal((primitive)->index_count, sizeof expected_indices / sizeof(uint32_t)); \
-        assert_memory_equal((primitive)->indices, expected_indices, sizeof expected_indices);   \
-    } while (0)
-
-#define assert_contains(text, words)                                            \
-    do {                                                                        \
-        if (!strstr(text, words)) fail_msg("\"%s\" lacks \"%s\"", text, words); \
-    } while (0)
-
 // Accessor 0 has the positions, 1 the normals and 2 the UVs.
 static inline test_document triangle(void) {
     test_document doc = {0};
@@ -38,14 +24,6 @@ static inline test_document triangle(void) {
     ADD_FLOATS(&doc, "VEC3", FACING_Z);
     ADD_FLOATS(&doc, "VEC2", 0, 0, 1, 0, 0, 1);
     return doc;
-}
-
-static inline const ingot_report_entry *reported(const ingot_model *model, const char *code) {
-    const ingot_report_entry *entry = ingot_report_find(&model->report, code);
-    if (entry) return entry;
-    for (uint32_t i = 0; i < model->report.entry_count; i++) print_error("found %s\n", model->report.entries[i].code);
-    fail_msg("%s is not reported", code);
-    abort();
 }
 
 // Loads a file, and frees it. The report must have `code`, or no warning if that is NULL. `strict` must refuse the file
@@ -56,7 +34,7 @@ static inline const ingot_model *load_bytes(test_bytes file, const char *code, i
     for (uint32_t i = 0; i < model->report.entry_count; i++) {
         is_invalid |= model->report.entries[i].kind == INGOT_KIND_INVALID_SOURCE;
     }
-    if (code) reported(model, code);
+    if (code) assert_reported(model, code);
     if (!code && model->report.warning_count) fail_msg("it warns of %s", model->report.entries[0].code);
     ingot_error error;
     options.strict = true;

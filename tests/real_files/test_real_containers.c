@@ -32,7 +32,7 @@ static const ingot_model *load_text(const char *json, const char *code) {
     return load_bytes(text_of(json), code, (ingot_load_options){.base_folder = FOLDER "models"});
 }
 
-static void expect_triangle(const ingot_model *model) {
+static void check_triangle(const ingot_model *model) {
     assert_floats(model->primitives[0].positions, 0, TRIANGLE);
     ingot_free(model);
 }
@@ -49,7 +49,8 @@ static void save_and_free(const char *path, test_bytes bytes) {
     free(bytes.data);
 }
 
-static int save_files(__attribute__((unused)) void **state) {
+static int save_files(void **state) {
+    (void)state;
     const char *buffers[] = {FOLDER "models/plain.bin",     FOLDER "models/caf\xc3\xa9 1.bin",
                              FOLDER "models/100%+a%41.bin", FOLDER "models/50%.bin",
                              FOLDER "models/data/deep.bin", FOLDER "above.bin"};
@@ -100,37 +101,37 @@ static test_bytes triangle_glb(char padding, size_t excess, size_t binary_size) 
     return file;
 }
 
-static void expect_triangle_in(test_bytes file, const char *code) {
-    expect_triangle(load_bytes(file, code, (ingot_load_options){0}));
+static void check_triangle_in(test_bytes file, const char *code) {
+    check_triangle(load_bytes(file, code, (ingot_load_options){0}));
 }
 
-REAL_TEST(json_byte_order_mark) {
-    expect_triangle(load_text("\xef\xbb\xbf" ON_URI("plain.bin"), "byte-order-mark"));
+TEST(json_byte_order_mark) {
+    check_triangle(load_text("\xef\xbb\xbf" ON_URI("plain.bin"), "byte-order-mark"));
 }
 
-REAL_TEST(json_not_utf8) {
+TEST(json_not_utf8) {
     const ingot_model *model = load_triangle("'nodes':[{'name':'caf\xe9'}]", "text-repaired");
     assert_string_equal(model->nodes[0].name, "caf\xef\xbf\xbd");
     ingot_free(model);
-    if (NAMES_ARE_BYTES) expect_triangle(load_text(ON_URI("caf\xe9.bin"), "text-repaired"));
+    if (NAMES_ARE_BYTES) check_triangle(load_text(ON_URI("caf\xe9.bin"), "text-repaired"));
 }
 
-REAL_TEST(glb_wrong_padding) {
-    expect_triangle_in(triangle_glb(0, 0, 36), "glb-padding");
-    expect_triangle_in(triangle_glb(' ', 1, 36), "glb-padding");
+TEST(glb_wrong_padding) {
+    check_triangle_in(triangle_glb(0, 0, 36), "glb-padding");
+    check_triangle_in(triangle_glb(' ', 1, 36), "glb-padding");
 }
 
-REAL_TEST(glb_surplus_bytes) {
+TEST(glb_surplus_bytes) {
     test_bytes file = triangle_glb(' ', 0, 36);
     append_bytes(&file, "surplus", 7);
-    expect_triangle_in(file, "surplus-bytes");
-    expect_triangle_in(triangle_glb(' ', 0, 64), "surplus-bytes");
+    check_triangle_in(file, "surplus-bytes");
+    check_triangle_in(triangle_glb(' ', 0, 64), "surplus-bytes");
 }
 
-REAL_TEST(glb_declared_length_too_large) {
+TEST(glb_declared_length_too_large) {
     test_bytes file = triangle_glb(' ', 0, 40);
     file.size -= 4;
-    expect_triangle_in(file, "glb-length");
+    check_triangle_in(file, "glb-length");
     file = triangle_glb(' ', 0, 36);
     char declared[32], real[32];
     (void)snprintf(declared, sizeof declared, "%zu", file.size);
@@ -140,21 +141,21 @@ REAL_TEST(glb_declared_length_too_large) {
     assert_int_equal(error.code, INGOT_ERROR_TRUNCATED);
 }
 
-REAL_TEST(glb_no_bin_empty_bin_or_unknown_chunk) {
+TEST(glb_no_bin_empty_bin_or_unknown_chunk) {
     const char *embedded = ON_URI("data:application/octet-stream;base64," TRIANGLE_BASE64);
-    expect_triangle_in(start_glb(embedded, ' ', 0), NULL);
+    check_triangle_in(start_glb(embedded, ' ', 0), NULL);
     test_bytes file = start_glb(embedded, ' ', 0);
     append_chunk(&file, "BIN", "", 0);
-    expect_triangle_in(file, NULL);
+    check_triangle_in(file, NULL);
     file = triangle_glb(' ', 0, 36);
     append_chunk(&file, "MINE", "data", 4);
-    expect_triangle_in(file, "unknown-chunk");
+    check_triangle_in(file, "unknown-chunk");
     refuse_bytes(start_glb(ON_BUFFER(""), ' ', 0), "/buffers/0", "");
     ingot_free(
         load_bytes(start_glb("{" ASSET ",'buffers':[{'byteLength':4}]}", ' ', 0), NULL, (ingot_load_options){0}));
 }
 
-REAL_TEST(json_number_spelling) {
+TEST(json_number_spelling) {
     test_document doc = triangle();
     add_accessor_json(&doc, "'bufferView':0.0,'componentType':5126.0,'type':'VEC3','count':0.3e1");
     const ingot_model *model = load(
@@ -165,7 +166,7 @@ REAL_TEST(json_number_spelling) {
     refuse_triangle(MESH ",'nodes':[{'mesh':0.5}]", "/nodes/0/mesh", "");
 }
 
-REAL_TEST(json_host_locale) {
+TEST(json_host_locale) {
     test_document doc = triangle();
     test_bytes file =
         finish_document(&doc, MESH ",'nodes':[{'mesh':0,'translation':[1.5,2.5e-1,0.1234567890123456789012]}]");
@@ -181,12 +182,12 @@ REAL_TEST(json_host_locale) {
     if (!has_comma) skip();
 }
 
-REAL_TEST(json_null_values) {
+TEST(json_null_values) {
     test_document doc = {0};
     ADD_VALUES(&doc, "VEC3", INGOT_FLOAT, float, "'min':[null,0,0],'max':null", TRIANGLE);
     const ingot_model *model =
         load(&doc, MESH ",'nodes':[{'name':null,'extensions':null,'scale':[2,null,2]}]", "null-value");
-    reported(model, "number-not-finite");
+    assert_reported(model, "number-not-finite");
     assert_floats(&model->primitives[0].bounds, 0, 0, 0, 0, 1, 1, 0);
     assert_floats(&model->nodes[0].transform.scale, 0, 1, 1, 1);
     ingot_free(model);
@@ -195,25 +196,25 @@ REAL_TEST(json_null_values) {
     refuse(&doc, MESH, "/accessors/3", "");
 }
 
-REAL_TEST(json_nan_or_inf_token) {
+TEST(json_nan_or_inf_token) {
     const ingot_model *model = load_triangle("'nodes':[{'translation':[1,-inf,1]}],'materials':[{'alphaMode':'MASK',"
                                              "'alphaCutoff':NaN,'emissiveFactor':[Infinity,1,1]}]",
                                              "number-not-finite");
-    assert_int_equal(reported(model, "number-not-finite")->subject_count, 3);
+    assert_int_equal(assert_reported(model, "number-not-finite")->subject_count, 3);
     assert_floats(&model->nodes[0].transform.translation, 0, 0, 0, 0);
     assert_near(model->materials[0].alpha_cutoff, 0.5, 0);
     ingot_free(model);
     refuse_triangle(MESH ",'nodes':[{'mesh':NaN}]", "/nodes/0/mesh", "");
 }
 
-REAL_TEST(json_string_escapes) {
+TEST(json_string_escapes) {
     const ingot_model *model = load_triangle("'\\u006eodes':[{'n\\u0061me':'\\ud83e\\udd8a\\t\\/'}]", NULL);
     assert_string_equal(model->nodes[0].name, "\xf0\x9f\xa6\x8a\t/");
     ingot_free(model);
-    expect_triangle(load_text(ON_URI("caf\\u00e9\\u002520\\u0031.bin"), NULL));
+    check_triangle(load_text(ON_URI("caf\\u00e9\\u002520\\u0031.bin"), NULL));
 }
 
-REAL_TEST(json_empty_arrays) {
+TEST(json_empty_arrays) {
     const ingot_model *model =
         load_triangle("'meshes':[{'primitives':[]},{'primitives':[{'attributes':{'POSITION':0}}]}],"
                       "'nodes':[{'mesh':1}],'scenes':[{'nodes':[]},{'nodes':[0]}],'scene':1",
@@ -223,7 +224,7 @@ REAL_TEST(json_empty_arrays) {
     ingot_free(model);
 }
 
-REAL_TEST(json_minus_one_meaning_none) {
+TEST(json_minus_one_meaning_none) {
     const ingot_model *model =
         load_triangle("'nodes':[{'mesh':-1}],'skins':[{'joints':[0],'skeleton':-1}]", "negative-reference");
     assert_true(model->skins[0].skeleton == INGOT_NONE && model->nodes[0].mesh == INGOT_NONE);
@@ -232,7 +233,7 @@ REAL_TEST(json_minus_one_meaning_none) {
     refuse_triangle(MESH ",'nodes':[{'mesh':1}]", "/nodes/0/mesh", "");
 }
 
-REAL_TEST(json_extras_not_an_object) {
+TEST(json_extras_not_an_object) {
     const ingot_model *model = load_triangle("'nodes':[{'extras':[1, 2.50]},{'extras':'a'},{'extras':7}]", NULL);
     assert_string_equal(model->nodes[0].extras, "[1, 2.50]");
     assert_string_equal(model->nodes[1].extras, "\"a\"");
@@ -240,7 +241,7 @@ REAL_TEST(json_extras_not_an_object) {
     ingot_free(model);
 }
 
-REAL_TEST(container_gltf_1) {
+TEST(container_gltf_1) {
     assert_int_equal(refuse_text("{'nodes':{'a':{}},'asset':{'version':'1.0'}}", "", "glTF 1.0").code,
                      INGOT_ERROR_VERSION);
     test_bytes file = triangle_glb(' ', 0, 36);
@@ -248,7 +249,7 @@ REAL_TEST(container_gltf_1) {
     assert_int_equal(refuse_bytes(file, "", "glTF 1.0").code, INGOT_ERROR_VERSION);
 }
 
-REAL_TEST(container_lfs_pointer_or_web_page) {
+TEST(container_lfs_pointer_or_web_page) {
     refuse_text(LFS_POINTER, "", "LFS");
     refuse_text("\n<!DOCTYPE html><html></html>", "", "HTML");
     refuse_text(ON_URI("pointer"), "/buffers/0", "LFS");
@@ -258,53 +259,53 @@ REAL_TEST(container_lfs_pointer_or_web_page) {
     ingot_free(model);
 }
 
-REAL_TEST(container_gzip) {
+TEST(container_gzip) {
     test_bytes file = {0};
     append_bytes(&file, GZIP, sizeof GZIP);
     refuse_bytes(file, "", "gzip");
     refuse_text(ON_URI("zipped.bin"), "/buffers/0", "gzip");
     save_and_free(FOLDER "binary.gltf", triangle_glb(' ', 0, 36));
-    expect_triangle(load_file(FOLDER "binary.gltf", NULL));
+    check_triangle(load_file(FOLDER "binary.gltf", NULL));
 }
 
-REAL_TEST(uri_spaces_and_percent_encoding) {
-    expect_triangle(load_text(ON_URI("caf%C3%a9%201.bin"), NULL));
-    expect_triangle(load_text(ON_URI("caf\xc3\xa9 1.bin"), NULL));
-    expect_triangle(load_text(ON_URI("100%25+a%2541.bin"), NULL));
+TEST(uri_spaces_and_percent_encoding) {
+    check_triangle(load_text(ON_URI("caf%C3%a9%201.bin"), NULL));
+    check_triangle(load_text(ON_URI("caf\xc3\xa9 1.bin"), NULL));
+    check_triangle(load_text(ON_URI("100%25+a%2541.bin"), NULL));
 }
 
-REAL_TEST(uri_unencoded_percent) {
-    expect_triangle(load_text(ON_URI("100%+a%41.bin"), "uri-not-encoded"));
-    expect_triangle(load_text(ON_URI("50%.bin"), NULL));
+TEST(uri_unencoded_percent) {
+    check_triangle(load_text(ON_URI("100%+a%41.bin"), "uri-not-encoded"));
+    check_triangle(load_text(ON_URI("50%.bin"), NULL));
 }
 
-REAL_TEST(uri_backslashes) {
-    expect_triangle(load_text(ON_URI("data\\\\deep.bin"), "uri-backslash"));
-    expect_triangle(load_text(ON_URI("data%5Cdeep.bin"), "uri-backslash"));
+TEST(uri_backslashes) {
+    check_triangle(load_text(ON_URI("data\\\\deep.bin"), "uri-backslash"));
+    check_triangle(load_text(ON_URI("data%5Cdeep.bin"), "uri-backslash"));
     assert_int_equal(refuse_text(ON_URI("..%5Cabove.bin"), "/buffers/0", "").code, INGOT_ERROR_PATH);
 }
 
-REAL_TEST(uri_letter_case) {
+TEST(uri_letter_case) {
     save_and_free(FOLDER "models/UPPER.GLTF", text_of(ON_URI("Data/DEEP.bin")));
     const ingot_model *model = load_file(FOLDER "models/UPPER.GLTF", NULL);
 #ifndef _WIN32  // There the file system finds it by itself.
-    reported(model, "uri-letter-case");
+    assert_reported(model, "uri-letter-case");
 #endif
-    expect_triangle(model);
+    check_triangle(model);
 }
 
-REAL_TEST(uri_parent_folder) {
-    expect_triangle(load_text(ON_URI("./data/../plain.bin"), NULL));
+TEST(uri_parent_folder) {
+    check_triangle(load_text(ON_URI("./data/../plain.bin"), NULL));
     assert_contains(refuse_text(ON_URI("../above.bin"), "/buffers/0", "above.bin").message, "--root");
     const ingot_model *model = load_text(WITH_IMAGE("../above.png"), "image-outside-root");
     assert_int_equal(model->images[0].status, INGOT_IMAGE_MISSING);
     assert_contains(model->report.entries[0].message, "--root");
     ingot_free(model);
-    expect_triangle(load_bytes(text_of(ON_URI("../above.bin")), NULL,
-                               (ingot_load_options){.base_folder = FOLDER "models", .root = FOLDER}));
+    check_triangle(load_bytes(text_of(ON_URI("../above.bin")), NULL,
+                              (ingot_load_options){.base_folder = FOLDER "models", .root = FOLDER}));
 }
 
-REAL_TEST(uri_absolute_path) {
+TEST(uri_absolute_path) {
     const char *files[] = {WITH_IMAGE("C:\\\\Users\\\\art\\\\wood.png"), WITH_IMAGE("/home/art/wood.png")};
     for (size_t i = 0; i < 2; i++) {
         const ingot_model *model = load_text(files[i], "uri-absolute");
@@ -316,11 +317,11 @@ REAL_TEST(uri_absolute_path) {
     ingot_free(model);
 }
 
-REAL_TEST(uri_data_media_type) {
+TEST(uri_data_media_type) {
 #define ZERO "%00%00%00%00"
-    expect_triangle(load_text(ON_URI("data:application/gltf-buffer;base64," TRIANGLE_BASE64), NULL));
-    expect_triangle(load_text(ON_URI("data:text/plain;base64," TRIANGLE_BASE64), "media-type-wrong"));
-    expect_triangle(load_text(ON_URI("data:," ZERO ZERO ZERO "%00%00%80?" ZERO ZERO ZERO "%00%00%80%3F" ZERO), NULL));
+    check_triangle(load_text(ON_URI("data:application/gltf-buffer;base64," TRIANGLE_BASE64), NULL));
+    check_triangle(load_text(ON_URI("data:text/plain;base64," TRIANGLE_BASE64), "media-type-wrong"));
+    check_triangle(load_text(ON_URI("data:," ZERO ZERO ZERO "%00%00%80?" ZERO ZERO ZERO "%00%00%80%3F" ZERO), NULL));
     test_bytes png = make_test_png(&(test_png){3, 2, .color_type = 2});
     test_bytes json = text_of("{" ASSET ",'images':[{'uri':'data:application/octet-stream,");
     for (size_t i = 0; i < png.size; i++) append_json(&json, "%%%02x", (unsigned)(uint8_t)png.data[i]);
@@ -331,7 +332,7 @@ REAL_TEST(uri_data_media_type) {
     free(png.data);
 }
 
-REAL_TEST(uri_missing_file) {
+TEST(uri_missing_file) {
     const ingot_model *model = load_text(WITH_IMAGE("absent.png"), "image-missing");
     assert_string_equal(model->images[0].uri, "absent.png");
     assert_int_equal(ingot_material_slot(model->materials, INGOT_ROLE_EMISSIVE)->status, INGOT_IMAGE_MISSING);
@@ -359,7 +360,7 @@ static bool read_vast(__attribute__((unused)) void *user, __attribute__((unused)
 static void close_vast(__attribute__((unused)) void *user, __attribute__((unused)) void *file) {
 }
 
-REAL_TEST(size_over_2_gib) {
+TEST(size_over_2_gib) {
     test_bytes text =
         text_of("{" ASSET ",'buffers':[{'byteLength':5368709156,'uri':'vast.bin'}],'bufferViews':[{'buffer':0,"
                 "'byteOffset':5368709120,'byteLength':36}],'accessors':[{'bufferView':0,'componentType':5126,"
@@ -368,7 +369,7 @@ REAL_TEST(size_over_2_gib) {
     ingot_error error;
     const ingot_model *model = try_load_memory(text.data, text.size, &options, &error);
     if (model) {
-        expect_triangle(model);
+        check_triangle(model);
     } else {
         assert_int_equal(error.code, INGOT_ERROR_LIMIT);
         assert_contains(error.message, "memory");

@@ -20,7 +20,7 @@ static test_bytes any_png(void) {
     return make_test_png(&(test_png){3, 2, .color_type = 2});
 }
 
-REAL_TEST(image_wrong_mime_type) {
+TEST(image_wrong_mime_type) {
     const ingot_model *model = load_with_image(any_png(), "image/jpeg", USED, "media-type-wrong");
     assert_true(model->images[0].format == INGOT_IMAGE_FORMAT_PNG && model->images[0].width == 3);
     ingot_free(model);
@@ -31,7 +31,7 @@ REAL_TEST(image_wrong_mime_type) {
     ingot_free(model);
 }
 
-REAL_TEST(image_grey_16_bit_or_palette) {
+TEST(image_grey_16_bit_or_palette) {
     if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
     const struct {
         test_png png;
@@ -50,7 +50,7 @@ REAL_TEST(image_grey_16_bit_or_palette) {
     }
 }
 
-REAL_TEST(texture_no_source) {
+TEST(texture_no_source) {
     const ingot_model *model = load_with_image(
         make_test_ktx2(INGOT_KTX2_UASTC, 4, 4, 1), "image/ktx2",
         "'extensionsUsed':['KHR_texture_basisu'],'textures':[{'extensions':{'KHR_texture_basisu':{'source':0}}},{}],"
@@ -63,7 +63,7 @@ REAL_TEST(texture_no_source) {
     ingot_free(model);
 }
 
-REAL_TEST(material_texture_transform) {
+TEST(material_texture_transform) {
     const ingot_model *model =
         load_with_image(any_png(), "image/png",
                         "'extensionsUsed':['KHR_texture_transform'],'textures':[{'source':0}],'materials':[{'"
@@ -81,7 +81,7 @@ REAL_TEST(material_texture_transform) {
     ingot_free(model);
 }
 
-REAL_TEST(material_specular_glossiness) {
+TEST(material_specular_glossiness) {
 #define GLOSS "'KHR_materials_pbrSpecularGlossiness'"
     const ingot_model *model = load_with_image(any_png(), "image/png",
                                                "'extensionsUsed':[" GLOSS "],'extensionsRequired':[" GLOSS
@@ -96,7 +96,7 @@ REAL_TEST(material_specular_glossiness) {
     ingot_free(model);
 }
 
-REAL_TEST(material_factor_out_of_range) {
+TEST(material_factor_out_of_range) {
     const ingot_model *model = load_triangle("'materials':[{'emissiveFactor':[4,2,0,1],'pbrMetallicRoughness':"
                                              "{'baseColorFactor':[0.5,-1,0,255],'roughnessFactor':2}}]",
                                              "value-out-of-range");

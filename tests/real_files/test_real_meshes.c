@@ -2,7 +2,7 @@
 #include "real_files/real_files.h"
 
 #define DRACO "'KHR_draco_mesh_compression'"
-#define FLOATS "'componentType':5126,'type':'VEC3','count':3,'min':[0,0,0],'max':[1,1,0]"
+#define OF_FLOATS "'componentType':5126,'type':'VEC3','count':3,'min':[0,0,0],'max':[1,1,0]"
 #define NORMAL_MAP(members) "'textures':[{}],'materials':[{'normalTexture':{'index':0" members "}}]"
 
 static const ingot_attribute *named(const ingot_model *model, const char *name) {
@@ -11,11 +11,11 @@ static const ingot_attribute *named(const ingot_model *model, const char *name) 
     return attribute;
 }
 
-REAL_TEST(accessor_stride_0) {
+TEST(accessor_stride_0) {
     test_document doc = {0};
     add_view(&doc, (float[]){TRIANGLE}, 36, "'byteStride':0");
     add_view(&doc, (uint16_t[]){2, 0, 1}, 6, "'byteStride':0");
-    add_accessor_json(&doc, "'bufferView':0," FLOATS);
+    add_accessor_json(&doc, "'bufferView':0," OF_FLOATS);
     add_accessor_json(&doc, "'bufferView':1,'componentType':5123,'type':'SCALAR','count':3");
     const ingot_model *model = load(&doc, MESH_WITH("", ",'indices':1"), "view-layout");
     assert_floats(model->primitives[0].positions, 0, TRIANGLE);
@@ -23,12 +23,12 @@ REAL_TEST(accessor_stride_0) {
     ingot_free(model);
 }
 
-REAL_TEST(accessor_unaligned) {
+TEST(accessor_unaligned) {
     uint8_t bytes[37] = {0};
     memcpy(bytes + 1, (float[]){TRIANGLE}, 36);
     test_document doc = {0};
     add_view(&doc, bytes, sizeof bytes, "");
-    add_accessor_json(&doc, "'bufferView':0,'byteOffset':1," FLOATS);
+    add_accessor_json(&doc, "'bufferView':0,'byteOffset':1," OF_FLOATS);
     ADD_VALUES(&doc, "VEC3", INGOT_UINT8, uint8_t, "'normalized':true", 255, 0, 0, 0, 51, 0, 0, 0, 255);
     const ingot_model *model = load(&doc, MESH_WITH(",'COLOR_0':1", ""), "accessor-unaligned");
     assert_floats(model->primitives[0].positions, 0, TRIANGLE);
@@ -36,25 +36,26 @@ REAL_TEST(accessor_unaligned) {
     ingot_free(model);
 }
 
-REAL_TEST(accessor_short_last_stride) {
+TEST(accessor_short_last_stride) {
     const float interleaved[] = {0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0};
     test_document doc = {0};
     add_view(&doc, interleaved, sizeof interleaved, "'byteStride':16");
-    add_accessor_json(&doc, "'bufferView':0," FLOATS);
+    add_accessor_json(&doc, "'bufferView':0," OF_FLOATS);
     const ingot_model *model = load(&doc, MESH, NULL);
     assert_floats(model->primitives[0].positions, 0, TRIANGLE);
     ingot_free(model);
     add_view(&doc, interleaved, sizeof interleaved - 4, "'byteStride':16");
-    add_accessor_json(&doc, "'bufferView':0," FLOATS);
+    add_accessor_json(&doc, "'bufferView':0," OF_FLOATS);
     refuse(&doc, MESH, "/accessors/0", "iew");
 }
 
-REAL_TEST(accessor_sparse_or_without_a_view) {
+TEST(accessor_sparse_or_without_a_view) {
     test_document doc = {0};
     add_view(&doc, (uint8_t[]){1, 2}, 2, "");
     add_view(&doc, (float[]){1, 0, 0, 0, 1, 0}, 24, "");
     add_accessor_json(
-        &doc, FLOATS ",'sparse':{'count':2,'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':1}}");
+        &doc,
+        OF_FLOATS ",'sparse':{'count':2,'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':1}}");
     add_accessor_json(&doc, "'componentType':5126,'type':'VEC2','count':3");
     const ingot_model *model = load(&doc, MESH_WITH(",'TEXCOORD_0':1", ",'mode':0,'targets':[{'POSITION':0}]"), NULL);
     assert_floats(model->primitives[0].positions, 0, TRIANGLE);
@@ -65,7 +66,7 @@ REAL_TEST(accessor_sparse_or_without_a_view) {
     ingot_free(model);
 }
 
-REAL_TEST(accessor_bad_min_max) {
+TEST(accessor_bad_min_max) {
     const char *cases[][2] = {{"'name':'bare'", "bounds-missing"},
                               {"'min':[0,0,0],'max':[0.5,1,0]", "bounds-wrong"},
                               {"'min':0,'max':1", "bounds-missing"}};
@@ -78,7 +79,7 @@ REAL_TEST(accessor_bad_min_max) {
     }
 }
 
-REAL_TEST(accessor_zero_count) {
+TEST(accessor_zero_count) {
     test_document doc = triangle();
     add_view(&doc, "", 0, "");
     add_accessor_json(&doc, "'bufferView':3,'componentType':5126,'type':'VEC3','count':0");
@@ -95,15 +96,15 @@ REAL_TEST(accessor_zero_count) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_counts_disagree) {
+TEST(mesh_counts_disagree) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC3", 1, 1, 1);
     ADD_FLOATS(&doc, "VEC2", 1, 2, 3, 4, 5, 6, 7, 8);
     ADD_SHORTS(&doc, "SCALAR", 0, 1, 2, 1, 0);
     const ingot_model *model =
         load(&doc, MESH_WITH(",'COLOR_0':3,'TEXCOORD_0':4", ",'indices':5"), "attribute-dropped");
-    reported(model, "attribute-trimmed");
-    assert_int_equal(reported(model, "indices-left-over")->count, 2);
+    assert_reported(model, "attribute-trimmed");
+    assert_int_equal(assert_reported(model, "indices-left-over")->count, 2);
     assert_null(model->primitives[0].colors);
     assert_floats(model->primitives[0].uvs, 0, 1, 2, 3, 4, 5, 6);
     assert_indices(model->primitives, 0, 1, 2);
@@ -113,7 +114,7 @@ REAL_TEST(mesh_counts_disagree) {
     refuse(&doc, MESH_WITH("", ",'indices':3"), "/meshes/0/primitives/0", "3");
 }
 
-REAL_TEST(mesh_no_normals) {
+TEST(mesh_no_normals) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", TRIANGLE, 0, 0, 1);
     ADD_SHORTS(&doc, "SCALAR", 0, 1, 2, 0, 3, 1);
@@ -122,7 +123,7 @@ REAL_TEST(mesh_no_normals) {
     const ingot_model *model =
         load(&doc, MESH_WITH(",'TANGENT':2", ",'indices':1,'targets':[{'POSITION':3}]"), "normals-generated");
     const ingot_primitive *primitive = model->primitives;
-    reported(model, "tangents-discarded");
+    assert_reported(model, "tangents-discarded");
     assert_null(primitive->tangents);
     assert_int_equal(primitive->vertex_count, 6);
     for (size_t i = 0; i < 6; i++) assert_floats(&primitive->normals[primitive->indices[i]], 1e-6, 0, i >= 3, i < 3);
@@ -131,20 +132,20 @@ REAL_TEST(mesh_no_normals) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_zero_or_non_unit_vectors) {
+TEST(mesh_zero_or_non_unit_vectors) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 0, 3, 4, NAN, 0, 0);
     ADD_FLOATS(&doc, "VEC4", 2, 0, 0, -0.5F, 0, 0, 0, 1, 1, 0, 0, 3);
     const ingot_model *model =
         load(&doc, MESH_WITH(",'NORMAL':3,'TEXCOORD_0':2,'TANGENT':4", ""), "vectors-renormalized");
-    assert_int_equal(reported(model, "vectors-rebuilt")->count, 3);
+    assert_int_equal(assert_reported(model, "vectors-rebuilt")->count, 3);
     assert_floats(model->primitives[0].normals, 1e-6, 0, 0, 1, 0, 0.6, 0.8, 0, 0, 1);
     assert_floats(model->primitives[0].tangents, 1e-6, 1, 0, 0, -1, 1, 0, 0);
     assert_floats(&model->primitives[0].tangents[2], 0, 1, 0, 0, 1);
     ingot_free(model);
 }
 
-REAL_TEST(mesh_no_tangents_and_degenerate_triangles) {
+TEST(mesh_no_tangents_and_degenerate_triangles) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", TRIANGLE, 5, 5, 5, 5, 5, 5, 5, 5, 5);
     ADD_FLOATS(&doc, "VEC3", FACING_Z, 1, 0, 0, 1, 0, 0, 1, 0, 0);
@@ -161,7 +162,7 @@ REAL_TEST(mesh_no_tangents_and_degenerate_triangles) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_strips_fans_and_loops) {
+TEST(mesh_strips_fans_and_loops) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", TRIANGLE, 1, 1, 0);
     ADD_FLOATS(&doc, "VEC3", FACING_Z, 0, 0, 1);
@@ -187,7 +188,7 @@ static test_document vertices_in_a_row(size_t count) {
     return doc;
 }
 
-REAL_TEST(mesh_index_65535) {
+TEST(mesh_index_65535) {
     test_document doc = vertices_in_a_row(65537);
     ADD_SHORTS(&doc, "SCALAR", 65535);
     ADD_VALUES(&doc, "SCALAR", INGOT_UINT32, uint32_t, "", 65536);
@@ -200,7 +201,7 @@ REAL_TEST(mesh_index_65535) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_shared_vertex_accessors) {
+TEST(mesh_shared_vertex_accessors) {
     // A copy for each primitive would take 1.2 GB.
     test_document doc = vertices_in_a_row(50000);
     test_bytes json = text_of("'meshes':[{'primitives':[");
@@ -217,7 +218,7 @@ REAL_TEST(mesh_shared_vertex_accessors) {
     free(json.data);
 }
 
-REAL_TEST(mesh_several_sets_and_custom_attributes) {
+TEST(mesh_several_sets_and_custom_attributes) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC2", 1, 2, 3, 4, 5, 6);
     ADD_FLOATS(&doc, "SCALAR", 7, 8, 9);
@@ -233,7 +234,7 @@ REAL_TEST(mesh_several_sets_and_custom_attributes) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_material_wants_an_absent_uv_set) {
+TEST(mesh_material_wants_an_absent_uv_set) {
     const ingot_model *model =
         load_triangle(MESH_WITH(",'TEXCOORD_0':2", ",'material':0") "," NORMAL_MAP(",'texCoord':1"), "uv-set-missing");
     assert_floats(named(model, "TEXCOORD_1")->data, 0, 0, 0, 1, 0, 0, 1);
@@ -243,7 +244,7 @@ REAL_TEST(mesh_material_wants_an_absent_uv_set) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_vertex_color_formats) {
+TEST(mesh_vertex_color_formats) {
     test_document doc = triangle();
     ADD_VALUES(&doc, "VEC4", INGOT_UINT8, uint8_t, "'normalized':true", 255, 51, 0, 102, 0, 0, 0, 0, 0, 0, 0, 0);
     ADD_SHORTS(&doc, "VEC3", 65535, 13107, 0, 0, 0, 0, 0, 0, 0);
@@ -253,7 +254,7 @@ REAL_TEST(mesh_vertex_color_formats) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_no_position) {
+TEST(mesh_no_position) {
     const ingot_model *model =
         load_triangle("'meshes':[{'primitives':[{'attributes':{'NORMAL':1}},{'attributes':{'POSITION':0}}]}]",
                       "primitive-without-positions");
@@ -262,12 +263,12 @@ REAL_TEST(mesh_no_position) {
     ingot_free(model);
 }
 
-REAL_TEST(mesh_positions_not_finite) {
+TEST(mesh_positions_not_finite) {
     test_document doc = {0};
     ADD_VALUES(&doc, "VEC3", INGOT_FLOAT, float, "'min':[0,0,0],'max':[1,1,0]", TRIANGLE, 5, NAN, 5, INFINITY, 0, 0);
     ADD_SHORTS(&doc, "SCALAR", 0, 3, 1, 2, 4, 0);
     const ingot_model *model = load(&doc, MESH_WITH("", ",'mode':1,'indices':1"), "positions-not-finite");
-    assert_int_equal(reported(model, "positions-not-finite")->count, 2);
+    assert_int_equal(assert_reported(model, "positions-not-finite")->count, 2);
     assert_int_equal(model->primitives[0].index_count, 2);
     assert_floats(&model->primitives[0].positions[model->primitives[0].indices[1]], 0, 0, 1, 0);
     assert_floats(&model->primitives[0].bounds, 0, 0, 0, 0, 1, 1, 0);
@@ -296,7 +297,7 @@ static test_bytes draco_grid(const char *required, const char *claims) {
     return glb;
 }
 
-static void expect_grid(const char *claims, const char *code) {
+static void check_grid(const char *claims, const char *code) {
     test_bytes file = draco_grid("'extensionsRequired':[" DRACO "],", claims);
     if (!is_claimed("KHR_draco_mesh_compression")) {
         refuse_bytes(file, "/extensionsRequired", "KHR_draco_mesh_compression");
@@ -308,8 +309,8 @@ static void expect_grid(const char *claims, const char *code) {
     ingot_free(model);
 }
 
-REAL_TEST(compression_draco) {
-    expect_grid("'count':25", NULL);
+TEST(compression_draco) {
+    check_grid("'count':25", NULL);
     test_bytes optional = draco_grid("", "'count':25,'bufferView':1");
     const ingot_model *model = load_memory(optional.data, optional.size, NULL);
     assert_floats(&model->primitives[0].bounds, 2e-3, 0, 0, 0, 4, 4, 0);
@@ -317,11 +318,11 @@ REAL_TEST(compression_draco) {
     free(optional.data);
 }
 
-REAL_TEST(compression_draco_disagrees_with_accessors) {
-    expect_grid("'count':7", "draco-mismatch");
+TEST(compression_draco_disagrees_with_accessors) {
+    check_grid("'count':7", "draco-mismatch");
 }
 
-REAL_TEST(compression_meshopt) {
+TEST(compression_meshopt) {
     // An index sequence: a header, each step from the last index as a byte of four times its size, and four zeros.
     const uint8_t stream[] = {0xd1, 0, 4, 4, 0, 0, 0, 0};
     const char *names[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
@@ -350,7 +351,7 @@ REAL_TEST(compression_meshopt) {
     }
 }
 
-REAL_TEST(compression_quantised_attributes) {
+TEST(compression_quantised_attributes) {
     test_document doc = {0};
     ADD_VALUES(&doc, "VEC3", INGOT_INT16, int16_t, "'min':[-100,0,0],'max':[0,200,0]", 0, 0, 0, -100, 0, 0, 0, 200, 0);
     ADD_VALUES(&doc, "VEC3", INGOT_INT8, int8_t, "'normalized':true", 0, 0, -128, 0, 0, -127, 0, 0, -127);

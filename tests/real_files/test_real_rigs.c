@@ -10,14 +10,14 @@
 #define MOVING(path, interpolation) "'nodes':[{}]," CLIP("'node':0,'path':'" path "'", interpolation)
 
 // The corners of an instance's first primitive, in world space.
-#define assert_corners(model, instance, time, ...)    \
+#define check_corners(model, instance, time, ...)     \
     do {                                              \
         ingot_vec3 corners[3];                        \
         pose_corners(corners, model, instance, time); \
         assert_floats(corners, 1e-5, __VA_ARGS__);    \
     } while (0)
 
-#define assert_sample(channel, time, ...)           \
+#define check_sample(channel, time, ...)            \
     do {                                            \
         float value[4];                             \
         ingot_channel_sample(value, channel, time); \
@@ -42,26 +42,26 @@ static test_document rigged_triangle(uint16_t joint) {
     return doc;
 }
 
-REAL_TEST(node_shear) {
+TEST(node_shear) {
     const ingot_model *model =
         load_triangle(MESH ",'nodes':[{'mesh':0,'matrix':[1,0,0,0,2,1,0,0,0,0,1,0,0,0,0,1]},"
                            "{'scale':[3,1,1],'children':[2]},{'mesh':0,'rotation':[0,0,0.38268343,0.92387953]}]",
                       "matrix-sheared");
     assert_true(model->nodes[0].sheared && !model->nodes[2].sheared);
-    assert_corners(model, 0, 0, 0, 0, 0, 1, 0, 0, 2, 1, 0);
-    assert_corners(model, 1, 0, 0, 0, 0, 3 * sqrt(0.5), sqrt(0.5), 0, -3 * sqrt(0.5), sqrt(0.5), 0);
+    check_corners(model, 0, 0, 0, 0, 0, 1, 0, 0, 2, 1, 0);
+    check_corners(model, 1, 0, 0, 0, 0, 3 * sqrt(0.5), sqrt(0.5), 0, -3 * sqrt(0.5), sqrt(0.5), 0);
     ingot_free(model);
 }
 
-REAL_TEST(node_zero_scale) {
+TEST(node_zero_scale) {
     const ingot_model *model =
         load_triangle(MESH ",'nodes':[{'mesh':0,'matrix':[0,0,0,0,0,0,0,0,0,0,0,0,1,2,3,1]}]", NULL);
     assert_floats(&model->nodes[0].transform, 0, 1, 2, 3, 0, 0, 0, 1, 0, 0, 0);
-    assert_corners(model, 0, 0, 1, 2, 3, 1, 2, 3, 1, 2, 3);
+    check_corners(model, 0, 0, 1, 2, 3, 1, 2, 3, 1, 2, 3);
     ingot_free(model);
 }
 
-REAL_TEST(node_negative_scale) {
+TEST(node_negative_scale) {
     const ingot_model *model =
         load_triangle(MESH ",'nodes':[{'mesh':0,'children':[1],'matrix':[1,0,0,0,0,-2,0,0,0,0,1,0,0,0,0,1]},"
                            "{'mesh':0,'scale':[1,1,-1]}]",
@@ -72,7 +72,7 @@ REAL_TEST(node_negative_scale) {
     ingot_free(model);
 }
 
-REAL_TEST(node_non_unit_quaternion) {
+TEST(node_non_unit_quaternion) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1);
     ADD_FLOATS(&doc, "VEC4", 5, 0, 0, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 4, 0, 0, 0, 0);
@@ -88,7 +88,7 @@ REAL_TEST(node_non_unit_quaternion) {
     ingot_free(load_triangle("'nodes':[{'rotation':[0,0.707107,0,0.707107]}]", NULL));
 }
 
-REAL_TEST(node_no_scene) {
+TEST(node_no_scene) {
     const ingot_model *model =
         load_triangle(MESH ",'nodes':[{'children':[1]},{'mesh':0},{'mesh':0}]", "scene-generated");
     assert_true(model->scenes[model->scene].root_count == 2 && model->instance_count == 2);
@@ -98,11 +98,11 @@ REAL_TEST(node_no_scene) {
                 model->instances[0].node == model->node_from_source[1]);
     ingot_free(model);
     model = load_triangle(MESH ",'scenes':[{}]", "meshes-unplaced");
-    assert_corners(model, 0, 0, TRIANGLE);
+    check_corners(model, 0, 0, TRIANGLE);
     ingot_free(model);
 }
 
-REAL_TEST(node_duplicate_or_missing_names) {
+TEST(node_duplicate_or_missing_names) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 2);
     ADD_FLOATS(&doc, "VEC3", FACING_Z);
@@ -112,12 +112,12 @@ REAL_TEST(node_duplicate_or_missing_names) {
                                     NULL);
     assert_string_equal(model->nodes[1].name, "a");
     assert_string_equal(model->nodes[2].name, "");
-    assert_corners(model, 0, 1, 0, 0, 0);
-    assert_corners(model, 1, 1, 0, 0, 1);
+    check_corners(model, 0, 1, 0, 0, 0);
+    check_corners(model, 1, 1, 0, 0, 1);
     ingot_free(model);
 }
 
-REAL_TEST(node_listed_more_than_once) {
+TEST(node_listed_more_than_once) {
     const ingot_model *model = load_triangle(
         MESH ",'nodes':[{'children':[1]},{'mesh':0}],'scenes':[{'nodes':[0,1]},{'nodes':[0]}]", "child-listed-as-root");
     assert_true(model->scenes[0].root_count == 1 && model->scenes[1].root_count == 1 && model->instance_count == 1);
@@ -126,30 +126,30 @@ REAL_TEST(node_listed_more_than_once) {
     refuse_triangle("'nodes':[{},{'children':[2]},{'children':[1]}]", "/nodes/", "1");
 }
 
-REAL_TEST(skin_no_inverse_binds) {
+TEST(skin_no_inverse_binds) {
 #define TWO_JOINTS \
     RIGGED ",'nodes':[{'mesh':0,'skin':0},{'translation':[5,0,0],'children':[2]},{'translation':[0,0,7]}]"
     test_document doc = rigged_triangle(1);
     const ingot_model *model = load(&doc, TWO_JOINTS ",'skins':[{'joints':[1,2]}]", NULL);
-    assert_corners(model, 0, 0, 5, 0, 0, 6, 0, 7);
+    check_corners(model, 0, 0, 5, 0, 0, 6, 0, 7);
     ingot_free(model);
     doc = rigged_triangle(1);
     ADD_FLOATS(&doc, "MAT4", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
     refuse(&doc, TWO_JOINTS ",'skins':[{'joints':[1,2],'inverseBindMatrices':5}]", "/skins/0", "");
 }
 
-REAL_TEST(skin_several_roots) {
+TEST(skin_several_roots) {
     test_document doc = rigged_triangle(1);
     const ingot_model *model =
         load(&doc,
              RIGGED ",'nodes':[{'mesh':0,'skin':0},{'translation':[5,0,0]},{'translation':[0,0,7]}],"
                     "'skins':[{'joints':[1,2],'skeleton':2}]",
              "skin-hierarchy");
-    assert_corners(model, 0, 0, 5, 0, 0, 1, 0, 7);
+    check_corners(model, 0, 0, 5, 0, 0, 1, 0, 7);
     ingot_free(model);
 }
 
-REAL_TEST(skin_plain_nodes_above_or_between_joints) {
+TEST(skin_plain_nodes_above_or_between_joints) {
     test_document doc = rigged_triangle(1);
     const ingot_model *model = load(
         &doc,
@@ -157,17 +157,17 @@ REAL_TEST(skin_plain_nodes_above_or_between_joints) {
         ",'nodes':[{'mesh':0,'skin':0},{'scale':[2,2,2],'children':[2]},"
         "{'translation':[1,0,0],'children':[3]},{'translation':[0,0,1],'children':[4]},{}],'skins':[{'joints':[2,4]}]",
         NULL);
-    assert_corners(model, 0, 0, 2, 0, 0, 4, 0, 2);
+    check_corners(model, 0, 0, 2, 0, 0, 4, 0, 2);
     ingot_free(model);
 }
 
-REAL_TEST(skin_mesh_node_transform) {
+TEST(skin_mesh_node_transform) {
     test_document doc = rigged_triangle(0);
     const ingot_model *model = load(
         &doc,
         RIGGED ",'nodes':[{'mesh':0,'skin':0,'translation':[0,50,0]},{'translation':[0,0,7]}],'skins':[{'joints':[1]}]",
         NULL);
-    assert_corners(model, 0, 0, 0, 0, 7, 1, 0, 7, 0, 1, 7);
+    check_corners(model, 0, 0, 0, 0, 7, 1, 0, 7, 0, 1, 7);
     assert_floats(&model->bounds, 1e-3, 0, 0, 7, 1, 1, 7);
     ingot_free(model);
 }
@@ -192,7 +192,7 @@ static const ingot_model *load_rig(test_document *doc, const char *mesh, uint32_
     return model;
 }
 
-REAL_TEST(skin_more_than_4_influences) {
+TEST(skin_more_than_4_influences) {
     for (uint32_t cap = 0; cap <= 2; cap += 2) {
         test_document doc = triangle();
         ADD_SHORTS(&doc, "VEC4", 0, 1, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0);
@@ -202,23 +202,23 @@ REAL_TEST(skin_more_than_4_influences) {
         const ingot_model *model =
             load_rig(&doc, MESH_WITH(",'JOINTS_0':3,'WEIGHTS_0':4,'JOINTS_1':5,'WEIGHTS_1':6", ""), 6,
                      cap ? "influences-capped" : NULL, (ingot_load_options){.max_influences = cap});
-        assert_corners(model, 0, 0, 0, 0, cap ? 4 : 3.45);
-        if (cap) assert_near(reported(model, "influences-capped")->worst, 0.2, 1e-6);
+        check_corners(model, 0, 0, 0, 0, cap ? 4 : 3.45);
+        if (cap) assert_near(assert_reported(model, "influences-capped")->worst, 0.2, 1e-6);
         ingot_free(model);
     }
 }
 
-REAL_TEST(skin_weights_do_not_sum_to_1) {
+TEST(skin_weights_do_not_sum_to_1) {
     test_document doc = triangle();
     ADD_SHORTS(&doc, "VEC4", 0, 2, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0);
     ADD_FLOATS(&doc, "VEC4", 0.2F, 0.6F, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0);
     const ingot_model *model = load_rig(&doc, RIGGED, 3, "weights-renormalized", (ingot_load_options){0});
-    assert_int_equal(reported(model, "weights-all-zero")->count, 1);
-    assert_corners(model, 0, 0, 0, 0, 1.5, 1, 0, 1);
+    assert_int_equal(assert_reported(model, "weights-all-zero")->count, 1);
+    check_corners(model, 0, 0, 0, 0, 1.5, 1, 0, 1);
     ingot_free(model);
 }
 
-REAL_TEST(skin_out_of_range_joint) {
+TEST(skin_out_of_range_joint) {
     test_document doc = triangle();
     ADD_SHORTS(&doc, "VEC4", 1, 2, 2, 2, 0, 2, 2, 2, 0, 2, 2, 2);
     ADD_FLOATS(&doc, "VEC4", ONE_WEIGHT);
@@ -229,57 +229,57 @@ REAL_TEST(skin_out_of_range_joint) {
     refuse(&doc, TWO_JOINTS ",'skins':[{'joints':[1,2]}]", "/meshes/0/primitives/0", "vertex 1");
 }
 
-REAL_TEST(skin_more_than_256_joints) {
+TEST(skin_more_than_256_joints) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "VEC4", 1499, 0, 0, 0, 300, 0, 0, 0, 0, 0, 0, 0);
     ADD_VALUES(&doc, "VEC4", INGOT_UINT8, uint8_t, "'normalized':true", 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0);
     const ingot_model *model = load_rig(&doc, RIGGED, 1500, "accessor-format", (ingot_load_options){0});
-    assert_corners(model, 0, 0, 0, 0, 1499, 1, 0, 300);
+    check_corners(model, 0, 0, 0, 0, 1499, 1, 0, 300);
     ingot_free(model);
     doc = rigged_triangle(1499);
     model = load_rig(&doc, RIGGED, 1500, NULL, (ingot_load_options){.max_joints_per_draw = 16});
-    assert_corners(model, 0, 0, 0, 0, 0, 1, 0, 1499);
+    check_corners(model, 0, 0, 0, 0, 0, 1, 0, 1499);
     assert_in_range(model->primitives[0].joint_map_count, 2, 16);
     ingot_free(model);
 }
 
-REAL_TEST(skin_one_mesh_several_skins) {
+TEST(skin_one_mesh_several_skins) {
 #define THREE_USES                                                                                                  \
     RIGGED ",'nodes':[{'mesh':0,'translation':[0,9,0]},{'mesh':0,'skin':0},{'mesh':0,'skin':1},{'children':[4]},{'" \
            "translation':[0,0,7]}]"
     test_document doc = rigged_triangle(1);
     const ingot_model *model = load(&doc, THREE_USES ",'skins':[{'joints':[3,4]},{'joints':[4,3]}]", NULL);
-    assert_corners(model, 0, 0, 0, 9, 0, 1, 9, 0);
-    assert_corners(model, 1, 0, 0, 0, 0, 1, 0, 7);
-    assert_corners(model, 2, 0, 0, 0, 7, 1, 0, 0);
+    check_corners(model, 0, 0, 0, 9, 0, 1, 9, 0);
+    check_corners(model, 1, 0, 0, 0, 0, 1, 0, 7);
+    check_corners(model, 2, 0, 0, 0, 7, 1, 0, 0);
     ingot_free(model);
     doc = rigged_triangle(1);
     refuse(&doc, THREE_USES ",'skins':[{'joints':[3,4]},{'joints':[4]}]", "/", "joint");
 }
 
-REAL_TEST(skin_joint_listed_twice) {
+TEST(skin_joint_listed_twice) {
     test_document doc = rigged_triangle(1);
     ADD_FLOATS(&doc, "MAT4", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 3,
                0, 1);
     const ingot_model *model =
         load(&doc, TWO_JOINTS ",'skins':[{'joints':[1,1],'inverseBindMatrices':5}]", "joint-repeated");
-    assert_corners(model, 0, 0, 5, 0, 0, 6, 3, 0);
+    check_corners(model, 0, 0, 5, 0, 0, 6, 3, 0);
     ingot_free(model);
 }
 
-REAL_TEST(morph_uneven_targets) {
+TEST(morph_uneven_targets) {
     const ingot_model *model =
         load_triangle("'meshes':[{'extras':{'targetNames':['a']},'primitives':[{'attributes':{'POSITION':0}},"
                       "{'attributes':{'POSITION':0},'targets':[{'POSITION':0},{'POSITION':1}]}]}]",
                       "morph-targets-padded");
-    reported(model, "morph-names-fitted");
+    assert_reported(model, "morph-names-fitted");
     assert_true(model->primitives[0].target_count == 2 && model->primitives[0].targets[1].delta_count == 0);
     assert_string_equal(model->meshes[0].target_names[0], "a");
     assert_string_equal(model->meshes[0].target_names[1], "");
     ingot_free(model);
 }
 
-REAL_TEST(morph_many_or_partial_targets) {
+TEST(morph_many_or_partial_targets) {
     test_bytes json = text_of("'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},'targets':[");
     for (int i = 0; i < 76; i++) append_json(&json, "{'NORMAL':0},");
     append_json(&json, "{'POSITION':1}]}]}],'nodes':[{'mesh':0},{'mesh':0,'weights':[");
@@ -287,79 +287,79 @@ REAL_TEST(morph_many_or_partial_targets) {
     append_json(&json, "0.5]}]");
     const ingot_model *model = load_triangle(json.data, NULL);
     assert_int_equal(model->meshes[0].target_count, 77);
-    assert_corners(model, 0, 0, TRIANGLE);
-    assert_corners(model, 1, 0, 0, 0, 0.5, 1, 0, 0.5);
+    check_corners(model, 0, 0, TRIANGLE);
+    check_corners(model, 1, 0, 0, 0, 0.5, 1, 0, 0.5);
     ingot_free(model);
     free(json.data);
 }
 
 #define TWO_TARGETS MESH_WITH("", ",'targets':[{'POSITION':0},{'POSITION':1}]") ",'nodes':[{'mesh':0}],"
 
-REAL_TEST(morph_weight_track_of_wrong_length) {
+TEST(morph_weight_track_of_wrong_length) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 2, 3);
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 0, 1, 0);
     const ingot_model *model = load(&doc, TWO_TARGETS CLIP("'node':0,'path':'weights'", "LINEAR"), "channel-invalid");
     assert_int_equal(model->clips[0].channel_count, 0);
-    assert_contains(reported(model, "channel-invalid")->message, "8");
-    assert_contains(reported(model, "channel-invalid")->message, "5");
+    assert_contains(assert_reported(model, "channel-invalid")->message, "8");
+    assert_contains(assert_reported(model, "channel-invalid")->message, "5");
     ingot_free(model);
 }
 
-REAL_TEST(animation_cubic_spline) {
+TEST(animation_cubic_spline) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 2);
     ADD_FLOATS(&doc, "SCALAR", 9, 9, 0, 1, 1, 0, 0, 2, 1, 1, 9, 9);
     const ingot_model *model = load(&doc, TWO_TARGETS CLIP("'node':0,'path':'weights'", "CUBICSPLINE"), NULL);
-    assert_sample(model->clips[0].channels, 1, 0.75, 0.5);
+    check_sample(model->clips[0].channels, 1, 0.75, 0.5);
     ingot_free(model);
 }
 
-REAL_TEST(animation_quaternion_sign_flips) {
+TEST(animation_quaternion_sign_flips) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1);
     ADD_FLOATS(&doc, "VEC4", 0, 0, 0, 1, 0, 0, -0.70710678F, -0.70710678F);
     const ingot_model *model =
         load(&doc, MESH ",'nodes':[{'mesh':0}]," CLIP("'node':0,'path':'rotation'", "LINEAR"), NULL);
-    assert_corners(model, 0, 0.5, 0, 0, 0, sqrt(0.5), sqrt(0.5), 0);
+    check_corners(model, 0, 0.5, 0, 0, 0, sqrt(0.5), sqrt(0.5), 0);
     ingot_free(model);
 }
 
-REAL_TEST(animation_duplicate_times) {
+TEST(animation_duplicate_times) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 1, 2);
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 2, 0, 0, 10, 0, 0, 20, 0, 0);
     const ingot_model *model = load(&doc, MOVING("translation", "LINEAR"), "key-times-repeated");
-    assert_sample(model->clips[0].channels, 0.5F, 1);
-    assert_sample(model->clips[0].channels, 1, 10);
-    assert_sample(model->clips[0].channels, 1.5F, 15);
+    check_sample(model->clips[0].channels, 0.5F, 1);
+    check_sample(model->clips[0].channels, 1, 10);
+    check_sample(model->clips[0].channels, 1.5F, 15);
     ingot_free(model);
 }
 
-REAL_TEST(animation_negative_or_late_start) {
+TEST(animation_negative_or_late_start) {
     for (int start = -3; start <= 100; start += 103) {
         test_document doc = triangle();
         ADD_FLOATS(&doc, "SCALAR", (float)start, (float)start + 2);
         ADD_FLOATS(&doc, "VEC3", 2, 0, 0, 4, 0, 0);
         const ingot_model *model = load(&doc, MOVING("translation", "LINEAR"), start < 0 ? "key-times-negative" : NULL);
         assert_floats(&model->clips[0].start, 0, start, start + 2);
-        assert_sample(model->clips[0].channels, (float)start + 1, 3);
-        assert_sample(model->clips[0].channels, 0, start < 0 ? 4 : 2);
+        check_sample(model->clips[0].channels, (float)start + 1, 3);
+        check_sample(model->clips[0].channels, 0, start < 0 ? 4 : 2);
         ingot_free(model);
     }
 }
 
-REAL_TEST(animation_single_key) {
+TEST(animation_single_key) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 1);
     ADD_FLOATS(&doc, "VEC3", 9, 9, 9, 1, 2, 3, 9, 9, 9);
     const ingot_model *model = load(&doc, MOVING("translation", "CUBICSPLINE"), "single-cubic-key");
     assert_floats(&model->clips[0].start, 0, 1, 1);
-    assert_sample(model->clips[0].channels, 7, 1, 2, 3);
+    check_sample(model->clips[0].channels, 7, 1, 2, 3);
     ingot_free(model);
 }
 
-REAL_TEST(animation_normalised_integer_output) {
+TEST(animation_normalised_integer_output) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1);
     ADD_VALUES(&doc, "VEC4", INGOT_INT8, int8_t, "'normalized':true", -128, 0, 0, 0, 90, 0, 0, 90);
@@ -368,12 +368,12 @@ REAL_TEST(animation_normalised_integer_output) {
     ingot_free(model);
 }
 
-REAL_TEST(animation_keys_not_finite) {
+TEST(animation_keys_not_finite) {
     test_document doc = triangle();
     ADD_FLOATS(&doc, "SCALAR", 0, 1, 2);
     ADD_FLOATS(&doc, "VEC3", 0, 0, 0, NAN, 0, 0, 4, 0, 0);
     const ingot_model *model = load(&doc, MOVING("translation", "LINEAR"), "keys-dropped");
-    assert_sample(model->clips[0].channels, 1, 2);
+    check_sample(model->clips[0].channels, 1, 2);
     ingot_free(model);
 }
 
@@ -384,14 +384,14 @@ static test_document fading_keys(void) {
     return doc;
 }
 
-REAL_TEST(animation_channel_without_node) {
+TEST(animation_channel_without_node) {
     test_document doc = fading_keys();
     const ingot_model *model = load(&doc, CLIP("'path':'scale'", "LINEAR"), "channel-without-target");
     assert_true(model->clip_count == 1 && model->clips[0].channel_count == 0);
     ingot_free(model);
 }
 
-REAL_TEST(animation_pointer) {
+TEST(animation_pointer) {
     test_document doc = fading_keys();
     const ingot_model *model = load(
         &doc,

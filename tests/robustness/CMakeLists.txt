@@ -1,5 +1,5 @@
 # The fixtures are compressed with meshoptimizer's encoder, so they need its header.
-add_library(robustness_support STATIC fixtures.c hosts.c)
+add_library(robustness_support STATIC fixtures.c)
 ingot_set_flags(robustness_support)
 target_link_libraries(robustness_support PUBLIC test_support)
 target_include_directories(robustness_support SYSTEM PRIVATE ${INGOT_CODEC_INCLUDE_DIRS})

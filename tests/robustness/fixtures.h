@@ -2,7 +2,7 @@
 #ifndef INGOT_TESTS_FIXTURES_H
 #define INGOT_TESTS_FIXTURES_H
 
-#include "support/expect.h"
+#include "support/document.h"
 
 typedef struct fixture_file {
     char name[128];

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "robustness/fixtures.h"
-#include "robustness/hosts.h"
+#include "support/hosts.h"
 
 // Each test runs in a new folder, which has the folders "root" and "root2".
 static char sandbox[1024];
@@ -27,17 +27,9 @@ static int leave_sandbox(void **state) {
     return chdir(BUILD_DIR) || nftw(sandbox, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-// In place, so that whoever has the file open sees the change.
-static void write_file(const char *path, const void *data, size_t size) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(data, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
-}
-
 static void save(const fixture *made) {
     for (size_t i = 0; i < made->file_count; i++)
-        write_file(made->files[i].name, made->files[i].bytes.data, made->files[i].bytes.size);
+        write_whole_file(made->files[i].name, made->files[i].bytes.data, made->files[i].bytes.size);
 }
 
 // Leaves each file empty, or as long as it was and full of other bytes.
@@ -45,7 +37,7 @@ static void spoil(const fixture *made, bool truncates) {
     for (const fixture_file *file = made->files; file < made->files + made->file_count; file++) {
         char *junk = malloc(file->bytes.size + 1);
         if (!junk) abort();
-        write_file(file->name, memset(junk, 0x7e, file->bytes.size), truncates ? 0 : file->bytes.size);
+        write_whole_file(file->name, memset(junk, 0x7e, file->bytes.size), truncates ? 0 : file->bytes.size);
         free(junk);
     }
 }
@@ -108,11 +100,12 @@ TEST(files_can_change_at_any_point_of_a_load) {
         for (int step = 0;; step++, case_count++) {
             save(&made);
             meddler self = {&made, step / 2, step % 2};
-            ledger book = {0};
-            made.options.host = (ingot_host){counting_allocator(&book), .progress = {meddle, &self}, .thread_count = 1};
+            call_counter counter = {0};
+            made.options.host =
+                (ingot_host){counting_allocator(&counter), .progress = {meddle, &self}, .thread_count = 1};
             ingot_error error;
             ingot_free(try_load_file(made.files[0].name, &made.options, &error));
-            assert_int_equal(book.held, 0);
+            assert_int_equal(counter.held, 0);
             refusal_count += error.code != INGOT_OK;
             if (self.calls_left >= 0) break;
         }
@@ -126,7 +119,7 @@ TEST(files_can_change_at_any_point_of_a_load) {
 static void write_model(const char *members, const char *uri) {
     test_bytes json = {0};
     append_json(&json, "{'asset':{'version':'2.0'},%s'uri':'%s'}]}", members, uri);
-    write_file("root/model.gltf", json.data, json.size);
+    write_whole_file("root/model.gltf", json.data, json.size);
     free(json.data);
 }
 
@@ -140,18 +133,18 @@ static ingot_error need_buffer(const char *uri, const char *root) {
     return error;
 }
 
-static void expect_no_image(const char *uri, const char *code) {
+static void check_no_image(const char *uri, const char *code) {
     write_model("'images':[{", uri);
     const ingot_model *model = load_file("root/model.gltf", NULL);
     assert_int_equal(model->images[0].status, INGOT_IMAGE_MISSING);
     assert_null(model->images[0].data);
-    expect_entry(model, code, "/images/0");
+    assert_reported_at(model, code, "/images/0");
     ingot_free(model);
 }
 
 TEST(no_uri_or_link_leads_out_of_the_root) {
-    write_file("root2/secret.bin", "1234", 4);
-    write_file("root/own.bin", "1234", 4);
+    write_whole_file("root2/secret.bin", "1234", 4);
+    write_whole_file("root/own.bin", "1234", 4);
     assert_int_equal(symlink("../root2/secret.bin", "root/link.bin"), 0);
     assert_int_equal(symlink("../root2", "root/door"), 0);
     assert_int_equal(symlink("own.bin", "root/alias.bin"), 0);
@@ -163,22 +156,22 @@ TEST(no_uri_or_link_leads_out_of_the_root) {
                                           "..\\\\root2\\\\secret.bin",
                                           "a/../../root2/secret.bin"};
     for (size_t i = 0; i < COUNT_OF(escapes); i++) {
-        expect_error(need_buffer(escapes[i], NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "--root");
-        expect_no_image(escapes[i], "image-outside-root");
+        assert_error_at(need_buffer(escapes[i], NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "--root");
+        check_no_image(escapes[i], "image-outside-root");
         assert_int_equal(need_buffer(escapes[i], ".").code, INGOT_OK);
     }
     assert_int_equal(need_buffer("alias.bin", NULL).code, INGOT_OK);
     assert_int_equal(need_buffer("../root/own.bin", NULL).code, INGOT_OK);
-    expect_error(need_buffer("own.bin", "absent"), INGOT_ERROR_FILE, "", "absent");
+    assert_error_at(need_buffer("own.bin", "absent"), INGOT_ERROR_FILE, "", "absent");
 
     char absolute[1200];
     for (size_t i = 0; i < 2; i++) {
         (void)snprintf(absolute, sizeof absolute, "%s%s/root2/secret.bin", i ? "file://" : "", sandbox);
-        expect_error(need_buffer(absolute, "."), INGOT_ERROR_PATH, "/buffers/0/uri", "not a relative path");
-        expect_no_image(absolute, "image-missing");
+        assert_error_at(need_buffer(absolute, "."), INGOT_ERROR_PATH, "/buffers/0/uri", "not a relative path");
+        check_no_image(absolute, "image-missing");
     }
-    expect_error(need_buffer("asset:own.bin", NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "not a relative path");
-    expect_error(need_buffer("own.bin%00.png", NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "zero byte");
+    assert_error_at(need_buffer("asset:own.bin", NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "not a relative path");
+    assert_error_at(need_buffer("own.bin%00.png", NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "zero byte");
 }
 
 TEST(only_regular_files_are_read) {
@@ -187,16 +180,16 @@ TEST(only_regular_files_are_read) {
     assert_int_equal(symlink("pipe", "root/to_pipe"), 0);
     static const char *const names[] = {"pipe", "folder", "to_pipe", "PIPE"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        expect_error(need_buffer(names[i], NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "not a regular file");
-        expect_no_image(names[i], "image-missing");
+        assert_error_at(need_buffer(names[i], NULL), INGOT_ERROR_PATH, "/buffers/0/uri", "not a regular file");
+        check_no_image(names[i], "image-missing");
     }
     ingot_error error;
     assert_null(try_load_file("root/pipe", NULL, &error));
-    expect_error(error, INGOT_ERROR_PATH, "", "not a regular file");
+    assert_error_at(error, INGOT_ERROR_PATH, "", "not a regular file");
     assert_int_equal(symlink("/dev/null", "root/device"), 0);
-    expect_error(need_buffer("device", "/"), INGOT_ERROR_PATH, "/buffers/0/uri", "not a regular file");
+    assert_error_at(need_buffer("device", "/"), INGOT_ERROR_PATH, "/buffers/0/uri", "not a regular file");
     assert_int_equal(symlink("loop", "root/loop"), 0);
-    expect_error(need_buffer("loop", NULL), INGOT_ERROR_FILE, "/buffers/0/uri", "does not exist");
+    assert_error_at(need_buffer("loop", NULL), INGOT_ERROR_FILE, "/buffers/0/uri", "does not exist");
 }
 
 TEST(a_model_in_memory_reads_files_only_from_a_base_folder) {
@@ -207,11 +200,11 @@ TEST(a_model_in_memory_reads_files_only_from_a_base_folder) {
     const test_bytes *file = &made.files[0].bytes;
     ingot_error error;
     assert_null(try_load_memory(file->data, file->size, NULL, &error));
-    expect_error(error, INGOT_ERROR_FILE, "/buffers/0/uri", "base_folder");
+    assert_error_at(error, INGOT_ERROR_FILE, "/buffers/0/uri", "base_folder");
     assert_int_equal(take_hash(load_memory(file->data, file->size, &(ingot_load_options){.base_folder = sandbox})),
                      hash);
     assert_null(try_load_file(made.files[0].name, &(ingot_load_options){.self_contained = true}, &error));
-    expect_error(error, INGOT_ERROR_LIMIT, "/buffers/0/uri", "points.bin");
+    assert_error_at(error, INGOT_ERROR_LIMIT, "/buffers/0/uri", "points.bin");
     free_fixture(&made);
 }
 

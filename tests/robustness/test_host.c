@@ -1,7 +1,7 @@
 // The services that a caller supplies.
 #include "ingot/image.h"
-#include "robustness/hosts.h"
-#include "support/expect.h"
+#include "support/document.h"
+#include "support/hosts.h"
 
 static bool stop_within_a_stage(void *user, const char *stage, float fraction) {
     (void)user, (void)stage;
@@ -13,9 +13,9 @@ TEST(a_stage_can_be_cancelled_in_whatever_order_tasks_run) {
     append_json(&nodes, "'nodes':[{}");
     for (int i = 0; i < 20000; i++) append_json(&nodes, ",{'translation':[1,2,3]}");
     append_json(&nodes, "]");
-    ledger book = {0};
+    call_counter counter = {0};
     ingot_host host = {
-        .scheduler = backward_scheduler(&book), .progress = {stop_within_a_stage, NULL}, .thread_count = 4};
+        .scheduler = backward_scheduler(&counter), .progress = {stop_within_a_stage, NULL}, .thread_count = 4};
     ingot_error error = refuse_document(&(test_document){0}, nodes.data, &(ingot_load_options){.host = host});
     assert_int_equal(error.code, INGOT_ERROR_CANCELLED);
     free(nodes.data);
@@ -23,12 +23,12 @@ TEST(a_stage_can_be_cancelled_in_whatever_order_tasks_run) {
 
 TEST(half_an_allocator_is_refused_by_other_calls_than_the_load) {
     const ingot_model *model = load_document(&(test_document){0}, "", NULL);
-    ledger book = {0};
-    ingot_decode_options options = {.host.allocator = counting_allocator(&book)};
+    call_counter counter = {0};
+    ingot_decode_options options = {.host.allocator = counting_allocator(&counter)};
     options.host.allocator.release = NULL;
     ingot_error error;
     assert_null(ingot_decode_images(model, &options, &error));
-    expect_error(error, INGOT_ERROR_ARGUMENT, "", "allocator");
+    assert_error_at(error, INGOT_ERROR_ARGUMENT, "", "allocator");
     ingot_free(model);
 }
 

@@ -1,17 +1,17 @@
 // Input past a limit is refused by name, before much memory is taken; input just within it loads.
 #include "robustness/fixtures.h"
-#include "robustness/hosts.h"
+#include "support/hosts.h"
 #include "support/images.h"
 
 // With default limits. Frees the file.
-static void expect_cheap_refusal(test_bytes file, ingot_error_code code, const char *words) {
-    ledger book = {0};
+static void check_cheap_refusal(test_bytes file, ingot_error_code code, const char *words) {
+    call_counter counter = {0};
     ingot_error error;
-    ingot_load_options options = {.host.allocator = counting_allocator(&book)};
+    ingot_load_options options = {.host.allocator = counting_allocator(&counter)};
     assert_null(try_load_memory(file.data, file.size, &options, &error));
-    expect_error(error, code, error.location, words);
-    assert_in_range(book.peak, 0, 256U << 20);
-    assert_int_equal(book.held, 0);
+    assert_error_at(error, code, error.location, words);
+    assert_in_range(counter.peak, 0, 256U << 20);
+    assert_int_equal(counter.held, 0);
     free(file.data);
 }
 
@@ -42,8 +42,8 @@ TEST(deep_json_is_refused_wherever_it_stands) {
         {"'accessors':[{'min':", "}]"},
     };
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        expect_cheap_refusal(nested(places[i][0], 70000, places[i][1]), INGOT_ERROR_LIMIT, "json_depth");
-    expect_cheap_refusal(nested("'extras':", 512, ""), INGOT_ERROR_LIMIT, "json_depth");
+        check_cheap_refusal(nested(places[i][0], 70000, places[i][1]), INGOT_ERROR_LIMIT, "json_depth");
+    check_cheap_refusal(nested("'extras':", 512, ""), INGOT_ERROR_LIMIT, "json_depth");
 
     test_bytes file = nested("'extras':", 511, "");
     ingot_free(load_memory(file.data, file.size, NULL));
@@ -67,15 +67,15 @@ static test_bytes declared_vertices(const char *count, int mode) {
 }
 
 TEST(a_tiny_file_cannot_declare_billions_of_vertices) {
-    expect_cheap_refusal(declared_vertices("4000000000", 4), INGOT_ERROR_LIMIT, "--max-vertices");
-    expect_cheap_refusal(declared_vertices("1000000000", 4), INGOT_ERROR_LIMIT, "--max-memory");
-    expect_cheap_refusal(declared_vertices("90000000000", 4), INGOT_ERROR_INVALID, "whole number");
+    check_cheap_refusal(declared_vertices("4000000000", 4), INGOT_ERROR_LIMIT, "--max-vertices");
+    check_cheap_refusal(declared_vertices("1000000000", 4), INGOT_ERROR_LIMIT, "--max-memory");
+    check_cheap_refusal(declared_vertices("90000000000", 4), INGOT_ERROR_INVALID, "whole number");
 }
 
 TEST(what_would_be_generated_counts_before_anything_is_decoded) {
-    expect_cheap_refusal(declared_vertices("80000000", 0), INGOT_ERROR_LIMIT, "--max-memory");
-    expect_cheap_refusal(declared_vertices("60000000", 4), INGOT_ERROR_LIMIT, "--max-memory");
-    expect_cheap_refusal(declared_vertices("30000000", 5), INGOT_ERROR_LIMIT, "--max-memory");
+    check_cheap_refusal(declared_vertices("80000000", 0), INGOT_ERROR_LIMIT, "--max-memory");
+    check_cheap_refusal(declared_vertices("60000000", 4), INGOT_ERROR_LIMIT, "--max-memory");
+    check_cheap_refusal(declared_vertices("30000000", 5), INGOT_ERROR_LIMIT, "--max-memory");
 }
 
 static test_bytes multiplied(size_t node_count, size_t primitive_count, const char *copies) {
@@ -95,9 +95,9 @@ static test_bytes multiplied(size_t node_count, size_t primitive_count, const ch
 }
 
 TEST(instancing_cannot_multiply_without_bound) {
-    expect_cheap_refusal(multiplied(1, 1, "4000000000"), INGOT_ERROR_LIMIT, "primitive_instances");
-    expect_cheap_refusal(multiplied(1000, 1000, "1000"), INGOT_ERROR_LIMIT, "primitive_instances");
-    expect_cheap_refusal(multiplied(1000, 1, "100000"), INGOT_ERROR_LIMIT, "memory");
+    check_cheap_refusal(multiplied(1, 1, "4000000000"), INGOT_ERROR_LIMIT, "primitive_instances");
+    check_cheap_refusal(multiplied(1000, 1000, "1000"), INGOT_ERROR_LIMIT, "primitive_instances");
+    check_cheap_refusal(multiplied(1000, 1, "100000"), INGOT_ERROR_LIMIT, "memory");
 }
 
 TEST(padded_morph_targets_cannot_multiply_without_bound) {
@@ -111,12 +111,12 @@ TEST(padded_morph_targets_cannot_multiply_without_bound) {
     test_bytes file = finish_document(&doc, json.data);
     free(json.data);
     // Sharing the padding is as good as refusing it.
-    ledger book = {0};
+    call_counter counter = {0};
     ingot_error error;
     ingot_free(ingot_load_memory(file.data, file.size,
-                                 &(ingot_load_options){.host.allocator = counting_allocator(&book)}, &error));
+                                 &(ingot_load_options){.host.allocator = counting_allocator(&counter)}, &error));
     assert_true(error.code == INGOT_OK || error.code == INGOT_ERROR_LIMIT);
-    assert_in_range(book.peak, 0, 256U << 20);
+    assert_in_range(counter.peak, 0, 256U << 20);
     free(file.data);
 }
 
@@ -137,11 +137,11 @@ TEST(compressed_views_cannot_multiply_without_bound) {
     fixture made = {.name = "meshopt"};
     add_file(&made, "many.gltf", json);
     add_file(&made, "zeros.bin", stream);
-    ledger book = {0};
+    call_counter counter = {0};
     ingot_error error;
-    assert_null(try_fixture(&made, (ingot_host){.allocator = counting_allocator(&book)}, &error));
-    expect_error(error, INGOT_ERROR_LIMIT, "", "memory");
-    assert_in_range(book.peak, 0, 16U << 20);
+    assert_null(try_fixture(&made, (ingot_host){.allocator = counting_allocator(&counter)}, &error));
+    assert_error_at(error, INGOT_ERROR_LIMIT, "", "memory");
+    assert_in_range(counter.peak, 0, 16U << 20);
     free_fixture(&made);
 }
 
@@ -150,12 +150,12 @@ TEST(a_vast_image_is_marked_and_never_decoded) {
     test_document doc = {0};
     add_view(&doc, png.data, png.size, "");
     free(png.data);
-    ledger book = {0};
+    call_counter counter = {0};
     const ingot_model *model = load_document(&doc, "'images':[{'bufferView':0,'mimeType':'image/png'}]",
-                                             &(ingot_load_options){.host.allocator = counting_allocator(&book)});
+                                             &(ingot_load_options){.host.allocator = counting_allocator(&counter)});
     assert_int_equal(model->images[0].status, INGOT_IMAGE_TOO_LARGE);
-    expect_words(expect_entry(model, "image-too-large", "/images/0").message, "--max-image-pixels");
-    assert_in_range(book.peak, 0, 4U << 20);
+    assert_contains(assert_reported_at(model, "image-too-large", "/images/0")->message, "--max-image-pixels");
+    assert_in_range(counter.peak, 0, 4U << 20);
     ingot_free(model);
 }
 
@@ -198,7 +198,7 @@ TEST(each_limit_is_exact) {
         memcpy((char *)&options.limits + limit->offset, &(uint64_t){cases[i].needed - 1}, sizeof(uint64_t));
         ingot_error error;
         if (try_load_memory(file.data, file.size, &options, &error)) fail_msg("%s is not kept", limit->name);
-        expect_error(error, INGOT_ERROR_LIMIT, error.location, limit->name);
+        assert_error_at(error, INGOT_ERROR_LIMIT, error.location, limit->name);
     }
     free(file.data);
 }

@@ -4,7 +4,7 @@
 #include "ingot/dump.h"
 #include "ingot/obj.h"
 #include "robustness/fixtures.h"
-#include "support/sinks.h"
+#include "support/document.h"
 
 // Each fixture's files, its dump and its OBJ.
 static test_bytes write_everything(void) {

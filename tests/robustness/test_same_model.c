@@ -1,6 +1,6 @@
 // Threads, schedulers, kernels and the way that bytes arrive change neither a model nor an error.
 #include "robustness/fixtures.h"
-#include "robustness/hosts.h"
+#include "support/hosts.h"
 
 enum {
     // Enough for a normal build to parse ahead and to share the import among threads.
@@ -9,7 +9,7 @@ enum {
     HOST_COUNT = 6
 };
 
-static ingot_host host_at(size_t index, ledger *scheduled) {
+static ingot_host host_at(size_t index, call_counter *scheduled) {
     const ingot_host hosts[HOST_COUNT] = {
         {.thread_count = 2},
         {.thread_count = 5},
@@ -23,7 +23,7 @@ static ingot_host host_at(size_t index, ledger *scheduled) {
 
 TEST(every_fixture_gives_one_hash) {
     fixture made;
-    ledger scheduled = {0};
+    call_counter scheduled = {0};
     for (size_t i = 0; make_fixture(&made, i); i++) {
         uint64_t hash = fixture_hash(&made);
         for (size_t k = 0; k < 2 * HOST_COUNT; k++) {
@@ -124,7 +124,7 @@ TEST(decoys_do_not_mislead_the_parallel_parser) {
         assert_int_equal(model->nodes[i].mesh, i % model->mesh_count);
     }
     uint64_t hash = take_hash(model);
-    ledger scheduled = {0};
+    call_counter scheduled = {0};
     for (size_t k = 0; k < HOST_COUNT; k++) {
         ingot_load_options options = {.host = host_at(k, &scheduled), .map_files = k % 2};
         assert_int_equal(take_hash(load_memory(file.data, file.size, &options)), hash);
@@ -140,12 +140,12 @@ TEST(the_first_fault_is_reported_at_any_thread_count) {
         test_bytes file = make_misleading(NODE_COUNT / 2, faults[i]);
         ingot_error first, error;
         assert_null(try_load_memory(file.data, file.size, &(ingot_load_options){.host.thread_count = 1}, &first));
-        expect_words(first.location, "/nodes/");
-        ledger scheduled = {0};
+        assert_contains(first.location, "/nodes/");
+        call_counter scheduled = {0};
         for (size_t k = 0; k < HOST_COUNT; k++) {
             ingot_load_options options = {.host = host_at(k, &scheduled)};
             assert_null(try_load_memory(file.data, file.size, &options, &error));
-            expect_error(error, first.code, first.location, first.message);
+            assert_error_at(error, first.code, first.location, first.message);
             assert_int_equal(error.offset, first.offset);
         }
         free(file.data);

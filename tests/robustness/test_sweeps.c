@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "robustness/fixtures.h"
-#include "robustness/hosts.h"
+#include "support/hosts.h"
 
 // A stress build has hundreds of allocations to fail in each load, and is slow. It fails every one of them on one
 // thread, and leaves most other cases to a normal build.
@@ -38,14 +38,14 @@ static void judge(const fixture *made, const ingot_model *model, uint64_t hash, 
 static uint64_t fail_allocations_with(fixture *made, uint64_t hash, uint32_t thread_count, uint64_t run_length,
                                       uint64_t stride) {
     for (uint64_t step = 1;; step += stride) {
-        ledger book = {.first_failure = step, .last_failure = step + run_length - 1};
+        call_counter counter = {.first_failure = step, .last_failure = step + run_length - 1};
         ingot_error error;
-        ingot_host host = {.allocator = counting_allocator(&book), .thread_count = thread_count};
+        ingot_host host = {.allocator = counting_allocator(&counter), .thread_count = thread_count};
         const ingot_model *model = try_fixture(made, host, &error);
-        assert_true(model || book.call_count >= step);
+        assert_true(model || counter.call_count >= step);
         judge(made, model, hash, &error, INGOT_ERROR_MEMORY, step);
-        assert_int_equal(book.held, 0);
-        if (book.call_count < step) return (step - 1) / stride;
+        assert_int_equal(counter.held, 0);
+        if (counter.call_count < step) return (step - 1) / stride;
     }
 }
 
@@ -62,15 +62,15 @@ static uint64_t tighten_memory(fixture *made, uint64_t hash) {
     uint64_t count = 0;
     for (bool has_loaded = false; !has_loaded; count++) {
         made->options.limits.memory += 64 + made->options.limits.memory / THRESHOLD(32, 4);
-        ledger book = {0};
+        call_counter counter = {0};
         ingot_error error;
         const ingot_model *model =
-            try_fixture(made, (ingot_host){.allocator = counting_allocator(&book), .thread_count = 1}, &error);
+            try_fixture(made, (ingot_host){.allocator = counting_allocator(&counter), .thread_count = 1}, &error);
         has_loaded = model != NULL;
         judge(made, model, hash, &error, INGOT_ERROR_LIMIT, made->options.limits.memory);
-        assert_int_equal(book.held, 0);
+        assert_int_equal(counter.held, 0);
         // The model itself is allocated before the limit is known.
-        assert_in_range(book.peak, 0, MAX(made->options.limits.memory, 32U << 10));
+        assert_in_range(counter.peak, 0, MAX(made->options.limits.memory, 32U << 10));
     }
     return count;
 }
@@ -93,15 +93,15 @@ static uint64_t cut_file(fixture *made, test_bytes *file, uint64_t hash) {
     // CNJ does not state the length of every sidecar, so a part of one can be a smaller model.
     bool may_be_valid = strcmp(made->name, "CNJ") == 0 && file != &made->files[0].bytes;
     for (file->size = 0; file->size<whole; file->size += whole> 100 ? STRIDE : 1, count++) {
-        ledger book = {0};
+        call_counter counter = {0};
         ingot_error error;
         const ingot_model *model =
-            try_fixture(made, (ingot_host){.allocator = counting_allocator(&book), .thread_count = 1}, &error);
+            try_fixture(made, (ingot_host){.allocator = counting_allocator(&counter), .thread_count = 1}, &error);
         bool is_honest = model ? may_be_valid || ingot_model_hash(model) == hash || admits_damage(&model->report)
                                : is_complaint_about_input(error.code) && *error.message;
         if (!is_honest) fail_msg("%s, cut to %zu of %zu bytes: %s", made->name, file->size, whole, error.message);
         ingot_free(model);
-        assert_int_equal(book.held, 0);
+        assert_int_equal(counter.held, 0);
     }
     file->size = whole;
     return count;
@@ -120,9 +120,9 @@ TEST(each_file_can_be_cut_at_each_byte) {
 static uint64_t fail_reads(fixture *made, uint64_t hash) {
     uint64_t count = made->read_count;
     for (made->failing_read = 1; made->failing_read <= count; made->failing_read++) {
-        ledger book = {0};
+        call_counter counter = {0};
         ingot_error error;
-        const ingot_model *model = try_fixture(made, (ingot_host){.allocator = counting_allocator(&book)}, &error);
+        const ingot_model *model = try_fixture(made, (ingot_host){.allocator = counting_allocator(&counter)}, &error);
         if (model) {
             // Only an image can be done without.
             assert_non_null(ingot_report_find(&model->report, "image-missing"));
@@ -130,7 +130,7 @@ static uint64_t fail_reads(fixture *made, uint64_t hash) {
         } else {
             judge(made, NULL, hash, &error, INGOT_ERROR_FILE, made->failing_read);
         }
-        assert_int_equal(book.held, 0);
+        assert_int_equal(counter.held, 0);
     }
     return count;
 }
@@ -141,14 +141,14 @@ TEST(each_read_can_fail) {
 
 static uint64_t cancel_with(fixture *made, uint64_t hash, uint32_t thread_count) {
     for (uint64_t step = 1;; step++) {
-        ledger book = {0}, calls = {.first_failure = step, .last_failure = step};
-        ingot_host host = {counting_allocator(&book), .progress = counting_progress(&calls),
+        call_counter counter = {0}, calls = {.first_failure = step, .last_failure = step};
+        ingot_host host = {counting_allocator(&counter), .progress = counting_progress(&calls),
                            .thread_count = thread_count};
         ingot_error error;
         const ingot_model *model = try_fixture(made, host, &error);
         assert_true((model != NULL) == (calls.call_count < step));
         judge(made, model, hash, &error, INGOT_ERROR_CANCELLED, step);
-        assert_int_equal(book.held, 0);
+        assert_int_equal(counter.held, 0);
         if (calls.call_count < step) return step - 1;
         assert_int_equal(calls.call_count, step);
     }

@@ -5,36 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void append_bytes(test_bytes *bytes, const void *data, size_t size) {
-    // The capacity is the next power of two, so that long documents are built in linear time.
-    size_t capacity = 1;
-    while (capacity < bytes->size + 1) capacity *= 2;
-    if (!bytes->data || bytes->size + size + 1 > capacity) {
-        while (capacity < bytes->size + size + 1) capacity *= 2;
-        char *grown = realloc(bytes->data, capacity);
-        if (!grown) abort();
-        bytes->data = grown;
-    }
-    if (size > 0) memcpy(bytes->data + bytes->size, data, size);
-    bytes->size += size;
-    bytes->data[bytes->size] = 0;
-}
-
-void append_json(test_bytes *bytes, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *text = malloc(length + 1);
-    if (!text) abort();
-    va_start(arguments, format);
-    (void)vsnprintf(text, length + 1, format, arguments);
-    va_end(arguments);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\'')) *quote = '"';
-    append_bytes(bytes, text, length);
-    free(text);
-}
-
 static const char *comma_before(const char *members) {
     return *members ? "," : "";
 }
@@ -104,4 +74,10 @@ test_bytes finish_document(test_document *doc, const char *members) {
     free(doc->accessors.data);
     *doc = (test_document){0};
     return file;
+}
+
+test_document one_triangle(void) {
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    return doc;
 }

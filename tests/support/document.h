@@ -9,16 +9,7 @@
 #ifndef INGOT_TESTS_DOCUMENT_H
 #define INGOT_TESTS_DOCUMENT_H
 
-#include "base/compiler.h"
 #include "support/testing.h"
-
-typedef struct test_bytes {
-    char *data;  // Terminated. Free it with free().
-    size_t size;
-} test_bytes;
-
-void append_bytes(test_bytes *bytes, const void *data, size_t size);
-PRINTF_LIKE(2) void append_json(test_bytes *bytes, const char *format, ...);
 
 typedef struct test_document {
     test_bytes binary, views, accessors;
@@ -42,5 +33,11 @@ test_bytes finish_document(test_document *doc, const char *members);
 const ingot_model *load_document(test_document *doc, const char *members, const ingot_load_options *options);
 // Fails the test if it loads.
 ingot_error refuse_document(test_document *doc, const char *members, const ingot_load_options *options);
+// For a valid, fully supported file: `strict` must accept it, and there must be no warning.
+const ingot_model *load_valid(test_document *doc, const char *members);
+
+// A document whose accessor 0 is a right triangle in the XY plane, and the JSON of a mesh of it.
+test_document one_triangle(void);
+#define ONE_MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
 
 #endif

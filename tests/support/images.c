@@ -164,12 +164,3 @@ ingot_image describe_image(test_bytes file) {
     if (!ingot_image_from_memory(&image, file.data, file.size, &error)) fail_msg("%s", error.message);
     return image;
 }
-
-static bool append_written(void *user, const void *data, size_t size) {
-    append_bytes(user, data, size);
-    return true;
-}
-
-ingot_sink sink_into(test_bytes *bytes) {
-    return (ingot_sink){append_written, bytes};
-}

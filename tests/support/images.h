@@ -28,7 +28,4 @@ test_bytes make_test_ktx2(ingot_ktx2_encoding encoding, uint32_t width, uint32_t
 // Fails the test unless the bytes are a sound image. The result borrows them.
 ingot_image describe_image(test_bytes file);
 
-// A sink that appends to `bytes`.
-ingot_sink sink_into(test_bytes *bytes);
-
 #endif

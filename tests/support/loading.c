@@ -58,3 +58,10 @@ ingot_error refuse_document(test_document *doc, const char *members, const ingot
     if (model) fail_msg("this should have been refused: %s", members);
     return error;
 }
+
+const ingot_model *load_valid(test_document *doc, const char *members) {
+    const ingot_model *model = load_document(doc, members, &(ingot_load_options){.strict = true});
+    if (model->report.warning_count > 0)
+        fail_msg("it warns of %s at %s", model->report.entries[0].code, model->report.entries[0].subject);
+    return model;
+}

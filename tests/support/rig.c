@@ -302,8 +302,3 @@ void deform_rig(rig_vertices *deformed, const ingot_pose *pose, uint32_t instanc
     ingot_deform(&(ingot_vertices){deformed->positions, deformed->normals, deformed->tangents}, primitive,
                  &deformed->placement);
 }
-
-void check_vec3(ingot_vec3 actual, ingot_vec3 expected, double tolerance, const char *what, const char *file,
-                int line) {
-    check_floats(&actual, (const double[]){expected.x, expected.y, expected.z}, 3, tolerance, what, file, line);
-}

@@ -35,8 +35,4 @@ typedef struct rig_vertices {
 
 void deform_rig(rig_vertices *deformed, const ingot_pose *pose, uint32_t instance, const ingot_primitive *primitive);
 
-#define assert_vec3_near(actual, expected, tolerance) \
-    check_vec3(actual, expected, tolerance, #actual, __FILE__, __LINE__)
-void check_vec3(ingot_vec3 actual, ingot_vec3 expected, double tolerance, const char *what, const char *file, int line);
-
 #endif

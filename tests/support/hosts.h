@@ -5,16 +5,16 @@
 #include "support/testing.h"
 
 // No field is atomic, so ThreadSanitizer notices if two threads are in a callback at once.
-typedef struct ledger {
+typedef struct call_counter {
     uint64_t call_count;
     uint64_t first_failure, last_failure;  // Calls count from 1.
     uint64_t held, peak;                   // Bytes.
-} ledger;
+} call_counter;
 
 // Fills new memory with a pattern, and aborts if a block is released with the wrong size.
-ingot_allocator counting_allocator(ledger *book);
-ingot_progress counting_progress(ledger *book);
+ingot_allocator counting_allocator(call_counter *counter);
+ingot_progress counting_progress(call_counter *counter);
 // Runs the tasks on the calling thread, the last one first.
-ingot_scheduler backward_scheduler(ledger *book);
+ingot_scheduler backward_scheduler(call_counter *counter);
 
 #endif

@@ -1,5 +1,5 @@
 // Preloaded into `ingot compile`, it makes something go wrong halfway through the writing of one artifact.
-// MISHAP names what, and MISHAP_SIZE the fewest bytes that a write must have for it to happen.
+// FAULT names what, and FAULT_SIZE the fewest bytes that a write must have for it to happen.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -11,16 +11,16 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static bool is(const char *mishap) {
-    return strcmp(getenv("MISHAP"), mishap) == 0;
+static bool is(const char *fault) {
+    return strcmp(getenv("FAULT"), fault) == 0;
 }
 
 static ssize_t really_write(int file, const void *data, size_t size) {
     return syscall(SYS_write, file, data, size);
 }
 
-static ssize_t write_with_mishap(int file, const void *data, size_t size) {
-    const char *least = getenv("MISHAP_SIZE");
+static ssize_t write_with_fault(int file, const void *data, size_t size) {
+    const char *least = getenv("FAULT_SIZE");
     if (size < 8 || memcmp(data, "\x89INGOT\r\n", 8) != 0 || (least && size < strtoul(least, NULL, 10))) {
         return really_write(file, data, size);
     }
@@ -30,18 +30,19 @@ static ssize_t write_with_mishap(int file, const void *data, size_t size) {
     if (is("interrupt")) kill(getppid(), SIGTERM);
     if (is("stop")) raise(SIGSTOP);
     while (is("hang") || is("kill-parent") || is("interrupt")) pause();
-    if (is("greed") && mmap(NULL, 1 << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+    if (is("exhaust-memory") &&
+        mmap(NULL, 1 << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
         raise(SIGKILL);
     }
-    if (is("garble")) written += really_write(file, &(char){(char)~((const char *)data)[written]}, 1);
-    if (is("edit-source")) really_write(open(getenv("MISHAP_FILE"), O_WRONLY | O_APPEND), " ", 1);
+    if (is("corrupt")) written += really_write(file, &(char){(char)~((const char *)data)[written]}, 1);
+    if (is("edit-source")) really_write(open(getenv("FAULT_FILE"), O_WRONLY | O_APPEND), " ", 1);
     // The other compiler has got here too once the pipe has both ends.
-    if (is("meet")) close(open(getenv("MISHAP_FILE"), getenv("MISHAP_READS") ? O_RDONLY : O_WRONLY));
+    if (is("meet")) close(open(getenv("FAULT_FILE"), getenv("FAULT_READS") ? O_RDONLY : O_WRONLY));
     if (!is("full-disk")) return written;
     errno = ENOSPC;
     return -1;
 }
 
 __attribute__((visibility("default"))) ssize_t write(int fd, const void *buf, size_t n) {
-    return write_with_mishap(fd, buf, n);
+    return write_with_fault(fd, buf, n);
 }
