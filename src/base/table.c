@@ -55,3 +55,15 @@ uint32_t ingot__table_find(const table *map, const void *key, size_t key_size) {
     const table_slot *slot = probe(map, key, key_size, hash_key(key, key_size));
     return slot->key ? slot->value : INGOT_NONE;
 }
+
+void *ingot__keyed_item(arena *from, keyed_list *items, size_t item_size, const void *key, size_t key_size,
+                        bool *is_new) {
+    uint32_t *index = ingot__table_entry(from, &items->index_by_key, key, key_size);
+    if (!index) return NULL;
+    if (is_new) *is_new = *index == INGOT_NONE;
+    if (*index != INGOT_NONE) return (uint8_t *)items->list.items + *index * item_size;
+    void *added = list_append(from, &items->list, item_size);
+    if (!added) return NULL;
+    *index = (uint32_t)items->list.count - 1;
+    return memset(added, 0, item_size);
+}

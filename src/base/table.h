@@ -17,4 +17,18 @@ uint32_t *ingot__table_entry(arena *from, table *map, const void *key, size_t ke
 // INGOT_NONE if the key is not there.
 uint32_t ingot__table_find(const table *map, const void *key, size_t key_size);
 
+// A list whose items can also be found by a key, such as results that are worked out once. All zero when empty.
+typedef struct keyed_list {
+    list list;
+    table index_by_key;
+} keyed_list;
+
+// The item under a key; NULL on failure. A new key appends a zeroed item. `is_new` says whether it did, and may be
+// NULL. The pointer holds until the next item is added.
+void *ingot__keyed_item(arena *from, keyed_list *items, size_t item_size, const void *key, size_t key_size,
+                        bool *is_new);
+
+#define KEYED_ITEM(from, items, type, key, key_size, is_new) \
+    ((type *)ingot__keyed_item(from, items, sizeof(type), key, key_size, is_new))
+
 #endif

@@ -1,4 +1,4 @@
-// Collects what an import finds, merges the repeats, and makes the model's report of them.
+// Collects what an import, a processing step or a writer finds, merges the repeats, and makes an ingot_report of them.
 #ifndef INGOT_MODEL_REPORT_REPORT_BUILDER_H
 #define INGOT_MODEL_REPORT_REPORT_BUILDER_H
 
@@ -16,10 +16,9 @@ typedef enum report_code {
 // Belongs to one thread. Start it as {.work = job}.
 typedef struct report_builder {
     job *work;  // The job of that thread: a function that takes a builder needs no job beside it.
-    list entries;
-    table entry_by_key;
-    table known_details;
-    bool failed;  // It ran out of memory. ingot__report_merge and ingot__report_publish then fail.
+    keyed_list entries;
+    uint32_t detail_limit;  // The most details that an entry keeps. 0 means all.
+    bool failed;            // It ran out of memory. ingot__report_merge and ingot__report_publish then fail.
 } report_builder;
 
 typedef struct finding {
@@ -40,7 +39,12 @@ PRINTF_LIKE(3) void ingot__note_that(report_builder *builder, finding what, cons
 // ingot__note_that(report, FINDING(REPORT_NULL_VALUE, AT("/nodes/#", n)), "...")
 #define FINDING(report, ...) ((finding){.code = (report), .where = __VA_ARGS__})
 
-// As if all of `later` had been noted in `builder`.
+// Adds a whole entry, whose code may be of any table. Entries with equal keys are merged, and the first gives the
+// severity, the kind and the message. With a NULL key it is merged as a finding of its code would be. The code is not
+// copied, so it must outlive the report; the message must last until that is published.
+void ingot__report_add(report_builder *builder, const ingot_report_entry *entry, const void *key, size_t key_size);
+
+// As if all of `later` had been noted in `builder`. Keys given to ingot__report_add are not carried over.
 bool ingot__report_merge(report_builder *builder, const report_builder *later);
 
 // Writes the report into the job's result. Under `strict` it fails with the first breach of the specification.

@@ -7,6 +7,7 @@
 #include "formats/xna/cnj/format.h"
 #include "ingot/cnj.h"
 #include "ingot/writer.h"
+#include "model/report/report_builder.h"
 
 // Bytes in the job's result.
 typedef struct cnj_bytes {
@@ -96,8 +97,8 @@ typedef struct cnj_group {
     uint32_t palette_size;
     uint8_t place_of_joint[CNJ_MAX_JOINTS];  // From the skin's order to the palette's.
 
-    list entries, animations, diagnostics;
-    table diagnostic_by_key;
+    list entries, animations;
+    report_builder report;
 } cnj_group;
 
 typedef struct cnj_animation {

@@ -7,6 +7,7 @@
 enum {
     CNJ_MAX_JOINTS = 72,
     CNJ_MAX_LIGHTS = 3,
+    CNJ_MAX_DETAILS = 32,    // Of a diagnostic.
     CNJ_MAX_COUNT = 100000,  // Of morph targets, and of the joints that a reader takes.
     CNJ_MAX_SHORT_INDEXED = 65535,
     CNJ_TANGENT_MAGIC = 0x4E41544D,  // "MTAN"

@@ -83,6 +83,7 @@ static bool convert_groups(cnj_converter *converter) {
         uint32_t skin = placements[first].instance->skin;
         while (end < converter->placement_count && placements[end].instance->skin == skin) end++;
         cnj_group group = {converter, .skin = skin, .placements = placements + first, .placement_count = end - first};
+        group.report = (report_builder){.work = converter->work, .detail_limit = CNJ_MAX_DETAILS};
         name_group(&group, number++);
         if (!convert_group(&group)) return false;
     }
