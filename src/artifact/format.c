@@ -152,7 +152,7 @@ size_t ingot__stored_field_size(const field *member) {
     switch (member->kind) {
     case FIELD_FLAG: return 1;
     case FIELD_NUMBER:
-    case FIELD_CHOICE:
+    case FIELD_ENUM:
     case FIELD_INDEX:
     case FIELD_TEXT: return 4;
     case FIELD_FLOATS: return 4 * (size_t)member->lanes;

@@ -84,7 +84,7 @@ static bool find_reference(writer *out, const field *member, const void *record,
         *value = (uint64_t)field_count(record, member) << 32 | out->counts[member->list];
         return walk_list(out, (list_id)member->list, pointer, field_count(record, member), record);
     }
-    size_t size = pointer ? (size_t)shape_size(member->shape(record, (surroundings){out->model, owner})) : 0;
+    size_t size = pointer ? (size_t)array_bytes(member->describe(record, (record_context){out->model, owner})) : 0;
     *value = NO_ARRAY;
     return !size || find_offset(out->work, &out->data, pointer, size, value);
 }

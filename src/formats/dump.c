@@ -24,14 +24,14 @@ static void dump_value(ingot_writer *out, const uint8_t *values, size_t index, i
     }
 }
 
-static void dump_array(ingot_writer *out, const field *member, const uint8_t *values, array_shape shape) {
-    if (member->traits & MAY_BE_ABSENT && (!values || !shape.value_count)) {
+static void dump_array(ingot_writer *out, const field *member, const uint8_t *values, array_spec spec) {
+    if (member->traits & MAY_BE_ABSENT && (!values || !spec.value_count)) {
         ingot_write_null(out, member->name);
     } else if (member->traits & ENCODED) {
-        ingot_write_hex(out, member->name, values, (size_t)shape.value_count);
+        ingot_write_hex(out, member->name, values, (size_t)spec.value_count);
     } else {
         uint32_t levels = ingot__write_begin_row(out, member->name);
-        for (size_t i = 0; i < shape.value_count; i++) dump_value(out, values, i, shape.type);
+        for (size_t i = 0; i < spec.value_count; i++) dump_value(out, values, i, spec.type);
         ingot__write_end_row(out, levels);
     }
 }
@@ -49,7 +49,7 @@ static void dump_lanes(ingot_writer *out, const field *member, const void *value
 }
 
 static void dump_number(ingot_writer *out, const field *member, uint32_t value) {
-    const choice *chosen = member->choices ? ingot__find_choice(member->choices, value) : NULL;
+    const enum_name *chosen = member->enum_names ? ingot__find_enum_name(member->enum_names, value) : NULL;
     if (chosen) {
         ingot_write_string(out, member->name, chosen->name);
     } else if (value == INGOT_NONE && member->traits & MAY_BE_ABSENT) {
@@ -66,11 +66,11 @@ static void dump_record(dumper *state, const char *key, const record_type *type,
     bool is_object = type->fields->name != NULL;
     if (is_object) ingot_write_begin_object(out, key);
     for (const field *member = type->fields; member < type->end; member++) {
-        if (member->traits & SHORT_CUT) continue;
+        if (member->traits & ALIAS) continue;
         const uint8_t *at = field_at(record, member);
         switch (member->kind) {
         case FIELD_NUMBER:
-        case FIELD_CHOICE:
+        case FIELD_ENUM:
         case FIELD_INDEX: dump_number(out, member, load_u32(at)); break;
         case FIELD_TOTAL: ingot_write_unsigned(out, member->name, load_u64(at)); break;
         case FIELD_SIZE: ingot_write_unsigned(out, member->name, field_size_value(record, member)); break;
@@ -81,7 +81,7 @@ static void dump_record(dumper *state, const char *key, const record_type *type,
         case FIELD_GROUP: dump_record(state, member->name, member->child, at, record); break;
         case FIELD_ARRAY:
             dump_array(out, member, field_pointer(record, member),
-                       member->shape(record, (surroundings){state->model, owner}));
+                       member->describe(record, (record_context){state->model, owner}));
             break;
         case FIELD_LIST:
             ingot_write_begin_array(out, member->name);

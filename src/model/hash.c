@@ -75,10 +75,10 @@ static uint64_t recall(hasher *state, const void *data, size_t size, content kin
     return digest;
 }
 
-static void absorb_array(hasher *state, const void *data, array_shape shape) {
-    size_t size = data ? (size_t)shape_size(shape) : 0;
+static void absorb_array(hasher *state, const void *data, array_spec spec) {
+    size_t size = data ? (size_t)array_bytes(spec) : 0;
     absorb(state, size);
-    if (size) absorb(state, recall(state, data, size, shape.type == INGOT_FLOAT ? CONTENT_FLOATS : CONTENT_BYTES));
+    if (size) absorb(state, recall(state, data, size, spec.type == INGOT_FLOAT ? CONTENT_FLOATS : CONTENT_BYTES));
 }
 
 static void absorb_lanes(hasher *state, const uint8_t *at, const field *member) {
@@ -92,11 +92,11 @@ static void absorb_lanes(hasher *state, const uint8_t *at, const field *member) 
 // The recursion is as deep as the table of fields, whatever the input.
 static void absorb_record(hasher *state, const record_type *type, const void *record, const void *owner) {
     for (const field *member = type->fields; member < type->end; member++) {
-        if (member->traits & (SHORT_CUT | UNHASHED)) continue;
+        if (member->traits & (ALIAS | UNHASHED)) continue;
         const uint8_t *at = field_at(record, member);
         switch (member->kind) {
         case FIELD_NUMBER:
-        case FIELD_CHOICE:
+        case FIELD_ENUM:
         case FIELD_INDEX: absorb(state, load_u32(at)); break;
         case FIELD_TOTAL: absorb(state, load_u64(at)); break;
         case FIELD_SIZE: absorb(state, field_size_value(record, member)); break;
@@ -106,7 +106,7 @@ static void absorb_record(hasher *state, const record_type *type, const void *re
         case FIELD_TEXT: absorb(state, recall(state, field_pointer(record, member), 0, CONTENT_TEXT)); break;
         case FIELD_ARRAY:
             absorb_array(state, field_pointer(record, member),
-                         member->shape(record, (surroundings){state->model, owner}));
+                         member->describe(record, (record_context){state->model, owner}));
             break;
         case FIELD_GROUP: absorb_record(state, member->child, at, record); break;
         case FIELD_LIST:

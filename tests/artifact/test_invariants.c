@@ -125,17 +125,18 @@ TEST(kernels_see_every_value) {
                  {RULE_FRACTIONS, {0.5F}, 1, -0.001F},
                  {RULE_NEVER_DECREASING, {1}, 1, NAN}};
     job_root root;
-    bool has_vectors = ingot__job_start(&root, NULL, NULL)->vectors;
+    job *work = ingot__job_start(&root, NULL, NULL);
+    bool has_vectors = work->vectors;
     for (size_t form = 0; form < 2 * COUNT_OF(cases); form++) {
         size_t c = form / 2;
-        bool vectors = form % 2 && has_vectors;
+        work->vectors = form % 2 && has_vectors;
         float values[COUNT];
-        array_check check = {.data = values, .shape = {COUNT, INGOT_FLOAT, cases[c].rule, 0}};
+        array_check check = {.data = values, .spec = {COUNT, INGOT_FLOAT, cases[c].rule, 0}};
         for (size_t bad = 0; bad <= COUNT; bad++) {
             for (size_t i = 0; i < COUNT; i++)
                 values[i] = i == bad ? cases[c].bad : cases[c].pattern[i % cases[c].period];
             bool kept =
-                ingot__array_keeps_rule(&check, 0, 36, vectors) && ingot__array_keeps_rule(&check, 36, COUNT, vectors);
+                ingot__array_keeps_rule(work, &check, 0, 36) && ingot__array_keeps_rule(work, &check, 36, COUNT);
             assert_int_equal(kept, bad == COUNT);
         }
     }

@@ -64,7 +64,7 @@ static size_t count_felt_changes(const ingot_model *model, const record_type *ty
             count += count_felt_changes(model, member->child, children + i * member->child->size, record);
         }
         if (member->kind == FIELD_ARRAY) {
-            size_t size = (size_t)shape_size(member->shape(record, (surroundings){model, owner}));
+            size_t size = (size_t)array_bytes(member->describe(record, (record_context){model, owner}));
             at = field_pointer(record, member);
             if (!at || !size) continue;
             at += size - 1;

@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "import/streams/kernels.h"
+#include "model/kernels/kernels.h"
 #include "support/document.h"
 
 enum {
@@ -81,8 +81,8 @@ static void write_keeper(float *element, int rule, uint64_t *seed) {
 }
 
 static bool keeps(const kernels *set, const void *values, size_t count, int rule) {
-    return rule == UNIT_VECTORS ? set->are_unit_vectors(values, count)
-                                : set->keep_quad_rule(values, count, (quad_rule)rule);
+    return rule == UNIT_VECTORS ? set->are_unit_vectors(values, count, IMPORT_TOLERANCES)
+                                : set->keep_quad_rule(values, count, (quad_rule)rule, IMPORT_TOLERANCES);
 }
 
 // Narrows in on the very float at which the plain kernel changes its mind.
@@ -125,10 +125,10 @@ TEST(weights_that_sum_to_one_must_also_be_in_range) {
     ingot_vec4 weights[20];
     for (size_t at = 0; at < 2 * COUNT_OF(weights); at++) {
         for (size_t i = 0; i < COUNT_OF(weights); i++) weights[i] = (ingot_vec4){1, 0, -0.0F, 0};
-        assert_true(vector->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS));
+        assert_true(vector->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS, IMPORT_TOLERANCES));
         weights[at / 2] = at % 2 ? (ingot_vec4){0.75F, 0.5F, 0, -0.25F} : (ingot_vec4){0, 1.00001F, 0, 0};
-        assert_false(vector->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS));
-        assert_false(plain->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS));
+        assert_false(vector->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS, IMPORT_TOLERANCES));
+        assert_false(plain->keep_quad_rule(weights, COUNT_OF(weights), QUAD_WEIGHTS, IMPORT_TOLERANCES));
     }
 }
 

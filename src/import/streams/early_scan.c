@@ -100,8 +100,8 @@ static scan_result scan_bytes(const kernels *passes, const scanned_array *array,
         found.is_sound = passes->measure_floats(&found.positions, bytes, 3 * count, 3);
         found.farthest_squared = passes->farthest_squared(bytes, count, array->result.center);
         break;
-    case USE_NORMALS: found.is_sound = passes->are_unit_vectors(bytes, count); break;
-    case USE_TANGENTS: found.is_sound = passes->keep_quad_rule(bytes, count, QUAD_TANGENT); break;
+    case USE_NORMALS: found.is_sound = passes->are_unit_vectors(bytes, count, IMPORT_TOLERANCES); break;
+    case USE_TANGENTS: found.is_sound = passes->keep_quad_rule(bytes, count, QUAD_TANGENT, IMPORT_TOLERANCES); break;
     case USE_TEXCOORDS: found.is_sound = passes->are_finite(bytes, 2 * count); break;
     default: found.indices = passes->measure_indices(bytes, count);
     }

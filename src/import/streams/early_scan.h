@@ -4,8 +4,8 @@
 #define INGOT_IMPORT_STREAMS_EARLY_SCAN_H
 
 #include "base/input.h"
-#include "import/streams/kernels.h"
 #include "import/streams/streams.h"
+#include "model/kernels/kernels.h"
 
 // What was found in the whole of an array, or in a piece of it.
 typedef struct scan_result {

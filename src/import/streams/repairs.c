@@ -197,13 +197,17 @@ bool ingot__repair_floats(decoding *state) {
     switch (state->use) {
     case USE_POSITIONS:
     case USE_POSITION_DELTAS: return measure_positions(state);
-    case USE_NORMALS: return passes->are_unit_vectors(result->data, result->count) || normalize_vectors(state);
+    case USE_NORMALS:
+        return passes->are_unit_vectors(result->data, result->count, IMPORT_TOLERANCES) || normalize_vectors(state);
     case USE_TANGENTS:
-        return passes->keep_quad_rule(result->data, result->count, QUAD_TANGENT) || normalize_vectors(state);
+        return passes->keep_quad_rule(result->data, result->count, QUAD_TANGENT, IMPORT_TOLERANCES) ||
+               normalize_vectors(state);
     case USE_WEIGHTS:
-        return passes->keep_quad_rule(result->data, result->count, QUAD_WEIGHTS) || normalize_weights(state);
+        return passes->keep_quad_rule(result->data, result->count, QUAD_WEIGHTS, IMPORT_TOLERANCES) ||
+               normalize_weights(state);
     case USE_ROTATION_KEYS:
-        return passes->keep_quad_rule(result->data, result->count, QUAD_ROTATION) || normalize_rotations(state);
+        return passes->keep_quad_rule(result->data, result->count, QUAD_ROTATION, IMPORT_TOLERANCES) ||
+               normalize_rotations(state);
     case USE_CUBIC_ROTATION_KEYS: return normalize_rotations(state);
     case USE_COLORS: return check_colors(state);
     case USE_TIMES: return check_times(state);

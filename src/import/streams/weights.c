@@ -1,8 +1,8 @@
 #include "import/streams/weights.h"
 
 #include "base/vector.h"
-#include "import/streams/kernels.h"
 #include "model/derive.h"
+#include "model/kernels/kernels.h"
 
 // The sum of a vertex's positive weights. Returns whether they can stay as they are.
 static bool add_up(double *sum, const ingot_vec4 *const *sets, size_t set_count, size_t vertex) {

@@ -5,40 +5,40 @@
 #include "model/schema/fields.h"
 
 // clang-format off
-static const choice severities[] = {{0, "info"}, {1, "warning"}, {0}};
-static const choice report_kinds[] = {{0, "information"}, {1, "generated"}, {2, "invalid-source"}, {3, "approximated"},
+static const enum_name severities[] = {{0, "info"}, {1, "warning"}, {0}};
+static const enum_name report_kinds[] = {{0, "information"}, {1, "generated"}, {2, "invalid-source"}, {3, "approximated"},
     {4, "dropped"}, {5, "unsupported"}, {0}};
-static const choice component_types[] = {{5120, "int8"}, {5121, "uint8"}, {5122, "int16"}, {5123, "uint16"},
+static const enum_name component_types[] = {{5120, "int8"}, {5121, "uint8"}, {5122, "int16"}, {5123, "uint16"},
     {5125, "uint32"}, {5126, "float"}, {0}};
-static const choice semantics[] = {{0, "position"}, {1, "normal"}, {2, "tangent"}, {3, "texcoord"}, {4, "color"},
+static const enum_name semantics[] = {{0, "position"}, {1, "normal"}, {2, "tangent"}, {3, "texcoord"}, {4, "color"},
     {5, "joints"}, {6, "weights"}, {7, "custom"}, {0}};
-static const choice topologies[] = {{1, "points"}, {2, "lines"}, {3, "triangles"}, {0}};
-static const choice modes[] = {{0, "points"}, {1, "lines"}, {2, "line-loop"}, {3, "line-strip"}, {4, "triangles"},
+static const enum_name topologies[] = {{1, "points"}, {2, "lines"}, {3, "triangles"}, {0}};
+static const enum_name modes[] = {{0, "points"}, {1, "lines"}, {2, "line-loop"}, {3, "line-strip"}, {4, "triangles"},
     {5, "triangle-strip"}, {6, "triangle-fan"}, {0}};
-static const choice roles[] = {{0, "base_color"}, {1, "metallic_roughness"}, {2, "normal"}, {3, "occlusion"},
+static const enum_name roles[] = {{0, "base_color"}, {1, "metallic_roughness"}, {2, "normal"}, {3, "occlusion"},
     {4, "emissive"}, {5, "anisotropy"}, {6, "clearcoat"}, {7, "clearcoat_roughness"}, {8, "clearcoat_normal"},
     {9, "diffuse_transmission"}, {10, "diffuse_transmission_color"}, {11, "iridescence"}, {12, "iridescence_thickness"},
     {13, "sheen_color"}, {14, "sheen_roughness"}, {15, "specular"}, {16, "specular_color"}, {17, "transmission"},
     {18, "thickness"}, {19, "gloss_diffuse"}, {20, "gloss_specular"}, {0}};
-static const choice color_spaces[] = {{0, "linear"}, {1, "srgb"}, {0}};
-static const choice image_statuses[] = {{0, "ok"}, {1, "missing"}, {2, "broken"}, {3, "too-large"}, {4, "skipped"},
+static const enum_name color_spaces[] = {{0, "linear"}, {1, "srgb"}, {0}};
+static const enum_name image_statuses[] = {{0, "ok"}, {1, "missing"}, {2, "broken"}, {3, "too-large"}, {4, "skipped"},
     {0}};
-static const choice image_formats[] = {{0, "unknown"}, {1, "png"}, {2, "jpeg"}, {3, "webp"}, {4, "ktx2"}, {0}};
-static const choice alpha_modes[] = {{0, "opaque"}, {1, "mask"}, {2, "blend"}, {0}};
-static const choice filters[] = {{0, "unspecified"}, {9728, "nearest"}, {9729, "linear"},
+static const enum_name image_formats[] = {{0, "unknown"}, {1, "png"}, {2, "jpeg"}, {3, "webp"}, {4, "ktx2"}, {0}};
+static const enum_name alpha_modes[] = {{0, "opaque"}, {1, "mask"}, {2, "blend"}, {0}};
+static const enum_name filters[] = {{0, "unspecified"}, {9728, "nearest"}, {9729, "linear"},
     {9984, "nearest-mipmap-nearest"}, {9985, "linear-mipmap-nearest"}, {9986, "nearest-mipmap-linear"},
     {9987, "linear-mipmap-linear"}, {0}};
-static const choice wraps[] = {{10497, "repeat"}, {33071, "clamp-to-edge"}, {33648, "mirrored-repeat"}, {0}};
-static const choice interpolations[] = {{0, "linear"}, {1, "step"}, {2, "cubic-spline"}, {0}};
-static const choice properties[] = {{0, "node-translation"}, {1, "node-rotation"}, {2, "node-scale"},
+static const enum_name wraps[] = {{10497, "repeat"}, {33071, "clamp-to-edge"}, {33648, "mirrored-repeat"}, {0}};
+static const enum_name interpolations[] = {{0, "linear"}, {1, "step"}, {2, "cubic-spline"}, {0}};
+static const enum_name properties[] = {{0, "node-translation"}, {1, "node-rotation"}, {2, "node-scale"},
     {3, "node-weights"}, {4, "node-weight"}, {5, "node-visible"}, {6, "material-parameter"}, {7, "material-uv-offset"},
     {8, "material-uv-rotation"}, {9, "material-uv-scale"}, {10, "camera-yfov"}, {11, "camera-aspect-ratio"},
     {12, "camera-xmag"}, {13, "camera-ymag"}, {14, "camera-znear"}, {15, "camera-zfar"}, {16, "light-color"},
     {17, "light-intensity"}, {18, "light-range"}, {19, "light-inner-cone-angle"}, {20, "light-outer-cone-angle"}, {0}};
-static const choice projections[] = {{0, "perspective"}, {1, "orthographic"}, {0}};
-static const choice light_types[] = {{0, "directional"}, {1, "point"}, {2, "spot"}, {0}};
-static const choice collider_shapes[] = {{0, "none"}, {1, "box"}, {2, "sphere"}, {3, "capsule"}, {4, "mesh"}, {0}};
-static const choice axes[] = {{0, "same"}, {1, "x"}, {2, "-x"}, {3, "y"}, {4, "-y"}, {5, "z"}, {6, "-z"}, {0}};
+static const enum_name projections[] = {{0, "perspective"}, {1, "orthographic"}, {0}};
+static const enum_name light_types[] = {{0, "directional"}, {1, "point"}, {2, "spot"}, {0}};
+static const enum_name collider_shapes[] = {{0, "none"}, {1, "box"}, {2, "sphere"}, {3, "capsule"}, {4, "mesh"}, {0}};
+static const enum_name axes[] = {{0, "same"}, {1, "x"}, {2, "-x"}, {3, "y"}, {4, "-y"}, {5, "z"}, {6, "-z"}, {0}};
 // clang-format on
 
 #endif

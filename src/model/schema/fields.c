@@ -12,12 +12,12 @@
 #define SIZE(T, member) ROW(T, member, FIELD_SIZE, .traits = 0)
 #define FLAG(T, member) ROW(T, member, FIELD_FLAG, .traits = 0)
 #define TEXT(T, member) ROW(T, member, FIELD_TEXT, .traits = 0)
-#define CHOICE(T, member, values) ROW(T, member, FIELD_CHOICE, .choices = (values))
+#define ENUM(T, member, values) ROW(T, member, FIELD_ENUM, .enum_names = (values))
 #define FLOATS(T, member, count) ROW(T, member, FIELD_FLOATS, .lanes = (count))
 #define FLOAT(T, member) FLOATS(T, member, 1)
 #define INDEX(T, member, of, how) \
     ROW(T, member, FIELD_INDEX, .count_offset = offsetof(ingot_model, of##_count), .traits = (how))
-#define ARRAY(T, member, of, how) ROW(T, member, FIELD_ARRAY, .shape = of##_shape, .traits = (how))
+#define ARRAY(T, member, of, how) ROW(T, member, FIELD_ARRAY, .describe = describe_##of, .traits = (how))
 #define GROUP(T, member, of) ROW(T, member, FIELD_GROUP, .child = &of##_type)
 #define LIST_WITH(how, T, member, count, of, id) \
     ROW(T, member, FIELD_LIST, .count_offset = offsetof(T, count), .child = &of##_type, .list = (id), .traits = (how))
@@ -47,7 +47,7 @@ RECORD(transform, T, FLOATS(T, translation, 3), FLOATS(T, rotation, 4), FLOATS(T
 #undef T
 
 #define T ingot_report_entry
-RECORD(entry, T, TEXT(T, code), CHOICE(T, severity, severities), CHOICE(T, kind, report_kinds), TEXT(T, subject),
+RECORD(entry, T, TEXT(T, code), ENUM(T, severity, severities), ENUM(T, kind, report_kinds), TEXT(T, subject),
        ROW(T, message, FIELD_TEXT, .traits = UNHASHED), TOTAL(T, count), FLOAT(T, worst),
        LIST(T, subjects, subject_count, text, LIST_REPORT_SUBJECTS),
        LIST(T, details, detail_count, text, LIST_REPORT_DETAILS));
@@ -58,18 +58,18 @@ RECORD(report, T, NUMBER(T, warning_count), LIST(T, entries, entry_count, entry,
 #undef T
 
 #define T ingot_attribute
-#define ATTRIBUTE_FORMAT TEXT(T, name), CHOICE(T, semantic, semantics), NUMBER(T, set), \
-       CHOICE(T, component_type, component_types), NUMBER(T, component_count), FLAG(T, normalized)
+#define ATTRIBUTE_FORMAT TEXT(T, name), ENUM(T, semantic, semantics), NUMBER(T, set), \
+       ENUM(T, component_type, component_types), NUMBER(T, component_count), FLAG(T, normalized)
 RECORD(vertex_attribute, T, ATTRIBUTE_FORMAT, ARRAY(T, data, vertex_data, 0));
 RECORD(copy_attribute, T, ATTRIBUTE_FORMAT, ARRAY(T, data, copy_data, 0));
 #undef T
 
 #define T ingot_influence_set
-RECORD(influence_set, T, ARRAY(T, joints, set_joints, SHORT_CUT), ARRAY(T, weights, set_weights, SHORT_CUT));
+RECORD(influence_set, T, ARRAY(T, joints, set_joints, ALIAS), ARRAY(T, weights, set_weights, ALIAS));
 #undef T
 
 #define T ingot_morph_delta
-RECORD(delta, T, TEXT(T, name), CHOICE(T, semantic, semantics), NUMBER(T, set), NUMBER(T, component_count),
+RECORD(delta, T, TEXT(T, name), ENUM(T, semantic, semantics), NUMBER(T, set), NUMBER(T, component_count),
        NUMBER(T, count), ARRAY(T, vertices, delta_vertices, MAY_BE_ABSENT), ARRAY(T, values, delta_values, 0));
 #undef T
 
@@ -86,14 +86,14 @@ RECORD(lod, T, NUMBER(T, index_count), FLOAT(T, error), ARRAY(T, indices, lod_in
 #undef T
 
 #define T ingot_primitive
-RECORD(primitive, T, JSON(T), NUMBER(T, index_count), NUMBER(T, vertex_count), CHOICE(T, topology, topologies),
-       CHOICE(T, source_mode, modes), NUMBER(T, source_index), INDEX(T, material, material, 0),
+RECORD(primitive, T, JSON(T), NUMBER(T, index_count), NUMBER(T, vertex_count), ENUM(T, topology, topologies),
+       ENUM(T, source_mode, modes), NUMBER(T, source_index), INDEX(T, material, material, 0),
        NUMBER(T, joint_map_count), NUMBER(T, skin_joint_count), NUMBER(T, generated), GROUP(T, bounds, box),
        ARRAY(T, indices, indices, 0), ARRAY(T, joint_map, joint_map, 0),
-       ARRAY(T, positions, vertex_vec3, SHORT_CUT), ARRAY(T, normals, vertex_vec3, SHORT_CUT | MAY_BE_ABSENT),
-       ARRAY(T, tangents, vertex_vec4, SHORT_CUT | MAY_BE_ABSENT),
-       ARRAY(T, uvs, vertex_vec2, SHORT_CUT | MAY_BE_ABSENT), ARRAY(T, colors, vertex_vec4, SHORT_CUT | MAY_BE_ABSENT),
-       LIST_WITH(SHORT_CUT, T, influence_sets, influence_set_count, influence_set, LIST_INFLUENCE_SETS),
+       ARRAY(T, positions, vertex_vec3, ALIAS), ARRAY(T, normals, vertex_vec3, ALIAS | MAY_BE_ABSENT),
+       ARRAY(T, tangents, vertex_vec4, ALIAS | MAY_BE_ABSENT),
+       ARRAY(T, uvs, vertex_vec2, ALIAS | MAY_BE_ABSENT), ARRAY(T, colors, vertex_vec4, ALIAS | MAY_BE_ABSENT),
+       LIST_WITH(ALIAS, T, influence_sets, influence_set_count, influence_set, LIST_INFLUENCE_SETS),
        LIST(T, attributes, attribute_count, vertex_attribute, LIST_ATTRIBUTES),
        LIST(T, targets, target_count, target, LIST_TARGETS),
        LIST(T, variant_mappings, variant_mapping_count, mapping, LIST_VARIANT_MAPPINGS),
@@ -134,13 +134,13 @@ RECORD(group, T, INDEX(T, skin, skin, MAY_BE_ABSENT), NUMBER(T, first_instance),
 #undef T
 
 #define T ingot_texture_slot
-RECORD(slot, T, CHOICE(T, role, roles), CHOICE(T, color_space, color_spaces), CHOICE(T, status, image_statuses),
+RECORD(slot, T, ENUM(T, role, roles), ENUM(T, color_space, color_spaces), ENUM(T, status, image_statuses),
        INDEX(T, texture, texture, 0), INDEX(T, image, image, MAY_BE_ABSENT), INDEX(T, sampler, sampler, 0),
        NUMBER(T, uv_set), FLOATS(T, offset, 2), FLOATS(T, scale, 2), FLOAT(T, rotation));
 #undef T
 
 #define T ingot_material
-RECORD(material, T, NAMED(T), NUMBER(T, features), CHOICE(T, alpha_mode, alpha_modes), FLAG(T, double_sided),
+RECORD(material, T, NAMED(T), NUMBER(T, features), ENUM(T, alpha_mode, alpha_modes), FLAG(T, double_sided),
        FLOATS(T, base_color, 4), FLOAT(T, metallic), FLOAT(T, roughness), FLOAT(T, normal_scale),
        FLOAT(T, occlusion_strength), FLOATS(T, emissive, 3), FLOAT(T, emissive_strength), FLOAT(T, alpha_cutoff),
        FLOAT(T, anisotropy_strength), FLOAT(T, anisotropy_rotation), FLOAT(T, clearcoat),
@@ -162,12 +162,12 @@ RECORD(texture, T, NAMED(T), INDEX(T, sampler, sampler, 0), INDEX(T, image, imag
 #undef T
 
 #define T ingot_sampler
-RECORD(sampler, T, NAMED(T), CHOICE(T, mag_filter, filters), CHOICE(T, min_filter, filters), CHOICE(T, wrap_s, wraps),
-       CHOICE(T, wrap_t, wraps));
+RECORD(sampler, T, NAMED(T), ENUM(T, mag_filter, filters), ENUM(T, min_filter, filters), ENUM(T, wrap_s, wraps),
+       ENUM(T, wrap_t, wraps));
 #undef T
 
 #define T ingot_image
-RECORD(image, T, NAMED(T), TEXT(T, uri), CHOICE(T, status, image_statuses), CHOICE(T, format, image_formats),
+RECORD(image, T, NAMED(T), TEXT(T, uri), ENUM(T, status, image_statuses), ENUM(T, format, image_formats),
        NUMBER(T, width), NUMBER(T, height), NUMBER(T, bit_depth), FLAG(T, has_alpha), SIZE(T, size),
        ARRAY(T, data, image_data, ENCODED));
 #undef T
@@ -178,8 +178,8 @@ RECORD(skin, T, NAMED(T), NUMBER(T, joint_count), INDEX(T, skeleton, node, MAY_B
 #undef T
 
 #define T ingot_channel
-RECORD(channel, T, NUMBER(T, key_count), NUMBER(T, component_count), CHOICE(T, interpolation, interpolations),
-       CHOICE(T, property, properties), NUMBER(T, object), NUMBER(T, element), NUMBER(T, source_index),
+RECORD(channel, T, NUMBER(T, key_count), NUMBER(T, component_count), ENUM(T, interpolation, interpolations),
+       ENUM(T, property, properties), NUMBER(T, object), NUMBER(T, element), NUMBER(T, source_index),
        ARRAY(T, times, times, 0), ARRAY(T, values, key_values, 0));
 #undef T
 
@@ -188,17 +188,17 @@ RECORD(clip, T, NAMED(T), FLOAT(T, start), FLOAT(T, end), LIST(T, channels, chan
 #undef T
 
 #define T ingot_camera
-RECORD(camera, T, NAMED(T), CHOICE(T, projection, projections), FLOAT(T, yfov), FLOAT(T, aspect_ratio), FLOAT(T, xmag),
+RECORD(camera, T, NAMED(T), ENUM(T, projection, projections), FLOAT(T, yfov), FLOAT(T, aspect_ratio), FLOAT(T, xmag),
        FLOAT(T, ymag), FLOAT(T, znear), FLOAT(T, zfar), FLOATS(T, forward, 3), FLOATS(T, up, 3));
 #undef T
 
 #define T ingot_light
-RECORD(light, T, NAMED(T), CHOICE(T, type, light_types), FLOATS(T, color, 3), FLOAT(T, intensity), FLOAT(T, range),
+RECORD(light, T, NAMED(T), ENUM(T, type, light_types), FLOATS(T, color, 3), FLOAT(T, intensity), FLOAT(T, range),
        FLOAT(T, inner_cone_angle), FLOAT(T, outer_cone_angle), FLOATS(T, forward, 3), FLOATS(T, up, 3));
 #undef T
 
 #define T ingot_collider
-RECORD(collider, T, INDEX(T, node, node, 0), CHOICE(T, shape, collider_shapes), FLOATS(T, center, 3),
+RECORD(collider, T, INDEX(T, node, node, 0), ENUM(T, shape, collider_shapes), FLOATS(T, center, 3),
        FLOATS(T, half_extents, 3), FLOAT(T, radius), FLOAT(T, half_height), NUMBER(T, axis), FLAG(T, navmesh));
 #undef T
 
@@ -209,7 +209,7 @@ RECORD(view, T, NUMBER(T, stride), SIZE(T, size), ARRAY(T, data, view_data, ENCO
 #undef T
 
 #define T ingot_accessor
-RECORD(accessor, T, NUMBER(T, count), NUMBER(T, component_count), CHOICE(T, component_type, component_types),
+RECORD(accessor, T, NUMBER(T, count), NUMBER(T, component_count), ENUM(T, component_type, component_types),
        FLAG(T, normalized), ARRAY(T, data, accessor_data, MAY_BE_ABSENT));
 #undef T
 
@@ -218,7 +218,7 @@ RECORD(asset, T, TEXT(T, version), TEXT(T, generator), TEXT(T, copyright), JSON(
 #undef T
 
 #define T ingot_space
-RECORD(space, T, CHOICE(T, x, axes), CHOICE(T, y, axes), CHOICE(T, z, axes), FLOAT(T, unit_scale),
+RECORD(space, T, ENUM(T, x, axes), ENUM(T, y, axes), ENUM(T, z, axes), FLOAT(T, unit_scale),
        ROW(T, origin, FIELD_DOUBLES, .lanes = 3), FLAG(T, uv_origin_bottom_left));
 #undef T
 
@@ -254,9 +254,9 @@ static const field model_fields[] = {
 
 const record_type ingot__model_type = {model_fields, model_fields + COUNT_OF(model_fields), sizeof(T)};
 
-const choice *ingot__find_choice(const choice *choices, uint32_t value) {
-    for (; choices->name; choices++) {
-        if (choices->value == value) return choices;
+const enum_name *ingot__find_enum_name(const enum_name *enum_names, uint32_t value) {
+    for (; enum_names->name; enum_names++) {
+        if (enum_names->value == value) return enum_names;
     }
     return NULL;
 }

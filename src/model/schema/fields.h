@@ -14,19 +14,19 @@ typedef enum field_kind {
     FIELD_TOTAL,    // uint64_t
     FIELD_SIZE,     // size_t
     FIELD_FLAG,     // bool
-    FIELD_CHOICE,   // An enumeration: one of `choices`.
+    FIELD_ENUM,     // An enumeration: one of `enum_names`.
     FIELD_INDEX,    // Below the model's count at `count_offset`.
     FIELD_FLOATS,   // `lanes` of them.
     FIELD_DOUBLES,  // Likewise.
     FIELD_TEXT,
-    FIELD_ARRAY,  // Points to plain numbers, which `shape` describes. Records may share them.
+    FIELD_ARRAY,  // Points to plain numbers, which `spec` describes. Records may share them.
     FIELD_GROUP,  // A `child` struct in place.
     FIELD_LIST    // Points to `child` records, as many as the record's count at `count_offset`.
 } field_kind;
 
 enum {
     MAY_BE_ABSENT = 0x1,  // It may be INGOT_NONE, or an array may be NULL.
-    SHORT_CUT = 0x2,      // It repeats other fields, and is neither hashed nor dumped.
+    ALIAS = 0x2,          // It repeats other fields, and is neither hashed nor dumped.
     UNHASHED = 0x4,
     ENCODED = 0x8  // An array of bytes that mean nothing one by one.
 };
@@ -44,26 +44,26 @@ typedef enum array_rule {
     RULE_ASCENDING
 } array_rule;
 
-typedef struct array_shape {
+typedef struct array_spec {
     uint64_t value_count;
     ingot_component_type type;
     array_rule rule;
     uint32_t limit;
-} array_shape;
+} array_spec;
 
 // Where a record stands.
-typedef struct surroundings {
+typedef struct record_context {
     const ingot_model *model;
     const void *owner;  // The record whose list it is in.
-} surroundings;
+} record_context;
 
 // It must cope with a record that has not been checked.
-typedef array_shape (*shape_function)(const void *record, surroundings around);
+typedef array_spec (*array_describer)(const void *record, record_context context);
 
-typedef struct choice {
+typedef struct enum_name {
     uint32_t value;
     const char *name;
-} choice;
+} enum_name;
 
 // Each list field of the model, by the number of its section in an artifact.
 typedef enum list_id {
@@ -110,9 +110,9 @@ typedef struct field {
     field_kind kind;
     uint16_t offset, count_offset;
     uint8_t lanes, traits;
-    uint8_t list;           // A list_id.
-    const choice *choices;  // Ended by a NULL name.
-    shape_function shape;
+    uint8_t list;                 // A list_id.
+    const enum_name *enum_names;  // Ended by a NULL name.
+    array_describer describe;
     const struct record_type *child;
 } field;
 
@@ -127,8 +127,8 @@ extern const record_type ingot__model_type;
 // The field that holds each list. That of LIST_MODEL is made up.
 void ingot__find_lists(const field *lists[LIST_COUNT]);
 
-// The row of `choices` with this value, or NULL.
-const choice *ingot__find_choice(const choice *choices, uint32_t value);
+// The row of `enum_names` with this value, or NULL.
+const enum_name *ingot__find_enum_name(const enum_name *enum_names, uint32_t value);
 
 static inline const uint8_t *field_at(const void *record, const field *member) {
     return (const uint8_t *)record + member->offset;
@@ -150,8 +150,12 @@ static inline uint32_t field_count(const void *record, const field *member) {
     return load_u32((const uint8_t *)record + member->count_offset);
 }
 
-static inline uint64_t shape_size(array_shape shape) {
-    return saturating_multiply(shape.value_count, shape.type >= INGOT_UINT32 ? 4 : 1 + (shape.type >= INGOT_INT16));
+static inline size_t component_bytes(ingot_component_type type) {
+    return type >= INGOT_UINT32 ? 4 : 1 + (type >= INGOT_INT16);
+}
+
+static inline uint64_t array_bytes(array_spec spec) {
+    return saturating_multiply(spec.value_count, component_bytes(spec.type));
 }
 
 #endif

@@ -1,8 +1,11 @@
 #include "model/validate/array_rules.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "base/table.h"
+#include "base/vector.h"
+#include "model/kernels/kernels.h"
 
 enum {
     SHORT_ARRAY = THRESHOLD(1024, 8),     // Values. Up to here, checking again is about as cheap as remembering.
@@ -10,13 +13,13 @@ enum {
     PIECES_IN_A_BLOCK = 8,                // Where there is no region.
     BLOCKS_IN_A_TASK = THRESHOLD(4, 1),
     MOST_OVERLAP = 64,
-    TRAIL_DEPTH = 5
+    PATH_DEPTH = 5
 };
 
-bool ingot__refuse_model(job *work, const trail *where, const char *member, const char *fault) {
-    const trail *steps[TRAIL_DEPTH];
+bool ingot__refuse_model(job *work, const record_path *where, const char *member, const char *fault) {
+    const record_path *steps[PATH_DEPTH];
     size_t depth = 0, length = 0;
-    for (; where && depth < TRAIL_DEPTH; where = where->up) steps[depth++] = where;
+    for (; where && depth < PATH_DEPTH; where = where->up) steps[depth++] = where;
     char pointer[POINTER_CAPACITY] = "";
     while (depth-- > 0) {
         length += (size_t)snprintf(pointer + length, sizeof pointer - length, "/%s/%lu", steps[depth]->name,
@@ -24,6 +27,64 @@ bool ingot__refuse_model(job *work, const trail *where, const char *member, cons
     }
     if (member) (void)snprintf(pointer + length, sizeof pointer - length, "/%s", member);
     return FAIL(work, INGOT_ERROR_INVALID, AT_POINTER(pointer), "the model is not sound: %s", fault);
+}
+
+// Rules that only the checker has. Their loops never leave early, so that the compiler vectorises them.
+static bool times_never_decrease(const float *times, size_t begin, size_t end) {
+    uint32_t good = 1;
+    for (size_t i = MAX(begin, 1); i < end; i++) good &= times[i - 1] <= times[i];
+    return good && is_finite(times[begin]) && is_finite(times[end - 1]);
+}
+
+static bool indices_ascend(const uint32_t *indices, size_t begin, size_t end) {
+    uint32_t good = 1;
+    for (size_t i = MAX(begin, 1); i < end; i++) good &= indices[i - 1] < indices[i];
+    return good;
+}
+
+static uint32_t largest_joint(const uint16_t *joints, size_t begin, size_t end) {
+    uint16_t largest = 0;
+    for (size_t i = begin; i < end; i++) largest = MAX(largest, joints[i]);
+    return largest;
+}
+
+static bool sets_sum_to_one(const ingot_influence_set *sets, uint32_t set_count, size_t begin, size_t end) {
+    for (size_t vertex = begin; vertex < end; vertex++) {
+        float sum = 0;
+        for (uint32_t set = 0; set < set_count; set++) {
+            ingot_vec4 w = sets[set].weights[vertex];
+            sum += (w.x + w.y) + (w.z + w.w);
+        }
+        if (!(fabsf(sum - 1) <= UNIT_TOLERANCE)) return false;
+    }
+    return true;
+}
+
+bool ingot__array_keeps_rule(const job *work, const array_check *check, size_t begin, size_t end) {
+    assert(begin < end && begin % 12 == 0);
+    if (check->set_count) return sets_sum_to_one(check->data, check->set_count, begin, end);
+    const kernels *passes = kernels_of(work);
+    tolerances allowed = {2 * UNIT_TOLERANCE, UNIT_TOLERANCE, 1 + UNIT_TOLERANCE};
+    const void *values = (const uint8_t *)check->data + begin * component_bytes(check->spec.type);
+    size_t count = end - begin;
+    // A record with the wrong number of components is refused by its relation. Until then it may end in part of an
+    // element.
+    switch (check->spec.rule) {
+    case RULE_NONE: break;
+    case RULE_FINITE: return passes->are_finite(values, count);
+    case RULE_UNIT_VECTORS: return count < 3 || passes->are_unit_vectors(values, count / 3, allowed);
+    case RULE_TANGENTS: return count < 4 || passes->keep_quad_rule(values, count / 4, QUAD_TANGENT, allowed);
+    case RULE_WEIGHTS: return count < 4 || passes->keep_quad_rule(values, count / 4, QUAD_WEIGHTS, allowed);
+    case RULE_FRACTIONS:
+        allowed.weight_sum = FLT_MAX;
+        return count < 4 || passes->keep_quad_rule(values, count / 4, QUAD_WEIGHTS, allowed);
+    case RULE_NEVER_DECREASING: return times_never_decrease(check->data, begin, end);
+    case RULE_ASCENDING: return indices_ascend(check->data, begin, end);
+    case RULE_BELOW:
+        if (check->spec.type == INGOT_UINT16) return largest_joint(check->data, begin, end) < check->spec.limit;
+        return passes->measure_indices(values, count).max < check->spec.limit;
+    }
+    return true;
 }
 
 static bool check_values(job *work, const array_check *check, size_t begin, size_t end) {
@@ -37,14 +98,14 @@ static bool check_values(job *work, const array_check *check, size_t begin, size
         [RULE_BELOW] = "an index is out of range",
         [RULE_ASCENDING] = "the vertices do not ascend",
     };
-    return ingot__array_keeps_rule(check, begin, end, work->vectors) ||
-           ingot__refuse_model(work, check->where, check->member, faults[check->shape.rule]);
+    return ingot__array_keeps_rule(work, check, begin, end) ||
+           ingot__refuse_model(work, check->where, check->member, faults[check->spec.rule]);
 }
 
-// The caller's trail is on its stack.
-static bool keep_trail(job *work, const trail **where) {
+// The caller's record_path is on its stack.
+static bool copy_path(job *work, const record_path **where) {
     while (*where) {
-        trail *copy = NEW(&work->scratch, trail, 1);
+        record_path *copy = NEW(&work->scratch, record_path, 1);
         if (!copy) return false;
         *copy = **where;
         *where = copy;
@@ -54,11 +115,11 @@ static bool keep_trail(job *work, const trail **where) {
 }
 
 bool ingot__check_array(job *work, list *pending, const array_check *check) {
-    if (check->shape.value_count <= SHORT_ARRAY) return check_values(work, check, 0, (size_t)check->shape.value_count);
+    if (check->spec.value_count <= SHORT_ARRAY) return check_values(work, check, 0, (size_t)check->spec.value_count);
     array_check *later = APPEND(&work->scratch, pending, array_check);
     if (!later) return false;
     *later = *check;
-    return keep_trail(work, &later->where);
+    return copy_path(work, &later->where);
 }
 
 // The entry of `seen` for what a check reads.
@@ -67,8 +128,8 @@ static uint32_t *entry_for(job *work, table *seen, const array_check *check) {
     uint64_t *key = ingot__job_workspace(work, length * sizeof *key);
     if (!key) return NULL;
     key[0] = check->set_count ? 0 : (uintptr_t)check->data;
-    key[1] = check->shape.value_count;
-    key[2] = (uint64_t)check->shape.type << 32 | check->shape.rule;
+    key[1] = check->spec.value_count;
+    key[2] = (uint64_t)check->spec.type << 32 | check->spec.rule;
     for (size_t set = 0; set < check->set_count; set++) {
         key[3 + set] = (uintptr_t)((const ingot_influence_set *)check->data)[set].weights;
     }
@@ -81,7 +142,7 @@ static bool add_distinct(job *work, list *distinct, table *seen, const array_che
     if (!entry) return false;
     if (*entry != INGOT_NONE) {
         const array_check **kept = (const array_check **)distinct->items + *entry;
-        if (check->shape.limit < (*kept)->shape.limit) *kept = check;
+        if (check->spec.limit < (*kept)->spec.limit) *kept = check;
         return true;
     }
     *entry = (uint32_t)distinct->count;
@@ -107,21 +168,20 @@ static size_t block_of(const schedule *plan, const piece *part, size_t number) {
     const array_check *check = part->check;
     const uint8_t *start = check->set_count
                                ? (const uint8_t *)(((const ingot_influence_set *)check->data)->weights + part->begin)
-                               : (const uint8_t *)check->data +
-                                     shape_size((array_shape){.value_count = part->begin, .type = check->shape.type});
+                               : (const uint8_t *)check->data + part->begin * component_bytes(check->spec.type);
     return (size_t)(start - plan->region->bytes) / REGION_BLOCK_SIZE;
 }
 
 // An array without a rule is here only to count towards the overlap, which would slow the hash and the compiler.
 static uint64_t values_to_read(const array_check *check) {
-    return check->shape.rule == RULE_NONE ? 0 : check->shape.value_count;
+    return check->spec.rule == RULE_NONE ? 0 : check->spec.value_count;
 }
 
 static bool make_schedule(job *work, schedule *plan, const array_check *const *checks, size_t count) {
     uint64_t piece_count = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
         piece_count += (values_to_read(checks[i]) + PIECE_VALUES - 1) / PIECE_VALUES;
-        size = saturating_add(size, shape_size(checks[i]->shape) * MAX(checks[i]->set_count, 1));
+        size = saturating_add(size, array_bytes(checks[i]->spec) * MAX(checks[i]->set_count, 1));
     }
     if (plan->region && size / MOST_OVERLAP > plan->region->size) {
         return ingot__refuse_model(work, NULL, NULL, "its arrays overlap many times over");
@@ -151,7 +211,7 @@ static bool check_blocks(job *work, void *context, size_t task) {
     for (size_t i = task * BLOCKS_IN_A_TASK; i < MIN((task + 1) * BLOCKS_IN_A_TASK, plan->block_count); i++) {
         if (plan->region) plan->region->visit(plan->region->context, i);
         for (const piece *part = plan->blocks[i]; part; part = part->next) {
-            size_t end = MIN(part->begin + PIECE_VALUES, (size_t)part->check->shape.value_count);
+            size_t end = MIN(part->begin + PIECE_VALUES, (size_t)part->check->spec.value_count);
             if (!check_values(work, part->check, part->begin, end)) return false;
         }
     }

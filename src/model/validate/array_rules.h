@@ -9,22 +9,22 @@
 #define UNIT_TOLERANCE 0.01F
 
 // The lists that lead to a record, for an error's location.
-typedef struct trail {
-    const struct trail *up;
+typedef struct record_path {
+    const struct record_path *up;
     const char *name;
     uint32_t index;
-} trail;
+} record_path;
 
 // `member` may be NULL. Returns false.
-COLD bool ingot__refuse_model(job *work, const trail *where, const char *member, const char *fault);
+COLD bool ingot__refuse_model(job *work, const record_path *where, const char *member, const char *fault);
 
 typedef struct array_check {
     const void *data;
-    array_shape shape;
+    array_spec spec;
     // If not 0, `data` is this many influence sets, whose weights must sum to 1 for each of value_count vertices.
     uint32_t set_count;
     const char *member;
-    const trail *where;
+    const record_path *where;
 } array_check;
 
 // Checks a short array at once, and adds a long one to `pending`.
@@ -34,6 +34,6 @@ bool ingot__check_array(job *work, list *pending, const array_check *check);
 bool ingot__check_pending_arrays(job *work, const list *pending, size_t count, const array_region *region);
 
 // Whether the values from `begin` to `end` keep the rule. Both are multiples of 12, or the array's ends.
-bool ingot__array_keeps_rule(const array_check *check, size_t begin, size_t end, bool vectors);
+bool ingot__array_keeps_rule(const job *work, const array_check *check, size_t begin, size_t end);
 
 #endif

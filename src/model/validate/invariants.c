@@ -19,7 +19,7 @@ typedef struct batch {
     uint32_t begin, end;
     const void *owner;
     const char *name;  // NULL for the model itself.
-    const trail *up;
+    const record_path *up;
 } batch;
 
 static const uint8_t *record_at(const batch *some, uint32_t index) {
@@ -28,7 +28,7 @@ static const uint8_t *record_at(const batch *some, uint32_t index) {
 
 static COLD bool refuse(const inspection *check, const batch *some, uint32_t index, const char *member,
                         const char *fault) {
-    trail where = {some->up, some->name, index};
+    record_path where = {some->up, some->name, index};
     return ingot__refuse_model(check->work, some->name ? &where : NULL, member, fault);
 }
 
@@ -53,9 +53,9 @@ static bool check_indices(const inspection *check, const batch *some, const fiel
     return true;
 }
 
-static bool check_choices(const inspection *check, const batch *some, const field *member) {
+static bool check_enums(const inspection *check, const batch *some, const field *member) {
     for (uint32_t i = some->begin; i < some->end; i++) {
-        if (!ingot__find_choice(member->choices, load_u32(field_at(record_at(some, i), member)))) {
+        if (!ingot__find_enum_name(member->enum_names, load_u32(field_at(record_at(some, i), member)))) {
             return refuse(check, some, i, member->name, "a value is none of its enumeration");
         }
     }
@@ -91,24 +91,24 @@ static bool check_texts(const inspection *check, const batch *some, const field 
 }
 
 static bool check_arrays(const inspection *check, const batch *some, const field *member) {
-    trail where = {some->up, some->name, 0};
+    record_path where = {some->up, some->name, 0};
     array_check array = {.member = member->name, .where = some->name ? &where : NULL};
     for (where.index = some->begin; where.index < some->end; where.index++) {
         const uint8_t *record = record_at(some, where.index);
-        array_shape shape = member->shape(record, (surroundings){check->model, some->owner});
+        array_spec spec = member->describe(record, (record_context){check->model, some->owner});
         const void *data = field_pointer(record, member);
         // Neighbours often share an array, as channels do their times.
-        if (data == array.data && shape.value_count == array.shape.value_count && shape.type == array.shape.type &&
-            shape.rule == array.shape.rule && shape.limit == array.shape.limit) {
+        if (data == array.data && spec.value_count == array.spec.value_count && spec.type == array.spec.type &&
+            spec.rule == array.spec.rule && spec.limit == array.spec.limit) {
             continue;
         }
         array.data = data;
-        array.shape = shape;
-        if (!array.shape.value_count || (!array.data && member->traits & MAY_BE_ABSENT)) continue;
+        array.spec = spec;
+        if (!array.spec.value_count || (!array.data && member->traits & MAY_BE_ABSENT)) continue;
         if (!array.data) return refuse(check, some, where.index, member->name, "an array is missing");
         const array_region *region = check->region;
         if (region &&
-            !span_fits((uintptr_t)array.data - (uintptr_t)region->bytes, shape_size(array.shape), region->size)) {
+            !span_fits((uintptr_t)array.data - (uintptr_t)region->bytes, array_bytes(array.spec), region->size)) {
             return refuse(check, some, where.index, member->name, "an array runs past the end of the data");
         }
         if (!ingot__check_array(check->work, check->pending, &array)) return false;
@@ -118,13 +118,13 @@ static bool check_arrays(const inspection *check, const batch *some, const field
 
 static bool check_list(const inspection *check, const field *list_field, batch all);
 
-static batch whole_list(const void *owner, const field *member, const trail *up) {
+static batch whole_list(const void *owner, const field *member, const record_path *up) {
     return (batch){
         field_pointer(owner, member), member->child->size, 0, field_count(owner, member), owner, member->name, up};
 }
 
 static bool check_lists(const inspection *check, const batch *some, const field *member) {
-    for (trail where = {some->up, some->name, some->begin}; where.index < some->end; where.index++) {
+    for (record_path where = {some->up, some->name, some->begin}; where.index < some->end; where.index++) {
         const uint8_t *record = record_at(some, where.index);
         if (!field_count(record, member)) continue;
         if (!field_pointer(record, member)) return refuse(check, some, where.index, member->name, "a list is missing");
@@ -142,12 +142,12 @@ static bool check_field(const inspection *check, const field *member, const batc
     case FIELD_TOTAL:
     case FIELD_SIZE: return true;
     case FIELD_FLAG: return check_flags(check, some, member);
-    case FIELD_CHOICE: return check_choices(check, some, member);
+    case FIELD_ENUM: return check_enums(check, some, member);
     case FIELD_INDEX: return check_indices(check, some, member);
     case FIELD_FLOATS: return check_floats(check, some, member);
     case FIELD_DOUBLES: return check_doubles(check, some, member);
     case FIELD_TEXT: return check->region || check_texts(check, some, member);
-    case FIELD_ARRAY: return member->traits & SHORT_CUT || check_arrays(check, some, member);
+    case FIELD_ARRAY: return member->traits & ALIAS || check_arrays(check, some, member);
     case FIELD_LIST: return check_lists(check, some, member);
     case FIELD_GROUP: break;
     }
@@ -180,7 +180,7 @@ static bool check_list(const inspection *check, const field *list_field, batch a
     for (batch some = all; some.begin < all.end; some.begin = some.end) {
         some.end = some.begin + MIN(all.end - some.begin, BATCH_SIZE);
         if (!check_batch(check, list_field, &some)) return false;
-        for (trail where = {all.up, all.name, some.begin}; rule && where.index < some.end; where.index++) {
+        for (record_path where = {all.up, all.name, some.begin}; rule && where.index < some.end; where.index++) {
             const char *fault = rule(check, all.records, &where, all.owner);
             if (fault) return *fault && refuse(check, &some, where.index, NULL, fault);
         }

@@ -20,12 +20,12 @@ static void allow(word_ranges *ranges, size_t word, uint32_t mask, uint32_t shif
     ranges->tops[word] = top ^ SIGN_BIT;
 }
 
-static bool allow_choices(word_ranges *ranges, size_t word, const choice *choices) {
+static bool allow_choices(word_ranges *ranges, size_t word, const enum_name *enum_names) {
     uint32_t count = 0;
-    for (; choices[count].name; count++) {
-        if (choices[count].value != choices->value + count) return false;
+    for (; enum_names[count].name; count++) {
+        if (enum_names[count].value != enum_names->value + count) return false;
     }
-    allow(ranges, word, UINT32_MAX, 0 - choices->value, count - 1);
+    allow(ranges, word, UINT32_MAX, 0 - enum_names->value, count - 1);
     return true;
 }
 
@@ -48,7 +48,7 @@ static bool cover(word_ranges *ranges, const ingot_model *model, const field *me
     case FIELD_TOTAL:
     case FIELD_SIZE: return true;
     case FIELD_FLAG: allow(ranges, word, ranges->masks[word] | 0xfeU << 8 * (offset % 4), 0, 0); return true;
-    case FIELD_CHOICE: return allow_choices(ranges, word, member->choices);
+    case FIELD_ENUM: return allow_choices(ranges, word, member->enum_names);
     case FIELD_INDEX:
         allow_indices(ranges, word, field_count(model, member), member->traits & MAY_BE_ABSENT);
         return true;
@@ -60,7 +60,7 @@ static bool cover(word_ranges *ranges, const ingot_model *model, const field *me
             covered &= cover(ranges, model, inner, offset);
         }
         return covered;
-    case FIELD_ARRAY: return member->traits & SHORT_CUT;
+    case FIELD_ARRAY: return member->traits & ALIAS;
     default: return false;
     }
 }

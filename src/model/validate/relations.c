@@ -110,7 +110,7 @@ static const char *check_elements(const ingot_primitive *primitive) {
     return NULL;
 }
 
-static const char *primitive_relation(const inspection *check, const void *records, const trail *where,
+static const char *primitive_relation(const inspection *check, const void *records, const record_path *where,
                                       const void *owner) {
     const ingot_primitive *primitive = (const ingot_primitive *)records + where->index;
     if (!primitive->positions) return "it has no positions";
@@ -149,7 +149,8 @@ static bool is_in_preorder(const ingot_node *nodes, uint32_t count, uint32_t ind
     return end == parent_end || (end < count && nodes[end].parent == parent);
 }
 
-static const char *node_relation(const inspection *check, const void *records, const trail *where, const void *owner) {
+static const char *node_relation(const inspection *check, const void *records, const record_path *where,
+                                 const void *owner) {
     const ingot_model *model = owner;
     const ingot_node *node = (const ingot_node *)records + where->index;
     if (!is_in_preorder(records, model->node_count, where->index)) return "the nodes are not in depth-first order";
@@ -164,7 +165,7 @@ static int compare_with_group(const void *instance, const void *group) {
     return (index > first) - (index < first);
 }
 
-static const char *instance_relation(const inspection *check, const void *records, const trail *where,
+static const char *instance_relation(const inspection *check, const void *records, const record_path *where,
                                      const void *owner) {
     const ingot_model *model = owner;
     const ingot_instance *instance = (const ingot_instance *)records + where->index;
@@ -184,14 +185,14 @@ static const char *instance_relation(const inspection *check, const void *record
 }
 
 // The remaining rules need only some of what a relation is given. `it` is the record.
-#define RELATION(name, type)                                                                             \
-    static const char *name##_rule(const ingot_model *model, const type *it, uint32_t index);            \
-    static const char *name##_relation(const inspection *check, const void *records, const trail *where, \
-                                       const void *owner) {                                              \
-        (void)owner;                                                                                     \
-        return name##_rule(check->model, (const type *)records + where->index, where->index);            \
-    }                                                                                                    \
-    static const char *name##_rule(__attribute__((unused)) const ingot_model *model, const type *it,     \
+#define RELATION(name, type)                                                                                   \
+    static const char *name##_rule(const ingot_model *model, const type *it, uint32_t index);                  \
+    static const char *name##_relation(const inspection *check, const void *records, const record_path *where, \
+                                       const void *owner) {                                                    \
+        (void)owner;                                                                                           \
+        return name##_rule(check->model, (const type *)records + where->index, where->index);                  \
+    }                                                                                                          \
+    static const char *name##_rule(__attribute__((unused)) const ingot_model *model, const type *it,           \
                                    __attribute__((unused)) uint32_t index)
 
 RELATION(copy_attribute, ingot_attribute) {
@@ -269,7 +270,8 @@ RELATION(channel, ingot_channel) {
     return size == it->component_count ? NULL : "its values do not fit its target";
 }
 
-static const char *clip_relation(const inspection *check, const void *records, const trail *where, const void *owner) {
+static const char *clip_relation(const inspection *check, const void *records, const record_path *where,
+                                 const void *owner) {
     (void)owner;
     const ingot_clip *clip = (const ingot_clip *)records + where->index;
     if (clip->start > clip->end) return "it ends before it starts";
@@ -318,7 +320,8 @@ static bool meshes_partition_primitives(const ingot_model *model) {
     return next == model->primitive_count;
 }
 
-static const char *model_relation(const inspection *check, const void *records, const trail *where, const void *owner) {
+static const char *model_relation(const inspection *check, const void *records, const record_path *where,
+                                  const void *owner) {
     (void)records;
     (void)where;
     (void)owner;

@@ -17,7 +17,8 @@ typedef struct inspection {
 
 // Returns NULL, or the promise that records[where->index] breaks. That record's own fields and its lists have been
 // checked, but no other record need have been. If it fails for want of memory, it returns "".
-typedef const char *(*relation)(const inspection *check, const void *records, const trail *where, const void *owner);
+typedef const char *(*relation)(const inspection *check, const void *records, const record_path *where,
+                                const void *owner);
 
 // NULL for a list that has none.
 relation ingot__relation_of(list_id id);

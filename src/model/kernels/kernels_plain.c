@@ -1,5 +1,6 @@
+// The kernels in plain C. Their loops never leave early, so that a compiler can vectorise them.
 #include "base/vector.h"
-#include "import/streams/kernels.h"
+#include "model/kernels/kernels.h"
 
 static bool are_finite(const float *values, size_t count) {
     unsigned faults = 0;
@@ -30,28 +31,31 @@ static float farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3
     return farthest;
 }
 
-static bool are_unit_vectors(const ingot_vec3 *vectors, size_t count) {
+static bool are_unit_vectors(const ingot_vec3 *vectors, size_t count, tolerances allowed) {
     unsigned faults = 0;
     for (size_t i = 0; i < count; i++)
-        faults |= !(fabsf(vec3_dot(vectors[i], vectors[i]) - 1) <= SQUARED_LENGTH_TOLERANCE);
+        faults |= !(fabsf(vec3_dot(vectors[i], vectors[i]) - 1) <= allowed.squared_length);
     return faults == 0;
 }
 
-static bool keeps_rule(ingot_vec4 q, quad_rule rule) {
-    if (rule == QUAD_WEIGHTS) {
-        return fabsf((q.x + q.y) + (q.z + q.w) - 1) <= WEIGHT_SUM_TOLERANCE && MIN(MIN(q.x, q.y), MIN(q.z, q.w)) >= 0 &&
-               MAX(MAX(q.x, q.y), MAX(q.z, q.w)) <= 1;
+static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
+    unsigned faults = 0;
+    for (size_t i = 0; rule == QUAD_WEIGHTS && i < count; i++) {
+        ingot_vec4 q = quads[i];
+        faults |= !(fabsf((q.x + q.y) + (q.z + q.w) - 1) <= allowed.weight_sum);
+        faults |= MIN(MIN(q.x, q.y), MIN(q.z, q.w)) < 0;
+        faults |= MAX(MAX(q.x, q.y), MAX(q.z, q.w)) > allowed.largest_weight;
     }
-    float last = rule == QUAD_ROTATION ? q.w * q.w : 0;
-    return fabsf((q.x * q.x + q.y * q.y) + (q.z * q.z + last) - 1) <= SQUARED_LENGTH_TOLERANCE &&
-           (rule == QUAD_ROTATION || fabsf(q.w) == 1);
-}
-
-static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule) {
-    for (size_t i = 0; i < count; i++) {
-        if (!keeps_rule(quads[i], rule)) return false;
+    for (size_t i = 0; rule == QUAD_ROTATION && i < count; i++) {
+        ingot_vec4 q = quads[i];
+        faults |= !(fabsf((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1) <= allowed.squared_length);
     }
-    return true;
+    for (size_t i = 0; rule == QUAD_TANGENT && i < count; i++) {
+        ingot_vec4 q = quads[i];
+        faults |= !(fabsf((q.x * q.x + q.y * q.y) + q.z * q.z - 1) <= allowed.squared_length);
+        faults |= fabsf(q.w) != 1;
+    }
+    return faults == 0;
 }
 
 static index_range measure_indices(const uint32_t *indices, size_t count) {

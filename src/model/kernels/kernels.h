@@ -1,6 +1,7 @@
-// The passes over vertex, index and key data. Every version of a kernel gives the same bits.
-#ifndef INGOT_IMPORT_STREAMS_KERNELS_H
-#define INGOT_IMPORT_STREAMS_KERNELS_H
+// The passes that test and measure vertex, index and key data, shared by the importer and the invariant checker.
+// A job picks a table of plain or vector functions. Every version of a kernel gives the same bits.
+#ifndef INGOT_MODEL_KERNELS_KERNELS_H
+#define INGOT_MODEL_KERNELS_KERNELS_H
 
 #include "base/job.h"
 
@@ -13,9 +14,15 @@ typedef struct index_range {
     uint32_t min, max;
 } index_range;
 
-// How far a squared length or a sum of weights may be from 1 and still be left as it is.
+typedef struct tolerances {
+    float squared_length, weight_sum;  // How far each may be from 1.
+    float largest_weight;
+} tolerances;
+
+// An import leaves data within these as it is, and repairs the rest.
 #define SQUARED_LENGTH_TOLERANCE 5e-4F
 #define WEIGHT_SUM_TOLERANCE 1e-4F
+#define IMPORT_TOLERANCES ((tolerances){SQUARED_LENGTH_TOLERANCE, WEIGHT_SUM_TOLERANCE, 1})
 
 // What a group of four floats must be.
 typedef enum quad_rule {
@@ -24,14 +31,14 @@ typedef enum quad_rule {
     QUAD_WEIGHTS    // From 0 to 1, with a sum of 1.
 } quad_rule;
 
-// No array is empty. NaN keeps no rule.
+// No array may be empty. NaN fails every test.
 typedef struct kernels {
     bool (*are_finite)(const float *values, size_t count);
     // `count` values in elements of `width`, from 1 to 4. Returns whether all are finite.
     bool (*measure_floats)(float_range *range, const float *values, size_t count, size_t width);
     float (*farthest_squared)(const ingot_vec3 *points, size_t count, ingot_vec3 center);
-    bool (*are_unit_vectors)(const ingot_vec3 *vectors, size_t count);
-    bool (*keep_quad_rule)(const ingot_vec4 *quads, size_t count, quad_rule rule);
+    bool (*are_unit_vectors)(const ingot_vec3 *vectors, size_t count, tolerances allowed);
+    bool (*keep_quad_rule)(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed);
     index_range (*measure_indices)(const uint32_t *indices, size_t count);
     index_range (*widen_indices)(uint32_t *wide, const uint16_t *narrow, size_t count);
 } kernels;

@@ -1,4 +1,5 @@
-#include "import/streams/kernels.h"
+// The kernels for AVX2. Each gathers its faults in a mask and tests that once, since most data has none.
+#include "model/kernels/kernels.h"
 
 #ifdef HAVE_X86_KERNELS
 #include <float.h>
@@ -99,12 +100,12 @@ KERNEL float farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3
     return highest_lane(farthest);
 }
 
-KERNEL bool are_unit_vectors(const ingot_vec3 *vectors, size_t count) {
-    if (count < 8) return ingot__plain_kernels.are_unit_vectors(vectors, count);
+KERNEL bool are_unit_vectors(const ingot_vec3 *vectors, size_t count, tolerances allowed) {
+    if (count < 8) return ingot__plain_kernels.are_unit_vectors(vectors, count, allowed);
     __m256 faults = _mm256_setzero_ps();
     FOR_BLOCKS(i, count, 8) {
         triples v = load_triples(&vectors[i].x);
-        faults = _mm256_or_ps(faults, differs_from_one(squared_lengths(v.x, v.y, v.z), SQUARED_LENGTH_TOLERANCE));
+        faults = _mm256_or_ps(faults, differs_from_one(squared_lengths(v.x, v.y, v.z), allowed.squared_length));
     }
     return _mm256_testz_ps(faults, faults);
 }
@@ -115,28 +116,29 @@ HELPER __m256 quad_sums(__m256 quads) {
     return _mm256_add_ps(pairs, _mm256_permute_ps(pairs, 0x4e));
 }
 
-HELPER __m256 quad_faults(__m256 quads, quad_rule rule) {
+HELPER __m256 quad_faults(__m256 quads, quad_rule rule, tolerances allowed) {
     const __m256 zero = _mm256_setzero_ps();
     if (rule == QUAD_WEIGHTS) {
-        __m256 outside = _mm256_or_ps(_mm256_cmp_ps(quads, zero, _CMP_LT_OQ), exceeds(quads, 1));
-        return _mm256_or_ps(outside, differs_from_one(quad_sums(quads), WEIGHT_SUM_TOLERANCE));
+        __m256 outside = _mm256_or_ps(_mm256_cmp_ps(quads, zero, _CMP_LT_OQ), exceeds(quads, allowed.largest_weight));
+        return _mm256_or_ps(outside, differs_from_one(quad_sums(quads), allowed.weight_sum));
     }
     __m256 squares = _mm256_mul_ps(quads, quads);
-    if (rule == QUAD_ROTATION) return differs_from_one(quad_sums(squares), SQUARED_LENGTH_TOLERANCE);
-    __m256 lengths = differs_from_one(quad_sums(_mm256_blend_ps(squares, zero, 0x88)), SQUARED_LENGTH_TOLERANCE);
+    if (rule == QUAD_ROTATION) return differs_from_one(quad_sums(squares), allowed.squared_length);
+    __m256 lengths = differs_from_one(quad_sums(_mm256_blend_ps(squares, zero, 0x88)), allowed.squared_length);
     return _mm256_blend_ps(lengths, differs_from_one(magnitude(quads), 0), 0x88);
 }
 
-HELPER bool keep_rule(const ingot_vec4 *quads, size_t count, quad_rule rule) {
+HELPER bool keep_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
     __m256 faults = _mm256_setzero_ps();
-    FOR_BLOCKS(i, count, 2) faults = _mm256_or_ps(faults, quad_faults(_mm256_loadu_ps(&quads[i].x), rule));
+    FOR_BLOCKS(i, count, 2) faults = _mm256_or_ps(faults, quad_faults(_mm256_loadu_ps(&quads[i].x), rule, allowed));
     return _mm256_testz_ps(faults, faults);
 }
 
-KERNEL bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule) {
-    if (count < 2) return ingot__plain_kernels.keep_quad_rule(quads, count, rule);
-    if (rule == QUAD_ROTATION) return keep_rule(quads, count, QUAD_ROTATION);
-    return rule == QUAD_TANGENT ? keep_rule(quads, count, QUAD_TANGENT) : keep_rule(quads, count, QUAD_WEIGHTS);
+KERNEL bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
+    if (count < 2) return ingot__plain_kernels.keep_quad_rule(quads, count, rule, allowed);
+    if (rule == QUAD_ROTATION) return keep_rule(quads, count, QUAD_ROTATION, allowed);
+    return rule == QUAD_TANGENT ? keep_rule(quads, count, QUAD_TANGENT, allowed)
+                                : keep_rule(quads, count, QUAD_WEIGHTS, allowed);
 }
 
 HELPER index_range range_of_lanes(__m256i low, __m256i high) {

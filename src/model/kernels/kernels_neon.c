@@ -1,4 +1,5 @@
-#include "import/streams/kernels.h"
+// The kernels for NEON. Each gathers its results in a mask and tests that once, since most data is sound.
+#include "model/kernels/kernels.h"
 
 #ifdef HAVE_NEON_KERNELS
 #include <arm_neon.h>
@@ -61,28 +62,28 @@ static float farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3
     return vmaxvq_f32(farthest);
 }
 
-static bool are_unit_vectors(const ingot_vec3 *vectors, size_t count) {
-    if (count < 4) return ingot__plain_kernels.are_unit_vectors(vectors, count);
+static bool are_unit_vectors(const ingot_vec3 *vectors, size_t count, tolerances allowed) {
+    if (count < 4) return ingot__plain_kernels.are_unit_vectors(vectors, count, allowed);
     uint32x4_t sound = ALL_TRUE;
     FOR_BLOCKS(i, count, 4)
-    sound &= is_near_one(squared_distances(vectors + i, (ingot_vec3){0, 0, 0}), SQUARED_LENGTH_TOLERANCE);
+    sound &= is_near_one(squared_distances(vectors + i, (ingot_vec3){0, 0, 0}), allowed.squared_length);
     return vminvq_u32(sound) != 0;
 }
 
-static inline uint32x4_t keeps_rule(float32x4x4_t quads, quad_rule rule) {
+static inline uint32x4_t keeps_rule(float32x4x4_t quads, quad_rule rule, tolerances allowed) {
     float32x4_t x = quads.val[0], y = quads.val[1], z = quads.val[2], w = quads.val[3];
-    if (rule == QUAD_ROTATION) return is_near_one((x * x + y * y) + (z * z + w * w), SQUARED_LENGTH_TOLERANCE);
+    if (rule == QUAD_ROTATION) return is_near_one((x * x + y * y) + (z * z + w * w), allowed.squared_length);
     if (rule == QUAD_TANGENT)
-        return is_near_one((x * x + y * y) + z * z, SQUARED_LENGTH_TOLERANCE) & is_near_one(vabsq_f32(w), 0);
-    return is_near_one((x + y) + (z + w), WEIGHT_SUM_TOLERANCE) &
+        return is_near_one((x * x + y * y) + z * z, allowed.squared_length) & is_near_one(vabsq_f32(w), 0);
+    return is_near_one((x + y) + (z + w), allowed.weight_sum) &
            vcgezq_f32(vminq_f32(vminq_f32(x, y), vminq_f32(z, w))) &
-           is_within(vmaxq_f32(vmaxq_f32(x, y), vmaxq_f32(z, w)), 1);
+           is_within(vmaxq_f32(vmaxq_f32(x, y), vmaxq_f32(z, w)), allowed.largest_weight);
 }
 
-static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule) {
-    if (count < 4) return ingot__plain_kernels.keep_quad_rule(quads, count, rule);
+static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
+    if (count < 4) return ingot__plain_kernels.keep_quad_rule(quads, count, rule, allowed);
     uint32x4_t sound = ALL_TRUE;
-    FOR_BLOCKS(i, count, 4) sound &= keeps_rule(vld4q_f32(&quads[i].x), rule);
+    FOR_BLOCKS(i, count, 4) sound &= keeps_rule(vld4q_f32(&quads[i].x), rule, allowed);
     return vminvq_u32(sound) != 0;
 }
 
