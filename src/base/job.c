@@ -1,16 +1,8 @@
+// Starts and finishes jobs, reports their progress, and hands their results to the caller.
 #include "base/job.h"
 
+#include "base/checked.h"
 #include "base/thread_pool.h"
-
-static bool has_vector_unit(void) {
-#if defined(HAVE_X86_KERNELS)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#elif defined(HAVE_NEON_KERNELS)
-    return true;
-#else
-    return false;
-#endif
-}
 
 job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error) {
     if (!error) error = &root->own_error;
@@ -28,15 +20,30 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
                        .staging = {.pool = &root->staging, .error = error},
                        .error = error,
                        .root = root,
-                       .vectors = !root->host.portable && has_vector_unit()};
+                       .vectors = ingot__use_vectors(root->host.portable)};
     root->main.scratch.next = root->first_scratch;
     root->main.scratch.end = root->first_scratch + sizeof root->first_scratch;
     return &root->main;
 }
 
-holdings ingot__job_take_result(job *work) {
+block_list ingot__job_take_result(job *work) {
+    assert(!work->in_task);
     work->result.next = work->result.end = NULL;
     return ingot__pool_take(&work->root->result);
+}
+
+// The list of a result's blocks is stored just before the result, in one of those blocks.
+#define RESULT_OFFSET align_up(sizeof(block_list), MEMORY_ALIGNMENT)
+
+const void *ingot__job_return(job *work, const void *result, size_t size) {
+    uint8_t *memory = NEW(&work->result, uint8_t, RESULT_OFFSET + size);
+    if (!memory) return NULL;
+    *(block_list *)memory = ingot__job_take_result(work);
+    return memcpy(memory + RESULT_OFFSET, result, size);
+}
+
+void ingot__result_free(const void *result) {
+    if (result) ingot__block_list_release(*(const block_list *)((const uint8_t *)result - RESULT_OFFSET));
 }
 
 void ingot__job_drop_staging(job *work) {
@@ -63,7 +70,8 @@ bool ingot__job_stage(job *work, const char *stage) {
 bool ingot__job_progress(job *work, float fraction) {
     job_root *root = work->root;
     const ingot_progress *progress = &root->host.progress;
-    // ingot's own threads leave it to the caller's. A scheduler may start the main job's runner last, so any reports.
+    // With ingot's own threads, only the calling thread reports. A host's scheduler may start the main job's task last,
+    // so there any task may report, one at a time.
     if (!progress->update || (work != &root->main && !root->host.scheduler.parallel_for)) return true;
     if (atomic_flag_test_and_set(&root->is_reporting)) return true;
     bool goes_on = progress->update(progress->user, root->stage, fraction);

@@ -42,14 +42,19 @@ struct job_root {
 // `host` and `error` may be NULL. There is no memory limit until root->heap.limit is set.
 job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error);
 // Takes over everything allocated from any thread's `result`.
-holdings ingot__job_take_result(job *work);
+block_list ingot__job_take_result(job *work);
+// Does the same for a public call that returns a struct. Gives a copy of that struct which owns all the memory, for
+// ingot__result_free; NULL on failure.
+const void *ingot__job_return(job *work, const void *result, size_t size);
+// NULL is fine.
+void ingot__result_free(const void *result);
 // No thread may use its `staging` afterwards.
 void ingot__job_drop_staging(job *work);
 void ingot__job_finish(job *work);
 
 #define FAIL(work, code, where, ...) (ingot__error_set((work)->error, code, where, __VA_ARGS__), false)
 
-// Names the stage that begins. False if the caller cancels, or its host makes no sense.
+// Names the stage that begins. False if the caller cancels, or gave an allocator that lacks one of its functions.
 bool ingot__job_stage(job *work, const char *stage);
 bool ingot__job_progress(job *work, float fraction);
 
@@ -58,9 +63,9 @@ void *ingot__job_workspace(job *work, uint64_t size);
 
 typedef bool (*task_function)(job *work, void *context, size_t index);
 
-// Runs tasks 0 to count - 1, started in that order, on several threads if there is more than one task. So make one
-// task of work too small to be worth a thread. Called within a task, it runs them in turn. If tasks fail, the error
-// is that of the lowest index, as it would be on one thread.
+// Runs tasks 0 to count - 1, started in that order, on several threads if there is more than one task. Work that
+// is too small to be worth a thread should therefore be a single task. Called within a task, it runs them in turn. If
+// tasks fail, the error is that of the lowest index, as it would be on one thread.
 bool ingot__parallel(job *work, size_t count, task_function task, void *context);
 
 // How many threads ingot__parallel would use for many tasks.

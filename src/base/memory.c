@@ -1,3 +1,5 @@
+// The heap, pools and arenas of memory.h. Blocks and slices start small and double, so that a small model takes little
+// memory and a large one few allocations. Each block starts with a header that links it into its pool.
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -9,8 +11,8 @@
 
 struct block {
     block *older, *newer;
-    size_t size;  // As allocated, with this header.
-    const void *mapping;
+    size_t size;          // As allocated, with this header.
+    const void *mapping;  // A mapped file to unmap with the block, or NULL.
     size_t mapping_size;
 };
 
@@ -20,7 +22,7 @@ enum {
     LARGEST_SLICE = 64 << 10,
     SMALLEST_BLOCK = 16 << 10,
     LARGEST_BLOCK = 4 << 20,
-    // With its alignment, the most that glibc keeps for the next load instead of unmapping it.
+    // glibc reuses freed blocks of up to 32 MiB, and unmaps larger ones. This leaves room for their alignment.
     LARGEST_PLANNED_BLOCK = 28 << 20,
     // From here on, one huge page costs less than the small pages would.
     HUGE_PAGE_WORTHWHILE = 512 << 10,
@@ -79,8 +81,10 @@ static block *detach(pool *owner, void *memory) {
     return old;
 }
 
-// It takes the place of the smaller of the pool's two spaces, if it is larger than that.
-static void offer(pool *owner, block *source, size_t used, bool goes_first) {
+// Lets the pool allocate from what follows the first `used` bytes of a block. A pool remembers only two free spaces,
+// so the smallest of the three is forgotten.
+static void add_free_space(pool *owner, block *source, size_t used, bool goes_first) {
+    assert(used <= source->size - HEADER_SIZE);
     free_space offered = {(uint8_t *)source + HEADER_SIZE + used,
                           (source->size - HEADER_SIZE - used) & ~(size_t)(MEMORY_ALIGNMENT - 1)};
     size_t smaller = owner->spaces[1].size < owner->spaces[0].size;
@@ -89,7 +93,8 @@ static void offer(pool *owner, block *source, size_t used, bool goes_first) {
     owner->spaces[!goes_first] = offered;
 }
 
-// A block for `needed` bytes, and of `wanted` in all if the limit allows. The heap is locked.
+// Adds a block with room for `needed` bytes. It is enlarged to `wanted` bytes and to whole huge pages, unless `wanted`
+// is zero or that would take more than a quarter of what the limit leaves. The caller holds the lock.
 static block *add_block(arena *from, uint64_t needed, size_t wanted) {
     pool *owner = from->pool;
     needed = saturating_add(needed, HEADER_SIZE);
@@ -110,6 +115,7 @@ static block *add_block(arena *from, uint64_t needed, size_t wanted) {
     return added;
 }
 
+// Takes `size` bytes from a free space, or else from a new block. The caller holds the lock.
 static uint8_t *cut_from_pool(arena *from, uint64_t size) {
     pool *owner = from->pool;
     size = saturating_add(size, MEMORY_ALIGNMENT - 1) & ~(uint64_t)(MEMORY_ALIGNMENT - 1);
@@ -123,13 +129,14 @@ static uint8_t *cut_from_pool(arena *from, uint64_t size) {
     block *added = add_block(from, size, wanted);
     if (!added) return NULL;
     owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
-    offer(owner, added, (size_t)size, false);
+    add_free_space(owner, added, (size_t)size, false);
     return (uint8_t *)added + HEADER_SIZE;
 }
 
 void *ingot__arena_refill(arena *from, uint64_t size) {
     if (!SHARE_BLOCKS) return ingot__block_allocate(from, size);
     size_t slice_size = MAX(from->slice_size, (size_t)SMALLEST_SLICE);
+    // A large allocation comes straight from the pool, and the current slice stays in use.
     bool takes_slice = size <= slice_size / 4;
     lock(from->pool->heap);
     uint8_t *memory = cut_from_pool(from, takes_slice ? slice_size : size);
@@ -173,6 +180,7 @@ bool ingot__list_reserve(arena *from, list *array, size_t capacity, size_t item_
 }
 
 void *ingot__block_allocate(arena *from, uint64_t size) {
+    // Stress builds want exactly `size` bytes; others let add_block round up to huge pages.
     lock(from->pool->heap);
     block *added = add_block(from, size, (size_t)SHARE_BLOCKS);
     unlock(from->pool->heap);
@@ -190,10 +198,11 @@ void ingot__block_release(arena *from, void *memory) {
 }
 
 void ingot__block_recycle(arena *from, void *memory, size_t kept, arena *to) {
+    assert(from->pool->heap == to->pool->heap);
     lock(from->pool->heap);
     block *moved = detach(from->pool, memory);
     attach(to->pool, moved);
-    offer(to->pool, moved, MIN(align_up(kept, MEMORY_ALIGNMENT), moved->size - HEADER_SIZE), true);
+    add_free_space(to->pool, moved, MIN(align_up(kept, MEMORY_ALIGNMENT), moved->size - HEADER_SIZE), true);
     unlock(from->pool->heap);
 }
 
@@ -222,19 +231,19 @@ void ingot__pool_plan(pool *owner, uint64_t size) {
 
 void ingot__pool_release(pool *owner) {
     for (const block *old = owner->blocks; old; old = old->older) owner->heap->used -= old->size;
-    ingot__holdings_release(ingot__pool_take(owner));
+    ingot__block_list_release(ingot__pool_take(owner));
 }
 
-holdings ingot__pool_take(pool *owner) {
-    holdings held = {owner->heap->allocator, owner->blocks};
+block_list ingot__pool_take(pool *owner) {
+    block_list owned = {owner->heap->allocator, owner->blocks};
     *owner = (pool){.heap = owner->heap};
-    return held;
+    return owned;
 }
 
-void ingot__holdings_release(holdings held) {
-    while (held.blocks) {
-        block *old = held.blocks;
-        held.blocks = old->older;
-        system_release(&held.allocator, old);
+void ingot__block_list_release(block_list owned) {
+    while (owned.blocks) {
+        block *old = owned.blocks;
+        owned.blocks = old->older;
+        system_release(&owned.allocator, old);
     }
 }

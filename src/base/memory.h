@@ -1,5 +1,10 @@
-// Memory comes from the system in a few large blocks. A pool owns blocks, and each thread cuts its allocations from a
-// pool through an arena of its own. Nothing in a pool is freed before the whole of it.
+// Arena allocation, in three levels:
+//
+// - The heap is the host's allocator with a limit. It hands out a few large blocks.
+// - A pool owns blocks that are all freed together. Threads share it, under the heap's lock.
+// - An arena belongs to one thread. It takes a slice of a pool's block, and allocates from that by advancing a pointer.
+//
+// A function here that fails returns NULL or false, and describes the failure in the arena's error.
 #ifndef INGOT_BASE_MEMORY_H
 #define INGOT_BASE_MEMORY_H
 
@@ -29,26 +34,27 @@ typedef struct free_space {
 typedef struct pool {
     heap *heap;
     block *blocks;
-    free_space spaces[2];  // What is left of two of the blocks. The first is used first.
-    size_t block_size;     // Of the next one.
+    free_space spaces[2];  // The two largest unused ends of blocks, in the order in which they are tried.
+    size_t block_size;     // The size of the next block to allocate.
 } pool;
 
 typedef struct arena {
-    uint8_t *next, *end;
+    uint8_t *next, *end;  // The unused part of the current slice.
     pool *pool;
-    size_t slice_size;   // What it next takes from the pool.
+    size_t slice_size;   // The size of the next slice to take.
     ingot_error *error;  // Where a failure is described.
 } arena;
 
-// Blocks that have outlived their call.
-typedef struct holdings {
+// Blocks taken from a pool, so that a result can outlive the call that made it.
+typedef struct block_list {
     ingot_allocator allocator;
     block *blocks;
-} holdings;
+} block_list;
 
+// The slow path of arena_allocate, for a size that does not fit in the current slice.
 void *ingot__arena_refill(arena *from, uint64_t size);
 
-// Uninitialised and aligned to 16 bytes. NULL, with the error set, only on failure: also for no elements it is not.
+// Uninitialised and aligned to 16 bytes. NULL always means failure: a count of zero gives a valid pointer too.
 static inline void *arena_allocate(arena *from, uint64_t count, size_t element_size) {
     uint64_t size;
     if (UNLIKELY(__builtin_mul_overflow(count, (uint64_t)element_size, &size))) size = UINT64_MAX;
@@ -61,7 +67,7 @@ static inline void *arena_allocate(arena *from, uint64_t count, size_t element_s
 
 void *ingot__arena_zeroed(arena *from, uint64_t count, size_t element_size);
 void *ingot__arena_copy(arena *from, const void *elements, uint64_t count, size_t element_size);
-// A terminated copy.
+// Copies `length` bytes and adds a terminating zero.
 char *ingot__arena_string(arena *from, const char *text, size_t length);
 
 #define NEW(from, type, count) ((type *)arena_allocate(from, count, sizeof(type)))
@@ -74,6 +80,7 @@ typedef struct list {
     size_t count, capacity;
 } list;
 
+// Makes room for at least `capacity` items.
 bool ingot__list_reserve(arena *from, list *array, size_t capacity, size_t item_size);
 
 // The new last item, uninitialised; NULL on failure.
@@ -86,26 +93,31 @@ static inline void *list_append(arena *from, list *array, size_t item_size) {
 
 #define APPEND(from, array, type) ((type *)list_append(from, array, sizeof(type)))
 
-// A block of its own in the arena's pool, for memory that should be given back early or used again.
+// Allocates a separate block in the arena's pool. Unlike other allocations, it can be released early or recycled.
 void *ingot__block_allocate(arena *from, uint64_t size);
 void ingot__block_release(arena *from, void *memory);
 
-// Moves a block to another arena's pool, which then allocates from it beyond its first `kept` bytes. Memory that has
-// been touched already costs no page faults.
+// Moves such a block to another arena's pool. Its first `kept` bytes stay as they are, and the rest serves new
+// allocations. That is faster than a fresh block, whose pages would each fault when first touched.
 void ingot__block_recycle(arena *from, void *memory, size_t kept, arena *to);
 
 // Makes the arena's pool unmap a file when it is released. On failure the file is unmapped at once.
 bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size);
 
-// Fails as an allocation would if `size` more bytes are over the limit. For work that allocates bit by bit, and for
-// libraries that allocate by themselves.
+// Checks that `size` more bytes would be within the limit, without allocating them. Call it before many small
+// allocations, to fail early, or before a library allocates outside the heap.
 bool ingot__arena_expect(arena *from, uint64_t size);
 
 // Says that about `size` bytes are coming, so that the pool can take them at once, in huge pages if that pays.
 void ingot__pool_plan(pool *owner, uint64_t size);
 
+// Both leave the pool empty. The first frees its blocks, and the second gives them to the caller.
 void ingot__pool_release(pool *owner);
-holdings ingot__pool_take(pool *owner);
-void ingot__holdings_release(holdings held);
+block_list ingot__pool_take(pool *owner);
+void ingot__block_list_release(block_list owned);
+
+// The former names, for model/builder.c alone.
+#define holdings block_list
+#define ingot__holdings_release ingot__block_list_release
 
 #endif

@@ -1,10 +1,12 @@
+// The larger operations of vector.h, and the public matrix functions.
 #include "base/vector.h"
 
 ingot_mat4 ingot_matrix_multiply(const ingot_mat4 *a, const ingot_mat4 *b) {
-    float4 x = float4_load(a->m), y = float4_load(a->m + 4), z = float4_load(a->m + 8), w = float4_load(a->m + 12);
+    float4x4 left = matrix_load(a);
+    const float *m = b->m;
     ingot_mat4 product;
     for (size_t i = 0; i < 16; i += 4) {
-        float4_store(product.m + i, x * b->m[i] + y * b->m[i + 1] + z * b->m[i + 2] + w * b->m[i + 3]);
+        float4_store(product.m + i, float4_add_scaled(matrix_turn(left, m[i], m[i + 1], m[i + 2]), left.w, m[i + 3]));
     }
     return product;
 }
@@ -99,15 +101,14 @@ bool ingot__matrix_decompose(ingot_transform *parts, const ingot_mat4 *matrix) {
 ingot_box ingot__box_transform(const ingot_mat4 *matrix, ingot_box box) {
     if (box_is_empty(box)) return EMPTY_BOX;
     const float lows[3] = {box.min.x, box.min.y, box.min.z}, highs[3] = {box.max.x, box.max.y, box.max.z};
-    float4 low = {0}, high = {0};
+    float4 low = float4_all(0), high = low, translation = float4_load(matrix->m + 12);
     for (size_t i = 0; i < 3; i++) {
-        float4 a = float4_load(matrix->m + 4 * i) * lows[i], b = float4_load(matrix->m + 4 * i) * highs[i];
-        low += float4_min(a, b);
-        high += float4_max(a, b);
+        float4 column = float4_load(matrix->m + 4 * i), a = float4_scale(column, lows[i]),
+               b = float4_scale(column, highs[i]);
+        low = float4_add(low, float4_min(a, b));
+        high = float4_add(high, float4_max(a, b));
     }
-    low += float4_load(matrix->m + 12);
-    high += float4_load(matrix->m + 12);
-    return (ingot_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return (ingot_box){vec3_from_lanes(float4_add(low, translation)), vec3_from_lanes(float4_add(high, translation))};
 }
 
 void ingot__sine_and_cosine(double *sine, double *cosine, double radians) {

@@ -4,10 +4,8 @@
 #define INGOT_BASE_VECTOR_H
 
 #include <float.h>
-#include <math.h>
-#include <string.h>
 
-#include "base/compiler.h"
+#include "base/lanes.h"
 #include "ingot/base.h"
 
 #define PI 3.14159265358979323846
@@ -15,38 +13,6 @@
 #define IDENTITY_ROTATION ((ingot_quat){0, 0, 0, 1})
 #define IDENTITY_TRANSFORM ((ingot_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 #define EMPTY_BOX ((ingot_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
-
-// Four lanes, which the compiler maps to SSE, NEON or plain floats.
-typedef float float4 __attribute__((vector_size(16)));
-
-static inline float4 float4_load(const float *values) {
-    float4 lanes;
-    memcpy(&lanes, values, sizeof lanes);
-    return lanes;
-}
-
-static inline void float4_store(float *values, float4 lanes) {
-    memcpy(values, &lanes, sizeof lanes);
-}
-
-// Lane by lane, `a < b ? a : b` and `a > b ? a : b`.
-#ifdef HAVE_X86_KERNELS
-static inline float4 float4_min(float4 a, float4 b) {
-    return __builtin_ia32_minps(a, b);
-}
-
-static inline float4 float4_max(float4 a, float4 b) {
-    return __builtin_ia32_maxps(a, b);
-}
-#else
-static inline float4 float4_min(float4 a, float4 b) {
-    return (float4){MIN(a[0], b[0]), MIN(a[1], b[1]), MIN(a[2], b[2]), MIN(a[3], b[3])};
-}
-
-static inline float4 float4_max(float4 a, float4 b) {
-    return (float4){MAX(a[0], b[0]), MAX(a[1], b[1]), MAX(a[2], b[2]), MAX(a[3], b[3])};
-}
-#endif
 
 static inline bool is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
@@ -103,18 +69,27 @@ static inline float quat_dot(ingot_quat a, ingot_quat b) {
 // The identity for a quaternion that is zero or not finite.
 ingot_quat ingot__quat_normalize(ingot_quat q);
 
-// `b` must be affine: its last row is taken as 0, 0, 0, 1.
+ALWAYS_INLINE ingot_vec3 vec3_from_lanes(float4 v) {
+    return (ingot_vec3){float4_lane(v, 0), float4_lane(v, 1), float4_lane(v, 2)};
+}
+
+ALWAYS_INLINE float4x4 matrix_load(const ingot_mat4 *matrix) {
+    const float *m = matrix->m;
+    return (float4x4){float4_load(m), float4_load(m + 4), float4_load(m + 8), float4_load(m + 12)};
+}
+
+// The matrix times the direction (x, y, z, 0).
+ALWAYS_INLINE float4 matrix_turn(float4x4 matrix, float x, float y, float z) {
+    return float4_add_scaled(float4_add_scaled(float4_scale(matrix.x, x), matrix.y, y), matrix.z, z);
+}
+
+// `b` must be affine: its last row is taken as 0, 0, 0, 1. The product may be either operand.
 static inline void affine_multiply(ingot_mat4 *product, const ingot_mat4 *a, const ingot_mat4 *b) {
-    float4 x = float4_load(a->m), y = float4_load(a->m + 4), z = float4_load(a->m + 8), w = float4_load(a->m + 12);
+    float4x4 left = matrix_load(a);
     const float *m = b->m;
-    float4 first = x * m[0] + y * m[1] + z * m[2];
-    float4 second = x * m[4] + y * m[5] + z * m[6];
-    float4 third = x * m[8] + y * m[9] + z * m[10];
-    float4 fourth = x * m[12] + y * m[13] + z * m[14] + w;
-    float4_store(product->m, first);
-    float4_store(product->m + 4, second);
-    float4_store(product->m + 8, third);
-    float4_store(product->m + 12, fourth);
+    UNROLLED for (size_t i = 0; i < 12; i += 4)
+        float4_store(product->m + i, matrix_turn(left, m[i], m[i + 1], m[i + 2]));
+    float4_store(product->m + 12, float4_add(matrix_turn(left, m[12], m[13], m[14]), left.w));
 }
 
 static inline void matrix_compose(ingot_mat4 *matrix, const ingot_transform *parts) {
@@ -123,10 +98,10 @@ static inline void matrix_compose(ingot_mat4 *matrix, const ingot_transform *par
     float xx = q.x * x2, xy = q.x * y2, xz = q.x * z2, yy = q.y * y2, yz = q.y * z2, zz = q.z * z2;
     float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
     ingot_vec3 t = parts->translation;
-    float4_store(matrix->m, (float4){1 - (yy + zz), xy + wz, xz - wy, 0} * parts->scale.x);
-    float4_store(matrix->m + 4, (float4){xy - wz, 1 - (xx + zz), yz + wx, 0} * parts->scale.y);
-    float4_store(matrix->m + 8, (float4){xz + wy, yz - wx, 1 - (xx + yy), 0} * parts->scale.z);
-    float4_store(matrix->m + 12, (float4){t.x, t.y, t.z, 1});
+    float4_store(matrix->m, float4_scale(float4_of(1 - (yy + zz), xy + wz, xz - wy, 0), parts->scale.x));
+    float4_store(matrix->m + 4, float4_scale(float4_of(xy - wz, 1 - (xx + zz), yz + wx, 0), parts->scale.y));
+    float4_store(matrix->m + 8, float4_scale(float4_of(xz + wy, yz - wx, 1 - (xx + yy), 0), parts->scale.z));
+    float4_store(matrix->m + 12, float4_of(t.x, t.y, t.z, 1));
 }
 
 static inline ingot_vec3 matrix_column(const ingot_mat4 *matrix, size_t column) {
@@ -134,8 +109,7 @@ static inline ingot_vec3 matrix_column(const ingot_mat4 *matrix, size_t column) 
 }
 
 static inline ingot_vec3 transform_direction(const ingot_mat4 *matrix, ingot_vec3 v) {
-    float4 r = float4_load(matrix->m) * v.x + float4_load(matrix->m + 4) * v.y + float4_load(matrix->m + 8) * v.z;
-    return (ingot_vec3){r[0], r[1], r[2]};
+    return vec3_from_lanes(matrix_turn(matrix_load(matrix), v.x, v.y, v.z));
 }
 
 static inline ingot_vec3 transform_point(const ingot_mat4 *matrix, ingot_vec3 v) {
@@ -162,10 +136,8 @@ static inline bool matrix_mirrors(const ingot_mat4 *matrix) {
 
 static inline bool matrix_is_finite(const ingot_mat4 *matrix) {
     // Only a finite number times zero is zero.
-    const float *m = matrix->m;
-    float4 sum =
-        float4_load(m) * 0.0F + float4_load(m + 4) * 0.0F + float4_load(m + 8) * 0.0F + float4_load(m + 12) * 0.0F;
-    return sum[0] + sum[1] + sum[2] + sum[3] == 0;
+    float4x4 columns = matrix_load(matrix);
+    return mask4_all(float4_equal(float4_add_scaled(matrix_turn(columns, 0, 0, 0), columns.w, 0), float4_all(0)));
 }
 
 // Splits an affine matrix; a reflection goes into scale.x. False if it shears, so that the parts only approximate it.

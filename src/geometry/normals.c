@@ -1,7 +1,7 @@
 #include "geometry/normals.h"
 
 #include "geometry/fans.h"
-#include "geometry/lanes.h"
+#include "geometry/vec3x4.h"
 
 // Faces whose unit normals have at least this dot product are of one direction.
 #define SAME_DIRECTION (1 - 1e-6)
@@ -52,8 +52,8 @@ void ingot__normal_shares(ingot_vec3 *shares, uint8_t *kinds, const surface *mes
             edges[i] = direction_of(wide_between(mesh->positions[corners[i]], mesh->positions[corners[(i + 1) % 3]]));
         }
         float4 angles = float4_angle(
-            -(float4){vec3_dot(edges[2], edges[0]), vec3_dot(edges[0], edges[1]), vec3_dot(edges[1], edges[2]), 0});
-        for (uint32_t i = 0; i < 3; i++) shares[first + i] = vec3_scale(normal, angles[i]);
+            float4_of(-vec3_dot(edges[2], edges[0]), -vec3_dot(edges[0], edges[1]), -vec3_dot(edges[1], edges[2]), 0));
+        for (uint32_t i = 0; i < 3; i++) shares[first + i] = vec3_scale(normal, float4_lane(angles, i));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "geometry/tangents.h"
 
 #include "geometry/fans.h"
-#include "geometry/lanes.h"
+#include "geometry/vec3x4.h"
 
 // One corner of each of four triangles.
 typedef struct four_corners {
@@ -13,10 +13,8 @@ ALWAYS_INLINE four_corners gather_corners(const surface *mesh, const uint32_t *i
     uint32_t a = indices[0], b = indices[3], c = indices[6], d = indices[9];
     const ingot_vec3 *p = mesh->positions, *n = mesh->normals;
     const ingot_vec2 *t = mesh->uvs;
-    return (four_corners){vec3x4_of(p[a], p[b], p[c], p[d]),
-                          vec3x4_of(n[a], n[b], n[c], n[d]),
-                          {t[a].x, t[b].x, t[c].x, t[d].x},
-                          {t[a].y, t[b].y, t[c].y, t[d].y}};
+    return (four_corners){vec3x4_of(p[a], p[b], p[c], p[d]), vec3x4_of(n[a], n[b], n[c], n[d]),
+                          float4_of(t[a].x, t[b].x, t[c].x, t[d].x), float4_of(t[a].y, t[b].y, t[c].y, t[d].y)};
 }
 
 ALWAYS_INLINE void store_share(ingot_vec3 *shares, vec3x4 u_direction, const four_corners *at, const four_corners *next,
@@ -25,7 +23,8 @@ ALWAYS_INLINE void store_share(ingot_vec3 *shares, vec3x4 u_direction, const fou
     vec3x4 incoming = vec3x4_across(vec3x4_subtract(previous->position, at->position), at->normal);
     vec3x4 share = vec3x4_scale(vec3x4_across(u_direction, at->normal), float4_angle(vec3x4_dot(incoming, outgoing)));
     for (size_t lane = 0; lane < 4; lane++) {
-        shares[3 * lane] = (ingot_vec3){share.x[lane], share.y[lane], share.z[lane]};
+        shares[3 * lane] =
+            (ingot_vec3){float4_lane(share.x, lane), float4_lane(share.y, lane), float4_lane(share.z, lane)};
     }
 }
 
@@ -33,21 +32,23 @@ static void share_four_triangles(ingot_vec3 *shares, uint8_t *kinds, const surfa
     four_corners a = gather_corners(mesh, indices), b = gather_corners(mesh, indices + 1);
     four_corners c = gather_corners(mesh, indices + 2);
     vec3x4 ab = vec3x4_subtract(b.position, a.position), ac = vec3x4_subtract(c.position, a.position);
-    float4 ab_u = b.u - a.u, ab_v = b.v - a.v, ac_u = c.u - a.u, ac_v = c.v - a.v;
+    float4 ab_u = float4_subtract(b.u, a.u), ab_v = float4_subtract(b.v, a.v);
+    float4 ac_u = float4_subtract(c.u, a.u), ac_v = float4_subtract(c.v, a.v);
 
     // The derivatives of position by U and by V, each times the signed area in the texture.
-    float4 area = ab_u * ac_v - ab_v * ac_u;
+    float4 area = float4_subtract(float4_multiply(ab_u, ac_v), float4_multiply(ab_v, ac_u));
     vec3x4 by_u = vec3x4_subtract(vec3x4_scale(ab, ac_v), vec3x4_scale(ac, ab_v));
     vec3x4 by_v = vec3x4_subtract(vec3x4_scale(ac, ab_u), vec3x4_scale(ab, ac_u));
 
     // V runs downwards, so a texture that is not mirrored has a negative area.
-    mask4 mirrored = area > 0.0F;
-    mask4 collapsed = vec3x4_equal(a.position, b.position) | vec3x4_equal(a.position, c.position) |
-                      vec3x4_equal(b.position, c.position);
-    mask4 mapped = (float4_abs(area) > FLT_MIN) & vec3x4_has_direction(by_u) & vec3x4_has_direction(by_v) & ~collapsed;
-    mask4 kind = (mapped & mirrored & TRIANGLE_MIRRORED) | (~mapped & TRIANGLE_UNMAPPED);
-    kind = (~collapsed & kind) | (collapsed & TRIANGLE_COLLAPSED);
-    for (size_t lane = 0; lane < 4; lane++) kinds[lane] = (uint8_t)kind[lane];
+    mask4 mirrored = float4_less(float4_all(0), area), has_area = float4_less(float4_all(FLT_MIN), float4_abs(area));
+    mask4 collapsed = int4_or(vec3x4_equal(a.position, b.position), vec3x4_equal(a.position, c.position));
+    collapsed = int4_or(collapsed, vec3x4_equal(b.position, c.position));
+    mask4 mapped = int4_and(vec3x4_has_direction(by_u), vec3x4_has_direction(by_v));
+    mapped = int4_and_not(int4_and(mapped, has_area), collapsed);
+    int4 kind = int4_select(mirrored, int4_all(TRIANGLE_MIRRORED), int4_all(TRIANGLE_PLAIN));
+    kind = int4_select(collapsed, int4_all(TRIANGLE_COLLAPSED), int4_select(mapped, kind, int4_all(TRIANGLE_UNMAPPED)));
+    for (size_t lane = 0; lane < 4; lane++) kinds[lane] = (uint8_t)int4_lane(kind, lane);
 
     vec3x4 u_direction = vec3x4_keep(vec3x4_normalize(by_u), mapped);
     u_direction = vec3x4_scale(u_direction, float4_select(mirrored, float4_all(1), float4_all(-1)));

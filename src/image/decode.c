@@ -168,21 +168,14 @@ bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingo
     return true;
 }
 
-typedef struct owned_pixels {
-    ingot_pixels pixels;
-    holdings memory;
-} owned_pixels;
-
 static const ingot_pixels *decode_alone(job *work, const ingot_image *image, const decode_plan *plan) {
     if (!ingot__job_stage(work, "decode")) return NULL;
-    owned_pixels *owned = NEW(&work->result, owned_pixels, 1);
-    uint8_t *room = owned ? NEW(&work->result, uint8_t, ingot__image_room(image, plan)) : NULL;
-    if (!room) return NULL;
-    owned->pixels.content = plan->options.content;
-    if (!ingot__image_decode(work, &owned->pixels, room, image, plan)) return NULL;
-    if (plan->options.mips && !ingot__mips_make(&owned->pixels, &work->result, &plan->srgb)) return NULL;
-    owned->memory = ingot__job_take_result(work);
-    return &owned->pixels;
+    if (!ingot__job_stage(work, "decode")) return NULL;
+    ingot_pixels pixels = {.content = plan->options.content};
+    uint8_t *room = NEW(&work->result, uint8_t, ingot__image_room(image, plan));
+    if (!room || !ingot__image_decode(work, &pixels, room, image, plan)) return NULL;
+    if (plan->options.mips && !ingot__mips_make(&pixels, &work->result, &plan->srgb)) return NULL;
+    return ingot__job_return(work, &pixels, sizeof pixels);
 }
 
 const ingot_pixels *ingot_decode_image(const ingot_image *image, const ingot_decode_options *options,
@@ -203,5 +196,5 @@ const ingot_pixels *ingot_decode_image(const ingot_image *image, const ingot_dec
 }
 
 void ingot_pixels_free(const ingot_pixels *pixels) {
-    if (pixels) ingot__holdings_release(((const owned_pixels *)pixels)->memory);
+    ingot__result_free(pixels);
 }

@@ -52,17 +52,16 @@ typedef struct texel_format {
     bool is_deep;
 } texel_format;
 
-typedef int32_t int4 __attribute__((vector_size(16)));
-
 // The channels keep their stored range, except that the R, G and B of colour become linear values from 0 to 1.
 ALWAYS_INLINE float4 load_texel(const void *texels, size_t index, const texel_format *format) {
     const uint16_t *deep = (const uint16_t *)texels + (format->is_deep ? 4 * index : 0);
     const uint8_t *bytes = (const uint8_t *)texels + 4 * index;
     int4 codes =
-        format->is_deep ? (int4){deep[0], deep[1], deep[2], deep[3]} : (int4){bytes[0], bytes[1], bytes[2], bytes[3]};
-    if (format->content != INGOT_CONTENT_COLOR) return __builtin_convertvector(codes, float4);
+        format->is_deep ? int4_of(deep[0], deep[1], deep[2], deep[3]) : int4_of(bytes[0], bytes[1], bytes[2], bytes[3]);
+    if (format->content != INGOT_CONTENT_COLOR) return float4_from_int4(codes);
     const float *linear = format->srgb.linear;
-    return (float4){linear[codes[0]], linear[codes[1]], linear[codes[2]], (float)codes[3]};
+    return float4_of(linear[int4_lane(codes, 0)], linear[int4_lane(codes, 1)], linear[int4_lane(codes, 2)],
+                     (float)int4_lane(codes, 3));
 }
 
 ALWAYS_INLINE uint32_t linear_to_code(float value, const srgb_tables *srgb) {
@@ -72,18 +71,19 @@ ALWAYS_INLINE uint32_t linear_to_code(float value, const srgb_tables *srgb) {
 
 // `middle` is the code of zero. A mean that is too short to have a direction becomes +Z, the surface's own normal.
 ALWAYS_INLINE float4 renormalize(float4 codes, float middle) {
-    ingot_vec3 v = {codes[0] - middle, codes[1] - middle, codes[2] - middle};
+    ingot_vec3 v = vec3_subtract(vec3_from_lanes(codes), (ingot_vec3){middle, middle, middle});
     float length = sqrtf(vec3_dot(v, v));
     v = length < 1 ? (ingot_vec3){0, 0, middle} : vec3_scale(v, middle / length);
-    return (float4){v.x + middle, v.y + middle, v.z + middle, codes[3]};
+    return float4_of(v.x + middle, v.y + middle, v.z + middle, float4_lane(codes, 3));
 }
 
 ALWAYS_INLINE void store_texel(void *texels, size_t index, float4 value, const texel_format *format) {
     if (format->content == INGOT_CONTENT_NORMALS) value = renormalize(value, format->is_deep ? 32767.5F : 127.5F);
-    int4 rounded = __builtin_convertvector(value + 0.5F, int4);
+    int4 rounded = float4_truncate(float4_add(value, float4_all(0.5F)));
     for (size_t i = 0; i < 4; i++) {
         bool is_color = format->content == INGOT_CONTENT_COLOR && i < 3;
-        uint32_t code = is_color ? linear_to_code(value[i], &format->srgb) : (uint32_t)rounded[i];
+        uint32_t code =
+            is_color ? linear_to_code(float4_lane(value, i), &format->srgb) : (uint32_t)int4_lane(rounded, i);
         if (format->is_deep) {
             ((uint16_t *)texels)[4 * index + i] = (uint16_t)code;
         } else {
@@ -93,13 +93,15 @@ ALWAYS_INLINE void store_texel(void *texels, size_t index, float4 value, const t
 }
 
 ALWAYS_INLINE float4 mean_of(ingot_pixel_level larger, footprint columns, footprint rows, const texel_format *format) {
-    float4 mean = {0};
+    float4 mean = float4_all(0);
     for (size_t j = 0; j < rows.count; j++) {
         size_t first = (rows.first + j) * larger.width + columns.first;
-        float4 sum = load_texel(larger.data, first, format) * columns.weights[0];
-        if (columns.count > 1) sum += load_texel(larger.data, first + 1, format) * columns.weights[1];
-        if (columns.count > 2) sum += load_texel(larger.data, first + 2, format) * columns.weights[2];
-        mean += sum * rows.weights[j];
+        float4 sum = float4_scale(load_texel(larger.data, first, format), columns.weights[0]);
+        if (columns.count > 1)
+            sum = float4_add_scaled(sum, load_texel(larger.data, first + 1, format), columns.weights[1]);
+        if (columns.count > 2)
+            sum = float4_add_scaled(sum, load_texel(larger.data, first + 2, format), columns.weights[2]);
+        mean = float4_add_scaled(mean, sum, rows.weights[j]);
     }
     return mean;
 }
@@ -134,7 +136,7 @@ bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb
     ingot_pixel_level level = pixels->levels[0];
     assert(level.width > 0 && level.height > 0);
     assert(pixels->content != INGOT_CONTENT_COLOR || srgb->linear);
-    uint32_t count = 32 - (uint32_t)__builtin_clz(level.width | level.height);
+    uint32_t count = 32 - LEADING_ZEROS_32(level.width | level.height);
     ingot_pixel_level *levels = NEW(from, ingot_pixel_level, count);
     if (!levels) return false;
     levels[0] = level;

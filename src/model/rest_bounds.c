@@ -101,11 +101,12 @@ static ingot_box transform_by_range(const skin_summary *summary, ingot_box box) 
     float4 low = float4_load(summary->lowest.m + 12), high = float4_load(summary->highest.m + 12);
     for (size_t i = 0; i < 3; i++) {
         float4 least = float4_load(summary->lowest.m + 4 * i), most = float4_load(summary->highest.m + 4 * i);
-        float4 a = least * lows[i], b = least * highs[i], c = most * lows[i], d = most * highs[i];
-        low += float4_min(float4_min(a, b), float4_min(c, d));
-        high += float4_max(float4_max(a, b), float4_max(c, d));
+        float4 a = float4_scale(least, lows[i]), b = float4_scale(least, highs[i]);
+        float4 c = float4_scale(most, lows[i]), d = float4_scale(most, highs[i]);
+        low = float4_add(low, float4_min(float4_min(a, b), float4_min(c, d)));
+        high = float4_add(high, float4_max(float4_max(a, b), float4_max(c, d)));
     }
-    return (ingot_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return (ingot_box){vec3_from_lanes(low), vec3_from_lanes(high)};
 }
 
 // A skinned vertex is a weighted mean of where each joint would put it, so it lies within all those boxes together.

@@ -9,11 +9,6 @@ enum {
     SLAB_SIZE = THRESHOLD(64 << 20, 4096)
 };
 
-typedef struct owned_set {
-    ingot_pixel_set set;
-    holdings memory;
-} owned_set;
-
 typedef struct image_task {
     uint64_t cost;
     uint32_t image;
@@ -102,7 +97,7 @@ static bool make_chains(job *work, ingot_pixels *pixels, uint32_t uses, const sr
     for (uint32_t left = uses & ~(1U << pixels->content); left; left &= left - 1) {
         ingot_pixels *other = NEW_COPY(&work->result, ingot_pixels, pixels, 1);
         if (!other) return false;
-        other->content = (ingot_pixel_content)__builtin_ctz(left);
+        other->content = (ingot_pixel_content)TRAILING_ZEROS(left);
         if (!ingot__mips_make(other, &work->result, srgb)) return false;
         pixels->other_use = other;
     }
@@ -163,12 +158,9 @@ static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options 
 static const ingot_pixel_set *decode_set(job *work, const ingot_model *model, const ingot_decode_options *options) {
     set_decoder decoder = {.model = model};
     if (!prepare(work, &decoder, options) || !run_tasks(work, &decoder)) return NULL;
-    owned_set *owned = NEW(&work->result, owned_set, 1);
-    if (!owned) return NULL;
-    owned->set = (ingot_pixel_set){.images = decoder.pixels, .image_count = model->image_count};
-    for (uint32_t i = 0; i < model->image_count; i++) owned->set.failure_count += decoder.pixels[i].failure != INGOT_OK;
-    owned->memory = ingot__job_take_result(work);
-    return &owned->set;
+    ingot_pixel_set set = {.images = decoder.pixels, .image_count = model->image_count};
+    for (uint32_t i = 0; i < model->image_count; i++) set.failure_count += decoder.pixels[i].failure != INGOT_OK;
+    return ingot__job_return(work, &set, sizeof set);
 }
 
 const ingot_pixel_set *ingot_decode_images(const ingot_model *model, const ingot_decode_options *options,
@@ -182,7 +174,7 @@ const ingot_pixel_set *ingot_decode_images(const ingot_model *model, const ingot
 }
 
 void ingot_pixel_set_free(const ingot_pixel_set *set) {
-    if (set) ingot__holdings_release(((const owned_set *)set)->memory);
+    ingot__result_free(set);
 }
 
 const ingot_pixels *ingot_slot_pixels(const ingot_pixel_set *set, const ingot_texture_slot *slot) {

@@ -5,11 +5,6 @@
 
 #define DEFAULT_ERROR 1e-4F
 
-typedef struct baked_clip {
-    ingot_clip clip;  // First, so that a pointer to it is one to the whole.
-    holdings memory;
-} baked_clip;
-
 typedef struct baker {
     job *work;
     const ingot_channel *source;
@@ -50,7 +45,7 @@ static float4 rotation_at(const ingot_channel *channel, uint32_t key, double fra
     }
     if (!(length_squared > 0)) return quat_lanes(IDENTITY_ROTATION);
     double length = sqrt(length_squared);
-    return (float4){(float)(q[0] / length), (float)(q[1] / length), (float)(q[2] / length), (float)(q[3] / length)};
+    return float4_of((float)(q[0] / length), (float)(q[1] / length), (float)(q[2] / length), (float)(q[3] / length));
 }
 
 // Once the piece is known to turn only a little, its error is a smooth arch or wave, which a few probes measure to
@@ -64,9 +59,9 @@ static double rotation_excess(const baker *oven, piece part) {
     float worst = 0;
     for (int i = 1; i < probe_count; i++) {
         double t = (double)i / probe_count;
-        float4 gap =
-            rotation_at(oven->source, part.key, part.from + t * (part.to - part.from)) - slerp(start, end, (float)t);
-        worst = fmaxf(worst, float4_sum(gap * gap)[0]);
+        float4 gap = float4_subtract(rotation_at(oven->source, part.key, part.from + t * (part.to - part.from)),
+                                     slerp(start, end, (float)t));
+        worst = fmaxf(worst, float4_lane(float4_dot(gap, gap), 0));
     }
     // A rotation's angle is twice that of its quaternion.
     return 2 * sqrt((double)worst) * margin / fmax(oven->allowed_error, finest_error);
@@ -155,35 +150,31 @@ static bool keep_text(job *work, const char **text) {
     return *text != NULL;
 }
 
-static baked_clip *bake(job *work, const ingot_clip *clip, const ingot_bake_options *options) {
+static const ingot_clip *bake(job *work, const ingot_clip *clip, const ingot_bake_options *options) {
     if (!clip || !(options->translation_error >= 0 && options->rotation_error >= 0 && options->value_error >= 0)) {
         ingot__error_set(work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
                          "baking needs a clip, and errors that are positive, or zero for the default");
         return NULL;
     }
     if (!ingot__job_stage(work, "bake")) return NULL;
-    baked_clip *baked = NEW(&work->result, baked_clip, 1);
     ingot_channel *channels = NEW(&work->result, ingot_channel, clip->channel_count);
-    if (!baked || !channels || !bake_channels(work, channels, clip, options)) return NULL;
-    baked->clip = *clip;
-    baked->clip.channels = channels;
-    if (!keep_text(work, &baked->clip.name) || !keep_text(work, &baked->clip.extras) ||
-        !keep_text(work, &baked->clip.extensions)) {
-        return NULL;
-    }
-    baked->memory = ingot__job_take_result(work);
-    return baked;
+    if (!channels || !bake_channels(work, channels, clip, options)) return NULL;
+    ingot_clip baked = *clip;
+    baked.channels = channels;
+    bool has_texts =
+        keep_text(work, &baked.name) && keep_text(work, &baked.extras) && keep_text(work, &baked.extensions);
+    return has_texts ? ingot__job_return(work, &baked, sizeof baked) : NULL;
 }
 
 const ingot_clip *ingot_clip_bake(const ingot_clip *clip, const ingot_bake_options *options, ingot_error *error) {
     ingot_bake_options chosen = options ? *options : (ingot_bake_options){0};
     job_root root;
     job *work = ingot__job_start(&root, &chosen.host, error);
-    baked_clip *baked = bake(work, clip, &chosen);
+    const ingot_clip *baked = bake(work, clip, &chosen);
     ingot__job_finish(work);
-    return baked ? &baked->clip : NULL;
+    return baked;
 }
 
 void ingot_baked_clip_free(const ingot_clip *clip) {
-    if (clip) ingot__holdings_release(((const baked_clip *)clip)->memory);
+    ingot__result_free(clip);
 }

@@ -12,13 +12,13 @@ static ingot_vec3 add_difference(ingot_vec3 base, ingot_vec3 to, ingot_vec3 from
 
 // A pose may be blended into itself frame after frame, so rounding must not build up.
 static ingot_quat renormalized(float4 q) {
-    return lanes_quat(q / float4_sqrt(float4_sum(q * q)));
+    return lanes_quat(float4_divide(q, float4_sqrt(float4_dot(q, q))));
 }
 
 static void blend_transform(ingot_transform *transform, const ingot_transform *target, float weight) {
     float4 from = quat_lanes(transform->rotation), to = quat_lanes(target->rotation);
     // A node at rest in both poses must stay so to the bit, to keep its exact matrix.
-    if (!all_lanes(from == to)) transform->rotation = renormalized(slerp(from, to, weight));
+    if (!mask4_all(float4_equal(from, to))) transform->rotation = renormalized(slerp(from, to, weight));
     transform->translation =
         add_difference(transform->translation, target->translation, transform->translation, weight);
     transform->scale = add_difference(transform->scale, target->scale, transform->scale, weight);
@@ -47,9 +47,10 @@ void ingot_pose_blend(ingot_pose *pose, const ingot_pose *target, float weight, 
     if (!mask && weight > 0) ingot__properties_add(state_of(pose), const_state_of(target), state_of(pose), weight);
 }
 
-static float4 quat_multiply(float4 a, float4 b) {
-    return a[3] * b + a[0] * (float4){b[3], -b[2], b[1], -b[0]} + a[1] * (float4){b[2], b[3], -b[0], -b[1]} +
-           a[2] * (float4){-b[1], b[0], b[3], -b[2]};
+static float4 quat_multiply(ingot_quat a, ingot_quat b) {
+    float4 product = float4_add_scaled(float4_scale(quat_lanes(b), a.w), float4_of(b.w, -b.z, b.y, -b.x), a.x);
+    product = float4_add_scaled(product, float4_of(b.z, b.w, -b.x, -b.y), a.y);
+    return float4_add_scaled(product, float4_of(-b.y, b.x, b.w, -b.z), a.z);
 }
 
 // No factor leads away from a scale of zero, so there the difference is added.
@@ -59,11 +60,11 @@ static float add_scale(float base, float to, float from, float weight) {
 
 static void add_transform(ingot_transform *transform, const ingot_transform *to, const ingot_transform *from,
                           float weight) {
-    float4 start = quat_lanes(from->rotation), end = quat_lanes(to->rotation);
-    if (!all_lanes(start == end)) {
-        float4 turn = quat_multiply(start * (float4){-1, -1, -1, 1}, end);
+    ingot_quat start = from->rotation, end = to->rotation;
+    if (!mask4_all(float4_equal(quat_lanes(start), quat_lanes(end)))) {
+        float4 turn = quat_multiply((ingot_quat){-start.x, -start.y, -start.z, start.w}, end);
         float4 part = slerp(quat_lanes(IDENTITY_ROTATION), turn, weight);
-        transform->rotation = renormalized(quat_multiply(quat_lanes(transform->rotation), part));
+        transform->rotation = renormalized(quat_multiply(transform->rotation, lanes_quat(part)));
     }
     transform->translation = add_difference(transform->translation, to->translation, from->translation, weight);
     transform->scale = (ingot_vec3){add_scale(transform->scale.x, to->scale.x, from->scale.x, weight),

@@ -17,9 +17,11 @@ float4 ingot__slerp_weights(float4 t, float4 excess) {
     const int term_limit = 64;
     const float negligible = 1e-8F;
     float4 term = t, sum = t;
-    for (int i = 1; i < term_limit && fabsf(term[0]) + fabsf(term[1]) > negligible; i++) {
-        term *= (t * t - (float)(i * i)) * (excess / (float)(i * (2 * i + 1)));
-        sum += term;
+    for (int i = 1; i < term_limit && fabsf(float4_lane(term, 0)) + fabsf(float4_lane(term, 1)) > negligible; i++) {
+        float4 factor = float4_subtract(float4_multiply(t, t), float4_all((float)(i * i)));
+        term =
+            float4_multiply(term, float4_multiply(factor, float4_divide(excess, float4_all((float)(i * (2 * i + 1))))));
+        sum = float4_add(sum, term);
     }
     return sum;
 }
@@ -100,9 +102,9 @@ static void rotation_controls(double controls[4][4], const ingot_channel *channe
     }
     float4 a = float4_load(key_value(channel, key)), b = float4_load(key_value(channel, (size_t)key + 1));
     float4 start = slerp(a, b, (float)from), end = slerp(a, b, (float)to);
-    for (int c = 0; c < 4; c++) {
-        controls[c][0] = controls[c][1] = start[c];
-        controls[c][2] = controls[c][3] = end[c];
+    for (size_t c = 0; c < 4; c++) {
+        controls[c][0] = controls[c][1] = float4_lane(start, c);
+        controls[c][2] = controls[c][3] = float4_lane(end, c);
     }
 }
 

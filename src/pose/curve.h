@@ -2,8 +2,8 @@
 #ifndef INGOT_POSE_CURVE_H
 #define INGOT_POSE_CURVE_H
 
+#include "base/vector.h"
 #include "ingot/model.h"
-#include "pose/lanes.h"
 
 // A place among a channel's keys. A fraction of 0 means the key itself, which need not have a successor.
 typedef struct moment {
@@ -46,29 +46,32 @@ float4 ingot__slerp_weights(float4 t, float4 excess);
 // Computing SLERP"), summed until a float cannot tell the difference: between neighbouring keys, four terms.
 ALWAYS_INLINE float4 slerp(float4 a, float4 b, float fraction) {
     const float short_series_reach = 0.04F;
-    float4 cosine = float4_sum(a * b);
-    int4 flip = (int4)cosine & INT32_MIN;
-    float4 excess = (float4)((int4)cosine ^ flip) - 1;
-    float4 t = {1 - fraction, fraction, 0, 0};
-    float4 weights;
-    if (LIKELY(excess[0] > -short_series_reach && fabsf(fraction) <= 1)) {
-        float4 square = t * t;
-        float4 first = (square - 1) * (1.0F / 3) * excess;
-        float4 second = (square - 4) * (1.0F / 10) * excess;
-        float4 third = (square - 9) * (1.0F / 21) * excess;
-        weights = t + t * first * (1 + second + second * third);
+    float4 one = float4_all(1), cosine = float4_dot(a, b), t = float4_of(1 - fraction, fraction, 0, 0), weights;
+    int4 sign = int4_and(float4_bits(cosine), int4_all(INT32_MIN));
+    float4 excess = float4_subtract(float4_abs(cosine), one);
+    if (LIKELY(float4_lane(excess, 0) > -short_series_reach && fabsf(fraction) <= 1)) {
+        float4 square = float4_multiply(t, t), ratios[3];
+        UNROLLED for (int i = 1; i <= 3; i++) {
+            float4 factor =
+                float4_scale(float4_subtract(square, float4_all((float)(i * i))), 1 / (float)(i * (2 * i + 1)));
+            ratios[i - 1] = float4_multiply(factor, excess);
+        }
+        float4 rest = float4_add_product(float4_add(one, ratios[1]), ratios[1], ratios[2]);
+        weights = float4_add_product(t, float4_multiply(t, ratios[0]), rest);
     } else {
         weights = ingot__slerp_weights(t, excess);
     }
-    return a * SWIZZLE(weights, 0, 0, 0, 0) + (float4)((int4)b ^ flip) * SWIZZLE(weights, 1, 1, 1, 1);
+    float4 nearer_b = float4_from_bits(int4_xor(float4_bits(b), sign));
+    return float4_add_product(float4_multiply(a, FLOAT4_SWIZZLE(weights, 0, 0, 0, 0)), nearer_b,
+                              FLOAT4_SWIZZLE(weights, 1, 1, 1, 1));
 }
 
 ALWAYS_INLINE float4 quat_lanes(ingot_quat q) {
-    return (float4){q.x, q.y, q.z, q.w};
+    return float4_of(q.x, q.y, q.z, q.w);
 }
 
-ALWAYS_INLINE ingot_quat lanes_quat(float4 lanes) {
-    return (ingot_quat){lanes[0], lanes[1], lanes[2], lanes[3]};
+ALWAYS_INLINE ingot_quat lanes_quat(float4 v) {
+    return (ingot_quat){float4_lane(v, 0), float4_lane(v, 1), float4_lane(v, 2), float4_lane(v, 3)};
 }
 
 #endif

@@ -14,7 +14,8 @@ static const ingot_morph_delta *delta_for(const ingot_morph_target *target, cons
 
 static void add_scaled(float *values, const float *deltas, size_t count, float weight) {
     size_t i = 0;
-    for (; i + 4 <= count; i += 4) float4_store(values + i, float4_load(values + i) + weight * float4_load(deltas + i));
+    for (; i + 4 <= count; i += 4)
+        float4_store(values + i, float4_add_scaled(float4_load(values + i), float4_load(deltas + i), weight));
     for (; i < count; i++) values[i] += weight * deltas[i];
 }
 

@@ -1,30 +1,14 @@
 // A pose's memory and lifetime.
 #include <stdlib.h>
 
-#include "base/checked.h"
+#include "base/carver.h"
 #include "base/error.h"
 #include "base/vector.h"
 #include "pose/state.h"
 
 enum {
-    CACHE_LINE = 64,
     SPARE_NODES = 3  // The update takes nodes in fours.
 };
-
-// Cuts arrays from one block. Without a block, it only measures.
-typedef struct carver {
-    uint8_t *block;
-    uint64_t size;
-} carver;
-
-static void *carve(carver *from, uint64_t count, size_t element_size) {
-    void *array = from->block ? from->block + from->size : NULL;
-    uint64_t end = saturating_add(from->size, saturating_multiply(count, element_size));
-    from->size = saturating_add(end, CACHE_LINE - 1) & ~(uint64_t)(CACHE_LINE - 1);
-    return array;
-}
-
-#define CARVE(from, type, count) ((type *)carve(from, count, sizeof(type)))
 
 static uint32_t target_count_of(const ingot_model *model, const ingot_node *node) {
     return node->mesh == INGOT_NONE ? 0 : model->meshes[node->mesh].target_count;
@@ -111,7 +95,7 @@ ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *a
     }
     carver measure = {0};
     lay_out(&plan, &measure, model);
-    uint64_t size = saturating_add(measure.size, sizeof plan + CACHE_LINE);
+    uint64_t size = saturating_add(measure.size, sizeof plan + CACHE_LINE_SIZE);
     plan.size = (size_t)size;
     pose_state *state = NULL;
     if (size <= PTRDIFF_MAX) {
@@ -124,7 +108,7 @@ ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *a
     }
     *state = plan;
     uint8_t *arrays = (uint8_t *)(state + 1);
-    lay_out(state, &(carver){.block = arrays + (CACHE_LINE - (uintptr_t)arrays % CACHE_LINE)}, model);
+    lay_out(state, &(carver){.block = arrays + (CACHE_LINE_SIZE - (uintptr_t)arrays % CACHE_LINE_SIZE)}, model);
     describe_nodes(state, model);
     state->properties_moved = true;
     ingot_pose_reset(&state->pose);

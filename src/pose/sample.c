@@ -73,7 +73,7 @@ ALWAYS_INLINE moment moment_of(sampler *clock, const ingot_channel *channel) {
 // The second of two keys of three floats, read without going past it.
 ALWAYS_INLINE float4 following_vector(const float *key) {
     float4 shifted = float4_load(key + 2);
-    return SWIZZLE(shifted, 1, 2, 3, 3);
+    return FLOAT4_SWIZZLE(shifted, 1, 2, 3, 3);
 }
 
 // These two take nearly all channels. Many are constants, which exporters write as two equal keys.
@@ -83,7 +83,8 @@ ALWAYS_INLINE void sample_vector(ingot_vec3 *part, sampler *clock, const ingot_c
         moment at = moment_of(clock, channel);
         key += (size_t)at.key * 3;
         if (at.fraction > 0 && channel->interpolation == INGOT_INTERPOLATION_LINEAR) {
-            float4 from = float4_load(key), value = from + at.fraction * (following_vector(key) - from);
+            float4 from = float4_load(key),
+                   value = float4_add_scaled(from, float4_subtract(following_vector(key), from), at.fraction);
             memcpy(part, &value, sizeof *part);
             return;
         }
@@ -112,7 +113,7 @@ ALWAYS_INLINE bool sample_nodes(ingot_pose *pose, const ingot_clip *clip, float 
     bool has_pointers = false;
     const ingot_channel *channel = clip->channels;
     for (uint32_t left = clip->channel_count; left > 0; left--, channel++) {
-        if (left > LOOK_AHEAD) __builtin_prefetch(channel[LOOK_AHEAD].values);
+        if (left > LOOK_AHEAD) PREFETCH(channel[LOOK_AHEAD].values);
         ingot_property property = channel->property;
         if (UNLIKELY(property > INGOT_PROPERTY_NODE_WEIGHTS)) {
             has_pointers = true;
@@ -130,22 +131,14 @@ ALWAYS_INLINE bool sample_nodes(ingot_pose *pose, const ingot_clip *clip, float 
     return has_pointers;
 }
 
-#ifdef HAVE_X86_KERNELS
 TARGET_AVX2 static bool sample_nodes_avx2(ingot_pose *pose, const ingot_clip *clip, float time) {
-    return sample_nodes(pose, clip, time);
-}
-#endif
-
-static bool sample_nodes_at_best_speed(ingot_pose *pose, const ingot_clip *clip, float time) {
-#ifdef HAVE_X86_KERNELS
-    if (has_avx2()) return sample_nodes_avx2(pose, clip, time);
-#endif
     return sample_nodes(pose, clip, time);
 }
 
 void ingot_pose_overlay(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {
     float now = clip_time(clip, time, playback);
-    if (sample_nodes_at_best_speed(pose, clip, now)) sample_pointers(state_of(pose), clip, now);
+    bool has_pointers = ingot__use_vectors(false) ? sample_nodes_avx2(pose, clip, now) : sample_nodes(pose, clip, now);
+    if (has_pointers) sample_pointers(state_of(pose), clip, now);
 }
 
 void ingot_pose_sample(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {

@@ -1,11 +1,6 @@
 // The skinning kernel. A matrix column is a vector; four vertices go together, so that their directions are normalised
 // with one square root and one division.
-#include "pose/lanes.h"
 #include "pose/skin.h"
-
-typedef struct columns {
-    float4 x, y, z, w;
-} columns;
 
 // What each copy of the loop knows at compile time.
 typedef enum kernel_case {
@@ -14,19 +9,20 @@ typedef enum kernel_case {
     CASE_ANY
 } kernel_case;
 
-ALWAYS_INLINE columns weighted(const ingot_mat4 *joint, float weight) {
-    return (columns){float4_load(joint->m) * weight, float4_load(joint->m + 4) * weight,
-                     float4_load(joint->m + 8) * weight, float4_load(joint->m + 12) * weight};
+ALWAYS_INLINE float4x4 weighted(const ingot_mat4 *joint, float weight) {
+    float4x4 m = matrix_load(joint);
+    return (float4x4){float4_scale(m.x, weight), float4_scale(m.y, weight), float4_scale(m.z, weight),
+                      float4_scale(m.w, weight)};
 }
 
-ALWAYS_INLINE columns columns_add(columns a, columns b) {
-    return (columns){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+ALWAYS_INLINE float4x4 columns_add(float4x4 a, float4x4 b) {
+    return (float4x4){float4_add(a.x, b.x), float4_add(a.y, b.y), float4_add(a.z, b.z), float4_add(a.w, b.w)};
 }
 
-ALWAYS_INLINE columns blend_set(const ingot_mat4 *palette, ingot_influence_set set, size_t vertex) {
+ALWAYS_INLINE float4x4 blend_set(const ingot_mat4 *palette, ingot_influence_set set, size_t vertex) {
     const uint16_t *joints = set.joints + 4 * vertex;
     const ingot_vec4 *weights = &set.weights[vertex];
-    columns sum = columns_add(weighted(&palette[joints[0]], weights->x), weighted(&palette[joints[1]], weights->y));
+    float4x4 sum = columns_add(weighted(&palette[joints[0]], weights->x), weighted(&palette[joints[1]], weights->y));
     sum = columns_add(sum, weighted(&palette[joints[2]], weights->z));
     return columns_add(sum, weighted(&palette[joints[3]], weights->w));
 }
@@ -43,57 +39,54 @@ typedef struct kernel {
     float handedness;
 } kernel;
 
-ALWAYS_INLINE columns blend(const kernel *k, const ingot_mat4 *palette, size_t vertex, kernel_case which) {
-    if (which == CASE_RIGID) return weighted(palette, 1);
-    columns sum = blend_set(palette, k->first_set, vertex);
+ALWAYS_INLINE float4x4 blend(const kernel *k, const ingot_mat4 *palette, size_t vertex, kernel_case which) {
+    if (which == CASE_RIGID) return matrix_load(palette);
+    float4x4 sum = blend_set(palette, k->first_set, vertex);
     for (size_t i = 1; which == CASE_ANY && i < k->set_count; i++) {
         sum = columns_add(sum, blend_set(palette, k->sets[i], vertex));
     }
     return sum;
 }
 
-ALWAYS_INLINE float4 turn(columns matrix, const float *v) {
-    return matrix.x * v[0] + matrix.y * v[1] + matrix.z * v[2];
+ALWAYS_INLINE float4 turn(float4x4 matrix, const float *v) {
+    return matrix_turn(matrix, v[0], v[1], v[2]);
 }
 
 // For directions whose squared length leaves the range of a float, or is zero.
 static NEVER_INLINE COLD float4 normalize_with_care(float4 v, const float *original) {
     ingot_vec3 fallback = vec3_normalize((ingot_vec3){original[0], original[1], original[2]}, (ingot_vec3){0, 0, 1});
-    ingot_vec3 unit = vec3_normalize((ingot_vec3){v[0], v[1], v[2]}, fallback);
-    return (float4){unit.x, unit.y, unit.z, 0};
+    ingot_vec3 unit = vec3_normalize(vec3_from_lanes(v), fallback);
+    return float4_of(unit.x, unit.y, unit.z, 0);
 }
 
 ALWAYS_INLINE void normalize_four(float4 v[4], const float *originals, size_t stride) {
-    quartet parts = transpose(v);
-    float4 squares = parts.x * parts.x + parts.y * parts.y + parts.z * parts.z;
-    if (UNLIKELY(!all_lanes((squares > 1e-30F) & (squares < 1e30F)))) {
-#pragma GCC unroll 4
-        for (size_t i = 0; i < 4; i++) v[i] = normalize_with_care(v[i], originals + i * stride);
+    float4x4 parts = float4_transpose(v);
+    float4 squares = float4_add_product(float4_multiply(parts.x, parts.x), parts.y, parts.y);
+    squares = float4_add_product(squares, parts.z, parts.z);
+    if (UNLIKELY(
+            !mask4_all(int4_and(float4_less(float4_all(1e-30F), squares), float4_less(squares, float4_all(1e30F)))))) {
+        UNROLLED for (size_t i = 0; i < 4; i++) v[i] = normalize_with_care(v[i], originals + i * stride);
         return;
     }
-    float4 factors = 1 / float4_sqrt(squares);
-    v[0] *= SWIZZLE(factors, 0, 0, 0, 0);
-    v[1] *= SWIZZLE(factors, 1, 1, 1, 1);
-    v[2] *= SWIZZLE(factors, 2, 2, 2, 2);
-    v[3] *= SWIZZLE(factors, 3, 3, 3, 3);
+    float4 factors = float4_divide(float4_all(1), float4_sqrt(squares));
+    UNROLLED for (size_t i = 0; i < 4; i++) v[i] = float4_scale(v[i], float4_lane(factors, i));
 }
 
 // Each store's fourth lane is overwritten by the next; the last one stops at the end of the group.
 ALWAYS_INLINE void store_four(ingot_vec3 *destination, const float4 v[4]) {
     float *floats = (float *)destination;
-    float4 seam = SHUFFLE(v[2], v[3], 2, 2, 4, 4);
+    float4 seam = FLOAT4_SHUFFLE(v[2], v[3], 2, 2, 0, 0);
     float4_store(floats, v[0]);
     float4_store(floats + 3, v[1]);
     float4_store(floats + 6, v[2]);
-    float4_store(floats + 8, SHUFFLE(seam, v[3], 0, 2, 5, 6));
+    float4_store(floats + 8, FLOAT4_SHUFFLE(seam, v[3], 0, 2, 1, 2));
 }
 
 ALWAYS_INLINE void skin_four(const kernel *k, size_t first, kernel_case which, bool with_normals, bool with_tangents) {
-    float4 positions[4], normals[4] = {{0}}, tangents[4] = {{0}};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        columns matrix = blend(k, k->palette, first + i, which);
-        positions[i] = turn(matrix, (const float *)&k->positions[first + i]) + matrix.w;
+    float4 positions[4], normals[4] = {float4_all(0)}, tangents[4] = {float4_all(0)};
+    UNROLLED for (size_t i = 0; i < 4; i++) {
+        float4x4 matrix = blend(k, k->palette, first + i, which);
+        positions[i] = float4_add(turn(matrix, (const float *)&k->positions[first + i]), matrix.w);
         if (with_tangents) tangents[i] = turn(matrix, (const float *)&k->tangents[first + i]);
         if (!with_normals) continue;
         if (which != CASE_ONE_SET && k->normal_palette != k->palette) {
@@ -108,10 +101,10 @@ ALWAYS_INLINE void skin_four(const kernel *k, size_t first, kernel_case which, b
     }
     if (!with_tangents) return;
     normalize_four(tangents, (const float *)&k->tangents[first], 4);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        tangents[i][3] = k->tangents[first + i].w * k->handedness;
+    UNROLLED for (size_t i = 0; i < 4; i++) {
+        float sign = k->tangents[first + i].w * k->handedness;
         float4_store((float *)&k->out.tangents[first + i], tangents[i]);
+        k->out.tangents[first + i].w = sign;
     }
 }
 
@@ -128,11 +121,9 @@ ALWAYS_INLINE void skin_all(kernel k, size_t count) {
     }
 }
 
-#ifdef HAVE_X86_KERNELS
 TARGET_AVX2 static void skin_all_avx2(const kernel *k, size_t count) {
     skin_all(*k, count);
 }
-#endif
 
 size_t ingot__skin_vector(const skinning *task, const ingot_mat4 *normal_palette, float handedness, bool portable) {
     const ingot_primitive *primitive = task->primitive;
@@ -147,13 +138,10 @@ size_t ingot__skin_vector(const skinning *task, const ingot_mat4 *normal_palette
                 .handedness = handedness};
     if (k.set_count > 0) k.first_set = k.sets[0];
     size_t count = primitive->vertex_count - primitive->vertex_count % 4;
-#ifdef HAVE_X86_KERNELS
-    if (!portable && has_avx2()) {
+    if (ingot__use_vectors(portable)) {
         skin_all_avx2(&k, count);
-        return count;
+    } else {
+        skin_all(k, count);
     }
-#endif
-    (void)portable;
-    skin_all(k, count);
     return count;
 }

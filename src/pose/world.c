@@ -9,8 +9,9 @@ enum {
 
 static bool same_transform(const ingot_transform *a, const ingot_transform *b) {
     return a->translation.x == b->translation.x && a->translation.y == b->translation.y &&
-           a->translation.z == b->translation.z && all_lanes(quat_lanes(a->rotation) == quat_lanes(b->rotation)) &&
-           a->scale.x == b->scale.x && a->scale.y == b->scale.y && a->scale.z == b->scale.z;
+           a->translation.z == b->translation.z &&
+           mask4_all(float4_equal(quat_lanes(a->rotation), quat_lanes(b->rotation))) && a->scale.x == b->scale.x &&
+           a->scale.y == b->scale.y && a->scale.z == b->scale.z;
 }
 
 // The upper 3x3 of four local matrices: element i of node n is elements[i][n].
@@ -21,38 +22,33 @@ typedef struct four_bases {
 // The same operations as matrix_compose, a node in each lane.
 ALWAYS_INLINE void compose_four(four_bases *bases, const ingot_transform *transforms) {
     float4 rotations[4], tails[4];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
+    UNROLLED for (size_t i = 0; i < 4; i++) {
         memcpy(&rotations[i], &transforms[i].rotation, sizeof(float4));
         memcpy(&tails[i], (const uint8_t *)&transforms[i + 1] - sizeof(float4), sizeof(float4));
     }
-    quartet q = transpose(rotations), tail = transpose(tails);
-    float4 scale_x = tail.y, scale_y = tail.z, scale_z = tail.w;
-    float4 x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
-    float4 xx = q.x * x2, xy = q.x * y2, xz = q.x * z2, yy = q.y * y2, yz = q.y * z2, zz = q.z * z2;
-    float4 wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-    float4_store(bases->elements[0], (1 - (yy + zz)) * scale_x);
-    float4_store(bases->elements[1], (xy + wz) * scale_x);
-    float4_store(bases->elements[2], (xz - wy) * scale_x);
-    float4_store(bases->elements[3], (xy - wz) * scale_y);
-    float4_store(bases->elements[4], (1 - (xx + zz)) * scale_y);
-    float4_store(bases->elements[5], (yz + wx) * scale_y);
-    float4_store(bases->elements[6], (xz + wy) * scale_z);
-    float4_store(bases->elements[7], (yz - wx) * scale_z);
-    float4_store(bases->elements[8], (1 - (xx + yy)) * scale_z);
+    float4x4 q = float4_transpose(rotations), tail = float4_transpose(tails);
+    float4 one = float4_all(1), scales[3] = {tail.y, tail.z, tail.w};
+    float4 x2 = float4_add(q.x, q.x), y2 = float4_add(q.y, q.y), z2 = float4_add(q.z, q.z);
+    float4 xx = float4_multiply(q.x, x2), xy = float4_multiply(q.x, y2), xz = float4_multiply(q.x, z2);
+    float4 yy = float4_multiply(q.y, y2), yz = float4_multiply(q.y, z2), zz = float4_multiply(q.z, z2);
+    float4 wx = float4_multiply(q.w, x2), wy = float4_multiply(q.w, y2), wz = float4_multiply(q.w, z2);
+    float4 axes[3][3] = {{float4_subtract(one, float4_add(yy, zz)), float4_add(xy, wz), float4_subtract(xz, wy)},
+                         {float4_subtract(xy, wz), float4_subtract(one, float4_add(xx, zz)), float4_add(yz, wx)},
+                         {float4_add(xz, wy), float4_subtract(yz, wx), float4_subtract(one, float4_add(xx, yy))}};
+    UNROLLED for (size_t i = 0; i < 9; i++)
+        float4_store(bases->elements[i], float4_multiply(axes[i / 3][i % 3], scales[i / 3]));
 }
 
 // affine_multiply, for a local matrix that is in one lane of `bases`.
 ALWAYS_INLINE void place_below(ingot_mat4 *world, const ingot_mat4 *above, const four_bases *bases, size_t lane,
                                const ingot_vec3 *translation) {
-    const float *m = above->m;
-    float4 x = float4_load(m), y = float4_load(m + 4), z = float4_load(m + 8), w = float4_load(m + 12);
-#pragma GCC unroll 3
-    for (size_t i = 0; i < 9; i += 3) {
-        float4_store(world->m + i / 3 * 4, x * bases->elements[i][lane] + y * bases->elements[i + 1][lane] +
-                                               z * bases->elements[i + 2][lane]);
+    float4x4 parent = matrix_load(above);
+    UNROLLED for (size_t i = 0; i < 3; i++) {
+        const float(*axis)[4] = &bases->elements[3 * i];
+        float4_store(world->m + 4 * i, matrix_turn(parent, axis[0][lane], axis[1][lane], axis[2][lane]));
     }
-    float4_store(world->m + 12, x * translation->x + y * translation->y + z * translation->z + w);
+    float4_store(world->m + 12,
+                 float4_add(matrix_turn(parent, translation->x, translation->y, translation->z), parent.w));
 }
 
 // Runs on into the pose's spare nodes, to the end of a group of four.
@@ -64,8 +60,7 @@ ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     four_bases bases[BATCH_SIZE / 4];
     for (size_t n = 0; n < count; n += 4) compose_four(&bases[n / 4], &transforms[first + n]);
     for (size_t n = 0; n < count; n += 4) {
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < 4; lane++) {
+        UNROLLED for (size_t lane = 0; lane < 4; lane++) {
             size_t i = first + n + lane;
             const ingot_mat4 *above = links[i].parent == INGOT_NONE ? &pose->root : &world[links[i].parent];
             if (UNLIKELY(links[i].has_own_matrix) && same_transform(&transforms[i], &state->rest_transforms[i])) {
@@ -107,24 +102,20 @@ ALWAYS_INLINE void update_palettes(pose_state *state) {
     }
 }
 
-#ifdef HAVE_X86_KERNELS
 TARGET_AVX2 static void update_avx2(pose_state *state) {
     update_nodes(state);
     update_palettes(state);
 }
-#endif
 
 void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
     pose->root = root ? *root : IDENTITY_MATRIX;
     update_visibility(state_of(pose));
-#ifdef HAVE_X86_KERNELS
-    if (has_avx2()) {
+    if (ingot__use_vectors(false)) {
         update_avx2(state_of(pose));
-        return;
+    } else {
+        update_nodes(state_of(pose));
+        update_palettes(state_of(pose));
     }
-#endif
-    update_nodes(state_of(pose));
-    update_palettes(state_of(pose));
 }
 
 ingot_placement ingot_pose_placement(const ingot_pose *pose, uint32_t instance, const ingot_primitive *primitive) {

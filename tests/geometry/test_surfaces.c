@@ -1,10 +1,10 @@
 // The generators of normals and tangents, on bare arrays.
 #include <stdlib.h>
 
-#include "geometry/lanes.h"
 #include "geometry/normals.h"
 #include "geometry/sorting.h"
 #include "geometry/tangents.h"
+#include "geometry/vec3x4.h"
 #include "support/testing.h"
 
 static int start_job(void **state) {
@@ -47,9 +47,9 @@ static const ingot_vec3 *normal_at(const shaded_surface *shaded, uint32_t corner
 TEST(angles_are_those_of_libm) {
     for (int i = -1000; i <= 1000; i++) {
         float cosine = (float)i / 1000;
-        assert_near(float4_angle(float4_all(cosine))[i & 3], acos(cosine), 5e-7);
+        assert_near(float4_lane(float4_angle(float4_all(cosine)), i & 3), acos(cosine), 5e-7);
     }
-    assert_near(float4_angle(float4_all(1.0001F))[0], 0, 1e-8);
+    assert_near(float4_lane(float4_angle(float4_all(1.0001F)), 0), 0, 1e-8);
 }
 
 TEST(welding_finds_the_first_equal_item) {

@@ -5,11 +5,6 @@
 
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
 
-typedef struct owned_cnj {
-    ingot_cnj cnj;
-    holdings memory;
-} owned_cnj;
-
 static bool append_text(void *user, const void *data, size_t size) {
     cnj_converter *converter = user;
     list *text = &converter->text;
@@ -106,8 +101,7 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
         return NULL;
     }
     cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
-    owned_cnj *owned = converter ? NEW(&work->result, owned_cnj, 1) : NULL;
-    if (!owned) return NULL;
+    if (!converter) return NULL;
     converter->work = work;
     converter->model = model;
     converter->host = &work->root->host;
@@ -116,9 +110,8 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
         !ingot__cnj_survey_scene(converter) || !ingot__cnj_bake_clips(converter) || !convert_groups(converter)) {
         return NULL;
     }
-    owned->cnj = (ingot_cnj){converter->files.items, (uint32_t)converter->files.count};
-    owned->memory = ingot__job_take_result(work);
-    return &owned->cnj;
+    ingot_cnj cnj = {converter->files.items, (uint32_t)converter->files.count};
+    return ingot__job_return(work, &cnj, sizeof cnj);
 }
 
 const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, const ingot_cnj_options *options,
@@ -132,5 +125,5 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
 }
 
 void ingot_cnj_free(const ingot_cnj *cnj) {
-    if (cnj) ingot__holdings_release(((const owned_cnj *)cnj)->memory);
+    ingot__result_free(cnj);
 }
