@@ -3,6 +3,8 @@
 #ifndef INGOT_GLTF_DOCUMENT_H
 #define INGOT_GLTF_DOCUMENT_H
 
+#include <assert.h>
+
 #include "base/table.h"
 #include "ingot/ingot.h"
 
@@ -44,8 +46,8 @@ typedef struct doc_buffer {
     bool is_fallback;  // It stands in for compressed views.
     // Set by ingot__load_buffers.
     const uint8_t *data;
-    uint64_t available;          // At most `length`.
-    const ingot_error *absence;  // Why `available` is less than `length`.
+    uint64_t available;             // At most `length`.
+    const ingot_error *read_error;  // Why `available` is less than `length`.
 } doc_buffer;
 
 typedef struct doc_meshopt {
@@ -92,7 +94,7 @@ typedef struct doc_accessor {
     uint32_t view, count, component_type, type;
     bool normalized;
     // Set by ingot__resolve_accessors.
-    bool is_decoded;  // From a lossy stream, so that its declared bounds need not hold.
+    bool is_decoded;  // It was compressed, perhaps with loss, so its declared bounds need not hold.
     uint8_t width;    // Components in an element; 0 if the format is unknown.
     bool lacks_data;  // One of its views has no bytes, which matters only if it is used.
     uint32_t stride;
@@ -180,31 +182,31 @@ typedef struct doc_channel {
     uint32_t sampler, node, path;
 } doc_channel;
 
-typedef struct doc_keys {
+typedef struct doc_animation_sampler {
     uint32_t input, output, interpolation;
-} doc_keys;
+} doc_animation_sampler;
 
 typedef struct doc_animation {
     const char *name, *extras, *extensions;
     LIST_OF(doc_channel) channels;
-    LIST_OF(doc_keys) samplers;
+    LIST_OF(doc_animation_sampler) samplers;
 } doc_animation;
 
-typedef struct doc_slot {
+typedef struct doc_texture_info {
     uint32_t texture, uv_set;
     uint32_t transform_uv_set;
     ingot_vec2 offset, scale;
     float rotation;
     float normal_scale, strength;  // NaN if absent.
-} doc_slot;
+} doc_texture_info;
 
 enum {
-    MOST_TEXTURE_ROLES = 24
+    MAX_TEXTURE_ROLES = 24
 };
 
 typedef struct doc_material {
     ingot_material values;
-    doc_slot *slots[MOST_TEXTURE_ROLES];
+    doc_texture_info *slots[MAX_TEXTURE_ROLES];
 } doc_material;
 
 typedef struct doc_image {
@@ -272,16 +274,17 @@ typedef struct document {
     LIST_OF(ingot_variant) variants;
 
     const char *text_end;
-    list annotations;         // Of ingot_annotation.
-    list foreign_names;       // Of const char *: the extensions found on objects that the registry does not know.
-    uint64_t extensions_met;  // A bit for each row of the registry that was found on an object.
-    // Draco's decoded data follows the file's accessors as further ones. These are the ones that they stand for.
+    list annotations;           // Of ingot_annotation.
+    list unknown_extensions;    // Of const char *: the extensions found on objects that the registry does not know.
+    uint64_t extensions_found;  // A bit for each row of the registry that was found on an object.
+    // Decoded Draco data is appended to `accessors`. `decoded_from` gives the file's accessor that each one replaces.
     uint32_t file_accessor_count;
     const uint32_t *decoded_from;
 } document;
 
 // The index in the file of an accessor, for messages.
 static inline uint32_t accessor_in_file(const document *doc, uint32_t index) {
+    assert(index < doc->accessors.count);
     return index < doc->file_accessor_count ? index : doc->decoded_from[index - doc->file_accessor_count];
 }
 

@@ -1,3 +1,5 @@
+// Looks extensions up in the registry, extensions.def, and compares what a document declares with what it uses. A
+// required extension that neither ingot nor the caller handles fails the load. Every other mismatch is reported.
 #include "gltf/extensions.h"
 
 #include <assert.h>
@@ -42,6 +44,7 @@ const char *ingot_support_name(ingot_support support) {
 }
 
 uint32_t ingot__extension_feature(extension_id id) {
+    assert(id < EXTENSION_COUNT);
     return REGISTRY[id].feature;
 }
 
@@ -53,7 +56,7 @@ bool ingot__caller_claims(const ingot_load_options *options, const char *name, s
     return false;
 }
 
-static bool lists(const string_list *names, const char *name) {
+static bool contains_name(const string_list *names, const char *name) {
     for (uint32_t i = 0; i < names->count; i++) {
         if (strcmp(names->at[i], name) == 0) return true;
     }
@@ -61,7 +64,7 @@ static bool lists(const string_list *names, const char *name) {
 }
 
 bool ingot__document_uses(const document *doc, extension_id id) {
-    return lists(&doc->extensions_used, REGISTRY[id].info.name);
+    return contains_name(&doc->extensions_used, REGISTRY[id].info.name);
 }
 
 bool ingot__refuse_extension(job *work, const char *name, place where) {
@@ -83,15 +86,15 @@ static bool is_claimed(const ingot_load_options *options, const char *name) {
     return (info && info->claimed) || ingot__caller_claims(options, name, strlen(name));
 }
 
-typedef struct declarations {
+typedef struct used_extensions {
     report_builder *report;
     const ingot_load_options *options;
     table known;
     list names;
-} declarations;
+} used_extensions;
 
-// Adds an extension to those in use. `undeclared` says that extensionsUsed has been read to its end.
-static bool use(declarations *all, const char *name, place where, bool undeclared) {
+// Adds an extension to those in use, once. `undeclared` says that the name comes from elsewhere than extensionsUsed.
+static bool add_used_extension(used_extensions *all, const char *name, place where, bool undeclared) {
     report_builder *report = all->report;
     uint32_t *known = ingot__table_entry(&report->work->scratch, &all->known, name, strlen(name));
     if (!known) return false;
@@ -118,26 +121,28 @@ bool ingot__check_extensions(report_builder *report, document *doc, const ingot_
             return ingot__refuse_extension(report->work, required->at[i], AT("/extensionsRequired/#", i));
         }
     }
-    declarations all = {.report = report, .options = options};
-    bool succeeded = true;
-    for (uint32_t i = 0; succeeded && i < doc->extensions_used.count; i++) {
-        succeeded = use(&all, doc->extensions_used.at[i], AT("/extensionsUsed/#", i), false);
+    used_extensions all = {.report = report, .options = options};
+    for (uint32_t i = 0; i < doc->extensions_used.count; i++) {
+        if (!add_used_extension(&all, doc->extensions_used.at[i], AT("/extensionsUsed/#", i), false)) return false;
     }
-    for (uint32_t i = 0; succeeded && i < required->count; i++) {
-        succeeded = use(&all, required->at[i], AT("/extensionsRequired/#", i), true);
+    // What is required, or stands on some object, is in use even if it is not declared.
+    for (uint32_t i = 0; i < required->count; i++) {
+        if (!add_used_extension(&all, required->at[i], AT("/extensionsRequired/#", i), true)) return false;
     }
     place list_place = AT_POINTER("/extensionsUsed");
-    for (size_t i = 0; succeeded && doc->extensions_met >> i; i++) {
-        if (doc->extensions_met >> i & 1) succeeded = use(&all, REGISTRY[i].info.name, list_place, true);
+    for (size_t i = 0; doc->extensions_found >> i; i++) {
+        if (has_extension(doc, (extension_id)i) && !add_used_extension(&all, REGISTRY[i].info.name, list_place, true))
+            return false;
     }
-    for (size_t i = 0; succeeded && i < doc->foreign_names.count; i++) {
-        succeeded = use(&all, ((const char **)doc->foreign_names.items)[i], list_place, true);
+    for (size_t i = 0; i < doc->unknown_extensions.count; i++) {
+        if (!add_used_extension(&all, ((const char **)doc->unknown_extensions.items)[i], list_place, true))
+            return false;
     }
     doc->extensions_used = (string_list){all.names.items, (uint32_t)all.names.count};
 
     const char *quantization = REGISTRY[ID_KHR_mesh_quantization].info.name;
-    if (lists(&doc->extensions_used, quantization) && !lists(required, quantization)) {
+    if (contains_name(&doc->extensions_used, quantization) && !contains_name(required, quantization)) {
         NOTE(report, REPORT_EXTENSION_UNDECLARED, AT_POINTER("/extensionsRequired"), .detail = quantization);
     }
-    return succeeded;
+    return true;
 }

@@ -18,9 +18,16 @@ extension_id ingot__extension_id(const char *name, size_t length);
 // The ingot_material_feature that it brings, or 0.
 uint32_t ingot__extension_feature(extension_id id);
 
+// Whether the caller handles this extension itself.
 bool ingot__caller_claims(const ingot_load_options *options, const char *name, size_t length);
 
+// Whether the extension is in use: declared, required or found on an object.
 bool ingot__document_uses(const document *doc, extension_id id);
+
+// Whether some object has the extension.
+static inline bool has_extension(const document *doc, extension_id id) {
+    return doc->extensions_found >> id & 1;
+}
 
 // Fails, saying how to get an extension that this build lacks. Returns false.
 bool ingot__refuse_extension(job *work, const char *name, place where);

@@ -1,29 +1,27 @@
-// Cameras and lights.
+// Imports cameras and KHR_lights_punctual lights. A number outside the range that the specification allows is reported
+// and replaced, so that every camera has a valid projection and every spot light a valid cone.
 #include "base/vector.h"
 #include "import/importer.h"
 
-#define FORWARD ((ingot_vec3){0, 0, -1})
-#define UP ((ingot_vec3){0, 1, 0})
+// Where cameras and lights point in their node's space.
+static const ingot_vec3 GLTF_FORWARD = {0, 0, -1}, GLTF_UP = {0, 1, 0};
 
-// Replaces a value that breaks its rule. No rule holds for NaN.
-static void require(report_builder *report, float *value, bool is_valid, float fallback, place where) {
+// Reports and replaces a value that breaks its rule. An absent value is NaN, which fails every comparison.
+static void require_valid(report_builder *report, float *value, bool is_valid, float fallback, place where) {
     if (is_valid) return;
     NOTE(report, REPORT_VALUE_OUT_OF_RANGE, where);
     *value = fallback;
 }
 
-// For the properties whose absence the model spells as zero.
+// The same for an optional property, which is NaN in the document and zero in the model if it is absent.
 static void require_if_present(report_builder *report, float *value, bool is_valid, place where) {
-    if (!is_finite(*value)) {
-        *value = 0;
-    } else {
-        require(report, value, is_valid, 0, where);
-    }
+    if (is_finite(*value) && !is_valid) NOTE(report, REPORT_VALUE_OUT_OF_RANGE, where);
+    if (!is_finite(*value) || !is_valid) *value = 0;
 }
 
 static void check_perspective(report_builder *report, ingot_camera *camera, uint32_t index) {
-    require(report, &camera->yfov, camera->yfov > 0, 1, AT("/cameras/#/perspective/yfov", index));
-    require(report, &camera->znear, camera->znear > 0, 0.01F, AT("/cameras/#/perspective/znear", index));
+    require_valid(report, &camera->yfov, camera->yfov > 0, 1, AT("/cameras/#/perspective/yfov", index));
+    require_valid(report, &camera->znear, camera->znear > 0, 0.01F, AT("/cameras/#/perspective/znear", index));
     require_if_present(report, &camera->zfar, camera->zfar > camera->znear, AT("/cameras/#/perspective/zfar", index));
     require_if_present(report, &camera->aspect_ratio, camera->aspect_ratio > 0,
                        AT("/cameras/#/perspective/aspectRatio", index));
@@ -31,12 +29,12 @@ static void check_perspective(report_builder *report, ingot_camera *camera, uint
 }
 
 static void check_orthographic(report_builder *report, ingot_camera *camera, uint32_t index) {
-    require(report, &camera->xmag, fabsf(camera->xmag) > 0, 1, AT("/cameras/#/orthographic/xmag", index));
-    require(report, &camera->ymag, fabsf(camera->ymag) > 0, 1, AT("/cameras/#/orthographic/ymag", index));
-    require(report, &camera->znear, camera->znear >= 0 && camera->znear < FLT_MAX / 4, 0,
-            AT("/cameras/#/orthographic/znear", index));
-    require(report, &camera->zfar, camera->zfar > camera->znear, 2 * camera->znear + 1000,
-            AT("/cameras/#/orthographic/zfar", index));
+    require_valid(report, &camera->xmag, fabsf(camera->xmag) > 0, 1, AT("/cameras/#/orthographic/xmag", index));
+    require_valid(report, &camera->ymag, fabsf(camera->ymag) > 0, 1, AT("/cameras/#/orthographic/ymag", index));
+    require_valid(report, &camera->znear, camera->znear >= 0 && camera->znear < FLT_MAX / 4, 0,
+                  AT("/cameras/#/orthographic/znear", index));
+    require_valid(report, &camera->zfar, camera->zfar > camera->znear, 2 * camera->znear + 1000,
+                  AT("/cameras/#/orthographic/zfar", index));
     camera->yfov = camera->aspect_ratio = 0;
 }
 
@@ -52,8 +50,8 @@ static bool import_camera(report_builder *report, ingot_camera *camera, const do
     camera->extras = source->extras;
     camera->extensions = source->extensions;
     camera->projection = is_perspective ? INGOT_PROJECTION_PERSPECTIVE : INGOT_PROJECTION_ORTHOGRAPHIC;
-    camera->forward = FORWARD;
-    camera->up = UP;
+    camera->forward = GLTF_FORWARD;
+    camera->up = GLTF_UP;
     if ((source->perspective && source->orthographic) || source->type != (uint32_t)camera->projection) {
         NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/cameras/#/type", index));
     }
@@ -76,8 +74,8 @@ bool ingot__import_cameras(importer *import) {
 
 static void import_light(report_builder *report, ingot_light *light, const doc_light *source, uint32_t index) {
     *light = source->values;
-    light->forward = FORWARD;
-    light->up = UP;
+    light->forward = GLTF_FORWARD;
+    light->up = GLTF_UP;
     if ((uint32_t)light->type == UNKNOWN_KEYWORD) {
         ingot__note_that(report, FINDING(REPORT_VALUE_UNKNOWN, IN_LIGHT("/type")),
                          "A light is of an unknown type, and was taken as a point light.");
@@ -87,18 +85,18 @@ static void import_light(report_builder *report, ingot_light *light, const doc_l
     float excess = (float)MIN(vec3_length(vec3_subtract(color, light->color)), (double)FLT_MAX);
     if (excess > 0) NOTE(report, REPORT_VALUE_OUT_OF_RANGE, IN_LIGHT("/color"), .worst = excess);
     light->color = color;
-    require(report, &light->intensity, light->intensity >= 0, 0, IN_LIGHT("/intensity"));
+    require_valid(report, &light->intensity, light->intensity >= 0, 0, IN_LIGHT("/intensity"));
     require_if_present(report, &light->range, light->range > 0, IN_LIGHT("/range"));
     if (light->type == INGOT_LIGHT_SPOT && !(source->present & LIGHT_HAS_SPOT))
         NOTE(report, REPORT_PROPERTY_MISSING, IN_LIGHT("/spot"));
 
     const float widest = (float)(PI / 2);
     float outer = light->outer_cone_angle, inner = light->inner_cone_angle;
-    require(report, &light->outer_cone_angle, outer > 0 && outer <= widest, outer > 0 ? widest : widest / 2,
-            IN_LIGHT("/spot/outerConeAngle"));
+    require_valid(report, &light->outer_cone_angle, outer > 0 && outer <= widest, outer > 0 ? widest : widest / 2,
+                  IN_LIGHT("/spot/outerConeAngle"));
     outer = light->outer_cone_angle;
-    require(report, &light->inner_cone_angle, inner >= 0 && inner < outer, inner < 0 ? 0 : 0.999F * outer,
-            IN_LIGHT("/spot/innerConeAngle"));
+    require_valid(report, &light->inner_cone_angle, inner >= 0 && inner < outer, inner < 0 ? 0 : 0.999F * outer,
+                  IN_LIGHT("/spot/innerConeAngle"));
 }
 
 bool ingot__import_lights(importer *import) {

@@ -1,15 +1,12 @@
-// Animations become clips. A channel that cannot be played is left out, and the rest of its clip is kept.
+// Imports animations as clips, in parallel. Each channel is bound to its target and takes its keys from the streams. A
+// channel that cannot be played is reported and left out, and the rest of its clip is kept.
 #include <inttypes.h>
 
 #include "base/vector.h"
 #include "import/channel_targets.h"
 #include "import/importer.h"
 
-enum {
-    CHANNEL_COST = 100
-};
-
-static stream_use use_of(ingot_property property, const doc_keys *keys) {
+static stream_use key_use(ingot_property property, const doc_animation_sampler *keys) {
     if (property == INGOT_PROPERTY_NODE_ROTATION) {
         return keys->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? USE_CUBIC_ROTATION_KEYS : USE_ROTATION_KEYS;
     }
@@ -28,11 +25,11 @@ bool ingot__plan_clips(importer *import) {
                             "index %u is out of range: the animation has %u samplers", (unsigned)source->sampler,
                             (unsigned)animation->samplers.count);
             }
-            const doc_keys *keys = animation->samplers.at[source->sampler];
+            const doc_animation_sampler *keys = animation->samplers.at[source->sampler];
             ingot_channel target;
             if (!ingot__parse_channel_target(&target, source)) continue;
             if (!ingot__streams_plan(&import->streams, keys->input, USE_TIMES) ||
-                !ingot__streams_plan(&import->streams, keys->output, use_of(target.property, keys))) {
+                !ingot__streams_plan(&import->streams, keys->output, key_use(target.property, keys))) {
                 return false;
             }
         }
@@ -51,18 +48,21 @@ static size_t floats_per_key(const ingot_channel *channel) {
     return (size_t)channel->component_count * (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? 3 : 1);
 }
 
-static bool drop_broken_keys(const channel_import *state, const stream *times, const stream *values) {
+// Leaves out the keys that were not finite, and those that go back in time.
+static bool drop_invalid_keys(const channel_import *state, const stream *times, const stream *values) {
     ingot_channel *channel = state->channel;
+    assert(floats_per_key(channel) % values->width == 0);
     size_t size = floats_per_key(channel), elements = size / values->width;
     float *kept_times = NEW(&state->report->work->result, float, channel->key_count);
     float *kept_values = NEW(&state->report->work->result, float, (uint64_t)channel->key_count *size);
     if (!kept_times || !kept_values) return false;
     uint32_t count = 0;
     for (size_t key = 0; key < channel->key_count; key++) {
-        bool is_broken =
-            (times->is_broken && times->is_broken[key]) || (count > 0 && channel->times[key] < kept_times[count - 1]);
-        for (size_t i = 0; values->is_broken && i < elements; i++) is_broken |= values->is_broken[key * elements + i];
-        if (is_broken) continue;
+        bool is_invalid =
+            (times->is_invalid && times->is_invalid[key]) || (count > 0 && channel->times[key] < kept_times[count - 1]);
+        for (size_t i = 0; values->is_invalid && i < elements; i++)
+            is_invalid |= values->is_invalid[key * elements + i];
+        if (is_invalid) continue;
         memcpy(kept_values + count * size, channel->values + key * size, size * sizeof(float));
         kept_times[count++] = channel->times[key];
     }
@@ -101,12 +101,12 @@ static bool needs_adjusting(const ingot_channel *channel, const ingot_model *mod
     return has_origin(&model->space) && model->nodes[channel->object].parent == INGOT_NONE;
 }
 
-static bool take_keys(const channel_import *state, const doc_keys *keys) {
+static bool take_keys(const channel_import *state, const doc_animation_sampler *keys) {
     ingot_channel *channel = state->channel;
     const stream_set *streams = &state->import->streams;
     stream times, values;
     if (!ingot__stream_get(state->report, streams, &times, keys->input, USE_TIMES) ||
-        !ingot__stream_get(state->report, streams, &values, keys->output, use_of(channel->property, keys))) {
+        !ingot__stream_get(state->report, streams, &values, keys->output, key_use(channel->property, keys))) {
         return false;
     }
     channel->interpolation =
@@ -123,7 +123,7 @@ static bool take_keys(const channel_import *state, const doc_keys *keys) {
     channel->times = times.data;
     channel->values = values.data;
     channel->key_count = times.count;
-    if ((times.is_broken || times.goes_back || values.is_broken) && !drop_broken_keys(state, &times, &values))
+    if ((times.is_invalid || times.is_unsorted || values.is_invalid) && !drop_invalid_keys(state, &times, &values))
         return false;
     if (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE && channel->key_count == 1) {
         NOTE(state->report, REPORT_SINGLE_CUBIC_KEY, state->where);
@@ -137,7 +137,7 @@ static bool import_channel(report_builder *report, const importer *import, ingot
                            uint32_t index) {
     const doc_animation *animation = import->doc->animations.at[clip];
     const doc_channel *source = animation->channels.at[index];
-    const doc_keys *keys = animation->samplers.at[source->sampler];
+    const doc_animation_sampler *keys = animation->samplers.at[source->sampler];
     channel_import state = {report, import, channel, AT("/animations/#/channels/#", clip, index)};
     *channel = (ingot_channel){.source_index = index};
     if (source->path == PATH_POINTER ? source->pointer && source->node != INGOT_NONE : source->pointer != NULL) {
@@ -168,7 +168,8 @@ static bool import_channel(report_builder *report, const importer *import, ingot
     return take_keys(&state, keys);
 }
 
-// Of two channels with one target the later wins, as it would in a player that applies them in order. Closes the gaps.
+// Of two channels with one target the later is kept, since it would win in a player that applies them in order. The
+// targets go into an open-addressing table in the workspace, because a clip may have thousands.
 static bool drop_repeats(report_builder *report, ingot_clip *clip, ingot_channel *channels, uint32_t index) {
     unsigned bits = 2;
     while ((uint64_t)1 << bits < 2 * (uint64_t)clip->channel_count) bits++;
@@ -219,7 +220,7 @@ static bool import_clip(report_builder *report, const importer *import, ingot_cl
     return true;
 }
 
-static bool import_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool import_clip_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     for (size_t i = begin; i < end; i++) {
         if (!import_clip(report, import, WRITABLE(ingot_clip, import->model->clips) + i, (uint32_t)i)) return false;
@@ -229,8 +230,9 @@ static bool import_range(report_builder *report, void *context, size_t begin, si
 
 bool ingot__import_clips(importer *import) {
     const document *doc = import->doc;
-    uint64_t cost = CHANNEL_COST * import->channel_count;
+    uint64_t cost = 100 * import->channel_count;  // Nanoseconds.
     import->model->clips = NEW(&import->work->result, ingot_clip, doc->animations.count);
     import->model->clip_count = doc->animations.count;
-    return import->model->clips && ingot__for_ranges(import->report, doc->animations.count, cost, import_range, import);
+    return import->model->clips &&
+           ingot__for_ranges(import->report, doc->animations.count, cost, import_clip_range, import);
 }

@@ -1,4 +1,5 @@
-// Images, samplers and textures. No image is decoded here, and none can fail the load by being bad.
+// Imports images, samplers and textures. An image's bytes are fetched and its header is probed, but it is not decoded.
+// A missing or damaged image gets a status and a report, and does not fail the load.
 #include "base/text.h"
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
@@ -18,7 +19,7 @@ static bool fetch_image(importer *import, ingot_image *image, fetched *bytes, ui
         if (source->uri.text) NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/images/#/uri", index));
         if (!source->media_type) NOTE(report, REPORT_PROPERTY_MISSING, AT("/images/#/mimeType", index));
         if (view->stride) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", source->view));
-        // The model's own file being cut short is more than a bad image.
+        // A truncated buffer means that the model itself is damaged, so that fails the load.
         if (!view->data && doc->buffers.at[view->buffer]->data)
             return ingot__refuse_view(import->work, doc, source->view);
         *bytes = (fetched){.data = view->data, .size = view->length, .cause = "is in a buffer that cannot be read"};
@@ -42,7 +43,7 @@ static void check_media_type(report_builder *report, const ingot_image *image, c
                      "The image is labelled \"%.40s\", but is %s.", declared, MEDIA_TYPES[image->format]);
 }
 
-static ingot_image_status judge_image(const importer *import, ingot_image *image, uint32_t index) {
+static ingot_image_status probe_image(const importer *import, ingot_image *image, uint32_t index) {
     const char *damage = ingot__image_probe(image);
     finding what = {.where = AT("/images/#", index), .detail = *image->uri ? image->uri : NULL};
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
@@ -79,7 +80,7 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
     if (!bytes.data) return true;
     image->data = bytes.data;
     image->size = (size_t)bytes.size;
-    image->status = judge_image(import, image, index);
+    image->status = probe_image(import, image, index);
     if (image->size == 0) image->data = NULL;
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) return true;
     if (source->media_type)
@@ -92,8 +93,11 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
     return true;
 }
 
-static bool is_wrap(ingot_wrap wrap) {
-    return wrap == INGOT_WRAP_REPEAT || wrap == INGOT_WRAP_CLAMP_TO_EDGE || wrap == INGOT_WRAP_MIRRORED_REPEAT;
+static ingot_wrap known_wrap(report_builder *report, ingot_wrap wrap, place where) {
+    if (wrap == INGOT_WRAP_REPEAT || wrap == INGOT_WRAP_CLAMP_TO_EDGE || wrap == INGOT_WRAP_MIRRORED_REPEAT)
+        return wrap;
+    NOTE(report, REPORT_VALUE_UNKNOWN, where);
+    return INGOT_WRAP_REPEAT;
 }
 
 static ingot_filter known_filter(report_builder *report, ingot_filter filter, bool allows_mips, place where) {
@@ -115,11 +119,10 @@ static bool import_samplers(importer *import) {
         *sampler = *doc->samplers.at[i];
         sampler->mag_filter = known_filter(import->report, sampler->mag_filter, false, AT("/samplers/#/magFilter", i));
         sampler->min_filter = known_filter(import->report, sampler->min_filter, true, AT("/samplers/#/minFilter", i));
-        if (!is_wrap(sampler->wrap_s)) NOTE(import->report, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapS", i));
-        if (!is_wrap(sampler->wrap_t)) NOTE(import->report, REPORT_VALUE_UNKNOWN, AT("/samplers/#/wrapT", i));
-        if (!is_wrap(sampler->wrap_s)) sampler->wrap_s = INGOT_WRAP_REPEAT;
-        if (!is_wrap(sampler->wrap_t)) sampler->wrap_t = INGOT_WRAP_REPEAT;
+        sampler->wrap_s = known_wrap(import->report, sampler->wrap_s, AT("/samplers/#/wrapS", i));
+        sampler->wrap_t = known_wrap(import->report, sampler->wrap_t, AT("/samplers/#/wrapT", i));
     }
+    // The default sampler, which import_textures counts in if a texture needs it.
     samplers[doc->samplers.count] =
         (ingot_sampler){"", "", "", .wrap_s = INGOT_WRAP_REPEAT, .wrap_t = INGOT_WRAP_REPEAT};
     import->model->samplers = samplers;
@@ -127,8 +130,8 @@ static bool import_samplers(importer *import) {
     return true;
 }
 
-// The first in order of preference that is sound, or else the first that there is.
-static uint32_t choose_image(const ingot_model *model, const ingot_texture *texture) {
+// The first usable image of a texture in order of preference. If none is usable, the first that it names.
+static uint32_t preferred_image(const ingot_model *model, const ingot_texture *texture) {
     const uint32_t candidates[] = {INGOT_HAVE_WEBP ? texture->webp_image : INGOT_NONE, texture->fallback_image,
                                    texture->webp_image, texture->ktx2_image};
     uint32_t first = INGOT_NONE;
@@ -147,7 +150,7 @@ static bool import_textures(importer *import) {
     if (!textures) return false;
     for (uint32_t i = 0; i < doc->textures.count; i++) {
         textures[i] = *doc->textures.at[i];
-        textures[i].image = choose_image(model, &textures[i]);
+        textures[i].image = preferred_image(model, &textures[i]);
         if (textures[i].sampler != INGOT_NONE) continue;
         textures[i].sampler = model->default_sampler = doc->samplers.count;
         model->sampler_count = doc->samplers.count + 1;

@@ -1,9 +1,11 @@
+// Turns a parsed document into a model, by running the stages in IMPORT_STAGES. Between them it hands the memory of the
+// JSON text on to the model, because touching fresh memory costs more than parsing does.
 #include "import/import.h"
 
 #include "gltf/storage/storage.h"
 #include "import/importer.h"
 
-static bool import_labels(importer *import) {
+static bool import_metadata(importer *import) {
     const document *doc = import->doc;
     ingot_model *model = import->model;
     model->asset = doc->asset;
@@ -30,7 +32,8 @@ static bool move_uri(job *work, text_span *uri) {
     return copy != NULL;
 }
 
-// Without data URIs the JSON text has served already, and buffers that are about to be read can take its memory.
+// Unless it holds data URIs, the JSON text is not needed once it is parsed. If the buffers are about as large, they are
+// read into its memory, which costs no page faults.
 static bool recycle_text_for_buffers(importer *import, json_text *json) {
     document *doc = import->doc;
     if (!json->block || import->builder->options->map_files) return true;
@@ -52,17 +55,19 @@ static bool recycle_text_for_buffers(importer *import, json_text *json) {
     return true;
 }
 
-static bool resolve_storage(importer *import, container *opened, input *file) {
+// Gives every buffer, view and accessor its bytes. Meshopt compresses views, and Draco replaces accessors.
+static bool resolve_storage(importer *import) {
     document *doc = import->doc;
-    return recycle_text_for_buffers(import, &opened->json) &&
-           ingot__early_scan_start(import->work, &import->scan, doc) &&
-           ingot__load_buffers(&import->files, doc, opened, file) && ingot__resolve_views(import->report, doc) &&
-           ingot__decode_meshopt(import->builder, doc) && ingot__resolve_accessors(import->report, doc) &&
-           ingot__decode_draco(import->builder, doc);
+    if (!recycle_text_for_buffers(import, &import->container->json)) return false;
+    if (!ingot__early_scan_start(import->work, &import->scan, doc)) return false;
+    if (!ingot__load_buffers(&import->files, doc, import->container, import->file)) return false;
+    if (!ingot__resolve_views(import->report, doc) || !ingot__decode_meshopt(import->builder, doc)) return false;
+    return ingot__resolve_accessors(import->report, doc) && ingot__decode_draco(import->builder, doc);
 }
 
-// The JSON text has served. Where the model is about to need as much memory, it takes the text's.
-static void recycle_text(importer *import, json_text *json) {
+// Once the images are fetched, nothing needs the JSON text. The model takes its memory, if it will need about as much.
+static bool recycle_text_for_model(importer *import) {
+    const json_text *json = &import->container->json;
     job *work = import->work;
     uint64_t coming = import->streams.allocated_size + import->plan_count * (uint64_t)sizeof(ingot_primitive) +
                       import->doc->nodes.count * (uint64_t)(sizeof(ingot_node) + sizeof(ingot_instance)) +
@@ -70,44 +75,67 @@ static void recycle_text(importer *import, json_text *json) {
     if (json->kept_end > 0 || (json->block && coming >= json->size / 2)) {
         ingot__block_recycle(&work->scratch, json->block, json->kept_end, &work->result);
     }
+    // The largest array comes first, while it still fits there.
+    import->model->nodes = NEW(&work->result, ingot_node, import->doc->nodes.count);
+    return import->model->nodes != NULL;
 }
 
-static bool decode_streams(importer *import, json_text *json) {
-    if (!ingot__streams_start(&import->streams, import->builder, import->doc, &import->scan) ||
-        !ingot__plan_meshes(import) || !ingot__plan_skins(import) || !ingot__plan_clips(import) ||
-        !ingot__plan_instancing(import)) {
-        return false;
-    }
-    recycle_text(import, json);
-    // The largest array comes first, while it still fits there.
-    import->model->nodes = NEW(&import->work->result, ingot_node, import->doc->nodes.count);
-    return import->model->nodes && ingot__streams_decode_shared(&import->streams);
+static bool start_streams(importer *import) {
+    return ingot__streams_start(&import->streams, import->builder, import->doc, &import->scan);
 }
+
+static bool decode_streams(importer *import) {
+    return ingot__streams_decode_shared(&import->streams);
+}
+
+// In order. A stage with a name is announced to the caller's progress callback, which may cancel.
+static const struct {
+    bool (*run)(importer *import);
+    const char *name;
+} IMPORT_STAGES[] = {
+    {resolve_storage, "buffers"},
+    // What needs no accessor. Materials refer to images, and decide which primitives need tangents.
+    {import_metadata, "materials"},
+    {ingot__import_images, NULL},
+    {ingot__import_materials, NULL},
+    {ingot__import_cameras, NULL},
+    {ingot__import_lights, NULL},
+    // Every use of an accessor is planned, so that the limits are checked before any is decoded.
+    {start_streams, "accessors"},
+    {ingot__plan_meshes, NULL},
+    {ingot__plan_skins, NULL},
+    {ingot__plan_clips, NULL},
+    {ingot__plan_instancing, NULL},
+    {recycle_text_for_model, NULL},
+    {decode_streams, NULL},
+    {ingot__import_meshes, "meshes"},
+    // Nodes are renumbered in depth-first order, so whatever refers to them comes later.
+    {ingot__import_nodes, "nodes"},
+    {ingot__import_scenes, NULL},
+    {ingot__import_instancing, NULL},
+    {ingot__import_skins, NULL},
+    {ingot__import_clips, "clips"},
+    {ingot__keep_accessors, NULL},
+};
 
 bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file) {
     job *work = builder->work;
-    importer state = {.builder = builder,
-                      .work = work,
-                      .report = &builder->report,
-                      .model = builder->model,
-                      .doc = doc,
-                      .files = {.from = file->from,
-                                .report = &builder->report,
-                                .json = &opened->json,
-                                .read_buffer = ingot__read_and_scan,
-                                .read_context = &state.scan}};
-    importer *import = &state;
-    // An origin is subtracted from the digits in the text, which must then stay as it is.
+    importer import = {builder,
+                       work,
+                       &builder->report,
+                       builder->model,
+                       doc,
+                       opened,
+                       file,
+                       .files = {file->from, &builder->report, &opened->json, ingot__read_and_scan, &import.scan}};
+    // An origin is subtracted from the digits in the text, so the text's memory must not be recycled.
     if (has_origin(&builder->model->space)) opened->json.block = NULL;
-    bool succeeded = ingot__job_stage(work, "buffers") && resolve_storage(import, opened, file) &&
-                     ingot__job_stage(work, "materials") && import_labels(import) && ingot__import_images(import) &&
-                     ingot__import_materials(import) && ingot__import_cameras(import) && ingot__import_lights(import) &&
-                     ingot__job_stage(work, "accessors") && decode_streams(import, &opened->json) &&
-                     ingot__job_stage(work, "meshes") && ingot__import_meshes(import) &&
-                     ingot__job_stage(work, "nodes") && ingot__import_nodes(import) && ingot__import_scenes(import) &&
-                     ingot__import_instancing(import) && ingot__import_skins(import) &&
-                     ingot__job_stage(work, "clips") && ingot__import_clips(import) && ingot__keep_accessors(import);
-    if (succeeded) ingot__note_absent_buffers(import->report, doc);
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < COUNT_OF(IMPORT_STAGES); i++) {
+        const char *name = IMPORT_STAGES[i].name;
+        succeeded = (!name || ingot__job_stage(work, name)) && IMPORT_STAGES[i].run(&import);
+    }
+    if (succeeded) ingot__note_absent_buffers(import.report, doc);
     ingot__job_drop_staging(work);
     return succeeded;
 }

@@ -1,4 +1,4 @@
-// The state of one import, and its steps: a file for each kind of thing.
+// The state of one import, and its stages. import.c runs them, and each kind of object has a file of its own.
 #ifndef INGOT_IMPORT_IMPORTER_H
 #define INGOT_IMPORT_IMPORTER_H
 
@@ -12,6 +12,8 @@ typedef struct importer {
     report_builder *report;
     ingot_model *model;
     document *doc;
+    container *container;
+    input *file;
     fetcher files;
     early_scan scan;
     stream_set streams;
@@ -20,9 +22,9 @@ typedef struct importer {
     struct primitive_plan *plans;  // One for each primitive in the file.
     uint32_t plan_count;
     uint64_t primitives_cost;
-    const uint32_t *counting;  // 0, 1, 2 and so on: the indices of every list that has none, and source vertices.
-    uint32_t longest_counting, longest_unindexed;
-    bool has_influences, has_instancing;
+    const uint32_t *sequential_indices;  // 0, 1, 2 and so on, shared as the indices of primitives that have none.
+    uint32_t sequence_length, longest_unindexed;
+    bool has_influences;
 } importer;
 
 bool ingot__import_images(importer *import);
@@ -36,7 +38,7 @@ bool ingot__plan_skins(importer *import);
 bool ingot__plan_clips(importer *import);
 bool ingot__plan_instancing(importer *import);
 
-// Each needs those before it.
+// Each of these needs those before it.
 bool ingot__import_meshes(importer *import);
 bool ingot__import_nodes(importer *import);
 bool ingot__import_scenes(importer *import);
@@ -53,7 +55,7 @@ static inline bool keeps_accessors(const importer *import) {
 const float *ingot__fit_morph_weights(report_builder *report, const float_list *given, uint32_t count,
                                       const float *fallback, place where);
 
-// An attribute's name in the job's result.
+// An attribute's name, which the model may keep.
 const char *ingot__attribute_name(const doc_attribute *attribute);
 
 static inline bool has_origin(const ingot_space *space) {

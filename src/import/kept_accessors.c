@@ -1,4 +1,5 @@
-// The file's own views and accessors, for callers that handle an extension themselves.
+// Keeps the file's own views and accessors in the model, under their indices in the file, for callers that handle an
+// extension themselves. Each accessor becomes a tight array of its own component type.
 #include "gltf/storage/storage.h"
 #include "import/importer.h"
 
@@ -8,7 +9,7 @@ static bool keep_views(importer *import) {
     if (!views) return false;
     for (uint32_t i = 0; i < doc->views.count; i++) {
         const doc_view *view = doc->views.at[i];
-        if (!view->data && doc->buffers.at[view->buffer]->absence) return ingot__refuse_view(import->work, doc, i);
+        if (!view->data && doc->buffers.at[view->buffer]->read_error) return ingot__refuse_view(import->work, doc, i);
         views[i] = (ingot_buffer_view){view->data, view->data ? (size_t)view->length : 0, view->stride};
     }
     import->model->buffer_views = views;

@@ -1,12 +1,14 @@
-// Materials: factors brought into range, and texture slots.
+// Imports materials. The reader has stored their factors already. Here those are clamped to their ranges, texture
+// references become slots, and specular-glossiness is converted to metallic-roughness.
 #include <stdio.h>
 
 #include "base/vector.h"
 #include "import/importer.h"
 #include "model/derive.h"
 
+// An attribute's name has at most four digits for its set.
 enum {
-    HIGHEST_UV_SET = 9999
+    MAX_UV_SET = 9999
 };
 
 static void note_in_material(report_builder *report, report_code code, uint32_t index, const char *inner, float worst) {
@@ -15,7 +17,7 @@ static void note_in_material(report_builder *report, report_code code, uint32_t 
     NOTE(report, code, AT_POINTER(pointer), .worst = worst);
 }
 
-static float *values_of(ingot_material *material, const ingot_material_parameter_info *parameter) {
+static float *parameter_values(ingot_material *material, const ingot_material_parameter_info *parameter) {
     return (float *)((uint8_t *)material + parameter->offset);
 }
 
@@ -34,7 +36,7 @@ static void clamp_parameters(report_builder *report, ingot_material *material, u
     const ingot_material_parameter_info *parameter;
     for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
         if (parameter->feature & ~material->features) continue;
-        float *values = values_of(material, parameter), worst = 0;
+        float *values = parameter_values(material, parameter), worst = 0;
         for (uint32_t k = 0; k < parameter->component_count; k++) {
             float clamped = MIN(MAX(values[k], parameter->min), parameter->max);
             worst = MAX(worst, fabsf(values[k] - clamped));
@@ -57,16 +59,16 @@ static void take_slot_factor(ingot_material *material, const ingot_texture_role_
     const ingot_material_parameter_info *parameter;
     for (uint32_t i = 0; is_finite(value) && (parameter = ingot_material_parameter_at(i)); i++) {
         if (strncmp(parameter->pointer, role->pointer, length) == 0 && strcmp(parameter->pointer + length, name) == 0) {
-            *values_of(material, parameter) = value;
+            *parameter_values(material, parameter) = value;
         }
     }
 }
 
 static bool import_slots(report_builder *report, const ingot_model *model, ingot_material *material,
                          const doc_material *source, uint32_t index) {
-    ingot_texture_slot slots[MOST_TEXTURE_ROLES];
-    for (uint32_t role = 0; role < MOST_TEXTURE_ROLES; role++) {
-        const doc_slot *slot = source->slots[role];
+    ingot_texture_slot slots[MAX_TEXTURE_ROLES];
+    for (uint32_t role = 0; role < MAX_TEXTURE_ROLES; role++) {
+        const doc_texture_info *slot = source->slots[role];
         if (!slot) continue;
         const ingot_texture_role_info *info = ingot_texture_role_at(role);
         take_slot_factor(material, info, "/scale", slot->normal_scale);
@@ -75,7 +77,7 @@ static bool import_slots(report_builder *report, const ingot_model *model, ingot
         const ingot_texture *texture = &model->textures[slot->texture];
         if (texture->image == INGOT_NONE) NOTE(report, REPORT_TEXTURE_WITHOUT_IMAGE, AT("/textures/#", slot->texture));
         uint32_t uv_set = slot->transform_uv_set != INGOT_NONE ? slot->transform_uv_set : slot->uv_set;
-        if (uv_set > HIGHEST_UV_SET) note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, info->pointer, 0);
+        if (uv_set > MAX_UV_SET) note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, info->pointer, 0);
         slots[material->slot_count++] = (ingot_texture_slot){
             .role = (ingot_texture_role)role,
             .color_space = info->color_space,
@@ -83,7 +85,7 @@ static bool import_slots(report_builder *report, const ingot_model *model, ingot
             .texture = slot->texture,
             .image = texture->image,
             .sampler = texture->sampler,
-            .uv_set = MIN(uv_set, (uint32_t)HIGHEST_UV_SET),
+            .uv_set = MIN(uv_set, (uint32_t)MAX_UV_SET),
             .offset = slot->offset,
             .scale = slot->scale,
             .rotation = slot->rotation,
@@ -116,7 +118,7 @@ static bool import_material(report_builder *report, const importer *import, ingo
     return true;
 }
 
-static bool import_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool import_material_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     for (size_t i = begin; i < end; i++) {
         if (!import_material(report, import, WRITABLE(ingot_material, import->model->materials) + i, (uint32_t)i))
@@ -131,5 +133,5 @@ bool ingot__import_materials(importer *import) {
     import->model->materials = NEW(&import->work->result, ingot_material, (uint64_t)count + 1);
     import->model->material_count = count;
     return import->model->materials &&
-           ingot__for_ranges(import->report, count, 200 * (uint64_t)count, import_range, import);
+           ingot__for_ranges(import->report, count, 200 * (uint64_t)count, import_material_range, import);
 }

@@ -1,4 +1,5 @@
-// Lists the file's primitives and the streams that they will need, and finds those with the same geometry.
+// Plans the meshes before any data is decoded. It lists every primitive with the streams and the memory that it will
+// need, so that the limits can be checked first, and finds the primitives that repeat another's geometry.
 #include <string.h>
 
 #include "base/checked.h"
@@ -30,12 +31,15 @@ static bool plan_streams(importer *import, const doc_primitive *source) {
     return true;
 }
 
-static bool has_normals(const doc_primitive *source) {
+// Attributes are sorted by semantic, so normals come second.
+static bool has_own_normals(const doc_primitive *source) {
     return source->attributes.count > 1 && source->attributes.at[1].semantic == INGOT_SEMANTIC_NORMAL;
 }
 
-static uint32_t index_count_of(const document *doc, const doc_primitive *source) {
-    return doc->accessors.at[source->indices == INGOT_NONE ? positions_of(source) : source->indices]->count;
+// The accessor that has an element for each corner: the indices, or without those the positions.
+static const doc_accessor *corners_of(const document *doc, const doc_primitive *source) {
+    assert(positions_of(source) != INGOT_NONE);
+    return doc->accessors.at[source->indices == INGOT_NONE ? positions_of(source) : source->indices];
 }
 
 // What a primitive will take beyond its streams, so that a file that asks for too much is refused before any is filled.
@@ -45,14 +49,11 @@ static uint64_t derived_size(const document *doc, const primitive_plan *plan) {
     ingot_mode mode = (ingot_mode)source->mode;
     uint64_t size = plan->target_count * (uint64_t)sizeof(ingot_morph_target),
              per_index = mode_is_list(mode) ? 0 : sizeof(uint32_t);
-    // Generating takes tables for each corner. Data that is really in the file has raised the limit for those.
-    bool generates = mode >= INGOT_MODE_TRIANGLES && (!has_normals(source) || plan->tangent_uv_set != INGOT_NONE);
-    if (generates) {
-        bool is_backed =
-            doc->accessors.at[source->indices == INGOT_NONE ? positions_of(source) : source->indices]->data;
-        per_index += is_backed ? sizeof(uint32_t) : GENERATING_SIZE;
-    }
-    return per_index == 0 ? size : size + per_index * ingot__list_length(mode, index_count_of(doc, source));
+    // Generating normals or tangents takes tables for each corner. The default memory limit grows with the input, and
+    // so allows for those, unless the corners have no data in the file.
+    bool generates = mode >= INGOT_MODE_TRIANGLES && (!has_own_normals(source) || plan->tangent_uv_set != INGOT_NONE);
+    if (generates) per_index += corners_of(doc, source)->data ? sizeof(uint32_t) : GENERATING_SIZE;
+    return per_index == 0 ? size : size + per_index * ingot__list_length(mode, corners_of(doc, source)->count);
 }
 
 static bool plan_primitive(importer *import, primitive_plan *plan) {
@@ -63,12 +64,12 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
     }
     if (positions_of(source) == INGOT_NONE) return true;
     plan->tangent_uv_set = ingot__tangent_uv_set(import->report, import, plan);
-    uint32_t index_count = index_count_of(import->doc, source);
+    uint32_t index_count = corners_of(import->doc, source)->count;
     if (source->indices == INGOT_NONE) import->longest_unindexed = MAX(import->longest_unindexed, index_count);
     uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;
     if (source->indices == INGOT_NONE || keeps_accessors(import))
-        import->longest_counting = MAX(import->longest_counting, vertex_count);
-    bool generates = !has_normals(source) || plan->tangent_uv_set != INGOT_NONE;
+        import->sequence_length = MAX(import->sequence_length, vertex_count);
+    bool generates = !has_own_normals(source) || plan->tangent_uv_set != INGOT_NONE;
     import->primitives_cost += PRIMITIVE_COST * (1 + (uint64_t)source->targets.count) +
                                (uint64_t)index_count * (generates ? GENERATING_COST : STREAM_COST);
     return plan_streams(import, source);
@@ -92,8 +93,8 @@ static bool append_attributes(arena *from, list *key, const doc_attributes *attr
     return succeeded;
 }
 
-// Without this, generated normals or tangents would be made again for each primitive that repeats another.
-static bool find_twins(importer *import) {
+// Finds primitives with the same accessors and settings, so that their geometry is built, and stored, only once.
+static bool find_duplicates(importer *import) {
     arena *scratch = &import->work->scratch;
     table by_geometry = {0};
     list key = {0};
@@ -110,7 +111,7 @@ static bool find_twins(importer *import) {
             succeeded = append_attributes(scratch, &key, source->targets.at[t]);
         uint32_t *first = succeeded ? ingot__table_entry(scratch, &by_geometry, key.items, key.count) : NULL;
         if (!first) return false;
-        plan->twin = *first;
+        plan->duplicate_of = *first;
         if (*first == INGOT_NONE) *first = i;
     }
     return true;
@@ -136,10 +137,10 @@ bool ingot__plan_meshes(importer *import) {
             if (!plan_primitive(import, plan)) return false;
         }
     }
-    if (!find_twins(import)) return false;
-    uint64_t size = import->longest_counting * (uint64_t)sizeof(uint32_t);
+    if (!find_duplicates(import)) return false;
+    uint64_t size = import->sequence_length * (uint64_t)sizeof(uint32_t);
     for (const primitive_plan *plan = import->plans; plan < import->plans + import->plan_count; plan++) {
-        if (plan->twin == INGOT_NONE) size = saturating_add(size, derived_size(doc, plan));
+        if (plan->duplicate_of == INGOT_NONE) size = saturating_add(size, derived_size(doc, plan));
     }
     import->streams.index_count += import->longest_unindexed;
     import->streams.allocated_size = saturating_add(import->streams.allocated_size, size);

@@ -1,30 +1,33 @@
-// Builds all primitives in parallel, and gathers them into meshes.
+// Imports meshes. The planned primitives are built in parallel, get their materials, and are gathered into meshes with
+// bounds, default morph weights and target names.
 #include "base/vector.h"
 #include "import/primitives.h"
 #include "ingot/extras.h"
 #include "model/derive.h"
 #include "model/validate/geometry_limits.h"
 
-static bool build_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool build_primitive_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     ingot_primitive *primitives = WRITABLE(ingot_primitive, import->model->primitives);
     for (size_t i = begin; i < end; i++) {
-        if (import->plans[i].twin == INGOT_NONE &&
+        if (import->plans[i].duplicate_of == INGOT_NONE &&
             !ingot__build_geometry(report, import, &primitives[i], &import->plans[i]))
             return false;
     }
     return true;
 }
 
-static bool make_counting(importer *import) {
-    uint32_t *counting = NEW(&import->work->result, uint32_t, import->longest_counting);
-    for (uint32_t i = 0; counting && i < import->longest_counting; i++) counting[i] = i;
-    import->counting = counting;
-    return counting != NULL;
+static bool make_sequential_indices(importer *import) {
+    uint32_t *sequential_indices = NEW(&import->work->result, uint32_t, import->sequence_length);
+    for (uint32_t i = 0; sequential_indices && i < import->sequence_length; i++) sequential_indices[i] = i;
+    import->sequential_indices = sequential_indices;
+    return sequential_indices != NULL;
 }
 
-// By convention they are in the mesh's extras; some exporters put them in the first primitive's.
+// The names of morph targets. By convention they are in the mesh's extras; some exporters put them in the first
+// primitive's.
 static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_mesh *source, uint32_t index) {
+    assert(source->primitives.count > 0);
     const char **names = NEW(&import->work->result, const char *, mesh->target_count);
     if (!names) return false;
     mesh->target_names = names;
@@ -44,8 +47,8 @@ static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_me
     return true;
 }
 
-// `plans` are those of its primitives, by source index.
-static void measure_mesh(ingot_mesh *mesh, const primitive_plan *plans) {
+// Sets a mesh's box and sphere from those of its primitives. `plans` are theirs, by source index.
+static void set_mesh_bounds(ingot_mesh *mesh, const primitive_plan *plans) {
     mesh->bounds = EMPTY_BOX;
     for (uint32_t i = 0; i < mesh->primitive_count; i++)
         mesh->bounds = box_union(mesh->bounds, mesh->primitives[i].bounds);
@@ -61,7 +64,7 @@ static void measure_mesh(ingot_mesh *mesh, const primitive_plan *plans) {
     mesh->sphere = (ingot_sphere){center, ingot__safe_radius(radius)};
 }
 
-// Closes the gaps of the primitives that were left out as it goes.
+// Makes a mesh of its built primitives, moving them down over those that were left out.
 static bool gather_mesh(importer *import, ingot_mesh *mesh, uint32_t index, uint32_t first_plan) {
     const doc_mesh *source = import->doc->meshes.at[index];
     ingot_model *model = import->model;
@@ -78,7 +81,7 @@ static bool gather_mesh(importer *import, ingot_mesh *mesh, uint32_t index, uint
         import->has_influences |= kept->influence_set_count > 0;
         mesh->primitive_count++;
     }
-    measure_mesh(mesh, import->plans + first_plan);
+    set_mesh_bounds(mesh, import->plans + first_plan);
     if (source->primitives.count > 0) mesh->target_count = import->plans[first_plan].target_count;
     if (mesh->target_count == 0 && !source->weights) return true;
     mesh->weights = ingot__fit_morph_weights(import->report, source->weights, mesh->target_count, NULL,
@@ -91,16 +94,19 @@ bool ingot__import_meshes(importer *import) {
     ingot_primitive *primitives = NEW(&import->work->result, ingot_primitive, import->plan_count);
     ingot_mesh *meshes = NEW(&import->work->result, ingot_mesh, import->doc->meshes.count);
     model->primitives = primitives;
-    if (!primitives || !meshes || !make_counting(import) ||
-        !ingot__for_ranges(import->report, import->plan_count, import->primitives_cost, build_range, import)) {
+    if (!primitives || !meshes || !make_sequential_indices(import)) return false;
+
+    // Each distinct geometry is built once, in parallel, and then copied to the primitives that repeat it.
+    if (!ingot__for_ranges(import->report, import->plan_count, import->primitives_cost, build_primitive_range, import))
         return false;
-    }
     for (uint32_t i = 0; i < import->plan_count; i++) {
         primitive_plan *plan = &import->plans[i];
-        if (plan->twin == INGOT_NONE) continue;
-        primitives[i] = primitives[plan->twin];
-        plan->radius = import->plans[plan->twin].radius;
+        if (plan->duplicate_of == INGOT_NONE) continue;
+        primitives[i] = primitives[plan->duplicate_of];
+        plan->radius = import->plans[plan->duplicate_of].radius;
     }
+
+    // Materials come afterwards, since primitives with the same geometry may differ in them.
     if (!ingot__assign_materials(import, primitives)) return false;
     for (uint32_t i = 0, first_plan = 0; i < import->doc->meshes.count;
          first_plan += import->doc->meshes.at[i++]->primitives.count) {

@@ -1,3 +1,5 @@
+// Builds a primitive's morph targets. Each delta is matched with the attribute that it moves, and left out with a
+// report if it does not fit. All primitives of a mesh get the same number of targets.
 #include <string.h>
 
 #include "import/primitives.h"
@@ -17,6 +19,7 @@ static uint32_t delta_width(const ingot_primitive *primitive, const doc_attribut
     return semantic == INGOT_SEMANTIC_TANGENT ? 3 : moved->component_count;
 }
 
+// How many of the deltas belong to the first `vertex_count` vertices.
 static uint32_t entries_below(const stream *values, uint32_t vertex_count) {
     if (!values->vertices) return vertex_count;
     uint32_t low = 0, high = values->count;
@@ -44,7 +47,7 @@ static bool build_target(report_builder *report, const importer *import, ingot_m
         const char *name = ingot__attribute_name(source);
         place where = AT_KEY(name, "/meshes/#/primitives/#/targets/#", plan->mesh, plan->index, index);
         uint32_t length = import->doc->accessors.at[source->accessor]->count;
-        // Zeros move nothing, whatever Draco has done to the number of vertices.
+        // Draco may add vertices. An accessor without data moves nothing, so its length does not matter.
         bool is_short = length < primitive->vertex_count && !values.is_placeholder;
         if (values.width == 0 || values.width != delta_width(primitive, source) || is_short) {
             NOTE(report, REPORT_ATTRIBUTE_DROPPED, where, .detail = name);
@@ -65,6 +68,7 @@ bool ingot__build_morph_targets(report_builder *report, const importer *import, 
     ingot_morph_target *targets = NEW_ZEROED(&report->work->result, ingot_morph_target, plan->target_count);
     if (!targets) return false;
     uint32_t own_count = plan->source->targets.count;
+    assert(own_count <= plan->target_count);
     if (own_count < plan->target_count)
         NOTE(report, REPORT_TARGETS_PADDED, primitive_place(plan), .count = plan->target_count - own_count);
     for (uint32_t i = 0; i < own_count; i++) {

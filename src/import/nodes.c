@@ -1,16 +1,14 @@
-// Checks that the nodes form trees, puts them in depth-first order, and imports their transforms.
+// Imports nodes. They are checked to form trees, and renumbered in depth-first order, so that a parent comes before its
+// children and a subtree is a range. Each gets its transform both as a matrix and as translation, rotation and scale.
 #include "base/vector.h"
 #include "import/importer.h"
 #include "ingot/extras.h"
-
-// The Khronos validator's allowance for a rounded quaternion.
-#define ROTATION_ROUNDING 0.00769F
 
 // One node's place in its tree, by the file's indices.
 typedef struct tree_link {
     const index_list *children;
     uint32_t parent;
-    uint32_t subtree_end;  // In the new order. Until the walk leaves the node, the number of children it has taken.
+    uint32_t subtree_end;  // In the new order. While the walk is below the node, the children visited so far.
 } tree_link;
 
 typedef struct forest {
@@ -45,6 +43,7 @@ static bool find_parents(const forest *trees) {
 
 // Numbers a tree from `*next` on. It climbs back by the parents, so it needs no stack. Returns its depth.
 static uint32_t number_tree(const forest *trees, uint32_t root, uint32_t *next) {
+    assert(trees->links[root].parent == INGOT_NONE);
     uint32_t depth = 1, deepest = 1;
     trees->to_source[*next] = root;
     trees->from_source[root] = (*next)++;
@@ -66,7 +65,7 @@ static uint32_t number_tree(const forest *trees, uint32_t root, uint32_t *next) 
     return deepest;
 }
 
-// A node that no root leads to hangs from a cycle, so enough steps upward end on it.
+// A node that was not numbered is in a cycle or below one. Climbing as many steps as there are nodes ends in the cycle.
 static bool refuse_cycle(const forest *trees) {
     uint32_t node = 0;
     while (trees->from_source[node] != INGOT_NONE) node++;
@@ -132,7 +131,7 @@ static void take_parts(report_builder *report, ingot_node *node, const doc_node 
     float squared = quat_dot(source->transform.rotation, source->transform.rotation);
     if (!(fabsf(squared - 1) <= 1e-6F)) {
         float deviation = fabsf(sqrtf(squared) - 1);
-        if (deviation > ROTATION_ROUNDING)
+        if (deviation > UNIT_LENGTH_ROUNDING)
             NOTE(report, REPORT_ROTATION_NORMALIZED, AT("/nodes/#/rotation", node->source_index), .worst = deviation);
         node->transform.rotation = ingot__quat_normalize(source->transform.rotation);
     }
@@ -140,7 +139,7 @@ static void take_parts(report_builder *report, ingot_node *node, const doc_node 
 }
 
 // Reads the translation again as doubles, since Earth-centred coordinates lose half a metre as floats.
-static void subtract_origin(const importer *import, ingot_node *node, const doc_node *source) {
+static void move_root_to_origin(const importer *import, ingot_node *node, const doc_node *source) {
     const char *end = import->doc->text_end;
     ingot_json numbers =
         ingot_json_member((ingot_json){INGOT_JSON_OBJECT, source->text, (size_t)(end - source->text), end},
@@ -157,12 +156,12 @@ static void subtract_origin(const importer *import, ingot_node *node, const doc_
     node->transform.translation = matrix_column(&node->local, 3);
 }
 
-static bool fill_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool import_node_range(report_builder *report, void *context, size_t begin, size_t end) {
     const forest *trees = context;
     const importer *import = trees->import;
     const ingot_model *model = import->model;
     for (size_t i = begin; i < end; i++) {
-        // Depth-first order jumps about in the file's.
+        // The document's nodes are in the file's order, so these reads jump about in memory.
         if (i + 8 < end) {
             const doc_node *ahead = import->doc->nodes.at[trees->to_source[i + 8]];
             __builtin_prefetch(ahead);
@@ -191,7 +190,7 @@ static bool fill_range(report_builder *report, void *context, size_t begin, size
         } else {
             take_parts(report, node, source);
         }
-        if (parent == INGOT_NONE && has_origin(&model->space)) subtract_origin(import, node, source);
+        if (parent == INGOT_NONE && has_origin(&model->space)) move_root_to_origin(import, node, source);
 
         const ingot_mesh *mesh = source->mesh == INGOT_NONE ? NULL : &model->meshes[source->mesh];
         if (!source->weights && (!mesh || mesh->target_count == 0)) continue;
@@ -208,10 +207,9 @@ bool ingot__import_nodes(importer *import) {
     uint32_t count = import->doc->nodes.count;
     forest trees = {import, NEW(&work->scratch, tree_link, count), NEW(&work->result, uint32_t, count),
                     NEW(&work->scratch, uint32_t, count)};
-    if (!trees.links || !trees.from_source || !trees.to_source || !find_parents(&trees) || !number_nodes(&trees) ||
-        !detach_listed_children(&trees))
-        return false;
+    if (!trees.links || !trees.from_source || !trees.to_source) return false;
+    if (!find_parents(&trees) || !number_nodes(&trees) || !detach_listed_children(&trees)) return false;
     model->node_from_source = trees.from_source;
     model->node_count = count;
-    return ingot__for_ranges(import->report, count, 40 * (uint64_t)count, fill_range, &trees);
+    return ingot__for_ranges(import->report, count, 40 * (uint64_t)count, import_node_range, &trees);
 }

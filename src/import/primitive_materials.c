@@ -1,10 +1,11 @@
-// What a primitive's materials ask of it: tangents and UV sets.
+// Connects primitives with their materials and variants. The materials decide whether a primitive needs tangents, and a
+// UV set that they sample and the primitive lacks is supplied.
 #include <stdlib.h>
 
 #include "import/primitives.h"
 #include "model/derive.h"
 
-// Its own for place 0, then those of its variants.
+// A primitive's own material for 0, and then those of its variant mappings. NULL for the default material.
 static const ingot_material *material_at(const importer *import, const doc_primitive *source, uint32_t place_in_list) {
     uint32_t index = place_in_list == 0 ? source->material : source->mappings.at[place_in_list - 1]->material;
     return index == INGOT_NONE ? NULL : &import->model->materials[index];
@@ -37,7 +38,7 @@ uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, c
     return mode == INGOT_TANGENTS_ALWAYS && set == INGOT_NONE ? 0 : set;
 }
 
-static int compare_mappings(const void *left, const void *right) {
+static int compare_variant_mappings(const void *left, const void *right) {
     const ingot_variant_mapping *a = left, *b = right;
     return a->variant != b->variant ? (a->variant < b->variant ? -1 : 1)
                                     : (a->material > b->material) - (a->material < b->material);
@@ -55,7 +56,7 @@ static bool import_mappings(report_builder *report, ingot_primitive *primitive, 
     }
     if (all.count == 0) return true;
     ingot_variant_mapping *mappings = all.items;
-    qsort(mappings, all.count, sizeof *mappings, compare_mappings);
+    qsort(mappings, all.count, sizeof *mappings, compare_variant_mappings);
     uint32_t count = 1;
     for (size_t i = 1; i < all.count; i++) {
         if (mappings[i].variant != mappings[count - 1].variant) mappings[count++] = mappings[i];
@@ -79,7 +80,7 @@ typedef struct zero_uvs {
 static bool supply_uv_set(importer *import, ingot_primitive *primitive, const primitive_plan *plan, uint32_t set,
                           zero_uvs *zeros) {
     job *work = import->work;
-    // A set that was supplied here already is the highest or a copy of it.
+    // The missing set shares the data of the primitive's highest, or is zeros if there is none.
     const void *data = NULL;
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         if (primitive->attributes[i].semantic == INGOT_SEMANTIC_TEXCOORD) data = primitive->attributes[i].data;
@@ -95,7 +96,7 @@ static bool supply_uv_set(importer *import, ingot_primitive *primitive, const pr
     return ingot__primitive_put_attribute(work, primitive, attribute);
 }
 
-static bool assign(importer *import, ingot_primitive *primitive, const primitive_plan *plan, zero_uvs *zeros) {
+static bool assign_material(importer *import, ingot_primitive *primitive, const primitive_plan *plan, zero_uvs *zeros) {
     ingot_model *model = import->model;
     primitive->material = plan->source->material;
     if (primitive->material == INGOT_NONE) {
@@ -120,7 +121,8 @@ static bool assign(importer *import, ingot_primitive *primitive, const primitive
 bool ingot__assign_materials(importer *import, ingot_primitive *primitives) {
     zero_uvs zeros = {0};
     for (uint32_t i = 0; i < import->plan_count; i++) {
-        if (primitives[i].index_count > 0 && !assign(import, &primitives[i], &import->plans[i], &zeros)) return false;
+        if (primitives[i].index_count > 0 && !assign_material(import, &primitives[i], &import->plans[i], &zeros))
+            return false;
     }
     return true;
 }

@@ -1,3 +1,5 @@
+// Builds the geometry of one primitive from its streams: positions, indices as a list, the other attributes, morph
+// targets, and the normals and tangents that must be generated. Any thread may build any primitive.
 #include "import/primitives.h"
 
 #include "base/vector.h"
@@ -6,7 +8,7 @@
 #include "model/derive.h"
 #include "process/steps.h"
 
-typedef struct assembly {
+typedef struct primitive_builder {
     report_builder *report;
     const importer *import;
     primitive_plan *plan;
@@ -14,7 +16,7 @@ typedef struct assembly {
     stream positions;
     shading_request shading;
     bool weights_are_partial, weights_are_placeholders;
-} assembly;
+} primitive_builder;
 
 const char *ingot__attribute_name(const doc_attribute *attribute) {
     return attribute->name ? attribute->name
@@ -29,11 +31,11 @@ stream_use ingot__attribute_use(const doc_attributes *attributes, const doc_attr
     return follows_another || precedes_another ? USE_SOME_WEIGHTS : USE_WEIGHTS;
 }
 
-static place attribute_place(const assembly *state, const char *name) {
+static place attribute_place(const primitive_builder *state, const char *name) {
     return AT_KEY(name, "/meshes/#/primitives/#/attributes", state->plan->mesh, state->plan->index);
 }
 
-static bool refuse_format(const assembly *state, uint32_t accessor, const char *role, const char *type) {
+static bool refuse_format(const primitive_builder *state, uint32_t accessor, const char *role, const char *type) {
     return FAIL(state->report->work, INGOT_ERROR_INVALID, primitive_place(state->plan),
                 "its %s are /accessors/%u, which must be of type %s and a known componentType", role,
                 (unsigned)accessor_in_file(state->import->doc, accessor), type);
@@ -43,16 +45,17 @@ static bool is_empty(const doc_accessor *accessor) {
     return accessor->width > 0 && accessor->count == 0;
 }
 
-static bool drop_broken_elements(assembly *state) {
+// Leaves out the points, lines or triangles that have a corner whose position was not finite.
+static bool drop_invalid_elements(primitive_builder *state) {
     ingot_primitive *primitive = state->primitive;
     uint32_t *kept = NEW(&state->report->work->result, uint32_t, primitive->index_count);
     if (!kept) return false;
     uint32_t corners = (uint32_t)primitive->topology, count = 0;
     for (const uint32_t *element = primitive->indices; element < primitive->indices + primitive->index_count;
          element += corners) {
-        bool is_broken = false;
-        for (uint32_t k = 0; k < corners; k++) is_broken |= state->positions.is_broken[element[k]];
-        for (uint32_t k = 0; k < corners && !is_broken; k++) kept[count++] = element[k];
+        bool is_invalid = false;
+        for (uint32_t k = 0; k < corners; k++) is_invalid |= state->positions.is_invalid[element[k]];
+        for (uint32_t k = 0; k < corners && !is_invalid; k++) kept[count++] = element[k];
     }
     uint32_t dropped = (primitive->index_count - count) / corners;
     if (dropped > 0) NOTE(state->report, REPORT_POSITIONS_NOT_FINITE, primitive_place(state->plan), .count = dropped);
@@ -61,13 +64,13 @@ static bool drop_broken_elements(assembly *state) {
     return true;
 }
 
-static bool build_indices(assembly *state) {
+static bool build_indices(primitive_builder *state) {
     report_builder *report = state->report;
     const importer *import = state->import;
     ingot_primitive *primitive = state->primitive;
     uint32_t accessor = state->plan->source->indices;
     place where = primitive_place(state->plan);
-    stream given = {.data = import->counting, .count = primitive->vertex_count};
+    stream given = {.data = import->sequential_indices, .count = primitive->vertex_count};
     if (accessor == INGOT_NONE) {
         primitive->generated |= INGOT_GENERATED_INDICES;
     } else {
@@ -95,16 +98,16 @@ static bool build_indices(assembly *state) {
         primitive->indices = listed;
         NOTE(report, REPORT_TOPOLOGY_CONVERTED, where);
     }
-    return !state->positions.is_broken || length == 0 || drop_broken_elements(state);
+    return !state->positions.is_invalid || length == 0 || drop_invalid_elements(state);
 }
 
-static void measure(assembly *state) {
+static void set_primitive_bounds(primitive_builder *state) {
     ingot_primitive *primitive = state->primitive;
     primitive->bounds = state->positions.bounds;
     state->plan->radius = state->positions.radius;
-    if (primitive->index_count >= primitive->vertex_count && !state->positions.is_broken) return;
+    if (primitive->index_count >= primitive->vertex_count && !state->positions.is_invalid) return;
 
-    // It cannot be using all the vertices, which it may share with other primitives far away.
+    // The primitive uses only some of the vertices, and the others may be far away, so only its own are measured.
     const ingot_vec3 *positions = state->positions.data;
     ingot_box bounds = EMPTY_BOX;
     for (uint32_t i = 0; i < primitive->index_count; i++)
@@ -118,8 +121,9 @@ static void measure(assembly *state) {
     state->plan->radius = sqrtf(farthest);
 }
 
-static void check_name(const assembly *state, const doc_attribute *attribute) {
-    // The first attribute is POSITION, so there is one before.
+// A custom name must start with an underscore or have an extension's prefix, and sets must be numbered without gaps.
+static void check_name(const primitive_builder *state, const doc_attribute *attribute) {
+    assert(attribute > state->plan->source->attributes.at);  // POSITION comes first.
     bool is_allowed = attribute->semantic == INGOT_SEMANTIC_CUSTOM
                           ? attribute->name[0] == '_' || strchr(attribute->name, ':')
                           : attribute[-1].semantic == attribute->semantic && attribute[-1].set + 1 == attribute->set;
@@ -128,7 +132,8 @@ static void check_name(const assembly *state, const doc_attribute *attribute) {
 }
 
 // Leaves `*count` as it is if the attribute cannot be used.
-static bool add_attribute(assembly *state, ingot_attribute *attributes, uint32_t *count, const doc_attribute *source) {
+static bool import_attribute(primitive_builder *state, ingot_attribute *attributes, uint32_t *count,
+                             const doc_attribute *source) {
     ingot_primitive *primitive = state->primitive;
     stream_use use = ingot__attribute_use(&state->plan->source->attributes, source);
     stream decoded;
@@ -168,7 +173,7 @@ static bool has_partner(const ingot_attribute *attributes, uint32_t count, const
 }
 
 // Joints are no use without their weights, nor weights without their joints.
-static uint32_t drop_unpaired(const assembly *state, ingot_attribute *attributes, uint32_t count) {
+static uint32_t drop_unpaired(const primitive_builder *state, ingot_attribute *attributes, uint32_t count) {
     for (uint32_t i = count; i-- > 0;) {
         if (has_partner(attributes, count, &attributes[i])) continue;
         const char *name = attributes[i].name;
@@ -179,7 +184,7 @@ static uint32_t drop_unpaired(const assembly *state, ingot_attribute *attributes
     return count;
 }
 
-static bool build_attributes(assembly *state) {
+static bool build_attributes(primitive_builder *state) {
     job *work = state->report->work;
     ingot_primitive *primitive = state->primitive;
     const doc_attributes *given = &state->plan->source->attributes;
@@ -187,7 +192,7 @@ static bool build_attributes(assembly *state) {
     if (!attributes) return false;
     uint32_t count = 0;
     for (uint32_t i = 0; i < given->count; i++) {
-        if (!add_attribute(state, attributes, &count, &given->at[i])) return false;
+        if (!import_attribute(state, attributes, &count, &given->at[i])) return false;
     }
     if (!ingot__primitive_set_attributes(work, primitive, attributes, drop_unpaired(state, attributes, count)))
         return false;
@@ -195,8 +200,8 @@ static bool build_attributes(assembly *state) {
     return true;
 }
 
-static bool complete_shading(assembly *state) {
-    // A set that the primitive lacks will be its highest; with none there is nothing to derive tangents from.
+static bool complete_shading(primitive_builder *state) {
+    // If the primitive lacks the wanted UV set, its highest will stand in for it. Without UVs it gets no tangents.
     const ingot_primitive *primitive = state->primitive;
     uint32_t wanted = state->plan->tangent_uv_set;
     for (uint32_t i = 0; wanted != INGOT_NONE && i < primitive->attribute_count; i++) {
@@ -214,27 +219,34 @@ bool ingot__build_geometry(report_builder *report, const importer *import, ingot
     place where = primitive_place(plan);
     *primitive = (ingot_primitive){.source_mode = (ingot_mode)source->mode,
                                    .topology = ingot__topology_of((ingot_mode)source->mode)};
+
+    // Positions give the number of vertices.
     uint32_t positions = positions_of(source);
     if (positions == INGOT_NONE) {
         NOTE(report, REPORT_NO_POSITIONS, where);
         return true;
     }
-    assembly state = {report, import, plan, primitive,
-                      .shading = {.options = import->builder->options, .where = where}};
+    primitive_builder state = {report, import, plan, primitive,
+                               .shading = {.options = import->builder->options, .where = where}};
     if (!ingot__stream_get(report, &import->streams, &state.positions, positions, USE_POSITIONS)) return false;
     if (!state.positions.data && !is_empty(import->doc->accessors.at[positions]))
         return refuse_format(&state, positions, "positions", "VEC3");
     primitive->vertex_count = state.positions.count;
-    if (keeps_accessors(import)) primitive->source_vertices = import->counting;
+    if (keeps_accessors(import)) primitive->source_vertices = import->sequential_indices;
+
+    // Indices become a list of points, lines or triangles.
     if (primitive->vertex_count > 0 && !build_indices(&state)) return false;
     if (primitive->index_count == 0) {
         NOTE(report, REPORT_PRIMITIVE_EMPTY, where);
         return true;
     }
-    measure(&state);
-    if (!build_attributes(&state) ||
-        (plan->target_count > 0 && !ingot__build_morph_targets(report, import, primitive, plan)))
-        return false;
+    set_primitive_bounds(&state);
+
+    // The other attributes, and the morph targets that move them.
+    if (!build_attributes(&state)) return false;
+    if (plan->target_count > 0 && !ingot__build_morph_targets(report, import, primitive, plan)) return false;
+
+    // What needs several attributes at once: weights in more than one set, and generated normals and tangents.
     if (state.weights_are_partial && primitive->influence_set_count > 0 &&
         !ingot__normalize_weight_sets(report, primitive, state.weights_are_placeholders, where)) {
         return false;

@@ -9,7 +9,7 @@ typedef struct primitive_plan {
     uint32_t mesh, index;
     uint32_t target_count;    // Its mesh's.
     uint32_t tangent_uv_set;  // INGOT_NONE if no tangents are wanted.
-    uint32_t twin;            // An earlier primitive with the very same geometry, or INGOT_NONE.
+    uint32_t duplicate_of;    // An earlier primitive with the very same geometry, or INGOT_NONE.
     float radius;             // Once it is built: of its vertices, about the middle of its bounds.
 } primitive_plan;
 
@@ -23,11 +23,11 @@ static inline uint32_t positions_of(const doc_primitive *source) {
     return has_any ? source->attributes.at[0].accessor : INGOT_NONE;
 }
 
-// Planning and building must agree on these.
+// The stream that an attribute or a morph delta needs. Planning and building both ask here, so that they agree.
 stream_use ingot__attribute_use(const doc_attributes *attributes, const doc_attribute *attribute);
 stream_use ingot__delta_use(const doc_attribute *delta);
 
-// All but its labels and materials. One that is left out has no indices.
+// Builds all of a primitive but its extras and materials. One that is to be left out gets no indices.
 bool ingot__build_geometry(report_builder *report, const importer *import, ingot_primitive *primitive,
                            primitive_plan *plan);
 
@@ -35,7 +35,7 @@ bool ingot__build_geometry(report_builder *report, const importer *import, ingot
 bool ingot__build_morph_targets(report_builder *report, const importer *import, ingot_primitive *primitive,
                                 const primitive_plan *plan);
 
-// primitive_materials.c
+// primitive_materials.c. The UV set that tangents are to be generated from, or INGOT_NONE if none are wanted.
 uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, const primitive_plan *plan);
 // Sets the materials and variants of built primitives, and gives each the UV sets that those sample.
 bool ingot__assign_materials(importer *import, ingot_primitive *primitives);

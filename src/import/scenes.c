@@ -1,3 +1,5 @@
+// Imports scenes, each as a list of distinct root nodes, and chooses the one to place. A file without scenes gets one
+// that holds all its roots.
 #include "import/importer.h"
 
 // `last_scene_of` tells for each node the last scene that listed it, plus one.
@@ -22,7 +24,7 @@ static bool import_scene(importer *import, ingot_scene *scene, uint32_t index, u
     return true;
 }
 
-static bool make_up_scene(importer *import, ingot_scene *scene) {
+static bool generate_scene(importer *import, ingot_scene *scene) {
     const ingot_model *model = import->model;
     uint32_t count = 0;
     for (uint32_t node = 0; node < model->node_count; node = model->nodes[node].subtree_end) count++;
@@ -52,5 +54,5 @@ bool ingot__import_scenes(importer *import) {
     for (uint32_t i = 0; i < doc->scenes.count; i++) {
         if (!import_scene(import, &scenes[i], i, last_scene_of)) return false;
     }
-    return doc->scenes.count > 0 || make_up_scene(import, scenes);
+    return doc->scenes.count > 0 || generate_scene(import, scenes);
 }

@@ -1,4 +1,5 @@
-// Skins, and whether each fits the meshes that it moves.
+// Imports skins with their inverse bind matrices, and then checks each against the meshes that it moves, so that no
+// vertex names a joint that its skin lacks.
 #include "base/vector.h"
 #include "import/importer.h"
 #include "import/streams/weights.h"
@@ -73,6 +74,7 @@ typedef struct mesh_needs {
     uint32_t fewest_joints;  // Of the skins that move it.
 } mesh_needs;
 
+// Reports a node whose skin and mesh do not go together, and drops a skin that has nothing to move.
 static void match_node(importer *import, uint32_t index, mesh_needs *needs, const node_marks *marks) {
     const ingot_model *model = import->model;
     ingot_node *node = WRITABLE(ingot_node, model->nodes) + index;
@@ -92,6 +94,7 @@ static void match_node(importer *import, uint32_t index, mesh_needs *needs, cons
     if (needs->skinned_count == 0) node->skin = INGOT_NONE;
 }
 
+// Makes every joint index of a mesh valid in the smallest skin that moves it.
 static bool match_meshes(importer *import, const node_marks *marks) {
     const ingot_model *model = import->model;
     mesh_needs *needs = NEW(&import->work->scratch, mesh_needs, model->mesh_count);

@@ -1,4 +1,5 @@
-// Reads an object that maps attribute names to accessors.
+// Reads an object that maps attribute names to accessors, as primitives, morph targets and instances have. Names are
+// split into a semantic and a set, and kept sorted. The standard names take a fast path that allocates nothing.
 #include "gltf/parse/reader.h"
 #include "json/number.h"
 
@@ -15,7 +16,7 @@ static int32_t parse_set(const char *digits, size_t length) {
     return set;
 }
 
-static doc_attribute classify(text_span name) {
+static doc_attribute classify_attribute(text_span name) {
     for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
         bool has_sets = semantic >= INGOT_SEMANTIC_TEXCOORD;
         size_t stem = FIRST_SETS[semantic].length - 2U - has_sets;
@@ -26,7 +27,8 @@ static doc_attribute classify(text_span name) {
     return (doc_attribute){.semantic = INGOT_SEMANTIC_CUSTOM};
 }
 
-ALWAYS_INLINE const char *read_usual(reader *state, const char *at, const field *row, doc_attribute *attribute) {
+ALWAYS_INLINE const char *read_standard_attribute(gltf_reader *state, const char *at, const schema_field *row,
+                                                  doc_attribute *attribute) {
 #pragma GCC unroll 8
     for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
         if (!keyword_is_at(&FIRST_SETS[semantic], at)) continue;
@@ -39,11 +41,12 @@ ALWAYS_INLINE const char *read_usual(reader *state, const char *at, const field 
 }
 
 // The accessor stays INGOT_NONE where the file has null or -1.
-static const char *read_any(reader *state, const char *at, const field *row, doc_attribute *attribute) {
+static const char *read_any_attribute(gltf_reader *state, const char *at, const schema_field *row,
+                                      doc_attribute *attribute) {
     text_span name;
     at = ingot__read_key(state, at, &name);
     if (!at) return NULL;
-    *attribute = classify(name);
+    *attribute = classify_attribute(name);
     attribute->accessor = INGOT_NONE;
     enter(state, name.text, name.length);
     if (attribute->semantic == INGOT_SEMANTIC_CUSTOM || attribute->set > 0) {
@@ -51,25 +54,25 @@ static const char *read_any(reader *state, const char *at, const field *row, doc
         if (!attribute->name) return NULL;
     }
     if (is_null(at)) return leave(state, ingot__reader_note(state, REPORT_NULL_VALUE) ? at + 4 : NULL);
-    const field reference = {.kind = FIELD_INTEGER, .detail = row->detail};
+    const schema_field reference = {.kind = VALUE_INTEGER, .detail = row->detail};
     return leave(state, ingot__read_index(state, at, &reference, &attribute->accessor));
 }
 
 // By semantic, then set, then name.
-static int compare(const doc_attribute *a, const doc_attribute *b) {
+static int attribute_order(const doc_attribute *a, const doc_attribute *b) {
     if (a->semantic != b->semantic) return a->semantic - b->semantic;
     return a->semantic == INGOT_SEMANTIC_CUSTOM ? strcmp(a->name, b->name) : a->set - b->set;
 }
 
 // Keeps the attributes on the stack in order, so that a repeated name shows.
-static bool insert(reader *state, size_t mark, const doc_attribute *attribute) {
+static bool insert_attribute(gltf_reader *state, size_t mark, const doc_attribute *attribute) {
     if (!push_bytes(state, attribute, sizeof *attribute)) return false;
     uint8_t *first = (uint8_t *)state->stack.items + mark;
     uint8_t *last = (uint8_t *)state->stack.items + state->stack.count - sizeof *attribute, *slot = last;
     for (; slot > first; slot -= sizeof *attribute) {
         doc_attribute before;
         memcpy(&before, slot - sizeof before, sizeof before);
-        int order = compare(&before, attribute);
+        int order = attribute_order(&before, attribute);
         if (order < 0) break;
         if (order > 0) continue;
         memcpy(slot - sizeof before, attribute, sizeof before);
@@ -82,7 +85,8 @@ static bool insert(reader *state, size_t mark, const doc_attribute *attribute) {
     return true;
 }
 
-const char *ingot__read_attributes(reader *state, const char *at, const field *row, doc_attributes *attributes) {
+const char *ingot__read_attributes(gltf_reader *state, const char *at, const schema_field *row,
+                                   doc_attributes *attributes) {
     // Far more than any GPU takes. It bounds the work that is quadratic in their number.
     const size_t most = 1024;
     if (*at != '{') return ingot__reader_refuse_type(state, at, "an object");
@@ -91,9 +95,9 @@ const char *ingot__read_attributes(reader *state, const char *at, const field *r
     if (*at == '}' && !ingot__reader_note(state, REPORT_EMPTY_COLLECTION)) return NULL;
     for (bool has_more = *at != '}'; has_more; has_more = next_item(state, &at)) {
         doc_attribute attribute;
-        const char *after = read_usual(state, at, row, &attribute);
-        at = after ? after : read_any(state, at, row, &attribute);
-        if (!at || (attribute.accessor != INGOT_NONE && !insert(state, mark, &attribute))) return NULL;
+        const char *after = read_standard_attribute(state, at, row, &attribute);
+        at = after ? after : read_any_attribute(state, at, row, &attribute);
+        if (!at || (attribute.accessor != INGOT_NONE && !insert_attribute(state, mark, &attribute))) return NULL;
         if (state->stack.count - mark > most * sizeof attribute)
             return ingot__reader_refuse(state, at, "more than %zu attributes", most);
     }

@@ -1,3 +1,5 @@
+// Opens a .gltf or .glb file. The first bytes tell which it is. A GLB's chunks are walked by their headers, and only
+// the JSON is read here: the binary chunk is left for storage/buffers.c.
 #include "gltf/parse/container.h"
 
 #include <inttypes.h>
@@ -8,7 +10,7 @@
 enum {
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
-    MOST_CHUNKS = 1024
+    MAX_GLB_CHUNKS = 1024
 };
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix) {
@@ -29,7 +31,8 @@ const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size) {
     return is_html ? "an HTML web page; download the file itself, not the page that shows it" : NULL;
 }
 
-static bool read_text(model_builder *builder, container *opened, input *file, uint64_t offset, uint64_t size) {
+// Reads the JSON into padded memory, and strips a byte order mark and trailing padding from it.
+static bool load_json_text(model_builder *builder, container *opened, input *file, uint64_t offset, uint64_t size) {
     job *work = builder->work;
     if (!CHECK_LIMIT(work, &builder->limits, json_bytes, size, WHOLE_FILE)) return false;
     // The document takes about as much as its text, and a model seldom more than twice the binary data.
@@ -57,24 +60,24 @@ static bool read_text(model_builder *builder, container *opened, input *file, ui
     return true;
 }
 
-static bool refuse_truncated(job *work, const input *file, uint64_t declared) {
+static bool refuse_truncated_glb(job *work, const input *file, uint64_t declared) {
     return FAIL(work, INGOT_ERROR_TRUNCATED, WHOLE_FILE,
                 "the GLB is truncated: it needs %" PRIu64 " bytes and has %" PRIu64 "; copy or download it again",
                 declared, file->size);
 }
 
-typedef struct chunk {
+typedef struct glb_chunk {
     uint64_t offset, size;  // Of its data.
-} chunk;
+} glb_chunk;
 
-// Follows the lengths as written, and keeps the first chunk of either known type.
-static bool find_chunks(model_builder *builder, container *opened, input *file, chunk *json) {
+// Walks the chunks by their declared lengths. The first JSON chunk and the first binary chunk count.
+static bool find_chunks(model_builder *builder, container *opened, input *file, glb_chunk *json) {
     report_builder *report = &builder->report;
     uint64_t end = MIN(opened->declared_size, file->size), offset = GLB_HEADER_SIZE;
-    for (uint32_t index = 0; index < MOST_CHUNKS && span_fits(offset, CHUNK_HEADER_SIZE, end); index++) {
+    for (uint32_t index = 0; index < MAX_GLB_CHUNKS && span_fits(offset, CHUNK_HEADER_SIZE, end); index++) {
         uint8_t header[CHUNK_HEADER_SIZE];
         if (!ingot__input_read(builder->work, file, offset, header, sizeof header)) return false;
-        chunk next = {offset + CHUNK_HEADER_SIZE, load_u32(header)};
+        glb_chunk next = {offset + CHUNK_HEADER_SIZE, load_u32(header)};
         bool is_json = memcmp(header + 4, "JSON", 4) == 0, is_binary = memcmp(header + 4, "BIN", 4) == 0;
         if (is_json && json->offset == 0) *json = next;
         if (is_binary && !opened->has_binary) {
@@ -101,7 +104,7 @@ static bool find_chunks(model_builder *builder, container *opened, input *file, 
 
 static bool open_glb(model_builder *builder, container *opened, input *file, const uint8_t *head) {
     job *work = builder->work;
-    if (file->size < GLB_HEADER_SIZE) return refuse_truncated(work, file, GLB_HEADER_SIZE + CHUNK_HEADER_SIZE);
+    if (file->size < GLB_HEADER_SIZE) return refuse_truncated_glb(work, file, GLB_HEADER_SIZE + CHUNK_HEADER_SIZE);
     unsigned version = load_u32(head + 4);
     if (version == 1) {
         return FAIL(work, INGOT_ERROR_VERSION, WHOLE_FILE,
@@ -112,15 +115,15 @@ static bool open_glb(model_builder *builder, container *opened, input *file, con
                     version);
     opened->is_glb = true;
     opened->declared_size = load_u32(head + 8);
-    chunk json = {0};
+    glb_chunk json = {0};
     if (!find_chunks(builder, opened, file, &json)) return false;
     if (json.offset == 0 && opened->declared_size <= file->size) {
         return FAIL(work, INGOT_ERROR_INVALID, WHOLE_FILE,
                     "the GLB has no JSON chunk within the length that its header gives");
     }
     if (json.offset == 0 || !span_fits(json.offset, json.size, file->size))
-        return refuse_truncated(work, file, opened->declared_size);
-    return read_text(builder, opened, file, json.offset, json.size);
+        return refuse_truncated_glb(work, file, opened->declared_size);
+    return load_json_text(builder, opened, file, json.offset, json.size);
 }
 
 bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head) {
@@ -130,7 +133,8 @@ bool ingot__open_container(model_builder *builder, container *opened, input *fil
     while (first < HEAD_SIZE && head[first] != 0 && strchr(" \t\r\n", head[first])) first++;
     bool is_utf16 =
         load_u16(head) == 0xfeff || load_u16(head) == 0xfffe || (head[0] == '{' && head[1] == 0 && head[2] != 0);
-    if (!is_utf16 && (first == HEAD_SIZE || head[first] == '{')) return read_text(builder, opened, file, 0, file->size);
+    if (!is_utf16 && (first == HEAD_SIZE || head[first] == '{'))
+        return load_json_text(builder, opened, file, 0, file->size);
 
     const char *foreign_format = ingot__describe_foreign_format(head, HEAD_SIZE);
     if (is_utf16) foreign_format = "UTF-16 text, and glTF must be UTF-8; save it again as UTF-8";

@@ -7,9 +7,9 @@
 
 enum {
     HEAD_SIZE = 64,
-    // From here on, the text gets a block of its own, which the model can reuse.
+    // JSON of at least this many bytes gets a memory block of its own, which the model can reuse.
     LONG_TEXT = THRESHOLD(1 << 20, 1),
-    // And from here on the document goes into staging memory.
+    // The document of JSON this long goes into staging memory, which is freed before the model is finished.
     LARGE_DOCUMENT = THRESHOLD(8 << 20, 1)
 };
 
@@ -31,7 +31,8 @@ typedef struct container {
 // `head` is the file's first HEAD_SIZE bytes, padded with zeros.
 bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head);
 
-// What these bytes are if they are a well-known stand-in for a file, such as "a Git LFS pointer, ..."; else NULL.
+// Recognises what users often have in place of the real file, such as a Git LFS pointer or a web page. Returns a
+// description with advice, or NULL.
 const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size);
 
 #endif

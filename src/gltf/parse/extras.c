@@ -7,7 +7,7 @@
 #include "json/number.h"
 
 // Pushes checked text as strict JSON: control characters escaped, and null for the numbers that JSON lacks.
-static bool push_repaired(reader *state, const char *at, const char *end) {
+static bool push_repaired(gltf_reader *state, const char *at, const char *end) {
     bool succeeded = true;
     for (bool in_string = false; succeeded && at < end;) {
         const char *number_end = in_string ? NULL : ingot__json_float(at, state->scanner.end, &(float){0});
@@ -28,7 +28,7 @@ static bool push_repaired(reader *state, const char *at, const char *end) {
 }
 
 // Pushes the text from `begin` to the end of the value at `at`, and returns that end.
-static const char *push_json(reader *state, const char *begin, const char *at) {
+static const char *push_json(gltf_reader *state, const char *begin, const char *at) {
     const char *after = ingot__json_skip_value(&state->scanner, at, state->depth);
     if (!after || after > state->give_up_at) return NULL;
     uint32_t seen = state->scanner.seen;
@@ -41,7 +41,7 @@ static const char *push_json(reader *state, const char *begin, const char *at) {
 }
 
 // The annotation of the object whose member is being read.
-static ingot_annotation *annotation_here(reader *state) {
+static ingot_annotation *annotation_here(gltf_reader *state) {
     if (!state->report) return NULL;
     job *work = state->work;
     list *annotations = &state->doc->annotations;
@@ -56,12 +56,12 @@ static ingot_annotation *annotation_here(reader *state) {
     return added && added->pointer ? added : NULL;
 }
 
-static bool pop_json(reader *state, size_t mark, const char **json) {
+static bool pop_json(gltf_reader *state, size_t mark, const char **json) {
     *json = push_bytes(state, "", 1) ? pop_bytes(state, &state->work->result, mark, 0) : NULL;
     return *json != NULL;
 }
 
-const char *ingot__read_extras(reader *state, const char *at, const char **json) {
+const char *ingot__read_extras(gltf_reader *state, const char *at, const char **json) {
     size_t mark = state->stack.count;
     state->scanner.seen = 0;
     at = push_json(state, at, at);
@@ -70,22 +70,23 @@ const char *ingot__read_extras(reader *state, const char *at, const char **json)
     return at && json && pop_json(state, mark, json) ? at : NULL;
 }
 
-static bool record_name(reader *state, extension_id id, text_span name) {
+static bool record_name(gltf_reader *state, extension_id id, text_span name) {
     if (id != EXTENSION_COUNT) {
-        state->summary.extensions_met |= (uint64_t)1 << id;
+        state->summary.extensions_found |= (uint64_t)1 << id;
         return true;
     }
     uint32_t *known =
-        state->report ? ingot__table_entry(&state->work->scratch, &state->foreign_names, name.text, name.length) : NULL;
+        state->report ? ingot__table_entry(&state->work->scratch, &state->unknown_extensions, name.text, name.length)
+                      : NULL;
     if (!known || *known != INGOT_NONE) return known != NULL;
     *known = 1;
-    const char **added = APPEND(&state->work->scratch, &state->doc->foreign_names, const char *);
+    const char **added = APPEND(&state->work->scratch, &state->doc->unknown_extensions, const char *);
     if (added) *added = ingot__keep_text(state, name.text, name.length);
     return added && *added;
 }
 
 // One member of "extensions". Its text is pushed if the model does not hold it in another form.
-static const char *read_extension(reader *state, const char *at, const schema *host, void *object, size_t mark) {
+static const char *read_extension(gltf_reader *state, const char *at, const schema *parent, void *object, size_t mark) {
     const char *begin = at;
     text_span name;
     at = ingot__read_key(state, at, &name);
@@ -96,13 +97,12 @@ static const char *read_extension(reader *state, const char *at, const schema *h
 
     extension_id id = ingot__extension_id(name.text, name.length);
     const ingot_extension_info *info = ingot_extension_at(id);
-    const field *row = info ? ingot__extension_field(id, host) : NULL;
+    const schema_field *row = info ? ingot__extension_field(id, parent) : NULL;
     bool is_misplaced = info && !row && info->support < INGOT_SUPPORT_PASSED_THROUGH;
-    if (!record_name(state, id, name) || (is_misplaced && !ingot__reader_note(state, REPORT_EXTENSION_MISPLACED)) ||
-        (!row && *at != '{' && !ingot__reader_note(state, REPORT_VALUE_MALFORMED))) {
-        return NULL;
-    }
-    const char *after = row ? ingot__read_field(state, at, host, row, object) : at;
+    if (!record_name(state, id, name)) return NULL;
+    if (is_misplaced && !ingot__reader_note(state, REPORT_EXTENSION_MISPLACED)) return NULL;
+    if (!row && *at != '{' && !ingot__reader_note(state, REPORT_VALUE_MALFORMED)) return NULL;
+    const char *after = row ? ingot__read_field(state, at, parent, row, object) : at;
     if (row && ingot__extension_feature(id)) ((doc_material *)object)->values.features |= ingot__extension_feature(id);
     if (after && (!row || !info->claimed || ingot__caller_claims(state->options, name.text, name.length))) {
         state->scanner.seen = seen_in_key;
@@ -111,12 +111,13 @@ static const char *read_extension(reader *state, const char *at, const schema *h
     return leave(state, after);
 }
 
-const char *ingot__read_extensions(reader *state, const char *at, const schema *host, void *object, const char **json) {
+const char *ingot__read_extensions(gltf_reader *state, const char *at, const schema *parent, void *object,
+                                   const char **json) {
     if (*at != '{') return ingot__reader_refuse_type(state, at, "an object");
     size_t mark = state->stack.count;
     at = skip_space(state, at + 1);
     for (bool has_more = *at != '}'; has_more; has_more = next_item(state, &at)) {
-        at = read_extension(state, at, host, object, mark);
+        at = read_extension(state, at, parent, object, mark);
         if (!at) return NULL;
     }
     at = close_with(state, at, '}');

@@ -1,3 +1,5 @@
+// Parses the JSON text into a document, and then makes the checks that need the whole of it: the version, the
+// extensions, the range of every reference, and the limits on counts.
 #include "gltf/parse/parse.h"
 
 #include "gltf/extensions.h"
@@ -5,9 +7,9 @@
 #include "gltf/parse/reader.h"
 #include "ingot/extras.h"
 
-typedef struct version {
+typedef struct gltf_version {
     uint32_t major, minor;
-} version;
+} gltf_version;
 
 static const char *parse_digits(const char *text, uint32_t *value) {
     size_t length = strspn(text, "0123456789");
@@ -17,14 +19,14 @@ static const char *parse_digits(const char *text, uint32_t *value) {
 }
 
 // Returns what follows "major.minor", or NULL. The major number is set whenever there is one.
-static const char *parse_version(const char *text, version *parsed) {
-    *parsed = (version){0};
+static const char *parse_version(const char *text, gltf_version *parsed) {
+    *parsed = (gltf_version){0};
     text = parse_digits(text, &parsed->major);
     return text && *text == '.' ? parse_digits(text + 1, &parsed->minor) : NULL;
 }
 
 static bool check_major_version(job *work, const char *text) {
-    version found;
+    gltf_version found;
     parse_version(text, &found);
     place where = AT_POINTER("/asset/version");
     if (found.major == 1) {
@@ -37,7 +39,7 @@ static bool check_major_version(job *work, const char *text) {
 
 static bool check_version(report_builder *report, const document *doc) {
     if (!check_major_version(report->work, doc->asset.version)) return false;
-    version declared, least;
+    gltf_version declared, least;
     const char *rest = parse_version(doc->asset.version, &declared);
     if (!rest || *rest) NOTE(report, REPORT_VALUE_MALFORMED, AT_POINTER("/asset/version"));
     if (declared.minor > 0)
@@ -50,8 +52,8 @@ static bool check_version(report_builder *report, const document *doc) {
                 "the file's minVersion is %.40s, and ingot reads glTF 2.0; export it for 2.0", doc->min_version);
 }
 
-// A file of another version fails the schema in ways that would only mislead.
-static void blame_version(job *work, const char *text) {
+// A glTF 1.0 file breaks the schema in many places. If the version is the real cause, this replaces the error.
+static void check_version_after_error(job *work, const char *text) {
     ingot_json value = ingot_extras_find(text, "/asset/version");
     char spelled[32] = {0};
     if (value.type == INGOT_JSON_NUMBER) memcpy(spelled, value.text, MIN(value.size, sizeof spelled - 1));
@@ -59,11 +61,11 @@ static void blame_version(job *work, const char *text) {
         check_major_version(work, spelled);
 }
 
-static bool read_document(reader *state) {
+static bool read_document(gltf_reader *state) {
     const char *at = skip_space(state, state->text);
     // The schema's own nesting is not counted as it is read, so a limit that it could reach is checked apart.
     bool is_within_depth =
-        state->scanner.depth_limit >= MOST_PATH_STEPS || ingot__json_skip_value(&state->scanner, at, 0);
+        state->scanner.depth_limit >= MAX_PATH_STEPS || ingot__json_skip_value(&state->scanner, at, 0);
     at = is_within_depth ? ingot__read_object(state, at, &ingot__document_schema, state->doc) : NULL;
     if (at) at = skip_space(state, at);
     if (at && at != state->scanner.end) at = ingot__json_fault(&state->scanner, at, "the end of the text");
@@ -73,12 +75,12 @@ static bool read_document(reader *state) {
         ingot__reader_pointer(pointer, state, 0, state->depth);
         return ingot__json_describe_fault(state->work->error, &state->scanner, state->text, pointer);
     }
-    if (state->work->error->code == INGOT_ERROR_INVALID) blame_version(state->work, state->text);
+    if (state->work->error->code == INGOT_ERROR_INVALID) check_version_after_error(state->work, state->text);
     return false;
 }
 
 // The reader only kept the highest reference into each collection. If one is too high, a second reading finds it.
-static bool check_references(const reader *first, const reader *start) {
+static bool check_references(const gltf_reader *first, const gltf_reader *start) {
     const document *doc = first->doc;
     const uint32_t sizes[COLLECTION_COUNT] = {
         [IN_ACCESSORS] = doc->accessors.count, [IN_BUFFERS] = doc->buffers.count,   [IN_VIEWS] = doc->views.count,
@@ -91,8 +93,9 @@ static bool check_references(const reader *first, const reader *start) {
     for (size_t i = 0; i < COLLECTION_COUNT; i++) is_in_range &= first->summary.reference_end[i] <= sizes[i];
     if (is_in_range) return true;
 
-    // It can still succeed: a run may have counted the start of an element that it then gave up on.
-    reader again = *start;
+    // This reading may succeed, since a thread that read ahead may have counted a reference in an element that it
+    // then gave up on.
+    gltf_reader again = *start;
     again.doc = &(document){0};
     again.report = &(report_builder){.work = first->work};
     again.collection_sizes = sizes;
@@ -110,7 +113,8 @@ static bool check_counts(model_builder *builder, const document *doc) {
 }
 
 bool ingot__parse_document(model_builder *builder, document *doc, const char *text, size_t size) {
-    const reader start = {
+    assert(text[size] == 0);
+    const gltf_reader start = {
         .scanner = {.end = text + size,
                     .depth_limit = (uint32_t)MIN(builder->limits.json_depth, (uint64_t)JSON_MAX_DEPTH)},
         .work = builder->work,
@@ -121,11 +125,14 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
         .text = text,
         .doc = doc,
     };
-    reader state = start;
+    gltf_reader state = start;
     if (!ingot__read_ahead(&state) || !read_document(&state)) return false;
     doc->text_end = text + size;
-    doc->extensions_met = state.summary.extensions_met;
+    doc->extensions_found = state.summary.extensions_found;
     doc->file_accessor_count = doc->accessors.count;
-    return check_version(&builder->report, doc) && ingot__check_extensions(&builder->report, doc, builder->options) &&
-           check_references(&state, &start) && check_counts(builder, doc);
+
+    // The version and the extensions come first, since either may explain a reference that seems out of range.
+    if (!check_version(&builder->report, doc)) return false;
+    if (!ingot__check_extensions(&builder->report, doc, builder->options)) return false;
+    return check_references(&state, &start) && check_counts(builder, doc);
 }

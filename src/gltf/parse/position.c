@@ -1,9 +1,10 @@
-// Notes and errors at the place where a reader stands.
+// Reports and errors at the reader's position. The reader keeps its path as a stack of keys and indices, which is
+// spelled out as a JSON pointer only when there is something to say.
 #include <stdio.h>
 
 #include "gltf/parse/reader.h"
 
-void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const reader *state, uint32_t first, uint32_t end) {
+void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *state, uint32_t first, uint32_t end) {
     // Room is kept for one more step of the longest kind: a slash and twenty digits.
     const size_t last = POINTER_CAPACITY - 24;
     size_t length = 0;
@@ -19,7 +20,7 @@ void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const reader *state, 
     pointer[length] = 0;
 }
 
-bool ingot__reader_note(reader *state, report_code code) {
+bool ingot__reader_note(gltf_reader *state, report_code code) {
     if (!state->report) return false;
     char pointer[POINTER_CAPACITY];
     ingot__reader_pointer(pointer, state, 0, state->depth);
@@ -27,7 +28,7 @@ bool ingot__reader_note(reader *state, report_code code) {
     return true;
 }
 
-const char *ingot__reader_refuse(reader *state, const char *at, const char *format, ...) {
+const char *ingot__reader_refuse(gltf_reader *state, const char *at, const char *format, ...) {
     if (!state->report) return NULL;
     char pointer[POINTER_CAPACITY], message[MESSAGE_CAPACITY];
     ingot__reader_pointer(pointer, state, 0, state->depth);
@@ -40,7 +41,7 @@ const char *ingot__reader_refuse(reader *state, const char *at, const char *form
     return NULL;
 }
 
-const char *ingot__reader_refuse_type(reader *state, const char *at, const char *expected) {
+const char *ingot__reader_refuse_type(gltf_reader *state, const char *at, const char *expected) {
     const char *after = state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
     if (!after) return NULL;
     if (*at == '{' || *at == '[') {
@@ -49,15 +50,8 @@ const char *ingot__reader_refuse_type(reader *state, const char *at, const char 
     return ingot__reader_refuse(state, at, "expected %s, found %.*s", expected, (int)MIN(after - at, 40), at);
 }
 
-const char *ingot__reader_mismatch(reader *state, const char *at, const field *row, const char *expected) {
+const char *ingot__reader_mismatch(gltf_reader *state, const char *at, const schema_field *row, const char *expected) {
     if (!(row->flags & LENIENT)) return ingot__reader_refuse_type(state, at, expected);
     if (!ingot__reader_note(state, REPORT_VALUE_MALFORMED)) return NULL;
     return ingot__json_skip_value(&state->scanner, at, state->depth);
-}
-
-const char *ingot__collection_name(collection which) {
-    static const char *const names[COLLECTION_COUNT] = {"accessors", "buffers",   "bufferViews", "cameras", "images",
-                                                        "lights",    "materials", "meshes",      "nodes",   "samplers",
-                                                        "scenes",    "skins",     "textures",    "variants"};
-    return names[which];
 }

@@ -16,7 +16,7 @@
 
 // These return NULL for whatever they do not take.
 
-FOLDED const char *quick_floats(reader *state, const char *at, float *values, size_t most, size_t *count) {
+FOLDED const char *quick_floats(gltf_reader *state, const char *at, float *values, size_t most, size_t *count) {
     if (*at != '[') return NULL;
     at = skip_space(state, at + 1);
     size_t read = 0;
@@ -34,8 +34,9 @@ FOLDED const char *quick_floats(reader *state, const char *at, float *values, si
     return *at == ']' ? at + 1 : NULL;
 }
 
-FOLDED const char *quick_vector(reader *state, const char *at, float *vector, size_t length) {
+FOLDED const char *quick_vector(gltf_reader *state, const char *at, float *vector, size_t length) {
     float values[4];
+    assert(length <= COUNT_OF(values));
     size_t count = 0;
     at = quick_floats(state, at, values, length, &count);
     if (!at || count != length) return NULL;
@@ -43,7 +44,7 @@ FOLDED const char *quick_vector(reader *state, const char *at, float *vector, si
     return at;
 }
 
-FOLDED const char *quick_bounds(reader *state, const char *at, const float_list **bounds) {
+FOLDED const char *quick_bounds(gltf_reader *state, const char *at, const float_list **bounds) {
     float_list *read = arena_allocate(state->memory, 1, sizeof(float_list) + 4 * sizeof(float));
     size_t count = 0;
     at = read ? quick_floats(state, at, read->values, 4, &count) : NULL;
@@ -64,7 +65,7 @@ FOLDED const char *quick_keyword(const char *at, const keyword *words, uint32_t 
 }
 
 // A short string with nothing to decode, copied in one piece.
-FOLDED const char *quick_string(reader *state, const char *at, const char **value) {
+FOLDED const char *quick_string(gltf_reader *state, const char *at, const char **value) {
     if (*at++ != '"') return NULL;
     size_t length = bytes_plain_length(at);
     length += bytes_plain_length(at + BYTES_WIDTH) & -(length / BYTES_WIDTH);
@@ -78,32 +79,32 @@ FOLDED const char *quick_string(reader *state, const char *at, const char **valu
     return at + length + 1;
 }
 
-FOLDED const char *quick_value(reader *state, const char *at, const field *row, void *value) {
+FOLDED const char *quick_value(gltf_reader *state, const char *at, const schema_field *row, void *value) {
     uint32_t number;
     switch (row->kind) {
-    case FIELD_INTEGER:
-    case FIELD_SIZE:
+    case VALUE_INTEGER:
+    case VALUE_SIZE:
         at = json_quick_integer(at, &number);
         if (!at) return NULL;
-        if (row->kind == FIELD_INTEGER && row->detail != IN_NOTHING && !take_reference(state, row->detail, number))
+        if (row->kind == VALUE_INTEGER && row->detail != IN_NOTHING && !take_reference(state, row->detail, number))
             return NULL;
-        if (row->kind == FIELD_SIZE) *(uint64_t *)value = number;
-        if (row->kind == FIELD_INTEGER) *(uint32_t *)value = number;
+        if (row->kind == VALUE_SIZE) *(uint64_t *)value = number;
+        if (row->kind == VALUE_INTEGER) *(uint32_t *)value = number;
         return at;
-    case FIELD_KEYWORD: return quick_keyword(at, row->keywords, value);
-    case FIELD_FLOATS: return quick_vector(state, at, value, row->detail);
-    case FIELD_BOUNDS: return quick_bounds(state, at, value);
-    case FIELD_STRING: return quick_string(state, at, value);
-    case FIELD_UNUSED_NAME: return quick_string(state, at, NULL);
+    case VALUE_KEYWORD: return quick_keyword(at, row->keywords, value);
+    case VALUE_FLOATS: return quick_vector(state, at, value, row->detail);
+    case VALUE_BOUNDS: return quick_bounds(state, at, value);
+    case VALUE_STRING: return quick_string(state, at, value);
+    case VALUE_UNUSED_NAME: return quick_string(state, at, NULL);
     default: return NULL;
     }
 }
 
 // If the member at `*at` is this row's and new, reads it and returns true. `*at` is then NULL on failure.
-FOLDED bool try_row(reader *state, const char **at, const schema *shape, uint32_t index, void *object,
+FOLDED bool try_row(gltf_reader *state, const char **at, const schema *shape, uint32_t index, void *object,
                     uint32_t *present) {
     if (index >= shape->field_count) return false;
-    const field *row = &shape->fields[index];
+    const schema_field *row = &shape->fields[index];
     if (!keyword_is_at(&row->key, *at)) return false;
     const char *colon = *at + row->key.length;
     if (UNLIKELY(*colon != ':')) colon = skip_space(state, colon);
@@ -117,7 +118,7 @@ FOLDED bool try_row(reader *state, const char **at, const schema *shape, uint32_
     return true;
 }
 
-FOLDED const char *read_quickly(reader *state, const char *at, const schema *shape, void *object) {
+FOLDED const char *read_quickly(gltf_reader *state, const char *at, const schema *shape, void *object) {
     if (shape->defaults) memcpy(object, shape->defaults, shape->size);
     uint32_t present = 0;
     at = skip_space(state, at + 1);

@@ -5,20 +5,20 @@
 #include "gltf/parse/reader.h"
 
 enum {
-    SMALLEST_PIECE = THRESHOLD(64 << 10, 64),
-    FEWEST_PIECES = THRESHOLD(4, 2),
+    MIN_PIECE_SIZE = THRESHOLD(64 << 10, 64),
+    MIN_PIECES = THRESHOLD(4, 2),
     PIECES_PER_THREAD = 16,
-    MOST_KEYS_TO_GUESS = 4,
+    MAX_KEYS_TO_GUESS = 4,
     // Deeper than any list of a bulk schema, so that what is within the depth limit here is within it there too.
     ASSUMED_DEPTH = 6
 };
 
-typedef struct pieces {
-    const reader *main;
+typedef struct text_pieces {
+    const gltf_reader *main;
     size_t size;
     list *runs;  // Of element_run, for each piece.
     bool *has_quotes;
-} pieces;
+} text_pieces;
 
 // The bulk schema that has the key at `at`, if only one does.
 static const schema *only_owner(const char *at) {
@@ -33,12 +33,12 @@ static const schema *only_owner(const char *at) {
     return owner;
 }
 
-static const schema *guess_schema(reader *state, const char *brace) {
+static const schema *guess_schema(gltf_reader *state, const char *brace) {
     const char *before = brace - 1;
     while (before > state->text && json_is_space(*before)) before--;
     if (*before != ',' && *before != '[') return NULL;
     const char *at = skip_space(state, brace + 1);
-    for (int i = 0; i < MOST_KEYS_TO_GUESS && *at == '"'; i++) {
+    for (int i = 0; i < MAX_KEYS_TO_GUESS && *at == '"'; i++) {
         const schema *owner = only_owner(at);
         if (owner) return owner;
         text_span key;
@@ -50,19 +50,19 @@ static const schema *guess_schema(reader *state, const char *brace) {
     return NULL;
 }
 
-static bool read_piece(job *work, void *context, size_t index) {
-    const pieces *all = context;
-    const reader *main = all->main;
+static bool read_text_piece(job *work, void *context, size_t index) {
+    const text_pieces *all = context;
+    const gltf_reader *main = all->main;
     const char *text_end = main->scanner.end;
     const char *at = main->text + MAX(index * all->size, 1U);
     const char *end = at + MIN(all->size - (index == 0), (size_t)(text_end - at));
     all->has_quotes[index] = index == 0 || memchr(at, '"', (size_t)(end - at));
     if (!all->has_quotes[index]) return true;
-    reader state = {.scanner = main->scanner,
-                    .work = work,
-                    .memory = main->memory == &main->work->staging ? &work->staging : &work->scratch,
-                    .options = main->options,
-                    .text = main->text};
+    gltf_reader state = {.scanner = main->scanner,
+                         .work = work,
+                         .memory = main->memory == &main->work->staging ? &work->staging : &work->scratch,
+                         .options = main->options,
+                         .text = main->text};
     state.give_up_at = end + MIN(all->size, (size_t)(text_end - end));
 
     // Each miss may have cost as much as the piece, so a piece that keeps missing is left to the real reader.
@@ -89,15 +89,16 @@ static bool read_piece(job *work, void *context, size_t index) {
     return true;
 }
 
-bool ingot__read_ahead(reader *state) {
+bool ingot__read_ahead(gltf_reader *state) {
     job *work = state->work;
     size_t size = (size_t)(state->scanner.end - state->text);
-    if (size < (size_t)FEWEST_PIECES * SMALLEST_PIECE || ingot__thread_count(work) == 1) return true;
-    size_t piece_size = MAX(size / ((size_t)PIECES_PER_THREAD * ingot__thread_count(work)), (size_t)SMALLEST_PIECE);
+    if (size < (size_t)MIN_PIECES * MIN_PIECE_SIZE || ingot__thread_count(work) == 1) return true;
+    size_t piece_size = MAX(size / ((size_t)PIECES_PER_THREAD * ingot__thread_count(work)), (size_t)MIN_PIECE_SIZE);
     size_t count = (size + piece_size - 1) / piece_size;
-    pieces all = {state, piece_size, NEW_ZEROED(&work->scratch, list, count), NEW(&work->scratch, bool, count)};
-    if (!all.runs || !all.has_quotes || !ingot__parallel(work, count, read_piece, &all)) return false;
+    text_pieces all = {state, piece_size, NEW_ZEROED(&work->scratch, list, count), NEW(&work->scratch, bool, count)};
+    if (!all.runs || !all.has_quotes || !ingot__parallel(work, count, read_text_piece, &all)) return false;
 
+    // The longest stretch without a quote is most likely the payload of a data URI.
     state->quoteless_begin = state->quoteless_end = state->text;
     for (size_t i = 0, first = 0; i < count; i++) {
         const char *begin = state->text + first * piece_size, *end = state->text + MIN((i + 1) * piece_size, size);
@@ -108,6 +109,8 @@ bool ingot__read_ahead(reader *state) {
             state->quoteless_end = end;
         }
     }
+
+    // The runs of all pieces, in the order of the text.
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) run_count += all.runs[i].count;
     element_run *runs = NEW(&work->scratch, element_run, run_count);

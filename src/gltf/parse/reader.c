@@ -1,14 +1,15 @@
-// The general reader of objects and lists of objects.
+// The general reader of objects and lists of objects. It looks each key up in the object's schema, and reads the value
+// as its row says. In a list it takes over the elements that other threads have read ahead.
 #include "gltf/parse/reader.h"
 
 static bool key_is(text_span key, const char *text, size_t length) {
     return key.length == length && memcmp(key.text, text, length) == 0;
 }
 
-const char *ingot__close_object(reader *state, const char *at, const schema *shape, uint32_t present) {
+const char *ingot__close_object(gltf_reader *state, const char *at, const schema *shape, uint32_t present) {
     const char *after = close_with(state, at, '}');
     for (uint32_t i = 0; after && i < shape->field_count; i++) {
-        const field *row = &shape->fields[i];
+        const schema_field *row = &shape->fields[i];
         if (!(row->flags & (REQUIRED | EXPECTED)) || (present >> i & 1)) continue;
         enter(state, row->key.text + 1, row->key.length - 2U);
         if (row->flags & REQUIRED) return ingot__reader_refuse(state, at, "%s is required, but absent", row->key.text);
@@ -17,7 +18,7 @@ const char *ingot__close_object(reader *state, const char *at, const schema *sha
     return after;
 }
 
-ALWAYS_INLINE const char *read_object(reader *state, const char *at, const schema *shape, void *object) {
+ALWAYS_INLINE const char *read_object(gltf_reader *state, const char *at, const schema *shape, void *object) {
     if (UNLIKELY(*at != '{')) return ingot__reader_refuse_type(state, at, "an object");
     if (shape->read) return shape->read(state, at, object);
     if (shape->defaults) memcpy(object, shape->defaults, shape->size);
@@ -31,24 +32,25 @@ ALWAYS_INLINE const char *read_object(reader *state, const char *at, const schem
     return ingot__close_object(state, at, shape, present);
 }
 
-const char *ingot__read_object(reader *state, const char *at, const schema *shape, void *object) {
+const char *ingot__read_object(gltf_reader *state, const char *at, const schema *shape, void *object) {
     return read_object(state, at, shape, object);
 }
 
 // Picks up the run that another thread has read from exactly here, if there is one.
-static const element_run *run_at(reader *state, const char *at, const schema *shape) {
+static const element_run *run_at(gltf_reader *state, const char *at, const schema *shape) {
     while (state->next_run < state->runs_end && state->next_run->begin < at) state->next_run++;
     const element_run *run = state->next_run;
     if (run == state->runs_end || run->begin != at || run->schema != shape) return NULL;
     for (size_t i = 0; i < COLLECTION_COUNT; i++) {
         state->summary.reference_end[i] = MAX(state->summary.reference_end[i], run->summary.reference_end[i]);
     }
-    state->summary.extensions_met |= run->summary.extensions_met;
+    state->summary.extensions_found |= run->summary.extensions_found;
     return run;
 }
 
-const char *ingot__read_elements(reader *state, const char *at, const schema *shape, const char *stop,
+const char *ingot__read_elements(gltf_reader *state, const char *at, const schema *shape, const char *stop,
                                  const char **read_until) {
+    assert(state->depth > 0 && shape->size > 0);
     path_step *step = &state->path[state->depth - 1];
     do {
         const element_run *run = state->next_run != state->runs_end ? run_at(state, at, shape) : NULL;
@@ -69,7 +71,7 @@ const char *ingot__read_elements(reader *state, const char *at, const schema *sh
     return *read_until;
 }
 
-static const char *read_object_list(reader *state, const char *at, const schema *shape, void *value) {
+static const char *read_object_list(gltf_reader *state, const char *at, const schema *shape, void *value) {
     if (*at != '[') return ingot__reader_refuse_type(state, at, "an array");
     object_list objects = {0};
     at = skip_space(state, at + 1);
@@ -92,37 +94,40 @@ static const char *read_object_list(reader *state, const char *at, const schema 
 }
 
 // The path holds the key.
-ALWAYS_INLINE const char *read_row(reader *state, const char *at, const schema *shape, const field *row, void *object) {
+ALWAYS_INLINE const char *read_row(gltf_reader *state, const char *at, const schema *shape, const schema_field *row,
+                                   void *object) {
     void *value = (uint8_t *)object + row->offset;
     switch (row->kind) {
-    case FIELD_PART: return read_object(state, at, row->schema, object);
-    case FIELD_OBJECT: {
+    case VALUE_PART: return read_object(state, at, row->schema, object);
+    case VALUE_OBJECT: {
         void *child = arena_allocate(state->memory, 1, row->schema->size);
         memcpy(value, &child, sizeof child);
         return child ? ingot__read_object(state, at, row->schema, child) : NULL;
     }
-    case FIELD_OBJECT_LIST: return read_object_list(state, at, row->schema, value);
-    case FIELD_ATTRIBUTES: return ingot__read_attributes(state, at, row, value);
-    case FIELD_EXTRAS: return ingot__read_extras(state, at, value);
-    case FIELD_EXTENSIONS: return ingot__read_extensions(state, at, shape, object, value);
+    case VALUE_OBJECT_LIST: return read_object_list(state, at, row->schema, value);
+    case VALUE_ATTRIBUTES: return ingot__read_attributes(state, at, row, value);
+    case VALUE_EXTRAS: return ingot__read_extras(state, at, value);
+    case VALUE_EXTENSIONS: return ingot__read_extensions(state, at, shape, object, value);
     default: return ingot__read_value(state, at, row, value);
     }
 }
 
-const char *ingot__read_field(reader *state, const char *at, const schema *shape, const field *row, void *object) {
+const char *ingot__read_field(gltf_reader *state, const char *at, const schema *shape, const schema_field *row,
+                              void *object) {
     if (row->key.length == 0) return read_row(state, at, shape, row, object);
     enter(state, row->key.text + 1, row->key.length - 2U);
     return leave(state, read_row(state, at, shape, row, object));
 }
 
-static const char *read_null(reader *state, const char *at, const field *row) {
+static const char *read_null(gltf_reader *state, const char *at, const schema_field *row) {
     if (row && (row->flags & REQUIRED))
         return ingot__reader_refuse(state, at, "%s is required, but null", row->key.text);
     return ingot__reader_note(state, REPORT_NULL_VALUE) ? at + 4 : NULL;
 }
 
 // A member for which the schema has no row. The path holds the key.
-static const char *read_other_member(reader *state, const char *at, text_span key, const schema *shape, void *object) {
+static const char *read_other_member(gltf_reader *state, const char *at, text_span key, const schema *shape,
+                                     void *object) {
     if (key_is(key, "extras", 6)) return ingot__read_extras(state, at, NULL);
     if (key_is(key, "extensions", 10)) {
         return is_null(at) ? read_null(state, at, NULL) : ingot__read_extensions(state, at, shape, object, NULL);
@@ -131,7 +136,7 @@ static const char *read_other_member(reader *state, const char *at, text_span ke
         // The first two steps lead to the material.
         char pointer[POINTER_CAPACITY];
         ingot__reader_pointer(pointer, state, 2, state->depth);
-        field row;
+        schema_field row;
         if (ingot__material_field(&row, pointer)) {
             return is_null(at) ? read_null(state, at, NULL) : ingot__read_field(state, at, shape, &row, object);
         }
@@ -140,7 +145,8 @@ static const char *read_other_member(reader *state, const char *at, text_span ke
     return state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
 }
 
-const char *ingot__read_member(reader *state, const char *at, const schema *shape, void *object, uint32_t *present) {
+const char *ingot__read_member(gltf_reader *state, const char *at, const schema *shape, void *object,
+                               uint32_t *present) {
     text_span key;
     at = ingot__read_key(state, at, &key);
     if (!at) return NULL;
@@ -152,8 +158,8 @@ const char *ingot__read_member(reader *state, const char *at, const schema *shap
     enter(state, key.text, key.length);
     if (index == shape->field_count) return leave(state, read_other_member(state, at, key, shape, object));
 
-    const field *row = &shape->fields[index];
-    if (is_null(at) && row->kind != FIELD_EXTRAS) return leave(state, read_null(state, at, row));
+    const schema_field *row = &shape->fields[index];
+    if (is_null(at) && row->kind != VALUE_EXTRAS) return leave(state, read_null(state, at, row));
     if ((*present >> index & 1) && !ingot__reader_note(state, REPORT_DUPLICATE_KEY)) return NULL;
     *present |= 1U << index;
     state->depth--;

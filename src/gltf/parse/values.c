@@ -1,11 +1,13 @@
-// Reads numbers, strings and lists of them, however they are spelled.
+// Reads numbers, strings and lists of them, however they are spelled. A value of the wrong type is refused, or reported
+// and skipped if its field is lenient. A list is collected on the reader's stack, and then moved to memory of its exact
+// size.
 #include "base/text.h"
 #include "base/vector.h"
 #include "gltf/parse/reader.h"
 #include "json/number.h"
 
 // The decoded text of the string at `at`: in place, or in scratch memory if it has escapes.
-static const char *read_text(reader *state, const char *at, text_span *text) {
+static const char *read_string_text(gltf_reader *state, const char *at, text_span *text) {
     state->scanner.seen = 0;
     const char *after = json_skip_string(&state->scanner, at);
     if (!after || after > state->give_up_at) return NULL;
@@ -19,33 +21,33 @@ static const char *read_text(reader *state, const char *at, text_span *text) {
     return after;
 }
 
-const char *ingot__read_key(reader *state, const char *at, text_span *key) {
+const char *ingot__read_key(gltf_reader *state, const char *at, text_span *key) {
     if (*at != '"') return ingot__json_fault(&state->scanner, at, "a key in quotes");
-    at = read_text(state, at, key);
+    at = read_string_text(state, at, key);
     if (!at) return NULL;
     at = skip_space(state, at);
     return *at == ':' ? skip_space(state, at + 1) : ingot__json_fault(&state->scanner, at, "':'");
 }
 
-const char *ingot__keep_text(reader *state, const char *text, size_t length) {
+const char *ingot__keep_text(gltf_reader *state, const char *text, size_t length) {
     bool has_zero = memchr(text, 0, length) != NULL;
     if (has_zero && !ingot__reader_note(state, REPORT_TEXT_ZERO)) return NULL;
     if (has_zero || !ingot__utf8_is_valid(text, length)) return ingot__utf8_repair(&state->work->result, text, length);
     return ingot__arena_string(&state->work->result, text, length);
 }
 
-static const char *read_string(reader *state, const char *at, const char **value) {
+static const char *read_string(gltf_reader *state, const char *at, const char **value) {
     text_span text;
-    at = read_text(state, at, &text);
+    at = read_string_text(state, at, &text);
     if (!at || !value) return at;
     *value = state->scanner.seen ? ingot__keep_text(state, text.text, text.length)
                                  : ingot__arena_string(&state->work->result, text.text, text.length);
     return *value ? at : NULL;
 }
 
-static const char *read_keyword(reader *state, const char *at, const keyword *words, uint32_t *value) {
+static const char *read_keyword(gltf_reader *state, const char *at, const keyword *words, uint32_t *value) {
     text_span text;
-    at = read_text(state, at, &text);
+    at = read_string_text(state, at, &text);
     *value = UNKNOWN_KEYWORD;
     for (uint32_t i = 0; at && words[i].length > 0; i++) {
         if (text.length + 2 == words[i].length && memcmp(text.text, words[i].text + 1, text.length) == 0) *value = i;
@@ -53,7 +55,8 @@ static const char *read_keyword(reader *state, const char *at, const keyword *wo
     return at;
 }
 
-static const char *find_quote(const reader *state, const char *at) {
+// The next quote, found without searching the stretch that reading ahead has shown to hold none.
+static const char *find_quote(const gltf_reader *state, const char *at) {
     if (state->quoteless_begin && at < state->quoteless_begin) {
         const char *quote = memchr(at, '"', (size_t)(state->quoteless_begin - at));
         if (quote) return quote;
@@ -62,7 +65,7 @@ static const char *find_quote(const reader *state, const char *at) {
     return memchr(at, '"', (size_t)(state->scanner.end - at));
 }
 
-static const char *read_uri(reader *state, const char *at, text_span *value) {
+static const char *read_uri(gltf_reader *state, const char *at, text_span *value) {
     // A data URI can be most of the file, and its decoder checks every byte, so here only its end is looked for.
     const char *quote = memcmp(at + 1, "data:", 5) == 0 ? find_quote(state, at + 1) : NULL;
     const char *after = quote && quote[-1] != '\\' ? quote + 1 : json_skip_string(&state->scanner, at);
@@ -71,8 +74,8 @@ static const char *read_uri(reader *state, const char *at, text_span *value) {
 }
 
 // A whole number from 0 to `most`. `*is_read` stays false if the value was passed over with a note.
-static const char *read_whole(reader *state, const char *at, const field *row, uint64_t most, uint64_t *value,
-                              bool *is_read) {
+static const char *read_unsigned(gltf_reader *state, const char *at, const schema_field *row, uint64_t most,
+                                 uint64_t *value, bool *is_read) {
     uint32_t small;
     const char *after = json_quick_integer(at, &small);
     double number = after ? small : 0;
@@ -82,28 +85,30 @@ static const char *read_whole(reader *state, const char *at, const field *row, u
         *is_read = true;
         return after;
     }
-    bool is_optional_reference = row->kind == FIELD_INTEGER && row->detail != IN_NOTHING && !(row->flags & REQUIRED);
+    bool is_optional_reference = row->kind == VALUE_INTEGER && row->detail != IN_NOTHING && !(row->flags & REQUIRED);
     if (after && number == -1 && is_optional_reference)
         return ingot__reader_note(state, REPORT_NEGATIVE_REFERENCE) ? after : NULL;
     const char *expected =
-        row->kind == FIELD_SIZE ? "a whole number of bytes, below 2^53" : "a whole number from 0 to 4294967294";
+        row->kind == VALUE_SIZE ? "a whole number of bytes, below 2^53" : "a whole number from 0 to 4294967294";
     return ingot__reader_mismatch(state, at, row, expected);
 }
 
-const char *ingot__read_index(reader *state, const char *at, const field *row, uint32_t *value) {
+const char *ingot__read_index(gltf_reader *state, const char *at, const schema_field *row, uint32_t *value) {
     uint64_t number = 0;
     bool is_read = false;
-    const char *after = read_whole(state, at, row, INGOT_NONE - 1, &number, &is_read);
+    const char *after = read_unsigned(state, at, row, INGOT_NONE - 1, &number, &is_read);
     if (!is_read) return after;
     memcpy(value, &(uint32_t){(uint32_t)number}, sizeof *value);
     if (row->detail == IN_NOTHING || take_reference(state, row->detail, (uint32_t)number)) return after;
+    static const char *const names[COLLECTION_COUNT] = {"accessors", "buffers",   "bufferViews", "cameras", "images",
+                                                        "lights",    "materials", "meshes",      "nodes",   "samplers",
+                                                        "scenes",    "skins",     "textures",    "variants"};
     return ingot__reader_refuse(state, at, "index %u is out of range: \"%s\" has %u entries", (unsigned)number,
-                                ingot__collection_name((collection)row->detail),
-                                (unsigned)state->collection_sizes[row->detail]);
+                                names[row->detail], (unsigned)state->collection_sizes[row->detail]);
 }
 
 // Pushes the numbers of an array onto the stack, with NaN for null.
-static const char *push_floats(reader *state, const char *at, const field *row, bool *is_sound) {
+static const char *push_floats(gltf_reader *state, const char *at, const schema_field *row, bool *is_valid) {
     at = skip_space(state, at + 1);
     enter(state, NULL, 0);
     for (bool has_more = *at != ']'; has_more; has_more = next_item(state, &at)) {
@@ -115,7 +120,7 @@ static const char *push_floats(reader *state, const char *at, const field *row, 
             after = is_null(at) ? at + 4 : ingot__reader_mismatch(state, at, row, "a number");
         }
         if (!after || after > state->give_up_at || !push_bytes(state, &value, sizeof value)) return NULL;
-        *is_sound &= is_finite(value);
+        *is_valid &= is_finite(value);
         state->path[state->depth - 1].value++;
         at = after;
     }
@@ -123,7 +128,7 @@ static const char *push_floats(reader *state, const char *at, const field *row, 
     return close_with(state, at, ']');
 }
 
-static const char *read_float(reader *state, const char *at, const field *row, float *value) {
+static const char *read_float(gltf_reader *state, const char *at, const schema_field *row, float *value) {
     float number;
     const char *after = ingot__json_float(at, state->scanner.end, &number);
     if (!after) return ingot__reader_mismatch(state, at, row, "a number");
@@ -133,35 +138,35 @@ static const char *read_float(reader *state, const char *at, const field *row, f
 }
 
 // Moves the floats from `mark` on off the stack and into the field.
-static bool store_floats(reader *state, size_t mark, const field *row, void *value) {
+static bool pop_floats(gltf_reader *state, size_t mark, const schema_field *row, void *value) {
     size_t count = (state->stack.count - mark) / sizeof(float);
-    if (row->kind == FIELD_FLOATS) {
+    if (row->kind == VALUE_FLOATS) {
         memcpy(value, (uint8_t *)state->stack.items + mark, MIN(count, (size_t)row->detail) * sizeof(float));
         return true;
     }
-    bool is_list = row->kind != FIELD_MATRIX;
+    bool is_list = row->kind != VALUE_MATRIX;
     void *stored = pop_bytes(state, state->memory, mark, is_list ? sizeof(float_list) : 0);
     if (stored && is_list) ((float_list *)stored)->count = (uint32_t)MIN(count, (size_t)UINT32_MAX);
     memcpy(value, &stored, sizeof stored);
     return stored != NULL;
 }
 
-static const char *read_floats(reader *state, const char *at, const field *row, void *value) {
+static const char *read_floats(gltf_reader *state, const char *at, const schema_field *row, void *value) {
     if (*at != '[') return ingot__reader_mismatch(state, at, row, "an array of numbers");
     size_t mark = state->stack.count;
-    bool is_sound = true;
-    const char *after = push_floats(state, at, row, &is_sound);
+    bool is_valid = true;
+    const char *after = push_floats(state, at, row, &is_valid);
     if (!after) return NULL;
     size_t count = (state->stack.count - mark) / sizeof(float);
-    bool has_fixed_length = row->kind == FIELD_FLOATS || row->kind == FIELD_MATRIX;
+    bool has_fixed_length = row->kind == VALUE_FLOATS || row->kind == VALUE_MATRIX;
     bool succeeded = true;
-    if (count == 0 || !is_sound) {
-        report_code unsound = row->kind == FIELD_BOUNDS ? REPORT_BOUNDS_MISSING : REPORT_NUMBER_NOT_FINITE;
-        succeeded = ingot__reader_note(state, count == 0 ? REPORT_EMPTY_COLLECTION : unsound);
+    if (count == 0 || !is_valid) {
+        report_code invalid = row->kind == VALUE_BOUNDS ? REPORT_BOUNDS_MISSING : REPORT_NUMBER_NOT_FINITE;
+        succeeded = ingot__reader_note(state, count == 0 ? REPORT_EMPTY_COLLECTION : invalid);
     } else if (!has_fixed_length || count == row->detail) {
-        succeeded = store_floats(state, mark, row, value);
+        succeeded = pop_floats(state, mark, row, value);
     } else if (row->flags & LENIENT) {
-        succeeded = ingot__reader_note(state, REPORT_VALUE_MALFORMED) && store_floats(state, mark, row, value);
+        succeeded = ingot__reader_note(state, REPORT_VALUE_MALFORMED) && pop_floats(state, mark, row, value);
     } else {
         return ingot__reader_refuse(state, at, "expected %u numbers, found %zu", (unsigned)row->detail, count);
     }
@@ -169,16 +174,16 @@ static const char *read_floats(reader *state, const char *at, const field *row, 
     return succeeded ? after : NULL;
 }
 
-// Bounds always come from the data, so nothing that stands here is worth a refusal.
-static const char *read_bounds(reader *state, const char *at, void *value) {
-    static const field lenient = {.kind = FIELD_BOUNDS, .flags = LENIENT};
+// An accessor's min or max. The model's bounds are measured from the data, so a malformed value is only reported.
+static const char *read_bounds(gltf_reader *state, const char *at, void *value) {
+    static const schema_field lenient = {.kind = VALUE_BOUNDS, .flags = LENIENT};
     if (*at == '[') return read_floats(state, at, &lenient, value);
     return ingot__reader_note(state, REPORT_BOUNDS_MISSING) ? ingot__json_skip_value(&state->scanner, at, state->depth)
                                                             : NULL;
 }
 
-static const char *push_item(reader *state, const char *at, const field *row) {
-    if (row->kind == FIELD_INDEX_LIST) {
+static const char *push_item(gltf_reader *state, const char *at, const schema_field *row) {
+    if (row->kind == VALUE_INDEX_LIST) {
         uint32_t index = 0;
         const char *after = json_quick_integer(at, &index);
         if (!after || !take_reference(state, row->detail, index)) after = ingot__read_index(state, at, row, &index);
@@ -190,7 +195,7 @@ static const char *push_item(reader *state, const char *at, const field *row) {
 }
 
 // A list of indices or of strings.
-static const char *read_list(reader *state, const char *at, const field *row, void *value) {
+static const char *read_list(gltf_reader *state, const char *at, const schema_field *row, void *value) {
     if (*at != '[') return ingot__reader_refuse_type(state, at, "an array");
     at = skip_space(state, at + 1);
     if (*at == ']') return ingot__reader_note(state, REPORT_EMPTY_COLLECTION) ? at + 1 : NULL;
@@ -206,9 +211,9 @@ static const char *read_list(reader *state, const char *at, const field *row, vo
     uint32_t count = (uint32_t)*index;
     state->depth--;
 
-    void *items = pop_bytes(state, state->memory, mark, row->kind == FIELD_INDEX_LIST ? sizeof(index_list) : 0);
+    void *items = pop_bytes(state, state->memory, mark, row->kind == VALUE_INDEX_LIST ? sizeof(index_list) : 0);
     if (!items) return NULL;
-    if (row->kind == FIELD_INDEX_LIST) {
+    if (row->kind == VALUE_INDEX_LIST) {
         ((index_list *)items)->count = count;
         *(const index_list **)value = items;
     } else {
@@ -217,28 +222,28 @@ static const char *read_list(reader *state, const char *at, const field *row, vo
     return close_with(state, at, ']');
 }
 
-static const char *read_bool(reader *state, const char *at, const field *row, bool *value) {
+static const char *read_bool(gltf_reader *state, const char *at, const schema_field *row, bool *value) {
     bool is_true = memcmp(at, "true", 4) == 0;
     if (!is_true && memcmp(at, "false", 5) != 0) return ingot__reader_mismatch(state, at, row, "true or false");
     *value = is_true;
     return at + (is_true ? 4 : 5);
 }
 
-const char *ingot__read_value(reader *state, const char *at, const field *row, void *value) {
+const char *ingot__read_value(gltf_reader *state, const char *at, const schema_field *row, void *value) {
     switch (row->kind) {
-    case FIELD_INTEGER: return ingot__read_index(state, at, row, value);
-    case FIELD_SIZE: return read_whole(state, at, row, ((uint64_t)1 << 53) - 1, value, &(bool){false});
-    case FIELD_BOOL: return read_bool(state, at, row, value);
-    case FIELD_FLOATS: return row->detail == 1 ? read_float(state, at, row, value) : read_floats(state, at, row, value);
-    case FIELD_MATRIX:
-    case FIELD_FLOAT_LIST: return read_floats(state, at, row, value);
-    case FIELD_BOUNDS: return read_bounds(state, at, value);
-    case FIELD_INDEX_LIST:
-    case FIELD_STRING_LIST: return read_list(state, at, row, value);
+    case VALUE_INTEGER: return ingot__read_index(state, at, row, value);
+    case VALUE_SIZE: return read_unsigned(state, at, row, ((uint64_t)1 << 53) - 1, value, &(bool){false});
+    case VALUE_BOOL: return read_bool(state, at, row, value);
+    case VALUE_FLOATS: return row->detail == 1 ? read_float(state, at, row, value) : read_floats(state, at, row, value);
+    case VALUE_MATRIX:
+    case VALUE_FLOAT_LIST: return read_floats(state, at, row, value);
+    case VALUE_BOUNDS: return read_bounds(state, at, value);
+    case VALUE_INDEX_LIST:
+    case VALUE_STRING_LIST: return read_list(state, at, row, value);
     default: break;
     }
     if (*at != '"') return ingot__reader_mismatch(state, at, row, "a string");
-    if (row->kind == FIELD_KEYWORD) return read_keyword(state, at, row->keywords, value);
-    if (row->kind == FIELD_URI) return read_uri(state, at, value);
-    return read_string(state, at, row->kind == FIELD_STRING ? value : NULL);
+    if (row->kind == VALUE_KEYWORD) return read_keyword(state, at, row->keywords, value);
+    if (row->kind == VALUE_URI) return read_uri(state, at, value);
+    return read_string(state, at, row->kind == VALUE_STRING ? value : NULL);
 }

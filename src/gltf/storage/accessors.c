@@ -1,11 +1,13 @@
-// Where an accessor's elements lie, and reading them from there.
+// Finds the bytes of each accessor in its buffer view, and checks that all its elements and sparse indices are in
+// range. Also copies an accessor into a tight array, for data that cannot be used where it lies.
 #include <inttypes.h>
 
-#include "base/checked.h"
 #include "gltf/storage/storage.h"
 
 // In the order of element_type.
-static const struct { uint8_t rows, columns; } SHAPES[] = {{1, 1}, {2, 1}, {3, 1}, {4, 1}, {2, 2}, {3, 3}, {4, 4}};
+static const struct {
+    uint8_t rows, columns;
+} ELEMENT_SHAPES[] = {{1, 1}, {2, 1}, {3, 1}, {4, 1}, {2, 2}, {3, 3}, {4, 4}};
 
 // How an element is stored. The columns of a matrix start on multiples of 4.
 typedef struct element_layout {
@@ -13,8 +15,9 @@ typedef struct element_layout {
 } element_layout;
 
 static element_layout layout_of(const doc_accessor *accessor) {
-    size_t size = SHAPES[accessor->type].rows * component_size(accessor->component_type);
-    size_t count = SHAPES[accessor->type].columns;
+    assert(accessor->type < COUNT_OF(ELEMENT_SHAPES));
+    size_t size = ELEMENT_SHAPES[accessor->type].rows * component_size(accessor->component_type);
+    size_t count = ELEMENT_SHAPES[accessor->type].columns;
     return (element_layout){size, count > 1 ? align_up(size, 4) : size, count};
 }
 
@@ -35,6 +38,7 @@ static void copy_elements(uint8_t *to, const uint8_t *from, size_t count, size_t
         }
         return;
     }
+    // With a constant size, each copy compiles to a move or two.
     switch (stride == size ? 0 : size) {
     case 0: memcpy(to, from, count * size); break;
     case 3: copy_strided(to, from, count, stride, 3); break;
@@ -48,6 +52,7 @@ static void copy_elements(uint8_t *to, const uint8_t *from, size_t count, size_t
 }
 
 void ingot__accessor_gather(void *destination, const doc_accessor *accessor) {
+    assert(accessor->width > 0 && !accessor->lacks_data);
     element_layout layout = layout_of(accessor);
     size_t size = element_size(accessor), stored_size = padded_size(layout);
     if (accessor->data) {
@@ -69,9 +74,9 @@ typedef struct strided_span {
     size_t stride, last_size, alignment;
 } strided_span;
 
-// `*data` stays NULL if the view has no bytes.
-ALWAYS_INLINE bool locate(report_builder *report, const uint8_t **data, const document *doc, strided_span span,
-                          const char *pattern, uint32_t index) {
+// Checks that the span lies within its view, and points `*data` at it. That stays NULL if the view has no bytes.
+ALWAYS_INLINE bool locate_span(report_builder *report, const uint8_t **data, const document *doc, strided_span span,
+                               const char *pattern, uint32_t index) {
     const doc_view *view = doc->views.at[span.view];
     uint64_t size = span.count == 0 ? 0 : (uint64_t)span.stride * (span.count - 1) + span.last_size;
     if (UNLIKELY(!span_fits(span.offset, size, view->length))) {
@@ -96,18 +101,18 @@ static size_t unpadded_size(element_layout layout) {
     return padded_size(layout) - layout.column_stride + layout.column_size;
 }
 
-typedef struct index_survey {
+typedef struct sparse_index_summary {
     uint32_t highest;
     uint32_t faults;  // Indices that are not above the one before.
-} index_survey;
+} sparse_index_summary;
 
-ALWAYS_INLINE index_survey survey_indices(const uint8_t *indices, size_t count, uint32_t type) {
+ALWAYS_INLINE sparse_index_summary summarize_indices(const uint8_t *indices, size_t count, uint32_t type) {
     uint32_t highest = index_at(indices, 0, type), faults = 0;
     for (size_t i = 1; i < count; i++) {
         highest = MAX(highest, index_at(indices, i, type));
         faults += index_at(indices, i, type) <= index_at(indices, i - 1, type);
     }
-    return (index_survey){highest, faults};
+    return (sparse_index_summary){highest, faults};
 }
 
 static bool resolve_sparse(report_builder *report, const document *doc, doc_accessor *accessor, uint32_t index) {
@@ -127,8 +132,8 @@ static bool resolve_sparse(report_builder *report, const document *doc, doc_acce
                             index_size,         index_size,    index_size};
     strided_span values = {sparse->value_view,  sparse->count,         sparse->value_offset,
                            padded_size(layout), unpadded_size(layout), component_size(accessor->component_type)};
-    if (!locate(report, &sparse->indices, doc, indices, "/accessors/#/sparse/indices", index) ||
-        !locate(report, &sparse->values, doc, values, "/accessors/#/sparse/values", index)) {
+    if (!locate_span(report, &sparse->indices, doc, indices, "/accessors/#/sparse/indices", index) ||
+        !locate_span(report, &sparse->values, doc, values, "/accessors/#/sparse/values", index)) {
         return false;
     }
     accessor->lacks_data |= !sparse->indices || !sparse->values;
@@ -137,17 +142,17 @@ static bool resolve_sparse(report_builder *report, const document *doc, doc_acce
     }
     accessor->is_decoded |= doc->views.at[sparse->value_view]->is_decoded;
     if (!sparse->indices) return true;
-    index_survey survey = sparse->index_type == INGOT_UINT16
-                              ? survey_indices(sparse->indices, sparse->count, INGOT_UINT16)
-                              : survey_indices(sparse->indices, sparse->count, sparse->index_type);
-    if (survey.highest >= accessor->count) {
+    sparse_index_summary summary = sparse->index_type == INGOT_UINT16
+                                       ? summarize_indices(sparse->indices, sparse->count, INGOT_UINT16)
+                                       : summarize_indices(sparse->indices, sparse->count, sparse->index_type);
+    if (summary.highest >= accessor->count) {
         size_t entry = 0;
-        while (index_at(sparse->indices, entry, sparse->index_type) != survey.highest) entry++;
+        while (index_at(sparse->indices, entry, sparse->index_type) != summary.highest) entry++;
         return FAIL(report->work, INGOT_ERROR_INVALID, AT("/accessors/#/sparse/indices", index),
-                    "entry %zu is %u, but the accessor has %u elements", entry, (unsigned)survey.highest,
+                    "entry %zu is %u, but the accessor has %u elements", entry, (unsigned)summary.highest,
                     (unsigned)accessor->count);
     }
-    sparse->is_ordered = survey.faults == 0;
+    sparse->is_ordered = summary.faults == 0;
     if (!sparse->is_ordered) NOTE(report, REPORT_SPARSE_UNORDERED, AT("/accessors/#/sparse/indices", index));
     return true;
 }
@@ -156,7 +161,7 @@ static bool is_component_type(uint32_t type) {
     return type >= INGOT_INT8 && type <= INGOT_FLOAT && type != INGOT_UINT16 + 1;
 }
 
-static void tidy_properties(report_builder *report, doc_accessor *accessor, uint32_t index) {
+static void repair_properties(report_builder *report, doc_accessor *accessor, uint32_t index) {
     if (accessor->count == 0) NOTE(report, REPORT_ACCESSOR_EMPTY, AT("/accessors/#", index));
     if (accessor->normalized && accessor->component_type >= INGOT_UINT32) {
         NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/accessors/#/normalized", index));
@@ -177,8 +182,8 @@ static bool resolve_accessor(report_builder *report, const document *doc, uint32
     doc_accessor *accessor = doc->accessors.at[index];
     // An extension may add formats, so an unknown one is a fault only in an accessor that is used.
     if (accessor->type == UNKNOWN_KEYWORD || !is_component_type(accessor->component_type)) return true;
-    accessor->width = (uint8_t)(SHAPES[accessor->type].rows * SHAPES[accessor->type].columns);
-    tidy_properties(report, accessor, index);
+    accessor->width = (uint8_t)(ELEMENT_SHAPES[accessor->type].rows * ELEMENT_SHAPES[accessor->type].columns);
+    repair_properties(report, accessor, index);
     if (accessor->view != INGOT_NONE) {
         const doc_view *view = doc->views.at[accessor->view];
         element_layout layout = layout_of(accessor);
@@ -191,13 +196,13 @@ static bool resolve_accessor(report_builder *report, const document *doc, uint32
         }
         strided_span span = {accessor->view,   accessor->count,       accessor->offset,
                              accessor->stride, unpadded_size(layout), component_size(accessor->component_type)};
-        if (!locate(report, &accessor->data, doc, span, "/accessors/#", index)) return false;
+        if (!locate_span(report, &accessor->data, doc, span, "/accessors/#", index)) return false;
         accessor->lacks_data = !accessor->data;
     }
     return !accessor->sparse || resolve_sparse(report, doc, accessor, index);
 }
 
-static bool resolve_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool resolve_accessor_range(report_builder *report, void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         if (!resolve_accessor(report, context, (uint32_t)i)) return false;
     }
@@ -205,5 +210,6 @@ static bool resolve_range(report_builder *report, void *context, size_t begin, s
 }
 
 bool ingot__resolve_accessors(report_builder *report, document *doc) {
-    return ingot__for_ranges(report, doc->accessors.count, 15 * (uint64_t)doc->accessors.count, resolve_range, doc);
+    return ingot__for_ranges(report, doc->accessors.count, 15 * (uint64_t)doc->accessors.count, resolve_accessor_range,
+                             doc);
 }

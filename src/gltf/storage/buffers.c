@@ -1,19 +1,13 @@
-// Buffers, and the views into them.
+// Reads the buffers, from the GLB's binary chunk or from their URIs, and checks that each view lies within its buffer.
+// A buffer that cannot be read keeps its error, which fails the load only if its bytes are needed.
 #include <inttypes.h>
 
-#include "base/checked.h"
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
 
 enum {
-    WIDEST_STRIDE = 252
+    MAX_BYTE_STRIDE = 252
 };
-
-static ingot_error *new_absence(job *work, doc_buffer *buffer) {
-    ingot_error *absence = NEW(&work->scratch, ingot_error, 1);
-    buffer->absence = absence;
-    return absence;
-}
 
 static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const container *opened, input *file) {
     report_builder *report = state->report;
@@ -25,13 +19,12 @@ static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const containe
         NOTE(report, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
     }
     if (buffer->available == buffer->length) return true;
-    ingot_error *absence = new_absence(work, buffer);
-    ingot__error_set(absence, INGOT_ERROR_TRUNCATED, AT("/buffers/#", 0),
+    ingot__error_set(work->error, INGOT_ERROR_TRUNCATED, AT("/buffers/#", 0),
                      "the GLB is truncated: it should have %" PRIu64 " bytes and has %" PRIu64 ", with %" PRIu64
                      " of the buffer's %" PRIu64 "; copy or export it again",
                      MAX(opened->declared_size, opened->binary_offset + buffer->length), file->size, buffer->available,
                      buffer->length);
-    return absence != NULL;
+    return ingot__defer_error(work, &buffer->read_error);
 }
 
 static bool is_buffer_type(const char *media_type) {
@@ -39,14 +32,15 @@ static bool is_buffer_type(const char *media_type) {
 }
 
 static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
+    job *work = state->report->work;
     place where = AT("/buffers/#/uri", index);
     fetched result;
     if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
-    buffer->absence = result.absence;
+    buffer->read_error = result.read_error;
     if (!result.data) return true;
     if (!*result.uri && !is_buffer_type(result.media_type))
         NOTE(state->report, REPORT_MEDIA_TYPE, where, .detail = result.media_type);
-    // Real data may begin with any bytes, but a stand-in is never exactly as long as the buffer.
+    // Real data may begin with any bytes, so a Git LFS pointer or the like is suspected only if the size is wrong.
     const char *foreign_format =
         result.size != buffer->length && *result.uri
             ? ingot__describe_foreign_format(result.data, (size_t)MIN(result.size, (uint64_t)HEAD_SIZE))
@@ -56,16 +50,15 @@ static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
         buffer->available = MIN(result.size, buffer->length);
         if (buffer->available == buffer->length) return true;
     }
-    ingot_error *absence = new_absence(state->report->work, buffer);
     if (foreign_format) {
-        ingot__error_set(absence, INGOT_ERROR_FORMAT, where, "\"%.200s\" is %s", result.uri, foreign_format);
+        ingot__error_set(work->error, INGOT_ERROR_FORMAT, where, "\"%.200s\" is %s", result.uri, foreign_format);
     } else {
-        ingot__error_set(absence, INGOT_ERROR_TRUNCATED, where,
+        ingot__error_set(work->error, INGOT_ERROR_TRUNCATED, where,
                          "%.200s is truncated: it should have %" PRIu64 " bytes and has %" PRIu64
                          "; copy or export it again",
                          *result.uri ? result.uri : "the data URI", buffer->length, result.size);
     }
-    return absence != NULL;
+    return ingot__defer_error(work, &buffer->read_error);
 }
 
 bool ingot__load_buffers(fetcher *state, document *doc, const container *opened, input *file) {
@@ -81,12 +74,12 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
             if (!load_binary_chunk(state, buffer, opened, file)) return false;
         } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
             bool is_cut = opened->declared_size > file->size;
-            ingot__error_set(new_absence(state->report->work, buffer),
-                             is_cut ? INGOT_ERROR_TRUNCATED : INGOT_ERROR_INVALID, AT("/buffers/#", 0),
+            ingot__error_set(state->report->work->error, is_cut ? INGOT_ERROR_TRUNCATED : INGOT_ERROR_INVALID,
+                             AT("/buffers/#", 0),
                              "the buffer has no uri, and the GLB %s its binary chunk (it gives its size as %" PRIu64
                              " bytes and has %" PRIu64 ")",
                              is_cut ? "is truncated before" : "lacks", opened->declared_size, file->size);
-            if (!buffer->absence) return false;
+            if (!ingot__defer_error(state->report->work, &buffer->read_error)) return false;
         }
     }
     return true;
@@ -95,16 +88,17 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
 void ingot__note_absent_buffers(report_builder *report, const document *doc) {
     for (uint32_t i = 0; i < doc->buffers.count; i++) {
         const doc_buffer *buffer = doc->buffers.at[i];
-        if (buffer->absence)
+        if (buffer->read_error)
             NOTE(report, buffer->data ? REPORT_BUFFER_LENGTH : REPORT_BUFFER_MISSING, AT("/buffers/#", i));
     }
 }
 
 bool ingot__refuse_view(job *work, const document *doc, uint32_t view) {
     const doc_view *lacking = doc->views.at[view];
+    assert(!lacking->data);
     const doc_buffer *buffer = doc->buffers.at[lacking->buffer];
-    if (buffer->absence) {
-        *work->error = *buffer->absence;
+    if (buffer->read_error) {
+        *work->error = *buffer->read_error;
         return false;
     }
     if (lacking->ext_meshopt || lacking->khr_meshopt) {
@@ -116,13 +110,14 @@ bool ingot__refuse_view(job *work, const document *doc, uint32_t view) {
                 buffer->uri.text ? "data of its own" : "uri", (unsigned)view);
 }
 
-static bool has_sound_layout(const doc_view *view) {
+static bool has_valid_layout(const doc_view *view) {
     if (view->target != 0 && view->target != TARGET_VERTICES && view->target != TARGET_INDICES) return false;
-    return view->stride == INGOT_NONE || (view->stride >= 4 && view->stride <= WIDEST_STRIDE && view->stride % 4 == 0 &&
-                                          view->stride <= view->length && view->target != TARGET_INDICES);
+    return view->stride == INGOT_NONE ||
+           (view->stride >= 4 && view->stride <= MAX_BYTE_STRIDE && view->stride % 4 == 0 &&
+            view->stride <= view->length && view->target != TARGET_INDICES);
 }
 
-static bool resolve_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool resolve_view_range(report_builder *report, void *context, size_t begin, size_t end) {
     const document *doc = context;
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         doc_view *view = doc->views.at[i];
@@ -133,7 +128,7 @@ static bool resolve_range(report_builder *report, void *context, size_t begin, s
                         view->offset + view->length, (unsigned)view->buffer, buffer->length);
         }
         if (view->length == 0) NOTE(report, REPORT_BUFFER_LENGTH, AT("/bufferViews/#/byteLength", i));
-        if (!has_sound_layout(view)) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
+        if (!has_valid_layout(view)) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
         if (view->stride == INGOT_NONE) view->stride = 0;
         if (!buffer_lacks(buffer, view->offset, view->length)) view->data = buffer->data + view->offset;
         if (view->length == 0) view->data = (const uint8_t *)"";
@@ -142,5 +137,5 @@ static bool resolve_range(report_builder *report, void *context, size_t begin, s
 }
 
 bool ingot__resolve_views(report_builder *report, document *doc) {
-    return ingot__for_ranges(report, doc->views.count, 8 * (uint64_t)doc->views.count, resolve_range, doc);
+    return ingot__for_ranges(report, doc->views.count, 8 * (uint64_t)doc->views.count, resolve_view_range, doc);
 }

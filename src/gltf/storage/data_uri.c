@@ -7,7 +7,7 @@
 
 // Characters, in whole groups of four.
 enum {
-    PIECE = THRESHOLD(256 << 10, 16),
+    BASE64_PIECE = THRESHOLD(256 << 10, 16),
     FIRST_WAVE = THRESHOLD(64 << 10, 16)
 };
 
@@ -18,7 +18,7 @@ typedef struct base64_work {
     atomic_bool is_malformed;
 } base64_work;
 
-static bool decode_piece(job *work, void *context, size_t index) {
+static bool decode_base64_piece(job *work, void *context, size_t index) {
     base64_work *whole = context;
     size_t begin = index * whole->piece, length = MIN(whole->length - begin, whole->piece);
     if (ingot__base64_decode(whole->bytes + begin / 4 * 3, whole->text + begin, length, work->vectors) != length) {
@@ -29,9 +29,10 @@ static bool decode_piece(job *work, void *context, size_t index) {
 
 // `piece` is how many characters a task takes.
 static bool decode_plain(job *work, uint8_t *bytes, const char *text, size_t length, size_t piece, bool *is_plain) {
+    assert(piece % 4 == 0);
     base64_work whole = {.text = text, .length = length, .piece = piece, .is_malformed = length % 4 == 1};
     whole.bytes = bytes;
-    bool succeeded = ingot__parallel(work, (length + piece - 1) / piece, decode_piece, &whole);
+    bool succeeded = ingot__parallel(work, (length + piece - 1) / piece, decode_base64_piece, &whole);
     *is_plain = !whole.is_malformed;
     return succeeded;
 }
@@ -41,14 +42,14 @@ static bool decode_plain(job *work, uint8_t *bytes, const char *text, size_t len
 static bool decode_in_waves(job *work, uint8_t *bytes, const char *text, size_t length, size_t *done) {
     uint8_t *first = ingot__job_workspace(work, FIRST_WAVE);
     bool is_plain = false;
-    if (!first || !decode_plain(work, first, text, FIRST_WAVE, PIECE, &is_plain)) return false;
+    if (!first || !decode_plain(work, first, text, FIRST_WAVE, BASE64_PIECE, &is_plain)) return false;
     if (is_plain) memcpy(bytes, first, (size_t)FIRST_WAVE / 4 * 3);
     for (size_t wave = FIRST_WAVE; is_plain;) {
         *done += wave;
         wave = MIN(*done / 12 * 4, length - *done);
         if (wave == 0) break;
         if (!decode_plain(work, bytes + *done / 4 * 3, text + *done, wave,
-                          MAX(MIN(wave / 8 * 4, (size_t)PIECE), (size_t)FIRST_WAVE), &is_plain))
+                          MAX(MIN(wave / 8 * 4, (size_t)BASE64_PIECE), (size_t)FIRST_WAVE), &is_plain))
             return false;
     }
     return true;
@@ -59,8 +60,9 @@ static size_t without_padding(const char *text, size_t length) {
     return length;
 }
 
-// With JSON escapes, percent signs or line breaks. The bytes are added to the result's.
-static bool decode_untidy(job *work, fetched *result, uint8_t *bytes, text_span rest, bool is_escaped, place where) {
+// The slow path, for base64 with JSON escapes, percent signs or line breaks. It appends to the result's bytes.
+static bool decode_escaped_base64(job *work, fetched *result, uint8_t *bytes, text_span rest, bool is_escaped,
+                                  place where) {
     size_t length = rest.length, kept = 0;
     char *text = is_escaped ? ingot__unescape_uri(work, rest, &length, where)
                             : ingot__arena_string(&work->scratch, rest.text, length);
@@ -71,11 +73,11 @@ static bool decode_untidy(job *work, fetched *result, uint8_t *bytes, text_span 
     }
     kept = without_padding(text, kept);
     bool is_plain = false;
-    if (!decode_plain(work, bytes + result->size, text, kept, PIECE, &is_plain)) return false;
+    if (!decode_plain(work, bytes + result->size, text, kept, BASE64_PIECE, &is_plain)) return false;
     result->size += (uint64_t)kept * 3 / 4;
     if (is_plain) return true;
     ingot__error_set(work->error, INGOT_ERROR_INVALID, where, "the data URI is not valid base64");
-    return ingot__keep_absence(work, result, "is not valid base64");
+    return ingot__defer_fetch_error(work, result, "is not valid base64");
 }
 
 static bool decode_base64(fetcher *state, fetched *result, text_span payload, bool is_escaped, place where) {
@@ -91,7 +93,7 @@ static bool decode_base64(fetcher *state, fetched *result, text_span payload, bo
         if (!decode_in_waves(work, bytes, payload.text, length, &done)) return false;
     } else {
         // Whole huge pages, so that no two threads fault in the same one.
-        const size_t piece = THRESHOLD(HUGE_PAGE_SIZE / 3 * 4, PIECE);
+        const size_t piece = THRESHOLD(HUGE_PAGE_SIZE / 3 * 4, BASE64_PIECE);
         bool is_plain = false;
         bytes = NEW(&work->result, uint8_t, (uint64_t)payload.length * 3 / 4);
         if (!bytes || !decode_plain(work, bytes, payload.text, length, piece, &is_plain)) return false;
@@ -99,8 +101,9 @@ static bool decode_base64(fetcher *state, fetched *result, text_span payload, bo
     }
     result->data = bytes;
     result->size = (uint64_t)done * 3 / 4;
-    return done == length || decode_untidy(work, result, bytes, (text_span){payload.text + done, payload.length - done},
-                                           is_escaped, where);
+    return done == length ||
+           decode_escaped_base64(work, result, bytes, (text_span){payload.text + done, payload.length - done},
+                                 is_escaped, where);
 }
 
 bool ingot__is_data_uri(text_span uri) {
@@ -114,7 +117,7 @@ bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_e
     const char *comma = memchr(uri.text, ',', uri.length);
     if (!comma) {
         ingot__error_set(work->error, INGOT_ERROR_INVALID, where, "the data URI has no comma before its data");
-        return ingot__keep_absence(work, result, "has no comma before its data");
+        return ingot__defer_fetch_error(work, result, "has no comma before its data");
     }
     char ending[8] = {0};
     if (comma - uri.text >= 12) memcpy(ending, comma - 7, 7);

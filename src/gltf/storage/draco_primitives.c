@@ -11,15 +11,15 @@ typedef struct compressed_primitive {
     uint32_t original;        // An earlier primitive with the same stream and accessors, or itself.
 } compressed_primitive;
 
-typedef struct decoding {
+typedef struct draco_batch {
     document *doc;
     compressed_primitive *items;
     uint32_t *decoded_from;
     doc_accessor *added;
-} decoding;
+} draco_batch;
 
 // The primitive's attribute of the same name as one of the stream's, or NULL.
-static doc_attribute *namesake(const doc_primitive *primitive, const doc_attribute *wanted) {
+static doc_attribute *matching_attribute(const doc_primitive *primitive, const doc_attribute *wanted) {
     for (doc_attribute *own = primitive->attributes.at; own < primitive->attributes.at + primitive->attributes.count;
          own++) {
         if (own->semantic != wanted->semantic || own->set != wanted->set) continue;
@@ -29,7 +29,7 @@ static doc_attribute *namesake(const doc_primitive *primitive, const doc_attribu
 }
 
 static bool is_in_stream(const doc_primitive *primitive, const doc_attribute *attribute) {
-    return namesake(&(doc_primitive){.attributes = primitive->draco->attributes}, attribute) != NULL;
+    return matching_attribute(&(doc_primitive){.attributes = primitive->draco->attributes}, attribute) != NULL;
 }
 
 static bool has_data(const doc_accessor *accessor) {
@@ -44,7 +44,7 @@ static bool check_plain_copy(job *work, const document *doc, const doc_primitive
     return is_complete || ingot__refuse_extension(work, "KHR_draco_mesh_compression", where);
 }
 
-static void add_accessor(report_builder *report, const decoding *all, uint32_t index, uint32_t source,
+static void add_accessor(report_builder *report, const draco_batch *all, uint32_t index, uint32_t source,
                          ingot_accessor values) {
     const doc_accessor *declared = all->doc->accessors.at[source];
     doc_accessor *added = all->doc->accessors.at[index];
@@ -66,7 +66,7 @@ static void add_accessor(report_builder *report, const decoding *all, uint32_t i
     }
 }
 
-static bool decode_primitive(report_builder *report, const decoding *all, const compressed_primitive *item) {
+static bool decode_primitive(report_builder *report, const draco_batch *all, const compressed_primitive *item) {
     job *work = report->work;
     const doc_primitive *primitive = item->primitive;
     const doc_attributes *ids = &primitive->draco->attributes;
@@ -77,7 +77,7 @@ static bool decode_primitive(report_builder *report, const decoding *all, const 
     if (!ingot__draco_decode(work, &mesh, view->data, (size_t)view->length, item->where)) return false;
 
     for (uint32_t i = 0; i < ids->count; i++) {
-        add_accessor(report, all, item->first_accessor + i, namesake(primitive, &ids->at[i])->accessor,
+        add_accessor(report, all, item->first_accessor + i, matching_attribute(primitive, &ids->at[i])->accessor,
                      mesh.attributes[i].values);
     }
     uint32_t last = item->first_accessor + ids->count;
@@ -92,8 +92,8 @@ static bool decode_primitive(report_builder *report, const decoding *all, const 
     return true;
 }
 
-static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
-    const decoding *all = context;
+static bool decode_draco_range(report_builder *report, void *context, size_t begin, size_t end) {
+    const draco_batch *all = context;
     for (size_t i = begin; i < end; i++) {
         if (all->items[i].original == i && !decode_primitive(report, all, &all->items[i])) return false;
     }
@@ -104,12 +104,14 @@ static bool redirect(job *work, const document *doc, const compressed_primitive 
     doc_primitive *primitive = item->primitive;
     const doc_attributes *ids = &primitive->draco->attributes;
     // Another attribute that the stream lacks may really be all zeros, as exporters leave unused joints.
-    const doc_attribute *positions = namesake(primitive, &(doc_attribute){.semantic = INGOT_SEMANTIC_POSITION});
+    const doc_attribute *positions =
+        matching_attribute(primitive, &(doc_attribute){.semantic = INGOT_SEMANTIC_POSITION});
     if (positions && !is_in_stream(primitive, positions) && !has_data(doc->accessors.at[positions->accessor])) {
         return FAIL(work, INGOT_ERROR_INVALID, item->where,
                     "/accessors/%u has no data, and the stream supplies no positions", (unsigned)positions->accessor);
     }
-    for (uint32_t i = 0; i < ids->count; i++) namesake(primitive, &ids->at[i])->accessor = item->first_accessor + i;
+    for (uint32_t i = 0; i < ids->count; i++)
+        matching_attribute(primitive, &ids->at[i])->accessor = item->first_accessor + i;
     bool has_faces = doc->accessors.at[item->first_accessor + ids->count]->data != NULL;
     if (has_faces && primitive->mode >= INGOT_MODE_TRIANGLES) {
         primitive->indices = item->first_accessor + ids->count;
@@ -120,21 +122,21 @@ static bool redirect(job *work, const document *doc, const compressed_primitive 
                 (unsigned)primitive->indices);
 }
 
-typedef struct tally {
+typedef struct draco_totals {
     list items;
     table by_contents;
     uint64_t accessor_count, vertices, indices, values, bytes;
-} tally;
+} draco_totals;
 
 // Keeps only the stream's attributes that the primitive has, and finds an earlier primitive that is the same.
-static uint32_t *entry_for(job *work, tally *sums, doc_primitive *primitive) {
+static uint32_t *find_same_stream(job *work, draco_totals *sums, doc_primitive *primitive) {
     doc_attributes *ids = &primitive->draco->attributes;
     uint32_t *key = ingot__job_workspace(work, (2 * (uint64_t)ids->count + 1) * sizeof *key);
     if (!key) return NULL;
     size_t kept = 0;
     key[0] = primitive->draco->view;
     for (uint32_t i = 0; i < ids->count; i++) {
-        const doc_attribute *own = namesake(primitive, &ids->at[i]);
+        const doc_attribute *own = matching_attribute(primitive, &ids->at[i]);
         if (!own) continue;
         key[2 * kept + 1] = ids->at[i].accessor;
         key[2 * kept + 2] = own->accessor;
@@ -144,10 +146,10 @@ static uint32_t *entry_for(job *work, tally *sums, doc_primitive *primitive) {
     return ingot__table_entry(&work->scratch, &sums->by_contents, key, (2 * kept + 1) * sizeof *key);
 }
 
-static bool count_primitive(job *work, const document *doc, tally *sums, doc_primitive *primitive, place where) {
+static bool count_primitive(job *work, const document *doc, draco_totals *sums, doc_primitive *primitive, place where) {
     const doc_view *view = doc->views.at[primitive->draco->view];
     if (!view->data) return ingot__refuse_view(work, doc, primitive->draco->view);
-    uint32_t *original = entry_for(work, sums, primitive);
+    uint32_t *original = find_same_stream(work, sums, primitive);
     compressed_primitive *item = original ? APPEND(&work->scratch, &sums->items, compressed_primitive) : NULL;
     if (!item) return false;
     if (*original != INGOT_NONE) {
@@ -163,7 +165,7 @@ static bool count_primitive(job *work, const document *doc, tally *sums, doc_pri
     if (!ingot__draco_measure(work, &size, view->data, (size_t)view->length, where)) return false;
     uint64_t width = 0;
     for (uint32_t i = 0; i < ids->count; i++)
-        width += doc->accessors.at[namesake(primitive, &ids->at[i])->accessor]->width;
+        width += doc->accessors.at[matching_attribute(primitive, &ids->at[i])->accessor]->width;
     sums->vertices = saturating_add(sums->vertices, size.vertex_count);
     sums->indices = saturating_add(sums->indices, size.index_count);
     sums->values =
@@ -172,7 +174,7 @@ static bool count_primitive(job *work, const document *doc, tally *sums, doc_pri
     return true;
 }
 
-static bool list_primitives(model_builder *builder, const document *doc, tally *sums) {
+static bool list_primitives(model_builder *builder, const document *doc, draco_totals *sums) {
     job *work = builder->work;
     for (uint32_t m = 0; m < doc->meshes.count; m++) {
         for (uint32_t p = 0; p < doc->meshes.at[m]->primitives.count; p++) {
@@ -195,23 +197,24 @@ static bool list_primitives(model_builder *builder, const document *doc, tally *
 }
 
 bool ingot__decode_draco(model_builder *builder, document *doc) {
-    if (!(doc->extensions_met >> ID_KHR_draco_mesh_compression & 1)) return true;
+    if (!has_extension(doc, ID_KHR_draco_mesh_compression)) return true;
     job *work = builder->work;
     uint32_t own_count = doc->accessors.count;
-    tally sums = {.accessor_count = own_count};
+    draco_totals sums = {.accessor_count = own_count};
     if (!list_primitives(builder, doc, &sums)) return false;
     if (sums.items.count == 0) return true;
 
     doc_accessor **accessors = NEW(&work->scratch, doc_accessor *, sums.accessor_count);
-    decoding all = {doc, sums.items.items, NEW(&work->scratch, uint32_t, sums.accessor_count - own_count),
-                    NEW(&work->scratch, doc_accessor, sums.accessor_count - own_count)};
+    draco_batch all = {doc, sums.items.items, NEW(&work->scratch, uint32_t, sums.accessor_count - own_count),
+                       NEW(&work->scratch, doc_accessor, sums.accessor_count - own_count)};
     if (!accessors || !all.decoded_from || !all.added) return false;
     for (size_t i = 0; i < sums.accessor_count; i++)
         accessors[i] = i < own_count ? doc->accessors.at[i] : &all.added[i - own_count];
     doc->accessors.at = accessors;
     doc->accessors.count = (uint32_t)sums.accessor_count;
     doc->decoded_from = all.decoded_from;
-    if (!ingot__for_ranges(&builder->report, sums.items.count, 100 * sums.bytes, decode_range, &all)) return false;
+    if (!ingot__for_ranges(&builder->report, sums.items.count, 100 * sums.bytes, decode_draco_range, &all))
+        return false;
     for (size_t i = 0; i < sums.items.count; i++) {
         if (!redirect(work, doc, &all.items[i])) return false;
     }

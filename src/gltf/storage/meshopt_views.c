@@ -1,4 +1,5 @@
-// EXT_meshopt_compression and KHR_meshopt_compression: compressed views become plain ones.
+// Decompresses the buffer views of EXT_meshopt_compression and KHR_meshopt_compression. All streams are checked against
+// the limits first, and then decoded in parallel. From there on they are views like any other.
 #include <inttypes.h>
 
 #include "codec/mesh_codecs.h"
@@ -23,9 +24,9 @@ static bool describe_stream(job *work, compressed_view *item, const document *do
                     source->offset + source->length, (unsigned)source->buffer, buffer->length);
     }
     if (buffer_lacks(buffer, source->offset, source->length)) {
-        if (buffer->absence) *work->error = *buffer->absence;
-        return !buffer->absence && FAIL(work, INGOT_ERROR_INVALID, item->where,
-                                        "the stream is in /buffers/%u, which has no data", (unsigned)source->buffer);
+        if (buffer->read_error) *work->error = *buffer->read_error;
+        return !buffer->read_error && FAIL(work, INGOT_ERROR_INVALID, item->where,
+                                           "the stream is in /buffers/%u, which has no data", (unsigned)source->buffer);
     }
     uint64_t size = (uint64_t)source->count * source->stride;
     if (size < item->view->length) {
@@ -38,9 +39,9 @@ static bool describe_stream(job *work, compressed_view *item, const document *do
     return ingot__meshopt_check(work, &item->stream, item->where);
 }
 
-static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
-    for (const compressed_view *item = (compressed_view *)context + begin; item < (compressed_view *)context + end;
-         item++) {
+static bool decode_view_range(report_builder *report, void *context, size_t begin, size_t end) {
+    const compressed_view *items = context;
+    for (const compressed_view *item = items + begin; item < items + end; item++) {
         uint8_t *bytes = arena_allocate(&report->work->result, item->stream.count, item->stream.stride);
         if (!bytes || !ingot__meshopt_decode(report->work, bytes, &item->stream, item->where)) return false;
         item->view->data = bytes;
@@ -50,7 +51,7 @@ static bool decode_range(report_builder *report, void *context, size_t begin, si
 }
 
 bool ingot__decode_meshopt(model_builder *builder, document *doc) {
-    if (!(doc->extensions_met & (1U << ID_EXT_meshopt_compression | 1U << ID_KHR_meshopt_compression))) return true;
+    if (!has_extension(doc, ID_EXT_meshopt_compression) && !has_extension(doc, ID_KHR_meshopt_compression)) return true;
     job *work = builder->work;
     list items = {0};
     uint64_t size = 0;
@@ -69,5 +70,5 @@ bool ingot__decode_meshopt(model_builder *builder, document *doc) {
     // The accessors will count what these bytes hold: at least one value for every four.
     return CHECK_LIMIT(work, &builder->limits, decoded_values, size / 4, AT_POINTER("/bufferViews")) &&
            ingot__arena_expect(&work->result, size) &&
-           (items.count == 0 || ingot__for_ranges(&builder->report, items.count, size, decode_range, items.items));
+           (items.count == 0 || ingot__for_ranges(&builder->report, items.count, size, decode_view_range, items.items));
 }

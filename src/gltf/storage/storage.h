@@ -12,7 +12,7 @@ bool ingot__resolve_views(report_builder *report, document *doc);
 bool ingot__decode_meshopt(model_builder *builder, document *doc);
 bool ingot__resolve_accessors(report_builder *report, document *doc);
 bool ingot__decode_draco(model_builder *builder, document *doc);
-// Once nothing has needed them.
+// Reports the buffers that could not be read, once it is clear that the import does not need them.
 void ingot__note_absent_buffers(report_builder *report, const document *doc);
 
 // These fail with the reason why there is no data. They return false.
@@ -28,7 +28,7 @@ static inline size_t component_size(uint32_t type) {
     return type <= INGOT_UINT8 ? 1 : type <= INGOT_UINT16 ? 2 : 4;
 }
 
-// Without any padding.
+// The bytes of one element, without any padding.
 static inline size_t element_size(const doc_accessor *accessor) {
     return accessor->width * component_size(accessor->component_type);
 }
@@ -39,10 +39,10 @@ static inline bool accessor_is_tight(const doc_accessor *accessor) {
            is_aligned(accessor->data, component_size(accessor->component_type));
 }
 
-// Writes it as one: without stride or matrix padding, and with the sparse values applied.
+// Writes its data as a tight array: without stride or matrix padding, and with the sparse values applied.
 void ingot__accessor_gather(void *destination, const doc_accessor *accessor);
 
-// Of sparse indices, which need not be aligned.
+// One of the indices of a sparse accessor, which need not be aligned.
 ALWAYS_INLINE uint32_t index_at(const uint8_t *indices, size_t entry, uint32_t type) {
     return type == INGOT_UINT8    ? indices[entry]
            : type == INGOT_UINT16 ? load_u16(indices + 2 * entry)

@@ -1,15 +1,22 @@
+// Resolves a URI to a file beside the model, and reads each file once. Common mistakes of exporters are tolerated and
+// reported: backslashes, missing percent-encoding, the wrong letter case, and an image's absolute path.
 #include "gltf/storage/uri.h"
 
 #include "base/path.h"
 #include "base/text.h"
 #include "json/scan.h"
 
-bool ingot__keep_absence(job *work, fetched *result, const char *cause) {
+bool ingot__defer_error(job *work, const ingot_error **deferred) {
+    assert(work->error->code != INGOT_OK);
+    *deferred = NEW_COPY(&work->scratch, ingot_error, work->error, 1);
+    if (*deferred) ingot__error_clear(work->error);
+    return *deferred != NULL;
+}
+
+bool ingot__defer_fetch_error(job *work, fetched *result, const char *cause) {
     result->data = NULL;
     result->cause = cause;
-    result->absence = NEW_COPY(&work->scratch, ingot_error, work->error, 1);
-    if (result->absence) ingot__error_clear(work->error);
-    return result->absence != NULL;
+    return ingot__defer_error(work, &result->read_error);
 }
 
 static int hex_digit(char c) {
@@ -41,42 +48,33 @@ char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where)
     return text;
 }
 
-typedef struct known_file {
+typedef struct cached_file {
     const uint8_t *data;
     uint64_t size;
     bool is_in_other_case;
-} known_file;
+} cached_file;
 
-static bool remember(fetcher *state, const char *path, known_file file) {
-    job *work = state->report->work;
-    uint32_t *index = ingot__table_entry(&work->scratch, &state->file_by_path, path, strlen(path));
-    known_file *added = index ? APPEND(&work->scratch, &state->files, known_file) : NULL;
-    if (!added) return false;
-    *index = (uint32_t)state->files.count - 1;
-    *added = file;
-    return true;
-}
-
-static const known_file *recall(const fetcher *state, const char *path) {
-    uint32_t index = ingot__table_find(&state->file_by_path, path, strlen(path));
-    return index == INGOT_NONE ? NULL : (const known_file *)state->files.items + index;
-}
-
-static lookup read_file(fetcher *state, known_file *contents, input *file, const char *relative, uint32_t buffer,
-                        place where) {
+// Takes the file from those already read, or else reads it and adds it to them.
+static lookup read_related_file(fetcher *state, cached_file *contents, input *file, const char *relative,
+                                uint32_t buffer, place where) {
     job *work = state->report->work;
     const char *key = ingot__path_join(&work->scratch, relative, "");
-    if (!key) return LOOKUP_FAILED;
-    if (recall(state, key)) {
-        *contents = *recall(state, key);
+    uint32_t *index = key ? ingot__table_entry(&work->scratch, &state->file_by_path, key, strlen(key)) : NULL;
+    if (!index) return LOOKUP_FAILED;
+    if (*index != INGOT_NONE) {
+        *contents = ((const cached_file *)state->files.items)[*index];
         return LOOKUP_FOUND;
     }
     lookup outcome = ingot__input_open_related(work, file, state->from, relative, where);
     if (outcome != LOOKUP_FOUND && outcome != LOOKUP_FOUND_IN_OTHER_CASE) return outcome;
-    *contents = (known_file){state->read_buffer(work, state->read_context, buffer, file, 0, file->size), file->size,
-                             outcome != LOOKUP_FOUND};
+    *contents = (cached_file){state->read_buffer(work, state->read_context, buffer, file, 0, file->size), file->size,
+                              outcome != LOOKUP_FOUND};
     ingot__input_close(file);
-    return contents->data && remember(state, key, *contents) ? LOOKUP_FOUND : LOOKUP_FAILED;
+    cached_file *added = contents->data ? APPEND(&work->scratch, &state->files, cached_file) : NULL;
+    if (!added) return LOOKUP_FAILED;
+    *added = *contents;
+    *index = (uint32_t)state->files.count - 1;
+    return LOOKUP_FOUND;
 }
 
 static bool has_scheme(const char *uri) {
@@ -85,14 +83,12 @@ static bool has_scheme(const char *uri) {
 }
 
 static bool replace_backslashes(char *path) {
-    bool has_any = false;
-    for (char *slash = strchr(path, '\\'); slash; slash = strchr(slash, '\\')) {
-        *slash = '/';
-        has_any = true;
-    }
+    bool has_any = strchr(path, '\\') != NULL;
+    while ((path = strchr(path, '\\'))) *path = '/';
     return has_any;
 }
 
+// Tries the percent-decoded path first, and then the URI as it stands, which many exporters write without encoding it.
 static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t buffer, place where) {
     job *work = state->report->work;
     char *decoded = ingot__arena_string(&work->scratch, result->uri, length);
@@ -106,18 +102,18 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
                                      : "is not a relative path; put the file beside the model and refer to it by name";
         ingot__error_set(work->error, INGOT_ERROR_PATH, where, "\"%.200s\" %s", result->uri, cause);
         result->is_forbidden = !has_zero;
-        return ingot__keep_absence(work, result, cause);
+        return ingot__defer_fetch_error(work, result, cause);
     }
     if (replace_backslashes(decoded) && !is_absolute)
         NOTE(state->report, REPORT_URI_BACKSLASH, where, .detail = result->uri);
     replace_backslashes(literal);
     const char *relative = is_absolute && strrchr(decoded, '/') ? strrchr(decoded, '/') + 1 : decoded;
 
-    known_file contents = {0};
+    cached_file contents = {0};
     input file, literal_file;
-    lookup outcome = read_file(state, &contents, &file, relative, buffer, where);
+    lookup outcome = read_related_file(state, &contents, &file, relative, buffer, where);
     if (outcome == LOOKUP_MISSING && !is_absolute && strcmp(literal, decoded) != 0) {
-        lookup second = read_file(state, &contents, &literal_file, literal, buffer, where);
+        lookup second = read_related_file(state, &contents, &literal_file, literal, buffer, where);
         if (second == LOOKUP_FOUND) NOTE(state->report, REPORT_URI_NOT_ENCODED, where, .detail = result->uri);
         if (second == LOOKUP_FOUND || second == LOOKUP_FAILED) outcome = second;
     }
@@ -125,7 +121,7 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
     if (outcome != LOOKUP_FOUND) {
         ingot__input_refuse(work, &file, outcome, result->uri, where);
         result->is_forbidden = outcome == LOOKUP_OUTSIDE_ROOT || outcome == LOOKUP_NO_FOLDER;
-        return ingot__keep_absence(work, result, ingot__lookup_cause(outcome));
+        return ingot__defer_fetch_error(work, result, ingot__lookup_cause(outcome));
     }
     if (is_absolute) NOTE(state->report, REPORT_URI_ABSOLUTE, where, .detail = result->uri);
     if (contents.is_in_other_case) NOTE(state->report, REPORT_URI_LETTER_CASE, where, .detail = result->uri);

@@ -4,7 +4,6 @@
 
 #include "gltf/document.h"
 #include "gltf/parse/container.h"
-#include "model/report/report_builder.h"
 
 // A file is read once, however many URIs name it.
 typedef struct fetcher {
@@ -26,12 +25,12 @@ typedef struct fetched {
     char media_type[32];  // Of a data URI.
     // Without data: why, to follow the URI in a report. Unlike the error, it never names a folder of this machine.
     const char *cause;
-    const ingot_error *absence;
+    const ingot_error *read_error;
     bool is_forbidden;  // It may well exist, but not where ingot may look.
 } fetched;
 
-// Fails only if the job must: what is merely absent or malformed is for the caller to judge. `buffer` is INGOT_NONE for
-// an image, whose absolute path falls back to the file of that name beside the model.
+// A missing file or a malformed data URI is no failure: the result then has no data, and the caller decides. `buffer`
+// is INGOT_NONE for an image, whose absolute path falls back to the file of that name beside the model.
 bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where);
 
 // A URI as the model keeps it, without fetching anything: empty for a data URI. NULL on failure.
@@ -45,7 +44,9 @@ bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_e
 char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where);
 // In place, on terminated text. A malformed sequence stays as it is.
 size_t ingot__percent_decode(char *text, size_t length);
-// Moves the job's error into the result, so that the load can go on.
-bool ingot__keep_absence(job *work, fetched *result, const char *cause);
+// Moves the job's error aside, so that the load can go on until something needs the data. False if memory runs out.
+bool ingot__defer_error(job *work, const ingot_error **deferred);
+// The same for a URI whose data cannot be had.
+bool ingot__defer_fetch_error(job *work, fetched *result, const char *cause);
 
 #endif

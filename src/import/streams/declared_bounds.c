@@ -1,13 +1,14 @@
-// An accessor's min and max against its data.
+// Compares the min and max that an accessor declares with its data. A difference is only reported, as rounding or as a
+// wrong value, because the model's bounds are always measured.
 #include "base/vector.h"
 #include "gltf/storage/storage.h"
 #include "import/streams/stream_checks.h"
 
 enum {
-    MOST_COMPONENTS = 16
+    MAX_ACCESSOR_WIDTH = 16
 };
 
-void ingot__compare_bounds(const decoding *state, const float *min, const float *max) {
+void ingot__compare_bounds(const stream_decoder *state, const float *min, const float *max) {
     const doc_accessor *accessor = state->accessor;
     float worst = 0, size = 0;
     for (size_t k = 0; k < accessor->width; k++) {
@@ -23,11 +24,11 @@ void ingot__compare_bounds(const decoding *state, const float *min, const float 
 }
 
 // Converts a block at a time. Returns whether all values are finite.
-static bool measure(job *work, float *min, float *max, const ingot_accessor *values) {
+static bool measure_any_format(job *work, float *min, float *max, const ingot_accessor *values) {
     enum {
         BLOCK = 64
     };
-    float floats[BLOCK * MOST_COMPONENTS];
+    float floats[BLOCK * MAX_ACCESSOR_WIDTH];
     size_t width = values->component_count;
     bool is_all_finite = true;
     for (size_t first = 0; first < values->count; first += BLOCK) {
@@ -46,17 +47,18 @@ static bool measure(job *work, float *min, float *max, const ingot_accessor *val
     return is_all_finite;
 }
 
-void ingot__check_declared_bounds(const decoding *state, const ingot_accessor *values, bool has_zeros) {
+void ingot__check_declared_bounds(const stream_decoder *state, const ingot_accessor *values, bool has_zeros) {
     job *work = state->report->work;
     size_t width = values->component_count;
-    float min[MOST_COMPONENTS], max[MOST_COMPONENTS];
-    for (size_t k = 0; k < MOST_COMPONENTS; k++) {
+    assert(width <= MAX_ACCESSOR_WIDTH);
+    float min[MAX_ACCESSOR_WIDTH], max[MAX_ACCESSOR_WIDTH];
+    for (size_t k = 0; k < MAX_ACCESSOR_WIDTH; k++) {
         min[k] = has_zeros ? 0 : FLT_MAX;
         max[k] = -min[k];
     }
     float_range range;
     if (values->component_type != INGOT_FLOAT || width > 4) {
-        if (!measure(work, min, max, values)) return;
+        if (!measure_any_format(work, min, max, values)) return;
     } else {
         if (!kernels_of(work)->measure_floats(&range, values->data, values->count * width, width)) return;
         for (size_t k = 0; k < width; k++) {

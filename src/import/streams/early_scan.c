@@ -1,3 +1,9 @@
+// Lists the large arrays of positions, normals, tangents, UVs and indices that can be used as they lie in the file.
+// Their buffer is then read in parallel spans, and each step of a span goes through its array's kernel at once.
+//
+// This spares a second pass through main memory. Without it, the 56 MB `scan` workload of bench/make_workloads.py takes
+// 1.5 times as long to import on two threads (12.1 ms against 8.0), and 2.0 times on one (22.9 against 11.5). The
+// figures are medians of five interleaved runs of `ingot bench`, on x86-64 with AVX2.
 #include "import/streams/early_scan.h"
 
 #include <stdlib.h>
@@ -6,7 +12,7 @@
 #include "gltf/storage/storage.h"
 
 enum {
-    FEWEST_ELEMENTS = THRESHOLD(1 << 16, 3),
+    MIN_SCANNED_ELEMENTS = THRESHOLD(1 << 16, 3),
     // Bytes, in whole elements of every size. A task is about a huge page, and a step fits the second-level cache.
     TASK_SIZE = THRESHOLD(48 * 43690, 96),
     STEP_SIZE = THRESHOLD(48 * 5462, 48)
@@ -30,10 +36,10 @@ static size_t size_of_element(stream_use use) {
     return use == USE_INDICES ? 4 : use == USE_TEXCOORDS ? 8 : use == USE_TANGENTS ? 16 : 12;
 }
 
-// Nothing has been validated yet but the references.
-static bool consider(job *work, early_scan *scan, uint32_t index, stream_use use) {
+// Lists an accessor if it is large and can be used as it lies. Only its references have been validated so far.
+static bool list_if_large(job *work, early_scan *scan, uint32_t index, stream_use use) {
     const doc_accessor *accessor = scan->doc->accessors.at[index];
-    if (accessor->count < FEWEST_ELEMENTS || accessor->view == INGOT_NONE || accessor->sparse ||
+    if (accessor->count < MIN_SCANNED_ELEMENTS || accessor->view == INGOT_NONE || accessor->sparse ||
         !is_final_format(accessor, use))
         return true;
     const doc_view *view = scan->doc->views.at[accessor->view];
@@ -41,9 +47,6 @@ static bool consider(job *work, early_scan *scan, uint32_t index, stream_use use
     if (view->ext_meshopt || view->khr_meshopt || offset % 4 != 0) return true;
     if (view->stride != INGOT_NONE && view->stride != size_of_element(use)) return true;
 
-    uint32_t *listed = ingot__table_entry(&work->scratch, &scan->by_accessor, &index, sizeof index);
-    if (!listed || *listed != INGOT_NONE) return listed != NULL;
-    *listed = 0;
     scanned_array *added = APPEND(&work->scratch, &scan->arrays, scanned_array);
     if (!added) return false;
     *added = (scanned_array){index,        view->buffer, use, offset, (uint64_t)accessor->count * size_of_element(use),
@@ -61,14 +64,15 @@ static int compare_arrays(const void *left, const void *right) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static bool consider_primitive(job *work, early_scan *scan, const doc_primitive *primitive) {
+static bool list_large_arrays(job *work, early_scan *scan, const doc_primitive *primitive) {
     const doc_attributes *attributes = &primitive->attributes;
-    if (attributes->count == 0 || scan->doc->accessors.at[attributes->at[0].accessor]->count < FEWEST_ELEMENTS)
+    if (attributes->count == 0 || scan->doc->accessors.at[attributes->at[0].accessor]->count < MIN_SCANNED_ELEMENTS)
         return true;
     for (uint32_t i = 0; i < attributes->count; i++) {
-        if (!consider(work, scan, attributes->at[i].accessor, (stream_use)attributes->at[i].semantic)) return false;
+        if (!list_if_large(work, scan, attributes->at[i].accessor, (stream_use)attributes->at[i].semantic))
+            return false;
     }
-    return primitive->indices == INGOT_NONE || consider(work, scan, primitive->indices, USE_INDICES);
+    return primitive->indices == INGOT_NONE || list_if_large(work, scan, primitive->indices, USE_INDICES);
 }
 
 bool ingot__early_scan_start(job *work, early_scan *scan, const document *doc) {
@@ -79,40 +83,35 @@ bool ingot__early_scan_start(job *work, early_scan *scan, const document *doc) {
     if (bytes / THRESHOLD(4096, 1) < doc->meshes.count) return true;
     for (uint32_t m = 0; m < doc->meshes.count; m++) {
         for (uint32_t p = 0; p < doc->meshes.at[m]->primitives.count; p++) {
-            if (!consider_primitive(work, scan, doc->meshes.at[m]->primitives.at[p])) return false;
+            if (!list_large_arrays(work, scan, doc->meshes.at[m]->primitives.at[p])) return false;
         }
     }
-    scanned_array *arrays = scan->arrays.items;
-    if (scan->arrays.count > 1) qsort(arrays, scan->arrays.count, sizeof *arrays, compare_arrays);
-    for (uint32_t i = 0; i < scan->arrays.count; i++) {
-        uint32_t *entry = ingot__table_entry(&work->scratch, &scan->by_accessor, &arrays[i].accessor, sizeof(uint32_t));
-        if (!entry) return false;
-        *entry = i;
-    }
+    if (scan->arrays.count > 1) qsort(scan->arrays.items, scan->arrays.count, sizeof(scanned_array), compare_arrays);
     return true;
 }
 
 static scan_result scan_bytes(const kernels *passes, const scanned_array *array, const void *bytes, size_t size) {
-    scan_result found = {.is_sound = true};
+    scan_result found = {.is_valid = true};
+    assert(size % size_of_element(array->use) == 0);
     size_t count = size / size_of_element(array->use);
     switch (array->use) {
     case USE_POSITIONS:
-        found.is_sound = passes->measure_floats(&found.positions, bytes, 3 * count, 3);
+        found.is_valid = passes->measure_floats(&found.positions, bytes, 3 * count, 3);
         found.farthest_squared = passes->farthest_squared(bytes, count, array->result.center);
         break;
-    case USE_NORMALS: found.is_sound = passes->are_unit_vectors(bytes, count, IMPORT_TOLERANCES); break;
-    case USE_TANGENTS: found.is_sound = passes->keep_quad_rule(bytes, count, QUAD_TANGENT, IMPORT_TOLERANCES); break;
-    case USE_TEXCOORDS: found.is_sound = passes->are_finite(bytes, 2 * count); break;
+    case USE_NORMALS: found.is_valid = passes->are_unit_vectors(bytes, count, IMPORT_TOLERANCES); break;
+    case USE_TANGENTS: found.is_valid = passes->keep_quad_rule(bytes, count, QUAD_TANGENT, IMPORT_TOLERANCES); break;
+    case USE_TEXCOORDS: found.is_valid = passes->are_finite(bytes, 2 * count); break;
     default: found.indices = passes->measure_indices(bytes, count);
     }
     return found;
 }
 
-static void combine(scan_result *whole, const scan_result *part, bool is_first) {
+static void merge_scan_results(scan_result *whole, const scan_result *part, bool is_first) {
     ingot_vec3 center = whole->center;
     if (is_first) *whole = *part;
     whole->center = center;
-    whole->is_sound &= part->is_sound;
+    whole->is_valid &= part->is_valid;
     for (size_t k = 0; k < 3; k++) {
         whole->positions.min[k] = MIN(whole->positions.min[k], part->positions.min[k]);
         whole->positions.max[k] = MAX(whole->positions.max[k], part->positions.max[k]);
@@ -123,24 +122,24 @@ static void combine(scan_result *whole, const scan_result *part, bool is_first) 
 }
 
 // A task's part of the buffer: of one array, or of what lies between them.
-typedef struct span {
+typedef struct buffer_span {
     uint64_t offset;
     size_t size;
     scanned_array *array;
     scan_result result;
-} span;
+} buffer_span;
 
-typedef struct reading {
+typedef struct buffer_read {
     input *file;
     uint64_t file_offset;
     uint8_t *destination;  // NULL if the bytes are there already.
     const uint8_t *bytes;
     list spans;
-} reading;
+} buffer_read;
 
-static bool read_span(job *work, void *context, size_t index) {
-    const reading *all = context;
-    span *part = (span *)all->spans.items + index;
+static bool read_and_scan_span(job *work, void *context, size_t index) {
+    const buffer_read *all = context;
+    buffer_span *part = (buffer_span *)all->spans.items + index;
     for (size_t done = 0; done < part->size; done += STEP_SIZE) {
         size_t size = MIN(part->size - done, (size_t)STEP_SIZE), offset = (size_t)part->offset + done;
         if (all->destination &&
@@ -148,56 +147,56 @@ static bool read_span(job *work, void *context, size_t index) {
             return false;
         if (!part->array) continue;
         scan_result found = scan_bytes(kernels_of(work), part->array, all->bytes + offset, size);
-        combine(&part->result, &found, done == 0);
+        merge_scan_results(&part->result, &found, done == 0);
     }
     return true;
 }
 
-static bool add_spans(job *work, reading *all, uint64_t begin, uint64_t end, scanned_array *array) {
+// Cuts a range into tasks. One that has no array needs a task only if it must be read.
+static bool add_spans(job *work, buffer_read *all, uint64_t begin, uint64_t end, scanned_array *array) {
     for (; begin < end && (array || all->destination); begin += TASK_SIZE) {
-        span *added = APPEND(&work->scratch, &all->spans, span);
+        buffer_span *added = APPEND(&work->scratch, &all->spans, buffer_span);
         if (!added) return false;
-        *added = (span){begin, (size_t)MIN(end - begin, (uint64_t)TASK_SIZE), .array = array};
+        *added = (buffer_span){begin, (size_t)MIN(end - begin, (uint64_t)TASK_SIZE), .array = array};
     }
     return true;
 }
 
-// Of arrays that overlap, only the first is scanned.
-static bool divide(job *work, reading *all, scanned_array *array, const scanned_array *end, uint64_t size) {
+// Divides a buffer into spans. Of arrays that overlap, or are listed twice, only the first is scanned.
+static bool divide_buffer(job *work, buffer_read *all, early_scan *scan, uint32_t buffer, uint64_t size) {
     uint64_t covered = 0;
-    for (uint32_t buffer = array->buffer; array < end && array->buffer == buffer; array++) {
+    for (; scan->next < scan->arrays.count; scan->next++) {
+        scanned_array *array = (scanned_array *)scan->arrays.items + scan->next;
+        if (array->buffer != buffer) break;
         if (array->offset < covered || !span_fits(array->offset, array->size, size)) continue;
-        if (!add_spans(work, all, covered, array->offset, NULL)) return false;
+        uint32_t *entry = ingot__table_entry(&work->scratch, &scan->by_accessor, &array->accessor, sizeof(uint32_t));
+        if (!entry || !add_spans(work, all, covered, array->offset, NULL)) return false;
+        *entry = (uint32_t)scan->next;
         covered = array->offset + array->size;
         if (!add_spans(work, all, array->offset, covered, array)) return false;
     }
     return add_spans(work, all, covered, size, NULL);
 }
 
-static int compare_buffer(const void *key, const void *element) {
-    uint32_t wanted = *(const uint32_t *)key, own = ((const scanned_array *)element)->buffer;
-    return (wanted > own) - (wanted < own);
-}
-
 const uint8_t *ingot__read_and_scan(job *work, void *context, uint32_t buffer, input *file, uint64_t offset,
                                     uint64_t size) {
     early_scan *scan = context;
-    scanned_array *arrays = scan->arrays.items;
-    scanned_array *first = arrays ? bsearch(&buffer, arrays, scan->arrays.count, sizeof *arrays, compare_buffer) : NULL;
+    const scanned_array *arrays = scan->arrays.items;
+    while (scan->next < scan->arrays.count && arrays[scan->next].buffer < buffer) scan->next++;
+    bool has_arrays = scan->next < scan->arrays.count && arrays[scan->next].buffer == buffer;
     // The caller's file access is for one thread at a time.
-    if (!first || file->from->options->files.open) return ingot__input_keep(work, file, offset, size);
-    while (first > arrays && first[-1].buffer == buffer) first--;
+    if (!has_arrays || file->from->options->files.open) return ingot__input_keep(work, file, offset, size);
 
-    reading all = {.file = file, .file_offset = offset};
+    buffer_read all = {.file = file, .file_offset = offset};
     if (!file->bytes_outlive_job) all.destination = NEW(&work->result, uint8_t, size);
     all.bytes = file->bytes_outlive_job ? file->bytes + offset : all.destination;
     if (!all.bytes || !is_aligned(all.bytes, sizeof(float))) return all.bytes;
-    if (!divide(work, &all, first, arrays + scan->arrays.count, size) ||
-        !ingot__parallel(work, all.spans.count, read_span, &all))
+    if (!divide_buffer(work, &all, scan, buffer, size) ||
+        !ingot__parallel(work, all.spans.count, read_and_scan_span, &all))
         return NULL;
     for (size_t i = 0; i < all.spans.count; i++) {
-        const span *part = (const span *)all.spans.items + i;
-        if (part->array) combine(&part->array->result, &part->result, part->offset == part->array->offset);
+        const buffer_span *part = (const buffer_span *)all.spans.items + i;
+        if (part->array) merge_scan_results(&part->array->result, &part->result, part->offset == part->array->offset);
     }
     return all.bytes;
 }
@@ -205,5 +204,5 @@ const uint8_t *ingot__read_and_scan(job *work, void *context, uint32_t buffer, i
 const scan_result *ingot__early_result(const early_scan *scan, uint32_t accessor, stream_use use) {
     uint32_t index = ingot__table_find(&scan->by_accessor, &accessor, sizeof accessor);
     const scanned_array *array = index == INGOT_NONE ? NULL : (const scanned_array *)scan->arrays.items + index;
-    return array && array->use == use && array->result.is_sound ? &array->result : NULL;
+    return array && array->use == use && array->result.is_valid ? &array->result : NULL;
 }

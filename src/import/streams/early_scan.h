@@ -9,7 +9,7 @@
 
 // What was found in the whole of an array, or in a piece of it.
 typedef struct scan_result {
-    bool is_sound;  // It needs no repair.
+    bool is_valid;  // It needs no repair.
     float_range positions;
     ingot_vec3 center;  // Of the declared bounds.
     float farthest_squared;
@@ -19,6 +19,7 @@ typedef struct scan_result {
 typedef struct early_scan {
     const document *doc;
     list arrays;  // By buffer and offset.
+    size_t next;  // The first array of the buffers that are still to come, which are read in order.
     table by_accessor;
 } early_scan;
 

@@ -1,96 +1,94 @@
-// The rules that float data must keep for each use. Sound data passes one vector kernel and is never copied.
+// Checks float data against the rules of its use, and repairs what breaks them: values must be finite, directions and
+// rotations of unit length, and weights must sum to 1. Valid data passes one vector kernel and is never copied.
 #include "base/vector.h"
 #include "import/streams/stream_checks.h"
 #include "import/streams/weights.h"
 
-// Up to here the Khronos validator takes a length for 1, as it must for 8-bit data. Such vectors are mended in silence.
-#define LENGTH_ROUNDING 0.00769F
-
-static size_t value_count(const stream *values) {
+static size_t float_count(const stream *values) {
     return (size_t)values->count * values->width;
 }
 
-static float *own_floats(decoding *state) {
+// The stream's floats for writing, copied first if they are the file's.
+static float *own_floats(stream_decoder *state) {
     if (!state->own)
-        state->own = NEW_COPY(&state->report->work->result, float, state->result->data, value_count(state->result));
+        state->own = NEW_COPY(&state->report->work->result, float, state->result->data, float_count(state->result));
     state->result->data = state->own;
     return state->own;
 }
 
-// A placeholder's zeros are valid, whatever they would be as real data.
-static void note_repair(const decoding *state, report_code code, uint64_t count, float worst) {
+// An accessor without data is valid and holds zeros, so repairing those is no breach of the specification.
+static void note_repair(const stream_decoder *state, report_code code, uint64_t count, float worst) {
     if (count == 0) return;
-    if (state->result->is_placeholder) {
-        NOTE(state->report, REPORT_PLACEHOLDER_REPAIRED, accessor_place(state), .count = count);
-    } else {
-        NOTE(state->report, code, accessor_place(state), .count = count, .worst = worst);
-    }
+    bool is_placeholder = state->result->is_placeholder;
+    NOTE(state->report, is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : code, accessor_place(state), .count = count,
+         .worst = is_placeholder ? 0 : worst);
 }
 
-static bool zero_broken_values(decoding *state) {
+static bool zero_non_finite_values(stream_decoder *state) {
     stream *result = state->result;
     float *values = own_floats(state);
-    bool *is_broken = values ? NEW_ZEROED(&state->report->work->scratch, bool, result->count) : NULL;
-    if (!is_broken) return false;
+    bool *is_invalid = values ? NEW_ZEROED(&state->report->work->scratch, bool, result->count) : NULL;
+    if (!is_invalid) return false;
     uint64_t count = 0;
-    for (size_t i = 0; i < value_count(result); i++) {
+    for (size_t i = 0; i < float_count(result); i++) {
         if (is_finite(values[i])) continue;
         values[i] = 0;
-        is_broken[i / result->width] = true;
+        is_invalid[i / result->width] = true;
         count++;
     }
-    result->is_broken = is_broken;
+    result->is_invalid = is_invalid;
     NOTE(state->report, REPORT_DATA_NOT_FINITE, accessor_place(state), .count = count);
     return true;
 }
 
-static bool make_finite(decoding *state) {
-    return kernels_of(state->report->work)->are_finite(state->result->data, value_count(state->result)) ||
-           zero_broken_values(state);
+static bool make_finite(stream_decoder *state) {
+    return kernels_of(state->report->work)->are_finite(state->result->data, float_count(state->result)) ||
+           zero_non_finite_values(state);
 }
 
-static bool measure(decoding *state, float_range *range) {
+static bool measure_finite(stream_decoder *state, float_range *range) {
     const kernels *passes = kernels_of(state->report->work);
     const stream *result = state->result;
-    return passes->measure_floats(range, result->data, value_count(result), result->width) ||
-           (zero_broken_values(state) &&
-            passes->measure_floats(range, result->data, value_count(result), result->width));
+    return passes->measure_floats(range, result->data, float_count(result), result->width) ||
+           (zero_non_finite_values(state) &&
+            passes->measure_floats(range, result->data, float_count(result), result->width));
 }
 
-static bool measure_positions(decoding *state) {
+static bool measure_positions(stream_decoder *state) {
     stream *result = state->result;
-    const scan_result *known = state->known;
-    float_range range = known ? known->positions : (float_range){0};
-    if (!known && !measure(state, &range)) return false;
+    const scan_result *scanned = state->scanned;
+    float_range range = scanned ? scanned->positions : (float_range){0};
+    if (!scanned && !measure_finite(state, &range)) return false;
     result->bounds =
         (ingot_box){{range.min[0], range.min[1], range.min[2]}, {range.max[0], range.max[1], range.max[2]}};
     if (state->use == USE_POSITION_DELTAS) {
         result->bounds = box_with_point(result->bounds, (ingot_vec3){0, 0, 0});
         return true;
     }
-    for (size_t i = 0; result->is_broken && i < result->count; i++) {
-        if (result->is_broken[i]) memset(state->own + 3 * i, 0, sizeof(ingot_vec3));
+    for (size_t i = 0; result->is_invalid && i < result->count; i++) {
+        if (result->is_invalid[i]) memset(state->own + 3 * i, 0, sizeof(ingot_vec3));
     }
-    if (!result->is_broken && state->accessor->component_type == INGOT_FLOAT && has_binding_bounds(state->accessor)) {
+    if (!result->is_invalid && state->accessor->component_type == INGOT_FLOAT &&
+        has_checkable_bounds(state->accessor)) {
         ingot__compare_bounds(state, range.min, range.max);
     }
     ingot_vec3 center = box_center(result->bounds);
     bool is_measured =
-        known && known->center.x == center.x && known->center.y == center.y && known->center.z == center.z;
+        scanned && scanned->center.x == center.x && scanned->center.y == center.y && scanned->center.z == center.z;
     result->radius =
-        sqrtf(is_measured ? known->farthest_squared
+        sqrtf(is_measured ? scanned->farthest_squared
                           : kernels_of(state->report->work)->farthest_squared(result->data, result->count, center));
     return true;
 }
 
 // Normals, or tangents with their sign. Those without a direction become zero, for ingot__complete_shading to rebuild.
-static bool normalize_vectors(decoding *state) {
+static bool normalize_vectors(stream_decoder *state) {
     stream *result = state->result;
     float *values = own_floats(state);
     if (!values) return false;
     uint64_t count = 0;
     float worst = 0;
-    for (float *v = values; v < values + value_count(result); v += result->width) {
+    for (float *v = values; v < values + float_count(result); v += result->width) {
         ingot_vec3 vector = {v[0], v[1], v[2]};
         double length = vec3_length(vector);
         bool has_direction = length > 0 && length <= DBL_MAX;
@@ -100,7 +98,7 @@ static bool normalize_vectors(decoding *state) {
         bool has_bad_sign = result->width == 4 && fabsf(v[3]) != 1;
         if (has_bad_sign) v[3] = v[3] < 0 ? -1 : 1;
         result->has_zero_vectors |= !has_direction;
-        count += has_direction && (deviation > LENGTH_ROUNDING || has_bad_sign);
+        count += has_direction && (deviation > UNIT_LENGTH_ROUNDING || has_bad_sign);
         worst = MAX(worst, deviation);
     }
     // What a lossy codec did to a length is no fault of the file.
@@ -108,7 +106,7 @@ static bool normalize_vectors(decoding *state) {
     return true;
 }
 
-static bool normalize_rotations(decoding *state) {
+static bool normalize_rotations(stream_decoder *state) {
     stream *result = state->result;
     // Of a cubic key's three quaternions only the middle one is a rotation.
     size_t step = state->use == USE_CUBIC_ROTATION_KEYS ? 3 : 1;
@@ -122,14 +120,14 @@ static bool normalize_rotations(decoding *state) {
         if (!own_floats(state)) return false;
         ((ingot_quat *)state->own)[i] = ingot__quat_normalize(rotation);
         float deviation = fabsf(sqrtf(squared) - 1);
-        count += deviation > LENGTH_ROUNDING && !(result->is_broken && result->is_broken[i]);
+        count += deviation > UNIT_LENGTH_ROUNDING && !(result->is_invalid && result->is_invalid[i]);
         worst = MAX(worst, deviation);
     }
     note_repair(state, REPORT_ROTATION_NORMALIZED, count, worst);
     return true;
 }
 
-static bool normalize_weights(decoding *state) {
+static bool normalize_weights(stream_decoder *state) {
     ingot_vec4 *weights = make_finite(state) ? (ingot_vec4 *)own_floats(state) : NULL;
     if (!weights) return false;
     weight_repairs repairs = ingot__normalize_weights(&weights, 1, state->result->count);
@@ -139,10 +137,10 @@ static bool normalize_weights(decoding *state) {
     return true;
 }
 
-static bool check_colors(decoding *state) {
+static bool check_colors(stream_decoder *state) {
     float_range range;
     if (state->accessor->component_type != INGOT_FLOAT) return true;
-    if (!measure(state, &range)) return false;
+    if (!measure_finite(state, &range)) return false;
     float worst = 0;
     for (size_t k = 0; k < 4; k++) worst = MAX(worst, MAX(-range.min[k], range.max[k] - 1));
     // A lossy codec may overshoot the range.
@@ -151,7 +149,7 @@ static bool check_colors(decoding *state) {
     return true;
 }
 
-static bool check_times(decoding *state) {
+static bool check_times(stream_decoder *state) {
     stream *result = state->result;
     if (!make_finite(state)) return false;
     const float *times = result->data;
@@ -160,14 +158,14 @@ static bool check_times(decoding *state) {
         repeated += times[i] == times[i - 1];
         earlier += times[i] < times[i - 1];
     }
-    result->goes_back = earlier > 0;
-    if (result->is_placeholder || result->is_broken) return true;
+    result->is_unsorted = earlier > 0;
+    if (result->is_placeholder || result->is_invalid) return true;
     if (repeated > 0) NOTE(state->report, REPORT_TIMES_REPEATED, accessor_place(state), .count = repeated);
     if (times[0] < 0) NOTE(state->report, REPORT_TIMES_NEGATIVE, accessor_place(state), .worst = -times[0]);
     return true;
 }
 
-static bool repair_inverse_binds(decoding *state) {
+static bool repair_inverse_binds(stream_decoder *state) {
     stream *result = state->result;
     if (!make_finite(state)) return false;
     uint64_t count = 0;
@@ -175,7 +173,7 @@ static bool repair_inverse_binds(decoding *state) {
     for (size_t i = 0; i < result->count; i++) {
         const float *m = ((const ingot_mat4 *)result->data)[i].m;
         float deviation = MAX(MAX(fabsf(m[3]), fabsf(m[7])), MAX(fabsf(m[11]), fabsf(m[15] - 1)));
-        bool is_void = result->is_placeholder || (result->is_broken && result->is_broken[i]);
+        bool is_void = result->is_placeholder || (result->is_invalid && result->is_invalid[i]);
         if (deviation == 0 && !is_void) continue;
         if (!own_floats(state)) return false;
         ingot_mat4 *matrix = (ingot_mat4 *)state->own + i;
@@ -190,10 +188,11 @@ static bool repair_inverse_binds(decoding *state) {
     return true;
 }
 
-bool ingot__repair_floats(decoding *state) {
+bool ingot__repair_floats(stream_decoder *state) {
     const kernels *passes = kernels_of(state->report->work);
     const stream *result = state->result;
-    if (state->known && state->use != USE_POSITIONS) return true;
+    assert(result->component_type == INGOT_FLOAT && result->count > 0);
+    if (state->scanned && state->use != USE_POSITIONS) return true;
     switch (state->use) {
     case USE_POSITIONS:
     case USE_POSITION_DELTAS: return measure_positions(state);

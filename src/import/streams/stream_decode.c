@@ -1,17 +1,18 @@
-// From an accessor in any format to the format of its use.
+// Decodes an accessor of any format to the format of its use: floats, 32-bit indices or 16-bit joints. A table says
+// which formats each use allows. Data that has the right format already is used where it lies.
 #include "base/vector.h"
 #include "gltf/storage/storage.h"
 #include "import/streams/stream_checks.h"
 
 // A bit for each component type, plain and normalised.
 #define FORMAT(type, normalized) (1U << (2 * ((type)-INGOT_INT8) + (normalized)))
-#define FLOATS FORMAT(INGOT_FLOAT, 0)
+#define FLOAT32 FORMAT(INGOT_FLOAT, 0)
 #define UNSIGNED (FORMAT(INGOT_UINT8, 0) | FORMAT(INGOT_UINT16, 0))
 #define SIGNED (FORMAT(INGOT_INT8, 0) | FORMAT(INGOT_INT16, 0))
 #define UNORM (UNSIGNED << 1)
 #define SNORM (SIGNED << 1)
 #define SMALL (UNSIGNED | SIGNED | UNORM | SNORM)
-#define ANY_FORMAT (SMALL | FLOATS | FORMAT(INGOT_UINT32, 0))
+#define ANY_FORMAT (SMALL | FLOAT32 | FORMAT(INGOT_UINT32, 0))
 #define TYPE(name) (1U << TYPE_##name)
 #define ANY_VECTOR (TYPE(SCALAR) | TYPE(VEC2) | TYPE(VEC3) | TYPE(VEC4))
 #define ANY_TYPE (ANY_VECTOR | TYPE(MAT2) | TYPE(MAT3) | TYPE(MAT4))
@@ -27,37 +28,38 @@ enum {
 };
 
 typedef struct use_rules {
-    uint32_t types;               // That can serve. The formats are those that the specification allows.
-    uint32_t formats, quantized;  // The second under KHR_mesh_quantization.
+    uint32_t types;      // The element types that can be read for this use.
+    uint32_t formats;    // The component types that the specification allows. Others are read too, but reported.
+    uint32_t quantized;  // Those that KHR_mesh_quantization adds.
     uint32_t traits;
 } use_rules;
 
-static const use_rules RULES[USE_COUNT] = {
-    [USE_POSITIONS] = {TYPE(VEC3), FLOATS, SMALL, OF_VERTICES | NEEDS_BOUNDS},
-    [USE_NORMALS] = {TYPE(VEC3), FLOATS, SNORM, OF_VERTICES | FRACTIONS},
-    [USE_TANGENTS] = {TYPE(VEC4), FLOATS, SNORM, OF_VERTICES | FRACTIONS},
-    [USE_TEXCOORDS] = {TYPE(VEC2), FLOATS | UNORM, SMALL, OF_VERTICES},
-    [USE_COLORS] = {TYPE(VEC3) | TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS | FOUR_WIDE},
+static const use_rules USE_RULES[USE_COUNT] = {
+    [USE_POSITIONS] = {TYPE(VEC3), FLOAT32, SMALL, OF_VERTICES | NEEDS_BOUNDS},
+    [USE_NORMALS] = {TYPE(VEC3), FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TANGENTS] = {TYPE(VEC4), FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TEXCOORDS] = {TYPE(VEC2), FLOAT32 | UNORM, SMALL, OF_VERTICES},
+    [USE_COLORS] = {TYPE(VEC3) | TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS | FOUR_WIDE},
     [USE_JOINTS] = {TYPE(VEC4), UNSIGNED, 0, OF_VERTICES},
-    [USE_WEIGHTS] = {TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS},
-    [USE_CUSTOM] = {ANY_TYPE, FLOATS | SMALL, 0, OF_VERTICES | KEEPS_UINT32},
-    [USE_SOME_WEIGHTS] = {TYPE(VEC4), FLOATS | UNORM, 0, OF_VERTICES | FRACTIONS},
-    [USE_POSITION_DELTAS] = {TYPE(VEC3), FLOATS, SIGNED | SNORM, OF_VERTICES | DELTAS | NEEDS_BOUNDS},
-    [USE_COLOR_DELTAS] = {TYPE(VEC3) | TYPE(VEC4), FLOATS | UNORM | SNORM, 0,
+    [USE_WEIGHTS] = {TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_CUSTOM] = {ANY_TYPE, FLOAT32 | SMALL, 0, OF_VERTICES | KEEPS_UINT32},
+    [USE_SOME_WEIGHTS] = {TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_POSITION_DELTAS] = {TYPE(VEC3), FLOAT32, SIGNED | SNORM, OF_VERTICES | DELTAS | NEEDS_BOUNDS},
+    [USE_COLOR_DELTAS] = {TYPE(VEC3) | TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0,
                           OF_VERTICES | DELTAS | FRACTIONS | FOUR_WIDE},
-    [USE_OTHER_DELTAS] = {ANY_TYPE, FLOATS | SMALL, 0, OF_VERTICES | DELTAS},
+    [USE_OTHER_DELTAS] = {ANY_TYPE, FLOAT32 | SMALL, 0, OF_VERTICES | DELTAS},
     [USE_INDICES] = {TYPE(SCALAR), UNSIGNED | FORMAT(INGOT_UINT32, 0), 0, OF_INDICES},
-    [USE_TIMES] = {TYPE(SCALAR), FLOATS, 0, NEEDS_BOUNDS},
-    [USE_VECTOR_KEYS] = {TYPE(VEC3), FLOATS, 0, 0},
-    [USE_ROTATION_KEYS] = {TYPE(VEC4), FLOATS | UNORM | SNORM, 0, FRACTIONS},
-    [USE_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), FLOATS | UNORM | SNORM, 0, FRACTIONS},
+    [USE_TIMES] = {TYPE(SCALAR), FLOAT32, 0, NEEDS_BOUNDS},
+    [USE_VECTOR_KEYS] = {TYPE(VEC3), FLOAT32, 0, 0},
+    [USE_ROTATION_KEYS] = {TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
+    [USE_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
     [USE_OTHER_KEYS] = {ANY_VECTOR, ANY_FORMAT, 0, 0},
     [USE_INSTANCE_DATA] = {ANY_TYPE, ANY_FORMAT, 0, KEEPS_UINT32},
-    [USE_INVERSE_BINDS] = {TYPE(MAT4), FLOATS, 0, 0},
+    [USE_INVERSE_BINDS] = {TYPE(MAT4), FLOAT32, 0, 0},
 };
 
 // Notes what the specification forbids, but does not stand in the way of reading. Returns whether to normalise.
-static bool check_form(const decoding *state, const stream_set *set, const use_rules *rules) {
+static bool check_form(const stream_decoder *state, const stream_set *set, const use_rules *rules) {
     const doc_accessor *accessor = state->accessor;
     bool normalized = accessor->normalized;
     if ((rules->traits & FRACTIONS) && !normalized && accessor->component_type < INGOT_UINT32) {
@@ -93,7 +95,8 @@ static const void *tight_values(job *work, const doc_accessor *accessor, bool ar
     return *own;
 }
 
-// Indices and joints in types that should not hold them. Whatever is no index at all becomes one that is too high.
+// Reads an index or a joint from any component type. A negative or fractional value gives UINT32_MAX, which is out of
+// range for every use.
 static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
     if (values->component_type == INGOT_UINT32) return ((const uint32_t *)values->data)[index];
     float value = 0;
@@ -102,12 +105,12 @@ static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
     return value >= 0 && value < 4e9F && value == floorf(value) ? (uint32_t)value : UINT32_MAX;
 }
 
-static bool decode_indices(const decoding *state, const ingot_accessor *values) {
+static bool decode_indices(const stream_decoder *state, const ingot_accessor *values) {
     job *work = state->report->work;
     const uint32_t *indices = values->data;
     index_range range;
     if (values->component_type == INGOT_UINT32) {
-        range = state->known ? state->known->indices : kernels_of(work)->measure_indices(indices, values->count);
+        range = state->scanned ? state->scanned->indices : kernels_of(work)->measure_indices(indices, values->count);
     } else {
         uint32_t *wide = NEW(&work->result, uint32_t, values->count);
         if (!wide) return false;
@@ -121,7 +124,7 @@ static bool decode_indices(const decoding *state, const ingot_accessor *values) 
         }
         indices = wide;
     }
-    if (has_binding_bounds(state->accessor))
+    if (has_checkable_bounds(state->accessor))
         ingot__compare_bounds(state, &(float){(float)range.min}, &(float){(float)range.max});
     if (range.max == UINT32_MAX >> (32 - 8 * component_size(values->component_type)))
         NOTE(state->report, REPORT_RESTART_INDEX, accessor_place(state));
@@ -130,7 +133,7 @@ static bool decode_indices(const decoding *state, const ingot_accessor *values) 
     return true;
 }
 
-static bool decode_joints(const decoding *state, const ingot_accessor *values) {
+static bool decode_joints(const stream_decoder *state, const ingot_accessor *values) {
     size_t count = 4 * (size_t)values->count;
     const uint16_t *joints = values->data;
     if (values->component_type != INGOT_UINT16) {
@@ -154,7 +157,7 @@ static bool decode_joints(const decoding *state, const ingot_accessor *values) {
     return true;
 }
 
-static bool decode_floats(decoding *state, const ingot_accessor *values, void *own) {
+static bool decode_floats(stream_decoder *state, const ingot_accessor *values, void *own) {
     stream *result = state->result;
     if (values->component_type == INGOT_FLOAT && values->component_count == result->width) {
         result->data = values->data;
@@ -173,7 +176,7 @@ static bool decode_floats(decoding *state, const ingot_accessor *values, void *o
 }
 
 // Turns sparse deltas over zeros into an accessor of their entries alone.
-static bool keep_sparse(const decoding *state, doc_accessor *entries) {
+static bool keep_sparse(const stream_decoder *state, doc_accessor *entries) {
     const doc_sparse *sparse = state->accessor->sparse;
     uint32_t *vertices = NEW(&state->report->work->result, uint32_t, sparse->count);
     if (!vertices) return false;
@@ -190,7 +193,7 @@ static bool keep_sparse(const decoding *state, doc_accessor *entries) {
 
 static ingot_component_type type_for(const doc_accessor *accessor, stream_use use) {
     if (use == USE_JOINTS) return INGOT_UINT16;
-    return use == USE_INDICES || ((RULES[use].traits & KEEPS_UINT32) && accessor->component_type == INGOT_UINT32)
+    return use == USE_INDICES || ((USE_RULES[use].traits & KEEPS_UINT32) && accessor->component_type == INGOT_UINT32)
                ? INGOT_UINT32
                : INGOT_FLOAT;
 }
@@ -198,15 +201,16 @@ static ingot_component_type type_for(const doc_accessor *accessor, stream_use us
 bool ingot__stream_decode(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
                           stream_use use) {
     const doc_accessor *source = set->doc->accessors.at[accessor];
-    const use_rules *rules = &RULES[use];
-    decoding state = {report, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
-    if (set->scan->by_accessor.count > 0) state.known = ingot__early_result(set->scan, accessor, use);
+    const use_rules *rules = &USE_RULES[use];
+    stream_decoder state = {report, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
+    if (set->scan->by_accessor.count > 0) state.scanned = ingot__early_result(set->scan, accessor, use);
     *result = (stream){.is_placeholder = !source->data && !source->sparse};
     if (source->width == 0 || !(rules->types >> source->type & 1) || source->count == 0) return true;
     bool normalized = check_form(&state, set, rules);
     result->width = rules->traits & FOUR_WIDE ? 4 : source->width;
     result->component_type = type_for(source, use);
 
+    // Morph deltas over zeros stay sparse.
     doc_accessor entries;
     if ((rules->traits & DELTAS) && !source->data) {
         if (!source->sparse) return true;
@@ -215,6 +219,8 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
             source = &entries;
         }
     }
+
+    // Gather the values into a tight array, and convert that to the format of the use.
     result->count = source->count;
     void *own = NULL;
     bool is_final = source->component_type == (uint32_t)result->component_type && source->width == result->width;
@@ -223,7 +229,7 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
     if (!values.data) return false;
     if (use == USE_INDICES) return decode_indices(&state, &values);
     // Float positions are measured anyway, and compared then.
-    if (has_binding_bounds(state.accessor) && !(use == USE_POSITIONS && is_final)) {
+    if (has_checkable_bounds(state.accessor) && !(use == USE_POSITIONS && is_final)) {
         ingot__check_declared_bounds(&state, &values, source->count < state.accessor->count);
     }
     if (use == USE_JOINTS) return decode_joints(&state, &values);
@@ -234,8 +240,8 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
 
 bool ingot__check_unused_accessor(report_builder *report, const document *doc, uint32_t accessor) {
     const doc_accessor *source = doc->accessors.at[accessor];
-    if (source->count == 0 || (source->component_type != INGOT_FLOAT && !has_binding_bounds(source))) return true;
-    decoding state = {.report = report, .accessor = source, .index = accessor};
+    if (source->count == 0 || (source->component_type != INGOT_FLOAT && !has_checkable_bounds(source))) return true;
+    stream_decoder state = {.report = report, .accessor = source, .index = accessor};
     ingot_accessor values = {tight_values(report->work, source, false, &(void *){NULL}), source->count, source->width,
                              (ingot_component_type)source->component_type, false};
     if (!values.data) return false;
@@ -243,6 +249,6 @@ bool ingot__check_unused_accessor(report_builder *report, const document *doc, u
         !kernels_of(report->work)->are_finite(values.data, (size_t)source->count * source->width)) {
         NOTE(report, REPORT_DATA_NOT_FINITE, accessor_place(&state));
     }
-    if (has_binding_bounds(source)) ingot__check_declared_bounds(&state, &values, false);
+    if (has_checkable_bounds(source)) ingot__check_declared_bounds(&state, &values, false);
     return true;
 }

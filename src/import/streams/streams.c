@@ -1,9 +1,11 @@
+// Plans the uses of all accessors, and decodes those that are shared or large. The plan keeps each accessor's first use
+// in a byte, and a linked list of streams only for those that have more.
 #include "import/streams/streams.h"
 
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
 
-// Values, from which an accessor is worth a task of its own.
+// An accessor with this many values is worth a task of its own.
 enum {
     LARGE_STREAM = THRESHOLD(1 << 17, 12)
 };
@@ -11,7 +13,7 @@ enum {
 typedef struct shared_stream {
     stream decoded;
     uint32_t accessor;
-    uint32_t next;  // For the same accessor, as in first_shared.
+    uint32_t next;  // The accessor's next shared stream, counted as in first_shared.
     stream_use use;
 } shared_stream;
 
@@ -38,7 +40,7 @@ static uint64_t value_count(const doc_accessor *accessor) {
     return (uint64_t)accessor->count * accessor->width;
 }
 
-static bool share(stream_set *set, uint32_t accessor, stream_use use) {
+static bool share_stream(stream_set *set, uint32_t accessor, stream_use use) {
     shared_stream *added = APPEND(&set->builder->work->scratch, &set->shared, shared_stream);
     if (!added) return false;
     *added = (shared_stream){.accessor = accessor, .next = set->first_shared[accessor], .use = use};
@@ -47,6 +49,7 @@ static bool share(stream_set *set, uint32_t accessor, stream_use use) {
     return true;
 }
 
+// Adds a stream to the totals that are checked against the limits.
 static void count_stream(stream_set *set, const doc_accessor *accessor, stream_use use) {
     bool is_delta = use >= USE_POSITION_DELTAS && use <= USE_OTHER_DELTAS;
     uint64_t values = value_count(accessor);
@@ -62,21 +65,22 @@ static void count_stream(stream_set *set, const doc_accessor *accessor, stream_u
 }
 
 bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use) {
+    assert(accessor < set->doc->accessors.count && use < USE_COUNT);
     const doc_accessor *source = set->doc->accessors.at[accessor];
     if (set->first_use[accessor] == 0) {
         if (source->lacks_data) return ingot__refuse_accessor(set->builder->work, set->doc, source);
         set->first_use[accessor] = (uint8_t)(use + 1);
         count_stream(set, source, use);
-        return value_count(source) < LARGE_STREAM || share(set, accessor, use);
+        return value_count(source) < LARGE_STREAM || share_stream(set, accessor, use);
     }
-    if (!stream_is_shared(set, accessor) && !share(set, accessor, (stream_use)(set->first_use[accessor] - 1)))
+    if (!stream_is_shared(set, accessor) && !share_stream(set, accessor, (stream_use)(set->first_use[accessor] - 1)))
         return false;
     if (find_shared(set, accessor, use)) return true;
     count_stream(set, source, use);
-    return share(set, accessor, use);
+    return share_stream(set, accessor, use);
 }
 
-static bool decode_range(report_builder *report, void *context, size_t begin, size_t end) {
+static bool decode_stream_range(report_builder *report, void *context, size_t begin, size_t end) {
     const stream_set *set = context;
     shared_stream *all = set->shared.items;
     for (size_t i = begin; i < end; i++) {
@@ -109,11 +113,12 @@ bool ingot__streams_decode_shared(stream_set *set) {
     for (uint32_t i = 0; unused_count > 0 && i < set->doc->file_accessor_count; i++) {
         if (is_unused(set, i) && !ingot__check_unused_accessor(&builder->report, set->doc, i)) return false;
     }
-    return ingot__for_ranges(&builder->report, set->shared.count, set->shared_cost, decode_range, set);
+    return ingot__for_ranges(&builder->report, set->shared.count, set->shared_cost, decode_stream_range, set);
 }
 
 bool ingot__stream_get(report_builder *report, const stream_set *set, stream *result, uint32_t accessor,
                        stream_use use) {
+    assert(set->first_use[accessor] != 0);
     const shared_stream *shared = find_shared(set, accessor, use);
     if (shared) *result = shared->decoded;
     return shared || ingot__stream_decode(report, set, result, accessor, use);

@@ -8,6 +8,10 @@
 #include "gltf/document.h"
 #include "model/builder.h"
 
+// How far the length of a unit vector or quaternion may be from 1 without a report. The Khronos validator allows as
+// much, for the sake of 8-bit data.
+#define UNIT_LENGTH_ROUNDING 0.00769F
+
 typedef enum stream_use {
     // The first are in the order of ingot_semantic, and give that semantic's format.
     USE_POSITIONS,
@@ -35,17 +39,17 @@ typedef enum stream_use {
 
 typedef struct stream {
     const void *data;          // NULL if the accessor is empty, or its type does not suit the use.
-    const uint32_t *vertices;  // Of deltas that stay sparse.
-    const bool *is_broken;     // For each element, if any was not finite. Those are zero now.
+    const uint32_t *vertices;  // The vertex of each element, for morph deltas that stay sparse; else NULL.
+    const bool *is_invalid;    // NULL, or for each element whether it held a NaN or an infinity, which is now zero.
     uint32_t count;            // Elements in `data`.
     uint32_t width;            // Components in each.
     ingot_component_type component_type;
-    uint32_t highest;  // Of indices or joints.
-    ingot_box bounds;  // Of positions or their deltas.
-    float radius;      // Of positions, about the middle of their bounds.
-    bool is_placeholder;
+    uint32_t highest;       // Of indices or joints.
+    ingot_box bounds;       // Of positions or their deltas.
+    float radius;           // Of positions, about the middle of their bounds.
+    bool is_placeholder;    // The accessor has no data, and so holds zeros.
     bool has_zero_vectors;  // Normals or tangents that must be rebuilt.
-    bool goes_back;         // Times that decrease somewhere.
+    bool is_unsorted;       // Times that decrease somewhere.
 } stream;
 
 typedef struct stream_set {
@@ -60,6 +64,7 @@ typedef struct stream_set {
 } stream_set;
 
 bool ingot__streams_start(stream_set *set, model_builder *builder, const document *doc, const struct early_scan *scan);
+// Records that ingot__stream_get will be asked for this stream. Fails if the accessor's bytes could not be read.
 bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use);
 // Checks the plan against the limits, decodes the shared streams, and checks the accessors that nothing uses.
 bool ingot__streams_decode_shared(stream_set *set);

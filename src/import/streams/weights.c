@@ -1,3 +1,5 @@
+// Repairs skinning data. Weights are normalised over all of a vertex's sets, and joints that a skin lacks are zeroed if
+// they have no weight. The arrays may be shared, so they are copied before they change.
 #include "import/streams/weights.h"
 
 #include "base/vector.h"
@@ -5,7 +7,7 @@
 #include "model/kernels/kernels.h"
 
 // The sum of a vertex's positive weights. Returns whether they can stay as they are.
-static bool add_up(double *sum, const ingot_vec4 *const *sets, size_t set_count, size_t vertex) {
+static bool sum_weights(double *sum, const ingot_vec4 *const *sets, size_t set_count, size_t vertex) {
     bool are_fractions = true;
     *sum = 0;
     for (size_t set = 0; set < set_count; set++) {
@@ -19,10 +21,11 @@ static bool add_up(double *sum, const ingot_vec4 *const *sets, size_t set_count,
 }
 
 weight_repairs ingot__normalize_weights(ingot_vec4 *const *sets, size_t set_count, size_t vertex_count) {
+    assert(set_count > 0);
     weight_repairs repairs = {0};
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         double sum;
-        if (add_up(&sum, (const ingot_vec4 *const *)sets, set_count, vertex)) continue;
+        if (sum_weights(&sum, (const ingot_vec4 *const *)sets, set_count, vertex)) continue;
         bool had_negative = false;
         for (size_t set = 0; set < set_count; set++) {
             float *weights = (float *)(sets[set] + vertex);
@@ -42,14 +45,15 @@ weight_repairs ingot__normalize_weights(ingot_vec4 *const *sets, size_t set_coun
     return repairs;
 }
 
-// The primitive's attributes, which are its own, from the first of a semantic.
+// The primitive's first attribute of a semantic, for writing. It must have one, and must not share its list.
 static ingot_attribute *first_of(const ingot_primitive *primitive, ingot_semantic semantic) {
     ingot_attribute *attribute = WRITABLE(ingot_attribute, primitive->attributes);
     while (attribute->semantic != semantic) attribute++;
     return attribute;
 }
 
-static bool refresh(job *work, ingot_primitive *primitive) {
+// Points the primitive's influence sets at its changed attributes.
+static bool refresh_influence_sets(job *work, ingot_primitive *primitive) {
     return ingot__primitive_set_attributes(work, primitive, WRITABLE(ingot_attribute, primitive->attributes),
                                            primitive->attribute_count);
 }
@@ -66,7 +70,7 @@ bool ingot__normalize_weight_sets(report_builder *report, ingot_primitive *primi
     if (!sets || !copies) return false;
     for (size_t set = 0; set < set_count; set++) sets[set] = primitive->influence_sets[set].weights;
     size_t sound = 0;
-    while (sound < primitive->vertex_count && add_up(&(double){0}, sets, set_count, sound)) sound++;
+    while (sound < primitive->vertex_count && sum_weights(&(double){0}, sets, set_count, sound)) sound++;
     if (sound == primitive->vertex_count) return true;
 
     ingot_attribute *attributes = first_of(primitive, INGOT_SEMANTIC_WEIGHTS);
@@ -80,7 +84,7 @@ bool ingot__normalize_weight_sets(report_builder *report, ingot_primitive *primi
              .count = repairs.all_zero);
     if (repairs.renormalized)
         NOTE(report, REPORT_WEIGHTS_RENORMALIZED, where, .count = repairs.renormalized, .worst = repairs.worst);
-    return refresh(work, primitive);
+    return refresh_influence_sets(work, primitive);
 }
 
 typedef struct fitted_joints {
@@ -131,5 +135,5 @@ bool ingot__fit_joints(report_builder *report, table *known, list *fitted, ingot
         attributes[i].data = result->joints;
         primitive->skin_joint_count = MAX(primitive->skin_joint_count, result->joint_count);
     }
-    return refresh(work, primitive);
+    return refresh_influence_sets(work, primitive);
 }
