@@ -8,7 +8,7 @@
 
 #define INGOT_VERSION "1.0.0"
 // Raised whenever a public struct grows. Bindings compare it with ingot_abi_version().
-#define INGOT_ABI_VERSION 1
+#define INGOT_ABI_VERSION 2
 
 // In place of an index: there is no such object.
 #define INGOT_NONE 0xffffffffU

@@ -5,13 +5,11 @@
 #ifndef INGOT_COMPILE_H
 #define INGOT_COMPILE_H
 
-#include "ingot.h"
+#include "process.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define INGOT_MAX_LODS 16
 
 typedef struct ingot_report_observer {
     void (*seen)(void *user, const ingot_report *report);  // The report holds until this returns.
@@ -23,18 +21,17 @@ typedef struct ingot_compile_options {
     // How to import. Its host and limits serve the whole compilation, and its observer also sees material files.
     const ingot_load_options *load;
     uint64_t output_bytes;  // The largest artifact allowed. Default: no limit.
-    // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.
+    // Short for the fields of these names in `process`, over which they win.
     bool optimize;
-    // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
-    // With 0, a source that is an artifact keeps those that it has.
     uint32_t lod_count;
-    // A folder with a JSON file for each material, which is written if absent and whose values win.
     const char *materials;
-    // The folder of materials whose names start with "/". Those are never written.
     const char *shared_materials;
     bool deny_warnings;  // Refuse a model whose report has a warning, with INGOT_ERROR_STRICT.
     // Gets the artifact's report, on the calling thread, once ingot_compile_file has written the artifact.
     ingot_report_observer report;
+    // The steps to run on the imported model. Its host, observer and limits are those of `load`, its source_path is the
+    // file's, and absent material files are always written.
+    const ingot_process_options *process;
 } ingot_compile_options;
 
 // Compiles whatever ingot_load_file loads. The sink gets nothing unless all else has succeeded. The same files and

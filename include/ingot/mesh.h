@@ -121,7 +121,7 @@ typedef struct ingot_primitive {
     const ingot_attribute *attributes;              // All of them, by semantic and then by set or name.
     const ingot_morph_target *targets;              // As many as the mesh has.
     const ingot_variant_mapping *variant_mappings;  // By ascending variant.
-    const ingot_lod *lods;                          // Ever coarser. Only the compiler makes them.
+    const ingot_lod *lods;                          // Ever coarser. ingot_process makes them.
     // Only under `max_joints_per_draw`: joint values are then places in this list, whose entries are places in the
     // skin's joints. Without it, joint values are places in the skin's joints themselves.
     const uint32_t *joint_map;

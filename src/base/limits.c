@@ -35,11 +35,12 @@ const ingot_limit_info *ingot_limit_at(uint32_t index) {
     return index < COUNT_OF(LIMITS) ? &LIMITS[index] : NULL;
 }
 
-ingot_limits ingot__limits_with_defaults(const ingot_limits *limits) {
+ingot_limits ingot__limits_or(const ingot_limits *limits, const ingot_limits *fallback) {
     ingot_limits filled = *limits;
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
         uint8_t *field = (uint8_t *)&filled + LIMITS[i].offset;
-        if (load_u64(field) == 0) memcpy(field, &LIMITS[i].default_value, sizeof(uint64_t));
+        uint64_t value = fallback ? load_u64((const uint8_t *)fallback + LIMITS[i].offset) : LIMITS[i].default_value;
+        if (load_u64(field) == 0) memcpy(field, &value, sizeof value);
     }
     return filled;
 }

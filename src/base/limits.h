@@ -14,6 +14,7 @@
     ((found) <= (limits)->field || ingot__refuse_over_limit(work, #field, (limits)->field, found, where))
 COLD bool ingot__refuse_over_limit(job *work, const char *name, uint64_t limit, uint64_t found, place where);
 
-ingot_limits ingot__limits_with_defaults(const ingot_limits *limits);
+// Each limit that is zero is taken from `fallback`, or without one from the defaults.
+ingot_limits ingot__limits_or(const ingot_limits *limits, const ingot_limits *fallback);
 
 #endif

@@ -116,8 +116,4 @@ void ingot__pool_release(pool *owner);
 block_list ingot__pool_take(pool *owner);
 void ingot__block_list_release(block_list owned);
 
-// The former names, for model/builder.c alone.
-#define holdings block_list
-#define ingot__holdings_release ingot__block_list_release
-
 #endif

@@ -20,6 +20,11 @@ static ingot_artifact_state open_intact(dependency_log *inputs, artifact *file, 
 
     if (ingot__artifact_open(work, file, bytes, size)) {
         artifact_header expected = file->header;
+        if (memcmp(expected.digest, (uint8_t[DIGEST_SIZE]){0}, DIGEST_SIZE) == 0) {
+            ingot__error_set(work->error, INGOT_ERROR_ALTERED, WHOLE_FILE,
+                             "the artifact was written from a model in memory, not compiled");
+            return INGOT_ARTIFACT_STALE;
+        }
         if (!ingot__finish_identity(work, &expected, bytes)) return INGOT_ARTIFACT_UNREADABLE;
         if (memcmp(&expected, &file->header, sizeof expected) == 0) return INGOT_ARTIFACT_CURRENT;
         ingot__error_set(work->error, INGOT_ERROR_ALTERED, WHOLE_FILE, "the artifact does not match its own SHA-256");

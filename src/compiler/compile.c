@@ -1,48 +1,36 @@
+// ingot_compile_file: loads, processes and writes a model, while a log of the files that it reads makes its identity.
 #include "ingot/compile.h"
 
 #include "artifact/write.h"
 #include "compiler/identity.h"
-#include "compiler/materials.h"
-#include "compiler/optimize.h"
-#include "model/validate/model_limits.h"
+#include "process/steps.h"
 
-static bool check_options(job *work, const ingot_compile_options *options, ingot_sink sink) {
-    if (!sink.write) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the sink has no write function");
-    if (options->lod_count > INGOT_MAX_LODS) {
-        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "lod_count is at most %d", INGOT_MAX_LODS);
-    }
-    return INGOT_HAVE_MESHOPT || !(options->optimize || options->lod_count) ||
-           FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
+static bool check_warnings(const dependency_log *inputs, const ingot_model *model) {
+    if (!inputs->options.deny_warnings || !model->report.warning_count) return true;
+    const ingot_report_entry *first = model->report.entries;
+    return FAIL(inputs->work, INGOT_ERROR_STRICT, AT_POINTER(first->subject), "refused by --deny-warnings. %s: %s",
+                first->code, first->message);
 }
 
-static void limit_memory(const dependency_log *inputs) {
-    uint64_t allowance = saturating_multiply(inputs->input_size, DEFAULT_MEMORY_PER_INPUT_BYTE);
-    uint64_t given = inputs->given.limits.memory;
-    inputs->work->root->heap.limit = given ? given : saturating_add(DEFAULT_MEMORY_LIMIT, allowance);
-}
-
-// `model` is a copy, and what changes in it is copied in turn.
-static bool process(dependency_log *inputs, ingot_model *model) {
-    job *work = inputs->work;
-    if (inputs->options.deny_warnings && model->report.warning_count) {
-        const ingot_report_entry *first = model->report.entries;
-        return FAIL(work, INGOT_ERROR_STRICT, AT_POINTER(first->subject), "refused by --deny-warnings. %s: %s",
-                    first->code, first->message);
+// The load and the processing are jobs of their own, so that the log's error outlasts them.
+static const ingot_model *make_model(dependency_log *inputs) {
+    ingot_error error;
+    const origin *origins = inputs->origins;
+    const ingot_model *loaded = ingot_load_file(inputs->source, &origins[ORIGIN_MODEL].options, &error), *model = NULL;
+    // A file that will be refused must leave no material files behind.
+    if (loaded && !inputs->failed && check_warnings(inputs, loaded)) {
+        material_sources materials = {origins[ORIGIN_MATERIALS].options.observer,
+                                      origins[ORIGIN_SHARED_MATERIALS].options.observer, inputs->model_tag};
+        model = ingot__process_with(loaded, &inputs->steps, &materials, &error);
     }
-    if (!ingot__apply_material_files(inputs, model)) return false;
-    limit_memory(inputs);
-#if INGOT_HAVE_MESHOPT
-    if (!ingot__optimize_model(work, model, &inputs->options)) return false;
-#endif
-    // What is written must open, also under these limits.
-    ingot_limits limits = ingot__limits_with_defaults(&inputs->given.limits);
-    return ingot__job_stage(work, "verify") && ingot__check_invariants(work, model) &&
-           ingot__check_model_limits(work, model, &limits);
+    if (error.code != INGOT_OK) *inputs->work->error = error;
+    ingot_free(loaded);
+    return model;
 }
 
 static bool write_out(dependency_log *inputs, const ingot_model *model, ingot_sink sink, ingot_identity *identity) {
     job *work = inputs->work;
+    work->root->heap.limit = ingot__limits_of(model)->memory;
     artifact_request request = {model, inputs->names.items, inputs->names.count, inputs->options.output_bytes};
     size_t size;
     uint8_t *bytes = ingot__job_stage(work, "write") ? ingot__write_artifact(work, &request, &size) : NULL;
@@ -66,20 +54,14 @@ bool ingot_compile_file(const char *path, const ingot_compile_options *options, 
                         ingot_identity *identity, ingot_error *error) {
     job_root root;
     dependency_log inputs;
-    const ingot_model *loaded = NULL;
-    if (ingot__dependency_log_start(&inputs, &root, path, options, error) &&
-        check_options(inputs.work, &inputs.options, sink)) {
-        ingot_error load_error;
-        loaded = ingot_load_file(path, &inputs.origins[ORIGIN_MODEL].options, &load_error);
-        if (!loaded) *inputs.work->error = load_error;
-    }
-    bool done = loaded && !inputs.failed;
-    if (done) {
-        ingot_model model = *loaded;
-        done = process(&inputs, &model) && write_out(&inputs, &model, sink, identity);
-        if (done && inputs.options.report.seen) inputs.options.report.seen(inputs.options.report.user, &model.report);
-    }
+    bool started =
+        ingot__dependency_log_start(&inputs, &root, path, options, error) &&
+        ingot__check_process_options(inputs.work, &inputs.steps) &&
+        (sink.write || FAIL(inputs.work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the sink has no write function"));
+    const ingot_model *model = started ? make_model(&inputs) : NULL;
+    bool done = model && !inputs.failed && check_warnings(&inputs, model) && write_out(&inputs, model, sink, identity);
+    if (done && inputs.options.report.seen) inputs.options.report.seen(inputs.options.report.user, &model->report);
     ingot__job_finish(inputs.work);
-    ingot_free(loaded);
+    ingot_free(model);
     return done;
 }

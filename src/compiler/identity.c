@@ -1,6 +1,7 @@
+// An observer enters each file that a compilation opens in the log: its place within its folder, and its digest. The
+// settings are digested apart, so that a check can tell which of the two has changed.
 #include "compiler/identity.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #if INGOT_HAVE_MESHOPT
@@ -11,12 +12,13 @@
 
 #include "base/limits.h"
 #include "base/path.h"
-#include "compiler/material_stem.h"
-#include "compiler/sha256.h"
+#include "base/real_path.h"
+#include "compiler/digest.h"
+#include "process/material_names.h"
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 1
+    PROCESSING_VERSION = 2
 };
 
 static void add_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
@@ -32,71 +34,20 @@ static void add_text(dependency_log *inputs, list *bytes, const char *text) {
     add_bytes(inputs, bytes, text, strlen(text) + 1);
 }
 
-// The way from `folder` to `path`, terminated. Both are as ingot__path_join leaves them.
 static void add_relative_path(dependency_log *inputs, list *bytes, const char *folder, const char *path) {
-    while (*folder) {
-        size_t length = strcspn(folder, "/");
-        if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/')) break;
-        folder += length + (folder[length] == '/');
-        path += length + (path[length] == '/');
-    }
-    while (*folder) {
-        add_bytes(inputs, bytes, "../", 3);
-        folder += strcspn(folder, "/");
-        folder += *folder == '/';
-    }
-    add_text(inputs, bytes, path);
+    const char *way = ingot__relative_path(&inputs->work->scratch, folder, path);
+    inputs->failed |= !way;
+    if (way) add_text(inputs, bytes, way);
 }
 
 // Spelled as the paths are that an observer sees.
 static const char *real_folder(const origin *base, const char *folder) {
-    char real[PATH_CAPACITY];
-    bool is_real = !base->options.files.open && ingot__os_real_path(real, *folder ? folder : ".") == OS_OK;
-    return ingot__path_join(&base->inputs->work->scratch, is_real ? real : folder, "");
-}
-
-// The same before and after the folder has been made.
-static const char *future_folder(job *work, const char *folder) {
-    const char *path = ingot__path_join(&work->scratch, folder, "");
-    char real[PATH_CAPACITY];
-    if (ingot__os_real_path(real, folder) == OS_OK) return ingot__path_join(&work->scratch, real, "");
-    const char *above = path;
-    while (above && ingot__os_real_path(real, *above ? above : ".") != OS_OK) {
-        const char *next = ingot__path_folder(&work->scratch, above);
-        if (next) next = ingot__path_join(&work->scratch, next, "");
-        if (next && strlen(next) >= strlen(above)) return path;
-        above = next;
-    }
-    return above ? ingot__path_join(&work->scratch, real, path + strlen(above)) : NULL;
-}
-
-// The source's name, and a digest of the way to it from the materials' folder: no other model has that, and it stays
-// when the model is edited or the project moves.
-static bool make_model_tag(dependency_log *inputs) {
-    job *work = inputs->work;
-    const origin *base = &inputs->origins[ORIGIN_MODEL];
-    const char *slash = strrchr(inputs->source, '/'), *name = slash ? slash + 1 : inputs->source,
-               *dot = strrchr(name, '.');
-    const char *materials = future_folder(work, inputs->options.materials), *folder = real_folder(base, base->folder);
-    const char *source = folder ? ingot__path_join(&work->scratch, folder, name) : NULL;
-    char *tag = NEW(&work->scratch, char, NAME_CAPACITY);
-    if (!materials || !source || !tag) return false;
-    list way = {0};
-    uint8_t digest[DIGEST_SIZE];
-    add_relative_path(inputs, &way, base->options.files.open ? "" : materials, source);
-    if (inputs->failed || !ingot__sha256(work, digest, way.items, way.count) ||
-        !ingot__material_stem(work, tag, name, dot ? (size_t)(dot - name) : strlen(name))) {
-        return false;
-    }
-    size_t length = strlen(tag);
-    (void)snprintf(tag + length, NAME_CAPACITY - length, "~%016" PRIx64, load_u64(digest));
-    inputs->model_tag = tag;
-    return true;
+    arena *scratch = &base->inputs->work->scratch;
+    return base->options.files.open ? ingot__path_join(scratch, folder, "") : ingot__real_folder(scratch, folder);
 }
 
 const char *ingot__dependency_file_name(dependency_log *inputs, origin_kind kind, const char *name) {
-    if (kind != ORIGIN_MATERIALS || *name != '~' || !inputs->options.materials) return name;
-    if (!inputs->model_tag && !make_model_tag(inputs)) return NULL;
+    if (kind != ORIGIN_MATERIALS || *name != '~' || !inputs->model_tag) return name;
     size_t size = strlen(inputs->model_tag) + strlen(name) + 1;
     char *file_name = NEW(&inputs->work->scratch, char, size);
     if (file_name) (void)snprintf(file_name, size, "%s%s", inputs->model_tag, name);
@@ -140,21 +91,34 @@ static void enter_file(void *user, const char *path, const void *data, size_t si
     // The first is the source itself, whose name plays no part.
     if (inputs->contents.count && !enter_name(base, path)) return;
     uint8_t digest[DIGEST_SIZE] = {0};
-    if (data && !ingot__sha256(inputs->work, digest, data, size)) inputs->failed = true;
+    if (data && !ingot__digest(inputs->work, digest, data, size)) inputs->failed = true;
     add_bytes(inputs, &inputs->contents, digest, sizeof digest);
-    inputs->input_size += size;
     if (inputs->given.observer.seen) inputs->given.observer.seen(inputs->given.observer.user, path, data, size);
+}
+
+// The compiler's own fields for the steps win over those in `process`.
+static ingot_process_options gather_steps(const ingot_compile_options *options, const ingot_load_options *load) {
+    ingot_process_options steps = options->process ? *options->process : (ingot_process_options){0};
+    steps.host = load->host;
+    steps.limits = load->limits;
+    steps.write_materials = true;
+    steps.optimize |= options->optimize;
+    if (options->lod_count) steps.lod_count = options->lod_count;
+    if (options->materials) steps.materials = options->materials;
+    if (options->shared_materials) steps.shared_materials = options->shared_materials;
+    return steps;
 }
 
 bool ingot__dependency_log_start(dependency_log *inputs, job_root *root, const char *source,
                                  const ingot_compile_options *options, ingot_error *error) {
     *inputs = (dependency_log){.source = source, .options = options ? *options : (ingot_compile_options){0}};
     if (inputs->options.load) inputs->given = *inputs->options.load;
+    inputs->steps = gather_steps(&inputs->options, &inputs->given);
     inputs->work = ingot__job_start(root, &inputs->given.host, error);
     if (!source) return FAIL(inputs->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the path is NULL");
 
-    const char *folders[ORIGIN_COUNT] = {ingot__path_folder(&inputs->work->scratch, source), inputs->options.materials,
-                                         inputs->options.shared_materials};
+    const char *folders[ORIGIN_COUNT] = {ingot__path_folder(&inputs->work->scratch, source), inputs->steps.materials,
+                                         inputs->steps.shared_materials};
     for (size_t kind = 0; kind < ORIGIN_COUNT; kind++) {
         origin *base = &inputs->origins[kind];
         *base =
@@ -162,6 +126,11 @@ bool ingot__dependency_log_start(dependency_log *inputs, job_root *root, const c
         if (kind == ORIGIN_MODEL) base->options = inputs->given;
         base->options.observer = (ingot_file_observer){enter_file, base};
         base->from = (sources){.options = &base->options, .folder = base->folder};
+    }
+    if (inputs->steps.materials) {
+        const char *materials = inputs->given.files.open ? NULL : inputs->steps.materials;
+        inputs->model_tag = ingot__model_tag(&inputs->work->scratch, source, materials);
+        if (!inputs->model_tag) return false;
     }
     return folders[ORIGIN_MODEL] != NULL;
 }
@@ -173,7 +142,7 @@ lookup ingot__dependency_open(dependency_log *inputs, input *file, origin_kind k
 }
 
 bool ingot__sources_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]) {
-    return !inputs->failed && ingot__sha256(inputs->work, digest, inputs->contents.items, inputs->contents.count);
+    return !inputs->failed && ingot__digest(inputs->work, digest, inputs->contents.items, inputs->contents.count);
 }
 
 static void add_build(dependency_log *inputs, list *bytes) {
@@ -187,26 +156,33 @@ static void add_build(dependency_log *inputs, list *bytes) {
     add_text(inputs, bytes, "");
 }
 
+static void add_space(dependency_log *inputs, list *bytes, const ingot_space *space) {
+    double values[] = {space->x,          space->y,         space->z,         space->uv_origin_bottom_left,
+                       space->unit_scale, space->origin[0], space->origin[1], space->origin[2]};
+    add_bytes(inputs, bytes, values, sizeof values);
+}
+
 // All that can change the artifact or refuse it, whichever machine compiles it.
 static void add_options(dependency_log *inputs, list *bytes) {
     const ingot_load_options *load = &inputs->given;
-    const ingot_compile_options *own = &inputs->options;
-    const ingot_space *space = &load->space;
+    const ingot_process_options *steps = &inputs->steps;
     // clang-format off
     uint64_t numbers[] = {
         load->self_contained, load->strict, load->scene_is_set, load->scene_is_set ? load->scene : 0,
-        space->x, space->y, space->z, space->uv_origin_bottom_left, load->tangents, load->smooth_normals,
+        load->tangents, load->smooth_normals,
         load->crease_angle_is_set, load->max_influences, load->max_joints_per_draw, load->skip_images,
         load->keep_accessors, load->claimed_extension_count,
-        own->output_bytes, own->optimize, own->lod_count, own->materials != NULL, own->shared_materials != NULL,
-        own->deny_warnings};
+        inputs->options.output_bytes, inputs->options.deny_warnings,
+        steps->materials != NULL, steps->shared_materials != NULL, steps->tangents, steps->max_influences,
+        steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count};
     // clang-format on
-    double reals[] = {space->unit_scale, space->origin[0], space->origin[1], space->origin[2],
-                      load->crease_angle_is_set ? load->crease_angle : 0};
-    ingot_limits limits = ingot__limits_with_defaults(&load->limits);
+    double reals[] = {load->crease_angle_is_set ? load->crease_angle : 0};
+    ingot_limits limits = ingot__limits_or(&load->limits, NULL);
     limits.memory = 0;
     add_bytes(inputs, bytes, numbers, sizeof numbers);
     add_bytes(inputs, bytes, reals, sizeof reals);
+    add_space(inputs, bytes, &load->space);
+    if (steps->space) add_space(inputs, bytes, steps->space);
     add_bytes(inputs, bytes, &limits, sizeof limits);
     for (uint32_t i = 0; load->claimed_extensions && i < load->claimed_extension_count; i++) {
         add_text(inputs, bytes, load->claimed_extensions[i] ? load->claimed_extensions[i] : "");
@@ -222,11 +198,11 @@ bool ingot__settings_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE])
     add_build(inputs, &bytes);
     add_options(inputs, &bytes);
     add_relative_path(inputs, &bytes, folder, root);
-    return !inputs->failed && ingot__sha256(inputs->work, digest, bytes.items, bytes.count);
+    return !inputs->failed && ingot__digest(inputs->work, digest, bytes.items, bytes.count);
 }
 
 bool ingot__finish_identity(job *work, artifact_header *header, const uint8_t *bytes) {
     const uint8_t *parts = (const uint8_t *)header + offsetof(artifact_header, sources);
-    return ingot__sha256(work, header->output, bytes + sizeof *header, (size_t)header->file_size - sizeof *header) &&
-           ingot__sha256(work, header->digest, parts, 3 * DIGEST_SIZE);
+    return ingot__digest(work, header->output, bytes + sizeof *header, (size_t)header->file_size - sizeof *header) &&
+           ingot__digest(work, header->digest, parts, 3 * DIGEST_SIZE);
 }

@@ -23,19 +23,19 @@ typedef struct origin {
     sources from;
 } origin;
 
-// It must stay where it is.
+// Its origins point back to it, so it must not be moved.
 typedef struct dependency_log {
     job *work;
     const char *source;
     ingot_compile_options options;
     ingot_load_options given;
+    ingot_process_options steps;
     origin origins[ORIGIN_COUNT];
     list names;     // Of char: the artifact's section of dependencies.
     list contents;  // Of bytes: what the digest of the sources is taken over.
     table known;
-    const char *model_tag;  // What the files of its unnamed materials start with. Found when first needed.
-    uint64_t input_size;
-    bool failed;  // An observer cannot fail a load, so ingot__sources_digest does.
+    const char *model_tag;  // What the files of its unnamed materials start with; NULL without `materials`.
+    bool failed;            // An observer cannot fail a load, so ingot__sources_digest does.
 } dependency_log;
 
 // Starts the job as well, which must be finished whatever the result. `options` may be NULL.

@@ -32,13 +32,15 @@ static bool read_json_format(model_builder *builder, input *file, const uint8_t 
     return ingot__read_cnj(builder, file->from, opened.json.text, opened.json.size);
 }
 
+// Runs the steps that the options name in place, and derives the rest of the model.
 static bool complete_model(model_builder *builder) {
     const ingot_load_options *options = builder->options;
-    bool limits_influences = options->max_influences != 0 || options->max_joints_per_draw != 0;
-    return ingot__job_stage(builder->work, "scene") && (!limits_influences || ingot__limit_influences(builder)) &&
-           (!ingot__space_converts(&builder->model->space) || ingot__convert_space(builder)) &&
-           ingot__derive_world_matrices(builder) && ingot__derive_instances(builder) && ingot__fit_colliders(builder) &&
-           ingot__report_publish(&builder->report, &builder->model->report, options->strict);
+    if (!ingot__job_stage(builder->work, "scene")) return false;
+    if (!ingot__cap_influences(builder, options->max_influences)) return false;
+    if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
+    if (!ingot__convert_space(builder, &GLTF_SPACE)) return false;
+    if (!ingot__derive_scene(builder) || !ingot__fit_colliders(builder)) return false;
+    return ingot__report_publish(&builder->report, &builder->model->report, options->strict);
 }
 
 static bool read_model(model_builder *builder, input *file) {

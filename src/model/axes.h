@@ -25,6 +25,19 @@ static inline axis_map axis_map_of(const ingot_space *space) {
     return map;
 }
 
+// The map from the axes of one space to those of another.
+static inline axis_map axis_map_between(const ingot_space *from, const ingot_space *to) {
+    axis_map old = axis_map_of(from), map = axis_map_of(to);
+    for (size_t i = 0; i < 3; i++) {
+        size_t k = 0;
+        while (old.source[k] != map.source[i]) k++;
+        map.source[i] = k;
+        map.sign[i] *= old.sign[k];
+    }
+    map.handedness *= old.handedness;
+    return map;
+}
+
 // Adding zero turns a negative zero into a plain one.
 static inline ingot_vec3 axis_map_apply(const axis_map *map, ingot_vec3 v) {
     const float old[3] = {v.x, v.y, v.z};

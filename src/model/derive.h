@@ -38,15 +38,18 @@ void ingot__mesh_measure(ingot_mesh *mesh);
 // A measured radius, widened by what rounding may have taken from it.
 float ingot__safe_radius(double radius);
 
-// Sets every node's world matrix from the local ones. Fails if one leaves the range of a float.
-bool ingot__derive_world_matrices(model_builder *builder);
+// Points each mesh at its range of the model's primitives, by the meshes' counts.
+void ingot__link_primitives(ingot_model *model);
 
-// From model->scene, the world matrices, meshes, skins and instancings: sets in_scene, the instances, the groups and
-// the model's bounds, within the limits on instances.
-bool ingot__derive_instances(model_builder *builder);
+// From model->scene, the local matrices, meshes, skins and instancings: sets the world matrices, in_scene, the
+// instances, the groups and the model's bounds. Fails on the limits on instances, or if a float overflows.
+bool ingot__derive_scene(model_builder *builder);
 
 // A material with every default and no textures.
 ingot_material ingot__default_material(void);
+
+// The nearest value that a component of a material's parameter may have.
+float ingot__clamp_parameter(const ingot_material_parameter_info *parameter, float value);
 
 // Sets base_color, metallic and roughness from the specular-glossiness factors and slots.
 void ingot__convert_specular_glossiness(ingot_material *material);

@@ -1,4 +1,5 @@
-// World matrices, and the placements of the chosen scene with their groups and bounds.
+// Derives the scene at rest. Parents come before their children, so the world matrices take one pass. The chosen scene
+// is then walked for the nodes that place a mesh, and their instances are grouped by skin and given bounds.
 #include "base/checked.h"
 #include "base/vector.h"
 #include "model/derive.h"
@@ -9,7 +10,7 @@ static bool refuse_overflow(job *work, const ingot_node *node, const char *what)
                 "%s too large for a float; check the scale of this node and its ancestors", what);
 }
 
-bool ingot__derive_world_matrices(model_builder *builder) {
+static bool derive_world_matrices(model_builder *builder) {
     ingot_node *nodes = WRITABLE(ingot_node, builder->model->nodes);
     for (uint32_t i = 0; i < builder->model->node_count; i++) {
         ingot_node *node = &nodes[i];
@@ -190,14 +191,13 @@ static bool fill_instances(report_builder *report, void *context, size_t begin, 
     return true;
 }
 
-bool ingot__derive_instances(model_builder *builder) {
+bool ingot__derive_scene(model_builder *builder) {
+    if (!derive_world_matrices(builder)) return false;
     ingot_model *model = builder->model;
     placer all = {.builder = builder, .bounds_lock = ATOMIC_FLAG_INIT};
     model->bounds = EMPTY_BOX;
-    if (!list_placements(&all) || !check_instancing_limits(&all) || !make_groups(&all) ||
-        !ingot__rest_tables_build(builder->work, &all.tables, model)) {
-        return false;
-    }
+    if (!list_placements(&all) || !check_instancing_limits(&all)) return false;
+    if (!make_groups(&all) || !ingot__rest_tables_build(builder->work, &all.tables, model)) return false;
     model->instances = all.instances = NEW(&builder->work->result, ingot_instance, model->instance_count);
     uint64_t cost = 30 * (uint64_t)model->instance_count;
     return all.instances && ingot__for_ranges(&builder->report, all.placement_count, cost, fill_instances, &all);

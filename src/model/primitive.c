@@ -160,6 +160,13 @@ void ingot__mesh_measure(ingot_mesh *mesh) {
     mesh->sphere.radius = ingot__safe_radius(radius);
 }
 
+void ingot__link_primitives(ingot_model *model) {
+    ingot_mesh *meshes = WRITABLE(ingot_mesh, model->meshes);
+    for (uint32_t m = 0, first = 0; m < model->mesh_count; first += meshes[m++].primitive_count) {
+        meshes[m].primitives = model->primitives + first;
+    }
+}
+
 float ingot__safe_radius(double radius) {
     return (float)MIN(radius * (1 + 1e-6), (double)FLT_MAX);
 }

@@ -1,4 +1,5 @@
-// The option max_influences: each vertex keeps its heaviest influences, from whichever sets.
+// The step max_influences: each vertex keeps its heaviest influences, from whichever sets, and their weights are scaled
+// to sum to 1 again.
 #include "process/influences.h"
 
 #include <string.h>
@@ -113,13 +114,15 @@ static bool cap_primitive(capper *cap, ingot_primitive *primitive, place where) 
         if (!added || !cap_sets(cap, added, primitive, where)) return false;
     }
     const capped_sets *capped = (const capped_sets *)cap->results.items + *known;
-    primitive->skin_joint_count = MIN(primitive->skin_joint_count, capped->joint_count);
+    // Under a joint map the values are places in the map, which stays whole.
+    if (!primitive->joint_map_count)
+        primitive->skin_joint_count = MIN(primitive->skin_joint_count, capped->joint_count);
     return ingot__replace_influences(cap->report->work, primitive, capped->sets, sets_for(cap->limit));
 }
 
-bool ingot__limit_influences(model_builder *builder) {
+bool ingot__cap_influences(model_builder *builder, uint32_t limit) {
     const ingot_model *model = builder->model;
-    capper cap = {.report = &builder->report, .limit = builder->options->max_influences};
+    capper cap = {.report = &builder->report, .limit = limit};
     for (uint32_t m = 0; cap.limit > 0 && m < model->mesh_count; m++) {
         ingot_primitive *primitives = WRITABLE(ingot_primitive, model->meshes[m].primitives);
         for (uint32_t i = 0; i < model->meshes[m].primitive_count; i++) {
@@ -127,6 +130,5 @@ bool ingot__limit_influences(model_builder *builder) {
             if (!cap_primitive(&cap, &primitives[i], where)) return false;
         }
     }
-    uint32_t joint_limit = builder->options->max_joints_per_draw;
-    return joint_limit == 0 || ingot__split_by_joints(builder, joint_limit);
+    return true;
 }

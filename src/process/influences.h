@@ -7,9 +7,6 @@
 // Gives a primitive these sets in place of its own, of which it has at least as many.
 bool ingot__replace_influences(job *work, ingot_primitive *primitive, const ingot_influence_set *sets, uint32_t count);
 
-// Gives every primitive with influences a joint map of at most `limit` joints, splitting those that use more.
-bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
-
 static inline float influence_weight(const ingot_primitive *primitive, size_t vertex, size_t slot) {
     return ((const float *)&primitive->influence_sets[slot / 4].weights[vertex])[slot % 4];
 }

@@ -1,4 +1,4 @@
-// The option max_joints_per_draw: primitives are split into parts that each have a small palette of their own.
+// The step max_joints_per_draw: primitives are split into parts that each have a small palette of their own.
 //
 // Elements are sorted by their lowest joint, which brings a limb's together, and each part greedily takes those that
 // still fit. Within a part they keep the order that they had.
@@ -8,6 +8,7 @@
 #include "model/derive.h"
 #include "model/validate/geometry_limits.h"
 #include "process/influences.h"
+#include "process/steps.h"
 
 enum {
     // A part stops looking after this many misses, and this many more for each element taken: so the time is linear.
@@ -29,6 +30,11 @@ static void truncate_palette(splitter *split, uint32_t count) {
     while (split->palette_count > count) split->place_of_joint[split->palette[--split->palette_count]] = INGOT_NONE;
 }
 
+// A primitive that was split before has a joint map already.
+static uint32_t joint_in_skin(const ingot_primitive *primitive, uint16_t value) {
+    return primitive->joint_map_count ? primitive->joint_map[value] : value;
+}
+
 // Returns the lowest of an element's joints.
 static uint32_t add_joints(splitter *split, const ingot_primitive *primitive, size_t element) {
     uint32_t lowest = INGOT_NONE;
@@ -36,7 +42,7 @@ static uint32_t add_joints(splitter *split, const ingot_primitive *primitive, si
         size_t vertex = primitive->indices[element * primitive->topology + corner];
         for (size_t slot = 0; slot < (size_t)primitive->influence_set_count * 4; slot++) {
             if (influence_weight(primitive, vertex, slot) == 0) continue;
-            uint32_t joint = influence_joint(primitive, vertex, slot);
+            uint32_t joint = joint_in_skin(primitive, influence_joint(primitive, vertex, slot));
             lowest = MIN(lowest, joint);
             if (split->place_of_joint[joint] != INGOT_NONE) continue;
             split->place_of_joint[joint] = split->palette_count;
@@ -103,7 +109,7 @@ static bool use_palette(splitter *split, ingot_primitive *part) {
         if (!joints) return false;
         for (size_t i = 0; i < (size_t)part->vertex_count * 4; i++) {
             bool pulls = ((const float *)sets[s].weights)[i] != 0;
-            joints[i] = pulls ? (uint16_t)split->place_of_joint[sets[s].joints[i]] : 0;
+            joints[i] = pulls ? (uint16_t)split->place_of_joint[joint_in_skin(part, sets[s].joints[i])] : 0;
         }
         sets[s].joints = joints;
     }
@@ -137,13 +143,15 @@ static bool add_part(splitter *split, const ingot_primitive *whole, const uint64
     return add_primitive(split, &part, where);
 }
 
-static bool split_primitive(splitter *split, const ingot_primitive *whole, place where) {
-    if (whole->skin_joint_count <= split->limit) {
-        ingot_primitive same = *whole;
-        same.joint_map = whole->skin_joint_count ? split->identity : NULL;
-        same.joint_map_count = whole->skin_joint_count;
-        return add_primitive(split, &same, where);
+static bool split_primitive(splitter *split, ingot_primitive *whole, place where) {
+    if (!whole->joint_map_count && whole->skin_joint_count <= split->limit) {
+        whole->joint_map = whole->skin_joint_count ? split->identity : NULL;
+        whole->joint_map_count = whole->skin_joint_count;
     }
+    if ((whole->joint_map_count ? whole->joint_map_count : whole->skin_joint_count) <= split->limit) {
+        return add_primitive(split, whole, where);
+    }
+    drop_lods(&split->builder->report, whole, where);
     size_t count = whole->index_count / whole->topology, before = split->primitives.count;
     uint64_t *keys = NEW(&split->builder->work->scratch, uint64_t, 2 * (uint64_t)count);
     if (!keys || !sort_by_lowest_joint(split, keys, count, whole, where)) return false;
@@ -174,23 +182,22 @@ static bool start_splitter(splitter *split) {
 
 bool ingot__split_by_joints(model_builder *builder, uint32_t limit) {
     ingot_model *model = builder->model;
-    if (model->primitive_count == 0) return true;
+    if (limit == 0 || model->primitive_count == 0) return true;
     splitter split = {.builder = builder, .limit = limit};
     if (!start_splitter(&split)) return false;
     ingot_mesh *meshes = WRITABLE(ingot_mesh, model->meshes);
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         size_t before = split.primitives.count;
         for (uint32_t i = 0; i < meshes[m].primitive_count; i++) {
-            const ingot_primitive *whole = &meshes[m].primitives[i];
+            ingot_primitive *whole = WRITABLE(ingot_primitive, meshes[m].primitives) + i;
             if (!split_primitive(&split, whole, AT("/meshes/#/primitives/#", m, whole->source_index))) return false;
         }
         meshes[m].primitive_count = (uint32_t)(split.primitives.count - before);
     }
-    const ingot_primitive *next =
+    model->primitives =
         NEW_COPY(&builder->work->result, ingot_primitive, split.primitives.items, split.primitives.count);
-    if (!next) return false;
-    model->primitives = next;
+    if (!model->primitives) return false;
     model->primitive_count = (uint32_t)split.primitives.count;
-    for (uint32_t m = 0; m < model->mesh_count; next += meshes[m++].primitive_count) meshes[m].primitives = next;
+    ingot__link_primitives(model);
     return ingot__check_geometry_limits(builder->work, model, &builder->limits);
 }

@@ -1,10 +1,12 @@
-// Decides which normals and tangents a primitive needs, and puts them in.
+// Decides which normals and tangents a primitive needs, has geometry/ make them, and puts them in. Where a vertex needs
+// several, it is copied, with all its other attributes and morph deltas.
+#include "process/shading.h"
+
 #include "base/vector.h"
 #include "geometry/normals.h"
 #include "geometry/tangents.h"
 #include "model/derive.h"
 #include "process/shading_morphs.h"
-#include "process/steps.h"
 
 #define DEFAULT_CREASE_ANGLE ((float)(PI / 3))
 

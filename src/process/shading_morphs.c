@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/carver.h"
 #include "base/vector.h"
 #include "geometry/normals.h"
 #include "geometry/sorting.h"
@@ -53,18 +54,6 @@ typedef struct morphing {
     index_set triangles, groups, vertices;
     ingot_vec3 *deltas;
 } morphing;
-
-// Hands out parts of one block. With no block, it only measures.
-typedef struct carver {
-    uint8_t *block;
-    uint64_t size;
-} carver;
-
-static void *carve(carver *from, uint64_t count, size_t element_size) {
-    void *part = from->block ? from->block + from->size : NULL;
-    from->size += (count * element_size + 7) / 8 * 8;
-    return part;
-}
 
 static lists carve_lists(carver *from, uint32_t item_count, uint32_t key_count) {
     uint32_t *starts = carve(from, (uint64_t)key_count + 2, sizeof(uint32_t));

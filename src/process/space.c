@@ -1,4 +1,4 @@
-// Converts a model to the engine's axes, units and UV origin.
+// The step `space`: converts a model from one set of axes, units and UV origin to another.
 //
 // With M the axis map and s the unit scale, a point becomes s M p and a transform is conjugated, so that the hierarchy
 // keeps its shape and needs no correcting root. Where M reflects, triangles are reversed and tangent signs flip, which
@@ -62,6 +62,19 @@ static bool convert_targets(converter *space, ingot_primitive *primitive, place 
     return true;
 }
 
+static bool convert_lods(converter *space, ingot_primitive *primitive, place where) {
+    if (primitive->lod_count == 0) return true;
+    ingot_lod *lods = NEW_COPY(&space->work->result, ingot_lod, primitive->lods, primitive->lod_count);
+    if (!lods) return false;
+    primitive->lods = lods;
+    array_kind kind = primitive->topology == INGOT_TOPOLOGY_TRIANGLES ? ARRAY_TRIANGLES : ARRAY_UNCHANGED;
+    for (ingot_lod *lod = lods; lod < lods + primitive->lod_count; lod++) {
+        lod->indices = ingot__convert_later(space, lod->indices, lod->index_count / 3, kind, where);
+        if (!lod->indices || !scale_length(space, &lod->error, where)) return false;
+    }
+    return true;
+}
+
 static bool convert_primitive(converter *space, ingot_primitive *primitive, place where) {
     uint32_t count = primitive->attribute_count;
     ingot_attribute *attributes = NEW_COPY(&space->work->result, ingot_attribute, primitive->attributes, count);
@@ -78,7 +91,7 @@ static bool convert_primitive(converter *space, ingot_primitive *primitive, plac
     }
     return convert_box(space, &primitive->bounds, where) &&
            ingot__primitive_set_attributes(space->work, primitive, attributes, count) &&
-           convert_targets(space, primitive, where);
+           convert_targets(space, primitive, where) && convert_lods(space, primitive, where);
 }
 
 static bool convert_mesh(converter *space, ingot_mesh *mesh, uint32_t index) {
@@ -123,6 +136,26 @@ static bool convert_hierarchy(converter *space, ingot_model *model) {
         place where = AT("/nodes/#", model->nodes[copies->node].source_index);
         copies->matrices = ingot__convert_later(space, copies->matrices, copies->count, ARRAY_MATRICES, where);
         if (!copies->matrices) return false;
+    }
+    return true;
+}
+
+static bool convert_colliders(const converter *space, ingot_model *model) {
+    for (uint32_t i = 0; i < model->collider_count; i++) {
+        ingot_collider *collider = &WRITABLE(ingot_collider, model->colliders)[i];
+        collider->center = convert_point(space, collider->center);
+        collider->half_extents = vec3_scale(convert_scale(space, collider->half_extents), space->unit_scale);
+        if (collider->shape == INGOT_COLLIDER_CAPSULE) {
+            uint32_t old_axis = collider->axis;
+            for (collider->axis = 0; space->axes.source[collider->axis] != old_axis;) collider->axis++;
+        }
+        place where = AT("/nodes/#", model->nodes[collider->node].source_index);
+        if (!vec3_is_finite(collider->center) || !vec3_is_finite(collider->half_extents)) {
+            return ingot__refuse_unit_scale(space->work, where);
+        }
+        if (!scale_length(space, &collider->radius, where) || !scale_length(space, &collider->half_height, where)) {
+            return false;
+        }
     }
     return true;
 }
@@ -230,12 +263,17 @@ static bool convert_clips(converter *space, const ingot_model *model) {
     return true;
 }
 
-bool ingot__convert_space(model_builder *builder) {
+bool ingot__convert_space(model_builder *builder, const ingot_space *from) {
     ingot_model *model = builder->model;
+    const ingot_space *to = &model->space;
     converter space = {.work = builder->work,
-                       .axes = axis_map_of(&model->space),
-                       .unit_scale = model->space.unit_scale,
-                       .flips_uvs = model->space.uv_origin_bottom_left};
+                       .axes = axis_map_between(from, to),
+                       .unit_scale = to->unit_scale / from->unit_scale,
+                       .flips_uvs = to->uv_origin_bottom_left != from->uv_origin_bottom_left};
+    if (from->x == to->x && from->y == to->y && from->z == to->z && space.unit_scale == 1 && !space.flips_uvs) {
+        return true;
+    }
+    if (!is_finite(space.unit_scale) || space.unit_scale == 0) return ingot__refuse_unit_scale(space.work, WHOLE_FILE);
     // Clips go before materials, since they need the texture slots as they were.
     if (!convert_clips(&space, model)) return false;
     for (uint32_t i = 0; i < model->material_count; i++) {
@@ -245,6 +283,8 @@ bool ingot__convert_space(model_builder *builder) {
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         if (!convert_mesh(&space, &WRITABLE(ingot_mesh, model->meshes)[i], i)) return false;
     }
-    return convert_hierarchy(&space, model) && convert_cameras_and_lights(&space, model) &&
-           ingot__convert_arrays(&space, &builder->report);
+    if (!convert_hierarchy(&space, model) || !convert_colliders(&space, model)) return false;
+    if (!convert_cameras_and_lights(&space, model)) return false;
+    // So far the long arrays have only been given room.
+    return ingot__convert_arrays(&space, &builder->report);
 }

@@ -1,3 +1,4 @@
+// Arrays are first given room and cut into chunks, and then converted all together, in parallel.
 #include "process/space_arrays.h"
 
 enum {

@@ -1,32 +1,48 @@
-// The steps of an import that work on the model alone, in the order in which they run.
+// The steps that change a model. Each works in place on a builder, whose model is a fresh import or the copy that
+// ingot_process starts from, so none may assume that it runs first or only once. Each does nothing unless its
+// arguments ask for something, and leaves world matrices and instances for ingot__derive_scene.
 #ifndef INGOT_PROCESS_STEPS_H
 #define INGOT_PROCESS_STEPS_H
 
-#include "model/builder.h"
+#include "ingot/process.h"
+#include "process/shading.h"
 
-// What a primitive's normals and tangents need.
-typedef struct shading_request {
-    bool has_zero_normals, has_zero_tangents;  // Zero vectors mark those to rebuild; all others are already unit.
-    bool is_placeholder;                       // Those zeros are an accessor without data, which is valid.
-    bool wants_tangents;                       // The options and its materials ask for them, if it has none.
-    uint32_t tangent_uv_set;
-    const ingot_load_options *options;
-    place where;
-} shading_request;
+// What the compiler adds to the options, since its identity must know from which folder each material file came.
+typedef struct material_sources {
+    ingot_file_observer own, shared;
+    const char *model_tag;  // In place of one made from `source_path`; may be NULL.
+} material_sources;
 
-// Gives triangles without normals some, rebuilds zero vectors, converts legacy tangents and generates missing ones,
-// for the morph targets too, and notes all that. It never writes to the arrays that the primitive came with, and its
-// time does not grow with vertices that the primitive does not use. Runs within a task, or alone for a large primitive.
-bool ingot__complete_shading(report_builder *report, ingot_primitive *primitive, const shading_request *request);
+const ingot_model *ingot__process_with(const ingot_model *source, const ingot_process_options *options,
+                                       const material_sources *given, ingot_error *error);
 
-// Applies max_influences and max_joints_per_draw. Called only if one is set, with meshes and skins complete.
-bool ingot__limit_influences(model_builder *builder);
+// Fails on options that make no sense, or that need a library which this build lacks.
+bool ingot__check_process_options(job *work, const ingot_process_options *options);
 
-// Converts everything to model->space, which is valid, has its defaults filled in and is not glTF's own. The origin is
-// already subtracted; world matrices and instances are not yet derived.
-bool ingot__convert_space(model_builder *builder);
+// The steps, in the order in which they run.
 
-// Sets the model's colliders from its nodes' extras. Runs last.
+bool ingot__apply_material_files(model_builder *builder, const ingot_process_options *options,
+                                 const material_sources *given);
+bool ingot__add_tangents(model_builder *builder);
+bool ingot__cap_influences(model_builder *builder, uint32_t limit);
+// Gives every primitive with influences a joint map of at most `limit` joints, splitting those that use more.
+bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
+// For these two, the model's data is in the space `from`, and becomes that of model->space. An import needs only the
+// second, since it subtracts the origin from the file's digits.
+bool ingot__move_origin(model_builder *builder, const ingot_space *from);
+bool ingot__convert_space(model_builder *builder, const ingot_space *from);
+bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count);
+// Sets the colliders of a fresh import from its nodes' extras. It needs the world matrices.
 bool ingot__fit_colliders(model_builder *builder);
+
+// Fills in the defaults of a space that a caller gave, and fails if it makes no sense.
+bool ingot__complete_space(job *work, ingot_space *space);
+
+// Takes a primitive's levels of detail away, with a warning, for a step after which they would not fit its vertices.
+static inline void drop_lods(report_builder *report, ingot_primitive *primitive, place where) {
+    if (primitive->lod_count > 0) NOTE(report, REPORT_LODS_DROPPED, where, .count = primitive->lod_count);
+    primitive->lods = NULL;
+    primitive->lod_count = 0;
+}
 
 #endif

@@ -5,7 +5,8 @@
 
 #include "artifact_testing.h"
 #include "base/vector.h"
-#include "compiler/optimize.h"
+#include "ingot/compile.h"
+#include "process/optimize.h"
 
 #define HILL BUILD_DIR "/hill.glb"
 

@@ -50,7 +50,10 @@ bool ingot__report_merge(report_builder *builder, const report_builder *later);
 // Writes the report into the job's result. Under `strict` it fails with the first breach of the specification.
 bool ingot__report_publish(report_builder *builder, ingot_report *report, bool strict);
 
-// That check alone.
+// Adds the findings to a report that is already published, in a new array of entries.
+bool ingot__report_extend(report_builder *builder, ingot_report *report);
+
+// The check of `strict` alone.
 bool ingot__report_is_strictly_valid(job *work, const ingot_report *report);
 
 typedef bool (*range_function)(report_builder *builder, void *context, size_t begin, size_t end);

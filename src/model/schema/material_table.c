@@ -94,3 +94,9 @@ ingot_material ingot__default_material(void) {
     }
     return material;
 }
+
+float ingot__clamp_parameter(const ingot_material_parameter_info *parameter, float value) {
+    // The range of the index of refraction has a gap: 0 has a meaning of its own.
+    if (parameter->offset == offsetof(ingot_material, ior) && value > 0 && value < 1) return 1;
+    return MIN(MAX(value, parameter->min), parameter->max);
+}

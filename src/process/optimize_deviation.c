@@ -1,9 +1,12 @@
-// The simplifier's own figure is an estimate from averaged planes, so the real distance is measured here, with a tree
-// of boxes over the triangles in Morton order.
+// Measures how far a level of detail strays from its mesh. The simplifier's own figure is an estimate from averaged
+// planes, so the real distance is measured here, with a tree of boxes over the triangles in Morton order.
+#include "process/optimize.h"
+
+#if INGOT_HAVE_MESHOPT
+
 #include <meshoptimizer.h>
 
 #include "base/vector.h"
-#include "compiler/optimize.h"
 
 enum {
     LEAF_TRIANGLES = 4,
@@ -125,3 +128,5 @@ bool ingot__measure_deviation(job *work, float *deviation, triangle_list full, t
     *deviation = (float)fmin(sqrt(worst), FLT_MAX);
     return true;
 }
+
+#endif

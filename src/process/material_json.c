@@ -1,7 +1,11 @@
-// The text of a material file. Its numbers are the rows of the table of material parameters.
+// Writes and reads a material as a JSON object. Its numbers are the rows of the table of material parameters, and are
+// held to the ranges that an import holds them to.
+#include "process/material_json.h"
+
+#include "base/error.h"
 #include "base/vector.h"
-#include "compiler/materials.h"
 #include "ingot/extras.h"
+#include "model/derive.h"
 #include "json/writer.h"
 
 enum {
@@ -44,8 +48,9 @@ static bool refuse_parameter(ingot_error *error, const ingot_material_parameter_
     ingot__format_float(low, parameter->min);
     ingot__format_float(high, parameter->max);
     const char *forms[] = {"a number", "an array of 2 numbers", "an array of 3 numbers", "an array of 4 numbers"};
-    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "\"%s\" must be %s from %s to %s", parameter->name,
-                            forms[parameter->component_count - 1], low, high);
+    return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE, "\"%s\" must be %s from %s to %s%s",
+                            parameter->name, forms[parameter->component_count - 1], low, high,
+                            parameter->offset == offsetof(ingot_material, ior) ? ", and not between 0 and 1" : "");
 }
 
 static bool read_parameter(ingot_material *material, const ingot_material_parameter_info *parameter, float unit_scale,
@@ -60,7 +65,7 @@ static bool read_parameter(ingot_material *material, const ingot_material_parame
         // Converting a length there and back could round it.
         if (values[i] == own[i]) continue;
         float converted = parameter->is_length ? values[i] * unit_scale : values[i];
-        if (values[i] < parameter->min || values[i] > parameter->max || !is_finite(converted)) {
+        if (ingot__clamp_parameter(parameter, values[i]) != values[i] || !is_finite(converted)) {
             return refuse_parameter(error, parameter);
         }
         memcpy((uint8_t *)material + parameter->offset + i * sizeof converted, &converted, sizeof converted);

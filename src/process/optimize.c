@@ -1,5 +1,11 @@
+// The steps `optimize` and `lod_count`. Each primitive is welded, its triangles are ordered for the vertex cache and
+// its vertices for fetching, and meshoptimizer simplifies it for each level. Without `optimize` only the levels are
+// kept.
+//
 // No vertex is ever changed or invented: attributes, influences and morph deltas are only gathered into a new order.
-#include "compiler/optimize.h"
+#include "process/optimize.h"
+
+#if INGOT_HAVE_MESHOPT
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -7,12 +13,18 @@
 #include "base/checked.h"
 #include "base/table.h"
 #include "model/derive.h"
+#include "process/steps.h"
 
 enum {
     // About what meshoptimizer allocates by itself.
     LIBRARY_BYTES_PER_VERTEX = 100,
     LIBRARY_BYTES_PER_INDEX = 28
 };
+
+typedef struct optimize_goals {
+    bool reorders;
+    uint32_t lod_count;
+} optimize_goals;
 
 // A primitive's triangles while they are worked on.
 typedef struct draft {
@@ -90,7 +102,7 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
     return true;
 }
 
-// The levels that an artifact already has follow the draft's own indices, so that every renumbering reaches them too.
+// The levels that a primitive already has follow the draft's own indices, so that every renumbering reaches them too.
 static bool start_draft(job *work, draft *mesh, const ingot_primitive *primitive, bool keeps_lods) {
     *mesh = (draft){.geometry = *primitive, .lod_count = keeps_lods ? primitive->lod_count : 0};
     uint64_t total = primitive->index_count;
@@ -125,13 +137,12 @@ static void take_geometry(ingot_primitive *primitive, const ingot_primitive *fro
     primitive->variant_mapping_count = own.variant_mapping_count;
 }
 
-static bool optimize_primitive(job *work, ingot_primitive *primitive, const ingot_compile_options *options,
-                               bool keeps_border) {
+static bool optimize_primitive(job *work, ingot_primitive *primitive, optimize_goals goals, bool keeps_border) {
     bool has_triangles = primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
-    if (!has_triangles && !options->optimize) return true;
+    if (!has_triangles && !goals.reorders) return true;
     uint32_t count = primitive->index_count;
     draft mesh;
-    if (!start_draft(work, &mesh, primitive, options->lod_count == 0)) return false;
+    if (!start_draft(work, &mesh, primitive, goals.lod_count == 0)) return false;
     // The primitive may use a few vertices of an array that thousands share.
     if (primitive->vertex_count > count && !order_vertices(work, &mesh)) return false;
     uint64_t foreign =
@@ -144,12 +155,12 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, const ingo
     // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
     if (!order_vertices(work, &mesh)) return false;
     mesh.geometry.index_count = count;
-    if (has_triangles && !make_lods(work, &mesh, options->lod_count, keeps_border)) return false;
-    if (options->optimize) {
+    if (has_triangles && !make_lods(work, &mesh, goals.lod_count, keeps_border)) return false;
+    if (goals.reorders) {
         *primitive = mesh.geometry;
         primitive->indices = mesh.indices;
     }
-    for (uint32_t i = 0; !options->optimize && i < mesh.lod_count; i++) {
+    for (uint32_t i = 0; !goals.reorders && i < mesh.lod_count; i++) {
         uint32_t *indices = WRITABLE(uint32_t, mesh.lods[i].indices);
         for (size_t k = 0; k < mesh.lods[i].index_count; k++) indices[k] = mesh.originals[indices[k]];
     }
@@ -164,7 +175,7 @@ typedef struct assignment {
 } assignment;
 
 typedef struct optimization {
-    const ingot_compile_options *options;
+    optimize_goals goals;
     ingot_primitive *primitives;
     assignment *assignments;
     uint32_t count, task_size;
@@ -207,28 +218,29 @@ static bool optimize_some(job *work, void *context, size_t index) {
     const optimization *plan = context;
     for (size_t i = index * plan->task_size; i < MIN((index + 1) * plan->task_size, plan->count); i++) {
         const assignment *task = &plan->assignments[i];
-        if (task->twin == i && !optimize_primitive(work, &plan->primitives[i], plan->options, task->keeps_border)) {
+        if (task->twin == i && !optimize_primitive(work, &plan->primitives[i], plan->goals, task->keeps_border)) {
             return false;
         }
     }
     return true;
 }
 
-bool ingot__optimize_model(job *work, ingot_model *model, const ingot_compile_options *options) {
+bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count) {
+    job *work = builder->work;
+    const ingot_model *model = builder->model;
     uint32_t count = model->primitive_count;
-    if (!count || !(options->optimize || options->lod_count)) return true;
-    optimization plan = {options, NEW_COPY(&work->result, ingot_primitive, model->primitives, count),
-                         NEW(&work->scratch, assignment, count), count, count / 256 + 1};
-    ingot_mesh *meshes = NEW_COPY(&work->result, ingot_mesh, model->meshes, model->mesh_count);
-    if (!plan.primitives || !plan.assignments || !meshes || !ingot__job_stage(work, "optimize")) return false;
-    model->meshes = meshes;
-    model->primitives = plan.primitives;
+    if (!count || !(reorders || lod_count)) return true;
+    optimization plan = {{reorders, lod_count},
+                         WRITABLE(ingot_primitive, model->primitives),
+                         NEW(&work->scratch, assignment, count),
+                         count,
+                         count / 256 + 1};
+    if (!plan.assignments || !ingot__job_stage(work, "optimize")) return false;
 
     table seen = {0};
     for (uint32_t m = 0, next = 0; m < model->mesh_count; m++) {
-        meshes[m].primitives = plan.primitives + next;
-        for (uint32_t end = next + meshes[m].primitive_count; next < end; next++) {
-            plan.assignments[next] = (assignment){next, meshes[m].primitive_count > 1};
+        for (uint32_t end = next + model->meshes[m].primitive_count; next < end; next++) {
+            plan.assignments[next] = (assignment){next, model->meshes[m].primitive_count > 1};
             if (!find_twin(work, &seen, &plan.primitives[next], &plan.assignments[next])) return false;
         }
     }
@@ -239,3 +251,5 @@ bool ingot__optimize_model(job *work, ingot_model *model, const ingot_compile_op
     }
     return true;
 }
+
+#endif

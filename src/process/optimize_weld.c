@@ -1,9 +1,12 @@
-// Vertices start in one class, which each attribute and delta splits further. A sparse delta touches only its own
-// entries, so the time does not grow as targets times vertices.
+// Finds equal vertices by partition refinement. They start in one class, which each attribute and delta splits further.
+// A sparse delta touches only its own entries, so the time does not grow as targets times vertices.
+#include "process/optimize.h"
+
+#if INGOT_HAVE_MESHOPT
+
 #include <meshoptimizer.h>
 
 #include "base/checked.h"
-#include "compiler/optimize.h"
 #include "model/derive.h"
 
 typedef struct partition {
@@ -56,3 +59,5 @@ bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *pr
     }
     return true;
 }
+
+#endif

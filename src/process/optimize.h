@@ -1,12 +1,9 @@
-// Welding, ordering and levels of detail. Built only with meshoptimizer.
-#ifndef INGOT_COMPILER_OPTIMIZE_H
-#define INGOT_COMPILER_OPTIMIZE_H
+// The parts of optimize.c that have files of their own. They exist only in a build with meshoptimizer.
+#ifndef INGOT_PROCESS_OPTIMIZE_H
+#define INGOT_PROCESS_OPTIMIZE_H
 
 #include "base/job.h"
-#include "ingot/compile.h"
-
-// Gives the model new meshes and primitives, if the options ask for any change. It never writes to the old ones.
-bool ingot__optimize_model(job *work, ingot_model *model, const ingot_compile_options *options);
+#include "ingot/mesh.h"
 
 // Rewrites each index as that of the first vertex that equals it in every attribute and morph delta.
 bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *primitive);

@@ -1,12 +1,8 @@
-// Materials that artists own: a JSON file for each, whose values win over the model's.
-#ifndef INGOT_COMPILER_MATERIALS_H
-#define INGOT_COMPILER_MATERIALS_H
+// The text of a material file.
+#ifndef INGOT_PROCESS_MATERIAL_JSON_H
+#define INGOT_PROCESS_MATERIAL_JSON_H
 
-#include "compiler/identity.h"
-
-// Writes the files that are absent, and gives the model new materials from all of them. Without a folder in the
-// options it does nothing.
-bool ingot__apply_material_files(dependency_log *inputs, ingot_model *model);
+#include "ingot/material.h"
 
 // A file's lengths are in the source's units, so that it serves any `unit_scale`.
 bool ingot__write_material(const ingot_material *material, float unit_scale, ingot_sink sink, ingot_error *error);

@@ -1,12 +1,15 @@
-#include "compiler/material_stem.h"
+// Unsafe bytes are percent-encoded, and a name that is too long ends in a digest of the whole of it.
+#include "process/material_names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/path.h"
+#include "base/real_path.h"
+#include "base/sha256.h"
 #include "base/text.h"
-#include "compiler/sha256.h"
 
 enum {
     LONGEST_STEM = 160
@@ -25,7 +28,14 @@ static bool is_device_on_windows(const char *name) {
     return false;
 }
 
-bool ingot__material_stem(job *work, char stem[NAME_CAPACITY], const char *name, size_t length) {
+static void append_digest(char stem[NAME_CAPACITY], const char *text, size_t size) {
+    uint8_t digest[32];
+    ingot__sha256(digest, text, size);
+    size_t used = strlen(stem);
+    (void)snprintf(stem + used, NAME_CAPACITY - used, "~%016" PRIx64, load_u64(digest));
+}
+
+void ingot__material_stem(char stem[NAME_CAPACITY], const char *name, size_t length) {
     size_t used = 0, at = 0;
     while (at < length && used < LONGEST_STEM) {
         uint8_t first = (uint8_t)name[at];
@@ -43,9 +53,21 @@ bool ingot__material_stem(job *work, char stem[NAME_CAPACITY], const char *name,
         }
     }
     stem[used] = '\0';
-    if (at == length) return true;
-    uint8_t digest[DIGEST_SIZE];
-    if (!ingot__sha256(work, digest, name, length)) return false;
-    (void)snprintf(stem + used, NAME_CAPACITY - used, "~%016" PRIx64, load_u64(digest));
-    return true;
+    if (at < length) append_digest(stem, name, length);
+}
+
+const char *ingot__model_tag(arena *from, const char *source, const char *materials) {
+    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source, *dot = strrchr(name, '.');
+    const char *folder = ingot__path_folder(from, source);
+    if (folder && materials) folder = ingot__real_folder(from, folder);
+    const char *way = folder ? ingot__path_join(from, folder, name) : NULL;
+    if (way && materials) {
+        materials = ingot__real_folder(from, materials);
+        way = materials ? ingot__relative_path(from, materials, way) : NULL;
+    }
+    char *tag = way ? NEW(from, char, NAME_CAPACITY) : NULL;
+    if (!tag) return NULL;
+    ingot__material_stem(tag, name, dot ? (size_t)(dot - name) : strlen(name));
+    append_digest(tag, way, strlen(way) + 1);
+    return tag;
 }

@@ -1,0 +1,53 @@
+// Processing: makes a new model from an old one, whatever that came from.
+//
+//     const ingot_model *ready = ingot_process(model, &(ingot_process_options){.optimize = true, .lod_count = 3},
+//     &error); ingot_free(model);
+//
+// docs/processing.md describes each step.
+#ifndef INGOT_PROCESS_H
+#define INGOT_PROCESS_H
+
+#include "ingot.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define INGOT_MAX_LODS 16
+
+// Zero, or a NULL pointer to the whole, means that a step is left out. The steps run in the order of their fields.
+typedef struct ingot_process_options {
+    ingot_host host;
+    ingot_file_observer observer;  // Sees each file that a step reads or looks for.
+    ingot_limits limits;           // Zero means the limit that the source was made under.
+
+    // A folder with a JSON file for each material, whose values win over the model's.
+    const char *materials;
+    const char *shared_materials;  // The folder of materials whose names start with "/". Those are never written.
+    const char *source_path;       // The model's own file. Without it, materials that have no name have no file.
+    bool write_materials;          // Write the files that are absent from `materials`. Otherwise they are reported.
+
+    bool tangents;            // Make them for all triangles that have UVs and no tangents.
+    uint32_t max_influences;  // As for a load, like the next.
+    uint32_t max_joints_per_draw;
+
+    // Convert from the source's space to this one. It is relative to glTF's, so all zeros undo a conversion.
+    const ingot_space *space;
+
+    // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.
+    bool optimize;
+    // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
+    // With 0, the source's levels stay.
+    uint32_t lod_count;
+} ingot_process_options;
+
+// Returns a model for ingot_free, whose report is the source's and then what the steps had to say; or NULL, with
+// `error` filled in. `source` is a model that ingot returned, and is not changed. The two share the arrays that no step
+// replaced, and may be freed in either order. Any number of calls may run at once, on one source too.
+INGOT_API const ingot_model *ingot_process(const ingot_model *source, const ingot_process_options *options,
+                                           ingot_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

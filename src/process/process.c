@@ -1,0 +1,65 @@
+// ingot_process: copies a model's records, runs the steps that the options name, and derives and checks the result.
+#include "model/derive.h"
+#include "model/validate/invariants.h"
+#include "model/validate/model_limits.h"
+#include "process/steps.h"
+
+bool ingot__check_process_options(job *work, const ingot_process_options *options) {
+    if (options->lod_count > INGOT_MAX_LODS) {
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "lod_count is at most %d", INGOT_MAX_LODS);
+    }
+    return INGOT_HAVE_MESHOPT || !(options->optimize || options->lod_count) ||
+           FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
+}
+
+static bool change_space(model_builder *builder, const ingot_space *wanted) {
+    ingot_space from = builder->model->space;
+    builder->model->space = *wanted;
+    if (!ingot__complete_space(builder->work, &builder->model->space)) return false;
+    return ingot__job_stage(builder->work, "space") && ingot__move_origin(builder, &from) &&
+           ingot__convert_space(builder, &from);
+}
+
+static bool run_steps(model_builder *builder, const ingot_process_options *options, const material_sources *given) {
+    if (!ingot__apply_material_files(builder, options, given)) return false;
+    if (options->tangents && !ingot__add_tangents(builder)) return false;
+    if (!ingot__cap_influences(builder, options->max_influences)) return false;
+    if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
+    if (options->space && !change_space(builder, options->space)) return false;
+#if INGOT_HAVE_MESHOPT
+    // Last of the geometry, so that it orders the vertices that the other steps have split.
+    if (!ingot__optimize_meshes(builder, options->optimize, options->lod_count)) return false;
+#endif
+    return true;
+}
+
+// Whatever the steps did, the result keeps every promise of a loaded model, and its artifact opens under these limits.
+static bool finish_processing(model_builder *builder) {
+    job *work = builder->work;
+    ingot_model *model = builder->model;
+    if (!ingot__job_stage(work, "scene") || !ingot__derive_scene(builder)) return false;
+    if (!ingot__report_extend(&builder->report, &model->report)) return false;
+    return ingot__job_stage(work, "verify") && ingot__check_invariants(work, model) &&
+           ingot__check_model_limits(work, model, &builder->limits);
+}
+
+const ingot_model *ingot__process_with(const ingot_model *source, const ingot_process_options *options,
+                                       const material_sources *given, ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, &options->host, error);
+    model_builder builder;
+    bool started = source ? ingot__job_stage(work, "copy") && ingot__check_process_options(work, options) &&
+                                ingot__builder_start_from(&builder, work, source, &options->limits)
+                          : FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the source is NULL");
+    bool succeeded = started && run_steps(&builder, options, given) && finish_processing(&builder);
+    const ingot_model *model = succeeded ? ingot__builder_finish(&builder) : NULL;
+    ingot__job_finish(work);
+    return model;
+}
+
+const ingot_model *ingot_process(const ingot_model *source, const ingot_process_options *options, ingot_error *error) {
+    static const ingot_process_options no_steps = {0};
+    if (!options) options = &no_steps;
+    return ingot__process_with(source, options, &(material_sources){options->observer, options->observer, NULL}, error);
+}
