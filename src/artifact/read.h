@@ -5,10 +5,11 @@
 #include "base/input.h"
 #include "model/builder.h"
 
-// By the first bytes of a file.
+// Tells from the first bytes of a file.
 bool ingot__is_artifact(const uint8_t *head, size_t size);
 
-// Fills in the whole of builder->model, its report too, and verifies it. Honours `strict`, the limits and `map_files`.
+// Fills in the whole of builder->model, with its report and recorded options, and verifies it. Honours `strict`, the
+// limits and `map_files`.
 bool ingot__read_artifact(model_builder *builder, input *file);
 
 #endif

@@ -93,6 +93,11 @@ static void absorb_lanes(hasher *state, const uint8_t *at, const field *member) 
 static void absorb_record(hasher *state, const record_type *type, const void *record, const void *owner) {
     for (const field *member = type->fields; member < type->end; member++) {
         if (member->traits & (ALIAS | UNHASHED)) continue;
+        if (member->traits & ADDED) {
+            if (ingot__holds_default(record, member, (record_context){state->model, owner})) continue;
+            // Its name tells it from other fields that may be left out.
+            absorb(state, XXH3_64bits(member->name, strlen(member->name)));
+        }
         const uint8_t *at = field_at(record, member);
         switch (member->kind) {
         case FIELD_NUMBER:
@@ -120,8 +125,12 @@ static void absorb_record(hasher *state, const record_type *type, const void *re
     }
 }
 
-uint64_t ingot_model_hash(const ingot_model *model) {
+uint64_t ingot__hash_record(const ingot_model *model, const record_type *type, const void *record) {
     hasher state = {.model = model};
-    absorb_record(&state, &ingot__model_type, model, NULL);
+    absorb_record(&state, type, record, NULL);
     return XXH3_64bits_withSeed(state.block, state.used, state.digest);
+}
+
+uint64_t ingot_model_hash(const ingot_model *model) {
+    return ingot__hash_record(model, &ingot__model_type, model);
 }

@@ -26,6 +26,15 @@ static inline test_bytes write_artifact(const ingot_model *model) {
     return copy;
 }
 
+// Puts the checksums of an edited artifact right.
+static inline bool seal(char *bytes) {
+    job_root root;
+    job *work = ingot__job_start(&root, &(ingot_host){.thread_count = 1}, NULL);
+    bool sealed = ingot__seal_artifact(work, (uint8_t *)bytes);
+    ingot__job_finish(work);
+    return sealed;
+}
+
 static inline test_bytes dump_of(const ingot_model *model) {
     test_bytes text = {0};
     assert_true(ingot_dump_model(model, sink_into(&text), NULL));

@@ -71,13 +71,6 @@ TEST(names_each_kind_of_damage) {
     assert_contains(error.message, "newer format version 2");
 }
 
-static bool seal(char *bytes) {
-    job_root root;
-    bool sealed = ingot__seal_artifact(ingot__job_start(&root, &one_thread.host, NULL), (uint8_t *)bytes);
-    ingot__job_finish(&root.main);
-    return sealed;
-}
-
 // With the checksums put right, whatever opens must be sound and safe to walk.
 TEST(survives_forgery) {
     const test_bytes *bytes = *state;
@@ -192,6 +185,8 @@ static void describe_fields(test_bytes *text, const record_type *type, const cha
         } else {
             append_json(text, member->lanes > 1 ? "%s[%d]" : "%s", kinds[member->kind], member->lanes);
         }
+        if (member->default_value != 0 && member->kind != FIELD_INDEX)
+            append_json(text, " = %g", member->default_value);
         *separator = ", ";
     }
 }

@@ -1,4 +1,4 @@
-// Files of format 1, which every release must open. They are never compiled again. A hash here changes only when the
+// Files of format 1, which every release must open. They are never compiled again. Their hashes hold even when the
 // model gains a field.
 #include "artifact_testing.h"
 

@@ -1,8 +1,10 @@
-// The values of the model's enumerations and their names in a dump, for the table in fields.c.
+// The values of the model's enumerations and their names in a dump, for the table in fields.c. A value that is not
+// listed here is refused by the invariant checker, so a new one needs its entry.
 #ifndef INGOT_MODEL_SCHEMA_ENUM_NAMES_H
 #define INGOT_MODEL_SCHEMA_ENUM_NAMES_H
 
 #include "model/schema/fields.h"
+#include "model/schema/material_table.h"
 
 // clang-format off
 static const enum_name severities[] = {{0, "info"}, {1, "warning"}, {0}};
@@ -15,11 +17,8 @@ static const enum_name semantics[] = {{0, "position"}, {1, "normal"}, {2, "tange
 static const enum_name topologies[] = {{1, "points"}, {2, "lines"}, {3, "triangles"}, {0}};
 static const enum_name modes[] = {{0, "points"}, {1, "lines"}, {2, "line-loop"}, {3, "line-strip"}, {4, "triangles"},
     {5, "triangle-strip"}, {6, "triangle-fan"}, {0}};
-static const enum_name roles[] = {{0, "base_color"}, {1, "metallic_roughness"}, {2, "normal"}, {3, "occlusion"},
-    {4, "emissive"}, {5, "anisotropy"}, {6, "clearcoat"}, {7, "clearcoat_roughness"}, {8, "clearcoat_normal"},
-    {9, "diffuse_transmission"}, {10, "diffuse_transmission_color"}, {11, "iridescence"}, {12, "iridescence_thickness"},
-    {13, "sheen_color"}, {14, "sheen_roughness"}, {15, "specular"}, {16, "specular_color"}, {17, "transmission"},
-    {18, "thickness"}, {19, "gloss_diffuse"}, {20, "gloss_specular"}, {0}};
+#define ROLE_NAME(role, name, ...) {INGOT_ROLE_##role, name},
+static const enum_name role_names[] = {TEXTURE_ROLES(ROLE_NAME) {0}};
 static const enum_name color_spaces[] = {{0, "linear"}, {1, "srgb"}, {0}};
 static const enum_name image_statuses[] = {{0, "ok"}, {1, "missing"}, {2, "broken"}, {3, "too-large"}, {4, "skipped"},
     {0}};

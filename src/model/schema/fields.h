@@ -1,8 +1,8 @@
-// The model described as data: every field of every record. The hash, the dump, the invariant checker and the
-// artifact all walk this one table.
+// The model described as data: a table with a row for every field of every record. The hash, the dump, the invariant
+// checker and the artifact all walk it, so a field that has a row is hashed, dumped, checked and stored.
 //
-// The order of a record's fields is their order in an artifact, so new ones go at the end, wherever the struct has
-// them.
+// The order of a record's rows is their order in an artifact. A new row goes at the end, wherever the struct has the
+// field, and is marked ADDED. docs/architecture.md has the steps.
 #ifndef INGOT_MODEL_SCHEMA_FIELDS_H
 #define INGOT_MODEL_SCHEMA_FIELDS_H
 
@@ -18,17 +18,18 @@ typedef enum field_kind {
     FIELD_INDEX,    // Below the model's count at `count_offset`.
     FIELD_FLOATS,   // `lanes` of them.
     FIELD_DOUBLES,  // Likewise.
-    FIELD_TEXT,
-    FIELD_ARRAY,  // Points to plain numbers, which `spec` describes. Records may share them.
-    FIELD_GROUP,  // A `child` struct in place.
-    FIELD_LIST    // Points to `child` records, as many as the record's count at `count_offset`.
+    FIELD_TEXT,     // This and the kinds after it are not plain values.
+    FIELD_ARRAY,    // Points to plain numbers, as `describe` says. Records may share them.
+    FIELD_GROUP,    // A `child` struct in place.
+    FIELD_LIST      // Points to `child` records, as many as the record's count at `count_offset`.
 } field_kind;
 
 enum {
     MAY_BE_ABSENT = 0x1,  // It may be INGOT_NONE, or an array may be NULL.
-    ALIAS = 0x2,          // It repeats other fields, and is neither hashed nor dumped.
+    ALIAS = 0x2,          // It repeats other fields, so it is neither hashed nor dumped.
     UNHASHED = 0x4,
-    ENCODED = 0x8  // An array of bytes that mean nothing one by one.
+    ENCODED = 0x8,  // An array of bytes that mean nothing one by one.
+    ADDED = 0x10    // Newer than release 1. At its default it is left out of the hash, so that old hashes hold.
 };
 
 // What is promised of an array's values.
@@ -51,13 +52,13 @@ typedef struct array_spec {
     uint32_t limit;
 } array_spec;
 
-// Where a record stands.
+// What the length of an array may depend on, besides its own record.
 typedef struct record_context {
     const ingot_model *model;
     const void *owner;  // The record whose list it is in.
 } record_context;
 
-// It must cope with a record that has not been checked.
+// Gives the length, type and rule of an array field. The record may not have been checked yet.
 typedef array_spec (*array_describer)(const void *record, record_context context);
 
 typedef struct enum_name {
@@ -65,7 +66,7 @@ typedef struct enum_name {
     const char *name;
 } enum_name;
 
-// Each list field of the model, by the number of its section in an artifact.
+// Each list field of the model, by the number of its section in an artifact. New ones go at the end.
 typedef enum list_id {
     LIST_MODEL,
     LIST_REPORT_ENTRIES,
@@ -114,6 +115,8 @@ typedef struct field {
     const enum_name *enum_names;  // Ended by a NULL name.
     array_describer describe;
     const struct record_type *child;
+    // What a number, flag or enumeration, or each lane, is when an artifact lacks it. Anything else is then empty.
+    double default_value;
 } field;
 
 typedef struct record_type {
@@ -124,8 +127,15 @@ typedef struct record_type {
 // Primitives appear under their meshes. The identity is no part of it.
 extern const record_type ingot__model_type;
 
-// The field that holds each list. That of LIST_MODEL is made up.
+// Finds the field that holds each list. That of LIST_MODEL stands for the model itself.
 void ingot__find_lists(const field *lists[LIST_COUNT]);
+
+// Gives a field the value that it has when an artifact lacks it, or tells whether it has that value.
+void ingot__set_default(void *record, const field *member);
+bool ingot__holds_default(const void *record, const field *member, record_context context);
+
+// What ingot_model_hash does, for any record that the model's arrays can be described from.
+uint64_t ingot__hash_record(const ingot_model *model, const record_type *type, const void *record);
 
 // The row of `enum_names` with this value, or NULL.
 const enum_name *ingot__find_enum_name(const enum_name *enum_names, uint32_t value);
@@ -138,6 +148,10 @@ static inline const void *field_pointer(const void *record, const field *member)
     const void *pointer;
     memcpy((void *)&pointer, field_at(record, member), sizeof pointer);
     return pointer;
+}
+
+static inline void store_pointer(void *to, const void *pointer) {
+    memcpy(to, (const void *)&pointer, sizeof pointer);
 }
 
 static inline uint64_t field_size_value(const void *record, const field *member) {
