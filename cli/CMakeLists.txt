@@ -22,6 +22,7 @@ add_executable(ingot::cli ALIAS ingot_cli)
 ingot_set_flags(ingot_cli)
 set_target_properties(ingot_cli PROPERTIES
     OUTPUT_NAME ingot EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+# The program links the static library, and takes its plumbing from src/base.
+target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 ${ingot_cli_definitions})
-target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} Threads::Threads m)
+target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} m)

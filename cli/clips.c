@@ -1,3 +1,4 @@
+// Finds the clip that --clip names, and samples it at --time into a new pose.
 #include "clips.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+// ingot compile: reads the settings, names an artifact for each source, skips those that are up to date, and has
+// compile/schedule.c run a worker process for each of the rest.
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -171,7 +173,7 @@ static int run(const cli_call *call) {
     refuse_clashes(units, files.count);
     clear_litter(&settings, target, units, files.count);
     share_processors(&settings, files.count);
-    if (settings.is_folder && !settings.force) compile_survey(&settings, units, files.count);
+    if (settings.is_folder && !settings.force) compile_find_up_to_date(&settings, units, files.count);
     for (size_t i = 0; depfile && settings.force && i < files.count; i++)
         skip_if_only_folder_changed(&settings, &units[i]);
     compile_units(&settings, units, files.count, report);

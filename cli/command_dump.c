@@ -1,3 +1,4 @@
+// ingot dump: the whole model as JSON.
 #include "cli.h"
 #include "ingot/dump.h"
 

@@ -1,8 +1,10 @@
+// Notes each file of a load through the load's observer, by device and inode, so that it is known under any name.
 #include "inputs.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "base/text.h"
 
 struct cli_input {
     dev_t device;
@@ -25,16 +27,6 @@ static void note_file(void *user, const char *path, const void *data, size_t siz
     inputs->files[inputs->count++] = (cli_input){status.st_dev, status.st_ino, load->model};
 }
 
-static void decode_uri(char *text) {
-    char *out = text;
-    for (; *text; text++) {
-        bool is_escape = *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
-        *out++ = is_escape ? (char)strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text == '\\' ? '/' : *text;
-        if (is_escape) text += 2;
-    }
-    *out = '\0';
-}
-
 // An image that was skipped, or lies outside the root, was never opened but is the model's all the same.
 static void note_unread_images(reading *load, const ingot_model *model) {
     const char *slash = strrchr(load->model, '/');
@@ -43,7 +35,9 @@ static void note_unread_images(reading *load, const ingot_model *model) {
         if (image->size || !*image->uri) continue;
         int folder_length = slash && *image->uri != '/' ? (int)(slash + 1 - load->model) : 0;
         char *path = cli_format("%.*s%s", folder_length, load->model, image->uri);
-        decode_uri(path + folder_length);
+        char *uri = path + folder_length;
+        for (char *backslash = uri; (backslash = strchr(backslash, '\\'));) *backslash = '/';
+        ingot__percent_decode(uri, strlen(uri));
         note_file(load, path, NULL, 0);
         free(path);
     }

@@ -1,3 +1,4 @@
+// Prints a report's warnings in full, or collects their codes for a verdict of one line or for JSON.
 #include "warnings.h"
 
 #include <string.h>

@@ -45,12 +45,14 @@ def layer_of(header: Path) -> str | None:
 def fault_in(source: Path, header: Path) -> str | None:
     top, folder = source.relative_to(ROOT).parts[:2]
     is_public = header.is_relative_to(ROOT / "include")
+    is_base = header.is_relative_to(ROOT / "src" / "base")
     if top != "src":
-        return None if is_public or header.is_relative_to(ROOT / top) else f"{top}/ may use only the public API"
+        may_use = is_public or header.is_relative_to(ROOT / top) or (top == "cli" and is_base)
+        return None if may_use else f"{top}/ may not use the library's insides"
     if folder not in MAY_USE:
         return f"src/{folder} is not in the table of layers"
-    if folder == "gl" and not is_public and not header.is_relative_to(ROOT / "src" / "gl"):
-        return "gl may use only the public API"
+    if folder == "gl" and not (is_public or is_base or header.is_relative_to(ROOT / "src" / "gl")):
+        return "gl may use only base and the public API"
     if not is_public and not header.is_relative_to(ROOT / "src"):
         return "the library may use only its own headers"
     layer = layer_of(header)

@@ -1,4 +1,5 @@
-// A budget is a JSON object of limits. The preset is one too.
+// Applies --budget: a JSON object of limits, from a file or the built-in preset. It fills in only the limits that the
+// command line left open.
 #include <string.h>
 
 #include "compile.h"

@@ -54,7 +54,7 @@ bool compile_reads(const compile_unit *unit, const char *path);
 // Sets the unit's identity and dependencies, or its error.
 ingot_artifact_state compile_check(const compile_settings *settings, compile_unit *unit, const char *path);
 // Finds which pending units are up to date and which are stale, on threads that have ended when it returns.
-void compile_survey(const compile_settings *settings, compile_unit *units, size_t count);
+void compile_find_up_to_date(const compile_settings *settings, compile_unit *units, size_t count);
 
 // Compiles every pending unit, and calls `report` for each of them all as its status becomes known.
 void compile_units(const compile_settings *settings, compile_unit *units, size_t count,

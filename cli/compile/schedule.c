@@ -1,5 +1,5 @@
-// The parent: it runs the workers, and publishes what it has checked. It has one thread
-// whenever it forks, and never parses a model.
+// The parent process of ingot compile. It keeps a number of workers running, checks what each has written, and only
+// then publishes it. It has one thread whenever it forks, and never parses a model.
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -44,7 +44,7 @@ static void start(const compile_settings *settings, slot *place, compile_unit *u
     }
 }
 
-// The worker has read a stranger's bytes, so its word is not enough.
+// The worker has parsed untrusted input, so the parent checks its output against the sources again.
 static bool verify(const compile_settings *settings, compile_unit *unit, const char *path) {
     ingot_identity claimed = unit->identity;
     if (compile_check(settings, unit, path) != INGOT_ARTIFACT_CURRENT) {

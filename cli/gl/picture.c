@@ -1,3 +1,4 @@
+// Turns the options that render and view share into a view and a camera, and prints what ingot_gl does not draw.
 #include "gl/picture.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// ingot render: checks the call, and takes one picture or a folder's thumbnails.
+// ingot render: checks the call, and draws one picture or a folder's thumbnails.
 #include <string.h>
 #include <unistd.h>
 
@@ -22,7 +22,7 @@ static char *thumbnail_path(const char *folder, const cli_files *files, const cl
 
 // A thumbnail could be the texture of a model that comes later. Loading twice is needed only if one would replace a
 // file.
-static void note_all_inputs(const studio *setup, const cli_files *files, const char *folder) {
+static void note_all_inputs(const render_setup *setup, const cli_files *files, const char *folder) {
     bool replaces = false;
     for (size_t i = 0; i < files->count && !replaces; i++) {
         char *output = thumbnail_path(folder, files, &files->items[i]);
@@ -35,7 +35,7 @@ static void note_all_inputs(const studio *setup, const cli_files *files, const c
     }
 }
 
-static bool make_thumbnails(const studio *setup, const char *source, const char *folder) {
+static bool make_thumbnails(const render_setup *setup, const char *source, const char *folder) {
     cli_files files = {0};
     bool found_all = cli_find_files(&files, source, CLI_SOURCES | CLI_ARTIFACTS);
     note_all_inputs(setup, &files, folder);
@@ -44,7 +44,7 @@ static bool make_thumbnails(const studio *setup, const char *source, const char 
         const char *path = files.items[i].path;
         char *output = thumbnail_path(folder, &files, &files.items[i]);
         cli_progress(files.items[i].relative, (double)i / (double)count);
-        if (take_shot(setup, &path, 1, output)) {
+        if (render_to_png(setup, &path, 1, output)) {
             cli_line(stdout, CLI_PLAIN, "%s", output);
             made++;
         }
@@ -56,7 +56,7 @@ static bool make_thumbnails(const studio *setup, const char *source, const char 
     return found_all && count > 0 && made == count;
 }
 
-static void check_usage(const studio *setup, const char *output, bool is_folder) {
+static void check_usage(const render_setup *setup, const char *output, bool is_folder) {
     const cli_call *call = setup->call;
     for (uint32_t i = 0; call->operand_count > 1 && i < call->operand_count; i++) {
         if (cli_is_folder(call->operands[i])) cli_usage_error(call, "give either one folder or files");
@@ -81,7 +81,7 @@ int cli_render(const cli_call *call) {
     const char *output = cli_required_value(call, "--output");
     bool is_folder = cli_is_folder(call->operands[0]), is_traced = cli_flag(call, "--trace");
     cli_inputs inputs = {0};
-    studio setup = {
+    render_setup setup = {
         .call = call,
         .inputs = &inputs,
         .settings = {.width = is_folder ? 256 : 800, .height = is_folder ? 256 : 600, .samples = is_traced ? 64 : 4},
@@ -94,7 +94,7 @@ int cli_render(const cli_call *call) {
     ingot_error error;
     if (!(setup.gl = ingot_gl_create_headless(NULL, &error))) return cli_fail("%s", error.message);
     bool done = is_folder ? make_thumbnails(&setup, call->operands[0], output)
-                          : take_shot(&setup, call->operands, call->operand_count, output);
+                          : render_to_png(&setup, call->operands, call->operand_count, output);
     ingot_gl_free(setup.gl);
     cli_free_inputs(&inputs);
     cli_progress_clear();

@@ -5,16 +5,16 @@
 #include "gl/picture.h"
 #include "inputs.h"
 
-typedef struct studio {
+typedef struct render_setup {
     const cli_call *call;
     picture settings;
     bool is_traced;
     bool has_many_models;  // --clip and --variant then pass over a model that has none.
     ingot_gl *gl;
-    cli_inputs *inputs;  // Each shot adds its own, and replaces none of them.
-} studio;
+    cli_inputs *inputs;  // Each picture adds its own, and replaces none of them.
+} render_setup;
 
 // On failure prints the error and returns false.
-bool take_shot(const studio *setup, const char *const *paths, uint32_t count, const char *output);
+bool render_to_png(const render_setup *setup, const char *const *paths, uint32_t count, const char *output);
 
 #endif

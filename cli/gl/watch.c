@@ -1,3 +1,4 @@
+// Records the state of each file that a load reports to its observer, and compares it again when asked.
 #include "gl/watch.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// Opens GLFW with dlopen, so that the program starts without it, and passes the window's input on to the viewer.
 #include "gl/window.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-// A window with an OpenGL context, from a GLFW that is loaded only now.
+// A window with an OpenGL context. GLFW is loaded when the first one opens.
 #ifndef INGOT_CLI_GL_WINDOW_H
 #define INGOT_CLI_GL_WINDOW_H
 

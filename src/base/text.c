@@ -66,3 +66,19 @@ bool ingot__equal_ignoring_case(const char *a, const char *b) {
     }
     return *a == *b;
 }
+
+static int hex_digit(char c) {
+    if (c >= '0' && c <= '9') return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+size_t ingot__percent_decode(char *text, size_t length) {
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool is_encoded = text[i] == '%' && hex_digit(text[i + 1]) >= 0 && hex_digit(text[i + 2]) >= 0;
+        text[kept++] = (char)(is_encoded ? 16 * hex_digit(text[i + 1]) + hex_digit(text[i + 2]) : text[i]);
+        if (is_encoded) i += 2;
+    }
+    text[kept] = 0;
+    return kept;
+}

@@ -15,4 +15,8 @@ size_t ingot__utf8_encode(char *destination, uint32_t code_point);
 // Compares ASCII letters without their case, in any locale.
 bool ingot__equal_ignoring_case(const char *a, const char *b);
 
+// Undoes the %XX escapes of a URI in place, and returns the new length. The text is terminated. A malformed escape
+// stays as it is.
+size_t ingot__percent_decode(char *text, size_t length);
+
 #endif

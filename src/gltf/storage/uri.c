@@ -19,22 +19,6 @@ bool ingot__defer_fetch_error(job *work, fetched *result, const char *cause) {
     return ingot__defer_error(work, &result->read_error);
 }
 
-static int hex_digit(char c) {
-    if (c >= '0' && c <= '9') return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
-
-size_t ingot__percent_decode(char *text, size_t length) {
-    size_t kept = 0;
-    for (size_t i = 0; i < length; i++) {
-        bool is_encoded = text[i] == '%' && hex_digit(text[i + 1]) >= 0 && hex_digit(text[i + 2]) >= 0;
-        text[kept++] = (char)(is_encoded ? 16 * hex_digit(text[i + 1]) + hex_digit(text[i + 2]) : text[i]);
-        if (is_encoded) i += 2;
-    }
-    text[kept] = 0;
-    return kept;
-}
-
 char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where) {
     json_scanner scanner = {.end = uri.text + uri.length};
     if (!ingot__json_finish_string(&scanner, uri.text)) {

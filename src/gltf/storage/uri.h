@@ -42,8 +42,6 @@ bool ingot__is_data_uri(text_span uri);
 bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_escaped, place where);
 // A terminated copy of the rest of a JSON string, whose escapes are checked first.
 char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where);
-// In place, on terminated text. A malformed sequence stays as it is.
-size_t ingot__percent_decode(char *text, size_t length);
 // Moves the job's error aside, so that the load can go on until something needs the data. False if memory runs out.
 bool ingot__defer_error(job *work, const ingot_error **deferred);
 // The same for a URI whose data cannot be had.

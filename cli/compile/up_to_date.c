@@ -1,7 +1,6 @@
-// Holds artifacts against their sources.
-#include <pthread.h>
-#include <stdatomic.h>
-
+// Checks artifacts against their sources, which also finds the files that they depend on. A folder's artifacts are
+// checked in parallel.
+#include "base/job.h"
 #include "compile.h"
 
 void compile_forget_dependencies(compile_unit *unit) {
@@ -35,41 +34,29 @@ ingot_artifact_state compile_check(const compile_settings *settings, compile_uni
     return ingot_check_artifact(path, unit->source, &options, &unit->identity, &unit->error);
 }
 
-typedef struct survey {
+typedef struct folder_check {
     const compile_settings *settings;
     compile_unit *units;
-    size_t count;
-    atomic_size_t next;
-} survey;
+} folder_check;
 
-// False once there is none left.
-static bool survey_one(survey *shared) {
-    size_t index = atomic_fetch_add(&shared->next, 1);
-    if (index >= shared->count) return false;
-    compile_unit *unit = &shared->units[index];
+static bool check_unit(job *work, void *context, size_t index) {
+    (void)work;
+    const folder_check *check = context;
+    compile_unit *unit = &check->units[index];
     if (unit->status != COMPILE_PENDING) return true;
-    ingot_artifact_state state = compile_check(shared->settings, unit, unit->output);
+    ingot_artifact_state state = compile_check(check->settings, unit, unit->output);
     if (state == INGOT_ARTIFACT_CURRENT) unit->status = COMPILE_UP_TO_DATE;
     unit->is_stale = state == INGOT_ARTIFACT_STALE || state == INGOT_ARTIFACT_DAMAGED;
     return true;
 }
 
-static void *help_survey(void *shared) {
-    while (survey_one(shared)) continue;
-    return NULL;
-}
-
-void compile_survey(const compile_settings *settings, compile_unit *units, size_t count) {
-    survey shared = {settings, units, count, 0};
-    size_t wanted = (size_t)settings->worker_count * settings->load.host.thread_count - 1, started = 0;
-    pthread_t *helpers = cli_allocate(wanted + 1, sizeof *helpers);
-    while (started < wanted && started + 1 < count &&
-           pthread_create(&helpers[started], NULL, help_survey, &shared) == 0) {
-        started++;
-    }
-    do {
-        cli_progress("checking", (double)atomic_load(&shared.next) / (double)(count + wanted + 1));
-    } while (survey_one(&shared));
-    while (started > 0) pthread_join(helpers[--started], NULL);
-    free(helpers);
+void compile_find_up_to_date(const compile_settings *settings, compile_unit *units, size_t count) {
+    ingot_host host = {.thread_count = settings->worker_count * settings->load.host.thread_count,
+                       .progress = cli_progress_hook()};
+    job_root root;
+    job *work = ingot__job_start(&root, &host, NULL);
+    // No task fails and nothing cancels, so only memory can run out, which ends the program as everywhere else.
+    if (!ingot__job_stage(work, "checking") || !ingot__parallel(work, count, check_unit, &(folder_check){settings, units}))
+        exit(cli_fail("%s", work->error->message));
+    ingot__job_finish(work);
 }
