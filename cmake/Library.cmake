@@ -1,10 +1,15 @@
 # The core library: every C file under src/ but those of ingot_gl and ingot_compiler.
 
+option(INGOT_WITH_XNA "Read and write the content formats of the XNA family: CNJ" ON)
+
 find_package(Threads REQUIRED)
 find_path(INGOT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE ingot_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
 list(FILTER ingot_sources EXCLUDE REGEX "/src/(gl|compiler)/[^/]*$")
+if(NOT INGOT_WITH_XNA)
+    list(FILTER ingot_sources EXCLUDE REGEX "/src/formats/xna/[^/]*/")
+endif()
 if(WIN32)
     list(FILTER ingot_sources EXCLUDE REGEX "_posix\\.c$")
 else()
@@ -19,6 +24,7 @@ target_include_directories(ingot
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # xxHash is used through its header alone, so users have nothing to link.
 target_include_directories(ingot SYSTEM PRIVATE ${INGOT_XXHASH_INCLUDE_DIR})
+target_compile_definitions(ingot PRIVATE INGOT_HAVE_XNA=$<BOOL:${INGOT_WITH_XNA}>)
 target_link_libraries(ingot PRIVATE Threads::Threads m)
 
 # When gcc 12 vectorises a double's conversion to float and back, it drops the rounding. In this file that would give

@@ -56,7 +56,8 @@ void compile_find_up_to_date(const compile_settings *settings, compile_unit *uni
     job_root root;
     job *work = ingot__job_start(&root, &host, NULL);
     // No task fails and nothing cancels, so only memory can run out, which ends the program as everywhere else.
-    if (!ingot__job_stage(work, "checking") || !ingot__parallel(work, count, check_unit, &(folder_check){settings, units}))
+    if (!ingot__job_stage(work, "checking") ||
+        !ingot__parallel(work, count, check_unit, &(folder_check){settings, units}))
         exit(cli_fail("%s", work->error->message));
     ingot__job_finish(work);
 }

@@ -87,7 +87,8 @@ static ingot_box bounds_of(const render_state *state) {
 }
 
 static bool choose_camera(render_state *state) {
-    if (cli_value(state->setup->call, "--camera")) return use_own_camera(&state->settings, state->setup->call, state->models);
+    if (cli_value(state->setup->call, "--camera"))
+        return use_own_camera(&state->settings, state->setup->call, state->models);
     ingot_box bounds = bounds_of(state);
     if (bounds.min.x > bounds.max.x) cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
     ingot_gl_camera camera = aim_camera(&state->settings, state->models[0].model, bounds);
@@ -121,13 +122,15 @@ static bool rasterize(render_state *state, uint8_t *rgba) {
         done = (posed->uploaded = upload_model(state->setup->gl, state->setup->call, posed->model, posed->path));
         items[i] = (ingot_gl_item){posed->uploaded, posed->pose, posed->variant != INGOT_NONE, posed->variant};
     }
-    done = done && draw_frame(state, items) && (!cli_flag(state->setup->call, "--timing") || time_frames(state, items, rgba));
+    done = done && draw_frame(state, items) &&
+           (!cli_flag(state->setup->call, "--timing") || time_frames(state, items, rgba));
     free(items);
     return done;
 }
 
 static bool flatten(render_state *state, ingot_flat_scene *scene, const posed_model *posed) {
-    ingot_flat_options options = {.pose = posed->pose, .variant_is_set = posed->variant != INGOT_NONE, .variant = posed->variant};
+    ingot_flat_options options = {
+        .pose = posed->pose, .variant_is_set = posed->variant != INGOT_NONE, .variant = posed->variant};
     ingot_flat_part part;
     if (!ingot_flat_append(scene, posed->model, &options, &part, &state->error)) return false;
     print_undrawn_extensions(posed->model, posed->path, true);
@@ -149,7 +152,8 @@ static ingot_gl_tracer *create_tracer(render_state *state) {
     ingot_flat_scene scene = {0};
     const ingot_pose **poses = cli_allocate(state->count, sizeof *poses);
     uint32_t count = 0;
-    for (; count < state->count && flatten(state, &scene, &state->models[count]); count++) poses[count] = state->models[count].pose;
+    for (; count < state->count && flatten(state, &scene, &state->models[count]); count++)
+        poses[count] = state->models[count].pose;
     ingot_gl_trace_options options = {.view = state->settings.view,
                                       .width = state->settings.width,
                                       .height = state->settings.height,
@@ -175,8 +179,9 @@ static bool take_samples(render_state *state, ingot_gl_tracer *tracer) {
     double start = cli_seconds();
     if (!ingot_gl_trace(tracer, samples - 1, &progress, &state->error)) return false;
     double rate = (samples - 1) / (cli_seconds() - start);
-    cli_line(stdout, CLI_PLAIN, "%s: %.2f samples a second for each pixel, %s in all", ingot_gl_renderer(state->setup->gl),
-             rate, cli_count((uint64_t)(rate * state->settings.width * state->settings.height)).text);
+    cli_line(stdout, CLI_PLAIN, "%s: %.2f samples a second for each pixel, %s in all",
+             ingot_gl_renderer(state->setup->gl), rate,
+             cli_count((uint64_t)(rate * state->settings.width * state->settings.height)).text);
     return true;
 }
 
@@ -205,7 +210,7 @@ static bool draw_and_write(render_state *state, const char *output) {
     const picture *settings = &state->settings;
     bool is_traced = state->setup->is_traced;
     state->target = ingot_gl_target_create(state->setup->gl, settings->width, settings->height,
-                                       is_traced ? 1 : settings->samples, &state->error);
+                                           is_traced ? 1 : settings->samples, &state->error);
     if (!state->target) return false;
     uint8_t *rgba = cli_allocate((size_t)settings->width * settings->height, 4);
     bool done = is_traced ? trace(state) : rasterize(state, rgba);
@@ -218,8 +223,10 @@ static bool draw_and_write(render_state *state, const char *output) {
 }
 
 bool render_to_png(const render_setup *setup, const char *const *paths, uint32_t count, const char *output) {
-    render_state state = {
-        .setup = setup, .settings = setup->settings, .models = cli_allocate(count, sizeof(posed_model)), .count = count};
+    render_state state = {.setup = setup,
+                          .settings = setup->settings,
+                          .models = cli_allocate(count, sizeof(posed_model)),
+                          .count = count};
     bool done = true;
     for (uint32_t i = 0; done && i < count; i++) done = load_posed_model(&state, &state.models[i], paths[i]);
     done = done && cli_spares_inputs(setup->inputs, output) && choose_camera(&state) && draw_and_write(&state, output);

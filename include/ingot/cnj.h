@@ -5,6 +5,8 @@
 //     if (!cnj || !ingot_cnj_save(cnj, "content", NULL, &error)) ...
 //     ingot_cnj_free(cnj);
 //
+// In a build without INGOT_WITH_XNA, converting, saving and loading CNJ fail with INGOT_ERROR_UNSUPPORTED.
+//
 // Every call is safe on any thread, and any number may use one model or one result at once.
 #ifndef INGOT_CNJ_H
 #define INGOT_CNJ_H

@@ -1,3 +1,5 @@
+// Writes a posed model as Wavefront OBJ. Each primitive of each visible instance is morphed and skinned into world
+// space, and the vertices that it uses are written before its faces, lines or points.
 #include "ingot/obj.h"
 
 #include "base/vector.h"
@@ -70,7 +72,7 @@ static bool has_uvs(const ingot_primitive *primitive) {
     return primitive->uvs && primitive->topology != INGOT_TOPOLOGY_POINTS;
 }
 
-// A unit vector needs no more than six decimals, which are far quicker to spell than significant digits.
+// A unit vector needs no more than six decimals, which are far quicker to format than significant digits.
 static void write_normal(ingot_writer *text, ingot_vec3 normal) {
     const float components[3] = {normal.x, normal.y, normal.z};
     char line[3 * DECIMAL_CAPACITY] = "vn";
@@ -109,9 +111,9 @@ static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end
     posed->next_vertex = end;
 }
 
-// Spells a vertex's number and returns the end. `earlier` is how many of this kind the primitives before have written.
-static char *spell_reference(char *text, const obj_writer *obj, const posed_primitive *posed, uint64_t earlier,
-                             uint32_t vertex) {
+// Writes a vertex's number and returns the end. `earlier` is how many of this kind the primitives before have written.
+static char *format_reference(char *text, const obj_writer *obj, const posed_primitive *posed, uint64_t earlier,
+                              uint32_t vertex) {
     uint32_t number = posed->numbers[vertex];
     if (obj->is_relative) *text++ = '-';
     return text + ingot__format_unsigned(text, obj->is_relative ? posed->written_count - number + 1 : earlier + number);
@@ -120,12 +122,12 @@ static char *spell_reference(char *text, const obj_writer *obj, const posed_prim
 static void write_corner(obj_writer *obj, const posed_primitive *posed, uint32_t vertex) {
     char text[3 * (DECIMAL_CAPACITY + 2)];
     text[0] = ' ';
-    char *end = spell_reference(text + 1, obj, posed, obj->position_count, vertex);
+    char *end = format_reference(text + 1, obj, posed, obj->position_count, vertex);
     if (has_uvs(posed->source) || has_normals(posed->source)) *end++ = '/';
-    if (has_uvs(posed->source)) end = spell_reference(end, obj, posed, obj->uv_count, vertex);
+    if (has_uvs(posed->source)) end = format_reference(end, obj, posed, obj->uv_count, vertex);
     if (has_normals(posed->source)) {
         *end++ = '/';
-        end = spell_reference(end, obj, posed, obj->normal_count, vertex);
+        end = format_reference(end, obj, posed, obj->normal_count, vertex);
     }
     ingot_write_bytes(&obj->text, text, (size_t)(end - text));
 }
@@ -148,7 +150,7 @@ static void write_elements(obj_writer *obj, posed_primitive *posed) {
 }
 
 // Primitives may share far more vertices than each uses, and the work must not grow with those.
-static const ingot_primitive *without_idle_vertices(obj_writer *obj, const ingot_primitive *primitive) {
+static const ingot_primitive *without_unused_vertices(obj_writer *obj, const ingot_primitive *primitive) {
     if (primitive->vertex_count <= primitive->index_count) return primitive;
     const ingot_primitive **known = &obj->compacted[primitive - obj->pose->model->primitives];
     if (*known) return *known;
@@ -159,7 +161,7 @@ static const ingot_primitive *without_idle_vertices(obj_writer *obj, const ingot
 
 static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t instance,
                            const ingot_primitive *primitive) {
-    primitive = without_idle_vertices(obj, primitive);
+    primitive = without_unused_vertices(obj, primitive);
     if (!primitive) return false;
     size_t count = primitive->vertex_count;
     ingot_vec3 *room = ingot__job_workspace(obj->work, (uint64_t)count * (2 * sizeof *room + sizeof(uint32_t)));
@@ -207,7 +209,7 @@ static bool write_instance(obj_writer *obj, uint32_t index) {
     return true;
 }
 
-static bool is_vast(const ingot_model *model) {
+static bool has_many_vertices(const ingot_model *model) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < model->instance_count; i++) {
         const ingot_mesh *mesh = &model->meshes[model->instances[i].mesh];
@@ -224,7 +226,8 @@ static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, ingot
     if (!obj || !ingot__job_stage(work, "export")) return false;
     obj->work = work;
     obj->pose = pose;
-    obj->is_relative = indices == INGOT_OBJ_INDICES_BY_SIZE ? is_vast(model) : indices == INGOT_OBJ_INDICES_RELATIVE;
+    obj->is_relative =
+        indices == INGOT_OBJ_INDICES_BY_SIZE ? has_many_vertices(model) : indices == INGOT_OBJ_INDICES_RELATIVE;
     obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
     if (!obj->compacted) return false;
     ingot_writer_start(&obj->text, sink, 0);

@@ -2,6 +2,9 @@
 
 if(TARGET ingot_cli)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+    if(NOT INGOT_WITH_XNA)
+        list(FILTER scripts EXCLUDE REGEX cnj)
+    endif()
     foreach(script IN LISTS scripts)
         string(REGEX REPLACE "^test_(.*)\\.py$" "cli_\\1" name ${script})
         ingot_add_python_test(${name} ${script})

@@ -1,3 +1,8 @@
+if(NOT INGOT_WITH_XNA)
+    ingot_add_test(without_xna/test_cnj_disabled.c)
+    return()
+endif()
+
 add_library(cnj_testing STATIC cnj_testing.c)
 ingot_set_flags(cnj_testing)
 target_link_libraries(cnj_testing PUBLIC test_support)

@@ -16,7 +16,7 @@ static const ingot_load_options OPTION_SETS[] = {
     {.max_influences = 2, .max_joints_per_draw = 6, .keep_accessors = true},
 };
 
-// Writes the line of hashes.txt for `name`. False if this build lacks a library that the file needs.
+// Writes the line of hashes.txt for `name`. False if this build lacks a part that the file needs.
 static bool make_line(char line[256], const char *name) {
     char path[512];
     (void)snprintf(path, sizeof path, FOLDER "models/%s", name);
@@ -24,7 +24,8 @@ static bool make_line(char line[256], const char *name) {
     for (size_t i = 0; i < COUNT_OF(OPTION_SETS); i++) {
         ingot_error error;
         const ingot_model *model = try_load_file(path, &OPTION_SETS[i], &error);
-        if (error.code == INGOT_ERROR_UNSUPPORTED && !(INGOT_HAVE_DRACO && INGOT_HAVE_MESHOPT)) return false;
+        if (error.code == INGOT_ERROR_UNSUPPORTED && !(INGOT_HAVE_DRACO && INGOT_HAVE_MESHOPT && INGOT_HAVE_XNA))
+            return false;
         if (model)
             length += (size_t)snprintf(line + length, 256 - length, " %016" PRIx64, ingot_model_hash(model));
         else

@@ -115,6 +115,7 @@ static void make_artifact(fixture *made) {
     ingot_free(model);
 }
 
+#if INGOT_HAVE_XNA
 // The skinned group's descriptor, and all that it may refer to.
 static void make_cnj(fixture *made) {
     const ingot_model *model = load_rich();
@@ -128,6 +129,7 @@ static void make_cnj(fixture *made) {
     ingot_cnj_free(cnj);
     ingot_free(model);
 }
+#endif
 
 #if INGOT_HAVE_DRACO
 static void make_draco(fixture *made) {
@@ -184,7 +186,9 @@ bool make_fixture(fixture *made, size_t index) {
         {"GLB with options", make_converted},
         {"glTF with files", make_external},
         {"artifact", make_artifact},
+#if INGOT_HAVE_XNA
         {"CNJ", make_cnj},
+#endif
 #if INGOT_HAVE_DRACO
         {"Draco", make_draco},
 #endif

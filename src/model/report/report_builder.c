@@ -3,7 +3,6 @@
 // merges them in order, so the report does not depend on the threads.
 #include "model/report/report_builder.h"
 
-#include <assert.h>
 #include <float.h>
 
 #include "base/checked.h"

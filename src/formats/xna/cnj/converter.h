@@ -1,4 +1,4 @@
-// The state of converting one model to CNJ, and the steps that fill it in.
+// The state of converting one model to CNJ, and the stages that fill it in. write.c runs them.
 #ifndef INGOT_FORMATS_XNA_CNJ_CONVERTER_H
 #define INGOT_FORMATS_XNA_CNJ_CONVERTER_H
 
@@ -57,7 +57,6 @@ typedef struct cnj_node_use {
 typedef struct cnj_converter {
     job *work;
     const ingot_model *model;
-    const ingot_host *host;
     const char *name;
 
     cnj_node_use *nodes;
@@ -65,19 +64,16 @@ typedef struct cnj_converter {
     cnj_placement *placements;  // By group, then in the source's order.
     uint32_t placement_count;
     cnj_light lights[CNJ_MAX_LIGHTS];
-    uint64_t tallies[CNJ_TALLY_COUNT];  // Those of the whole scene.
+    uint64_t counts[CNJ_STATISTIC_COUNT];  // Those of the whole scene.
     uint32_t hidden_count, unplaced_count;
     cnj_clip *clips;
 
-    list files, models;        // Of ingot_cnj_file.
-    list file_owners;          // Of const char *: what each name in `owner_by_name` was made for.
-    table owner_by_name;       // In lower case.
-    list stems;                // Of const char *: what ingot__cnj_stem gave.
-    table stem_by_exact_name;  // In lower case, with the bytes outside ASCII kept.
-    list images, shapes, packings;
-    table image_by_use, shape_by_primitive, packing_by_use;
-    uint32_t image_counts[2];  // Plain and halved.
-    list text;                 // What `writer` has written.
+    list files, models;  // Of ingot_cnj_file.
+    keyed_list owners;   // Of const char *: what a file name was claimed for, by the name in lower case.
+    keyed_list stems;    // Of const char *: what ingot__cnj_stem gave, by the text in lower case.
+    keyed_list images, indexed, packings;  // Each is worked out once: file names, cnj_indexed and cnj_packing.
+    uint32_t image_counts[2];              // Plain and halved.
+    list text;                             // What `writer` has written.
     ingot_writer writer;
     bool failed;  // An allocation failed in a function that returns nothing.
 } cnj_converter;
@@ -90,7 +86,7 @@ typedef struct cnj_group {
     uint32_t skin;
     const cnj_placement *placements;
     uint32_t placement_count;
-    uint64_t tallies[CNJ_TALLY_COUNT];
+    uint64_t counts[CNJ_STATISTIC_COUNT];
 
     const char *skeleton_file;
     uint32_t palette[CNJ_MAX_JOINTS];  // Nodes.
@@ -105,8 +101,8 @@ typedef struct cnj_animation {
     const char *name, *file;
 } cnj_animation;
 
-// How an entry draws its material.
-typedef struct cnj_look {
+// How an entry draws its material: the XNA effect, which the layout names, and its maps.
+typedef struct cnj_effect {
     const ingot_material *material;
     const cnj_layout *layout;
     const ingot_texture_slot *slots[CNJ_SLOT_COUNT];  // NULL where the entry has no such map.
@@ -114,12 +110,12 @@ typedef struct cnj_look {
     uint32_t channels[CNJ_SLOT_COUNT];
     uint32_t uv_sets[CNJ_UV_CHANNELS];  // The source of each channel, or INGOT_NONE.
     const ingot_texture_slot *baked;    // The slot whose transform is applied to the first channel, or NULL.
-} cnj_look;
+} cnj_effect;
 
 typedef struct cnj_entry {
     const char *name, *vertices_file, *indices_file, *morph_file;
     const ingot_primitive *primitive;
-    cnj_look look;
+    cnj_effect effect;
     cnj_topology topology;
     uint32_t bone, part_of, variant_of, variant;
     const float *weights;
@@ -174,8 +170,8 @@ bool ingot__cnj_take_text(cnj_converter *converter, cnj_bytes *bytes);
 
 // write_scene.c
 
-// The bones, the placements, the lights and the scene's tallies.
-bool ingot__cnj_survey_scene(cnj_converter *converter);
+// The bones, the placements, the lights and the scene's statistics.
+bool ingot__cnj_collect_scene(cnj_converter *converter);
 void ingot__cnj_note_scene(cnj_group *group);
 
 // write_skeleton.c
@@ -196,10 +192,10 @@ bool ingot__cnj_add_clips(cnj_group *group);
 // Gives the file of a slot's image, which is added on first use; NULL if there can be none.
 bool ingot__cnj_image_file(cnj_group *group, const ingot_texture_slot *slot, bool halved, const char **file);
 
-// write_looks.c
+// write_effects.c
 
-bool ingot__cnj_choose_look(cnj_group *group, cnj_look *look, const ingot_primitive *primitive, uint32_t material,
-                            const char *subject);
+bool ingot__cnj_choose_effect(cnj_group *group, cnj_effect *effect, const ingot_primitive *primitive, uint32_t material,
+                              const char *subject);
 
 static inline bool cnj_transforms_differ(const ingot_texture_slot *a, const ingot_texture_slot *b) {
     return a->offset.x != b->offset.x || a->offset.y != b->offset.y || a->scale.x != b->scale.x ||
@@ -223,7 +219,8 @@ typedef struct cnj_packing {
 
 // Each is worked out once, however often it is asked for.
 bool ingot__cnj_index(cnj_converter *converter, const ingot_primitive *primitive, cnj_indexed *indexed);
-bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_look *look, cnj_packing *packing);
+bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_effect *effect,
+                     cnj_packing *packing);
 
 // write_morphs.c
 

@@ -1,3 +1,5 @@
+// Reads typed values from a CNJ file. A field knows its parent, so its JSON pointer is spelled out only for an error.
+// Sidecars are opened through the fields that name them, and consumed from the front.
 #include "formats/xna/cnj/fields.h"
 
 #include <stdio.h>
@@ -56,7 +58,7 @@ static void format_pointer(char pointer[POINTER_CAPACITY], const cnj_field *fiel
     }
 }
 
-// An error's place is in the file that the caller named, unless its message begins with another.
+// Puts the file's name before the error's message, unless it is the file that the caller named.
 static void name_document(const cnj_document *document) {
     if (!document->name) return;
     ingot_error *error = document->builder->work->error, cause = *error;
@@ -92,6 +94,7 @@ bool ingot__cnj_expect(const cnj_field *field, ingot_json_type type) {
                                         [INGOT_JSON_STRING] = "a string",
                                         [INGOT_JSON_ARRAY] = "an array",
                                         [INGOT_JSON_OBJECT] = "an object"};
+    assert((size_t)type < COUNT_OF(names) && names[type]);
     return !cnj_present(field) || field->json.type == type || refuse_value(field, names[type]);
 }
 

@@ -22,14 +22,14 @@ typedef struct cnj_members {
     size_t count;
 } cnj_members;
 
-// A value and the way to it. It refers to its parent, which must outlive it.
+// A JSON value and its path from the root. It refers to its parent, which must outlive it.
 typedef struct cnj_field {
     ingot_json json;
     const cnj_document *document;
     const struct cnj_field *parent;
     const char *key;  // NULL for an element of an array.
     size_t index;
-    const cnj_members *members;  // NULL where they were not listed: a look-up then reads through the text.
+    const cnj_members *members;  // NULL where they were not listed: a effect-up then reads through the text.
 } cnj_field;
 
 // Parses the document, and checks its version, its type and that it has no "sourceFile". `is_clip` says which type it

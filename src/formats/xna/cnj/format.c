@@ -1,3 +1,4 @@
+// CNJ's vertex layouts, and the names that its JSON has for members and for the values of enumerations.
 #include "formats/xna/cnj/format.h"
 
 #include "base/compiler.h"
@@ -48,7 +49,7 @@ const cnj_tables ingot__cnj = {
     .severities = {"Information", "Warning"},
     .kinds = {"Information", "GeneratedData", "InvalidSourceData", "Approximation", "DroppedData",
               "UnsupportedFeature"},
-    .tallies = {"nodeCount", "meshInstanceCount", "distinctMeshCount", "sharedMeshCount", "maxNodeDepth",
-                "cameraNodeCount", "lightNodeCount", "importedLightCount", "primitiveCount", "skinCount",
-                "animationCount", "clipCount"},
+    .statistics = {"nodeCount", "meshInstanceCount", "distinctMeshCount", "sharedMeshCount", "maxNodeDepth",
+                   "cameraNodeCount", "lightNodeCount", "importedLightCount", "primitiveCount", "skinCount",
+                   "animationCount", "clipCount"},
 };

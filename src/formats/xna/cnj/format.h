@@ -1,4 +1,5 @@
-// The tables of the CNJ format, which the reader and the writer share. docs/cnj.md describes it.
+// The constants and tables of CNJ, the JSON model format of the CNA engine, which the reader and the writer share.
+// docs/cnj.md describes it.
 #ifndef INGOT_FORMATS_XNA_CNJ_FORMAT_H
 #define INGOT_FORMATS_XNA_CNJ_FORMAT_H
 
@@ -18,27 +19,27 @@ enum {
 // The extras of an image that a DualTextureEffect used as its second texture, so that it is not halved again.
 #define CNJ_HALVED_EXTRAS "{\"cnjHalved\":true}"
 
-typedef enum cnj_effect {
+typedef enum cnj_effect_type {
     CNJ_BASIC_EFFECT,
     CNJ_DUAL_TEXTURE_EFFECT,
     CNJ_SKINNED_EFFECT,
     CNJ_PBR_EFFECT,
     CNJ_SKINNED_PBR_EFFECT,
     CNJ_EFFECT_COUNT
-} cnj_effect;
+} cnj_effect_type;
 
 // Byte offsets within a vertex. The position is at 0, so 0 marks a field that is absent.
 typedef struct cnj_layout {
     uint32_t stride;
-    cnj_effect effect;
+    cnj_effect_type effect_type;
     uint32_t normal, tangent, uv[CNJ_UV_CHANNELS], weights, joints, color;
 } cnj_layout;
 
 // By ascending stride, then NULL.
 const cnj_layout *ingot__cnj_layout_at(uint32_t index);
 
-static inline bool cnj_is_pbr(cnj_effect effect) {
-    return effect == CNJ_PBR_EFFECT || effect == CNJ_SKINNED_PBR_EFFECT;
+static inline bool cnj_is_pbr(cnj_effect_type type) {
+    return type == CNJ_PBR_EFFECT || type == CNJ_SKINNED_PBR_EFFECT;
 }
 
 enum {
@@ -82,7 +83,7 @@ enum {
 };
 
 // The counts of an import report, in written order.
-typedef enum cnj_tally {
+typedef enum cnj_statistic {
     CNJ_NODES,
     CNJ_MESH_INSTANCES,
     CNJ_DISTINCT_MESHES,
@@ -95,8 +96,8 @@ typedef enum cnj_tally {
     CNJ_SKINS,
     CNJ_ANIMATIONS,
     CNJ_CLIPS,
-    CNJ_TALLY_COUNT
-} cnj_tally;
+    CNJ_STATISTIC_COUNT
+} cnj_statistic;
 
 typedef struct cnj_tables {
     cnj_slot slots[CNJ_SLOT_COUNT];
@@ -108,7 +109,7 @@ typedef struct cnj_tables {
     const char *alpha_modes[CNJ_ALPHA_MODE_COUNT];  // By ingot_alpha_mode.
     const char *severities[CNJ_SEVERITY_COUNT];     // By ingot_severity.
     const char *kinds[CNJ_KIND_COUNT];              // By ingot_report_kind.
-    const char *tallies[CNJ_TALLY_COUNT];
+    const char *statistics[CNJ_STATISTIC_COUNT];
 } cnj_tables;
 
 extern const cnj_tables ingot__cnj;

@@ -1,20 +1,9 @@
-// A Model's descriptor as a whole, and its small parts: lights, variant names and the import report.
+// Reads a CNJ descriptor into a model. It runs the reader's stages, and holds the small ones itself: lights, variant
+// names and the report of the conversion that wrote the file.
 #include "formats/xna/cnj/read.h"
 
 #include "base/vector.h"
 #include "formats/xna/cnj/reader.h"
-#include "json/scan.h"
-
-bool ingot__is_cnj(const char *text, size_t size) {
-    const char *end = text + size, *start = json_skip_space(text, end);
-    if (*start != '{') return false;
-    // Iterating stops at the first fault, so a damaged descriptor still gets this format's error.
-    ingot_json_iterator each = ingot_json_iterate((ingot_json){INGOT_JSON_OBJECT, start, (size_t)(end - start), end});
-    while (ingot_json_next(&each)) {
-        if (ingot_json_string_equals(each.key, "cnjVersion")) return true;
-    }
-    return false;
-}
 
 static bool check_diagnostic(const cnj_field *diagnostic) {
     uint32_t choice = 0;
@@ -49,9 +38,9 @@ static bool read_report(cnj_reader *reader, const cnj_field *root) {
     if (!ingot__cnj_expect(&report, INGOT_JSON_OBJECT) || !ingot__cnj_array(&report, "diagnostics", &diagnostics)) {
         return false;
     }
-    for (size_t i = 0; i < CNJ_TALLY_COUNT; i++) {
+    for (size_t i = 0; i < CNJ_STATISTIC_COUNT; i++) {
         int64_t count = 0;
-        if (!ingot__cnj_integer(&report, ingot__cnj.tallies[i], 0, INT64_MAX, &count)) return false;
+        if (!ingot__cnj_integer(&report, ingot__cnj.statistics[i], 0, INT64_MAX, &count)) return false;
     }
     for (cnj_elements each = cnj_iterate(&diagnostics); ingot__cnj_next(&each);) {
         if (!check_diagnostic(&each.field)) return false;
@@ -132,24 +121,29 @@ static bool read_variant_names(cnj_reader *reader, const cnj_field *root) {
 }
 
 static bool read_model(cnj_reader *reader, const cnj_field *root) {
-    return ingot__cnj_read_bones(reader, root) && ingot__cnj_read_skeleton(reader, root) && read_report(reader, root) &&
-           read_variant_names(reader, root) && ingot__cnj_read_meshes(reader, root) && read_lights(reader, root) &&
-           ingot__cnj_read_animations(reader, root);
+    // Meshes refer to bones, joints and variants, and clips to the skins that the meshes make.
+    static bool (*const stages[])(cnj_reader *, const cnj_field *) = {
+        ingot__cnj_read_bones, ingot__cnj_read_skeleton,  read_report, read_variant_names, ingot__cnj_read_meshes,
+        read_lights,           ingot__cnj_read_animations};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (!stages[i](reader, root)) return false;
+    }
+    return true;
 }
 
-static void hand_over_lists(const cnj_reader *reader) {
+static void give_lists_to_model(const cnj_reader *reader) {
     ingot_model *model = reader->model;
-#define HAND_OVER(array, count_field) \
+#define GIVE(array, count_field) \
     (model->array = reader->array.items, model->count_field = (uint32_t)reader->array.count)
-    HAND_OVER(skins, skin_count);
-    HAND_OVER(meshes, mesh_count);
-    HAND_OVER(primitives, primitive_count);
-    HAND_OVER(materials, material_count);
-    HAND_OVER(textures, texture_count);
-    HAND_OVER(samplers, sampler_count);
-    HAND_OVER(images, image_count);
-    HAND_OVER(clips, clip_count);
-#undef HAND_OVER
+    GIVE(skins, skin_count);
+    GIVE(meshes, mesh_count);
+    GIVE(primitives, primitive_count);
+    GIVE(materials, material_count);
+    GIVE(textures, texture_count);
+    GIVE(samplers, sampler_count);
+    GIVE(images, image_count);
+    GIVE(clips, clip_count);
+#undef GIVE
 }
 
 // The vertex layouts decide which entries have normals and tangents.
@@ -175,10 +169,9 @@ bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, si
                     "exporting the source",
                     option);
     }
-    if (!ingot__job_stage(builder->work, "cnj") || !ingot__cnj_open_document(&root, &document, size, &is_clip) ||
-        !(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_model(&reader, &root))) {
-        return false;
-    }
-    hand_over_lists(&reader);
+    if (!ingot__job_stage(builder->work, "cnj")) return false;
+    if (!ingot__cnj_open_document(&root, &document, size, &is_clip)) return false;
+    if (!(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_model(&reader, &root))) return false;
+    give_lists_to_model(&reader);
     return ingot__cnj_order_nodes(&reader);
 }

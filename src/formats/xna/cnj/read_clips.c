@@ -1,4 +1,5 @@
-// Clips in JSON and in binary, and the weight tracks of mesh entries.
+// Reads clips, in JSON or in binary, and the weight tracks of mesh entries. A clip is first read as a track for each
+// bone or joint, and each track then becomes three channels of the node that it moves.
 #include "base/checked.h"
 #include "base/vector.h"
 #include "formats/xna/cnj/reader.h"
@@ -16,10 +17,9 @@ typedef struct track {
 typedef struct clip_reader {
     cnj_reader *reader;
     place where;
-    bool is_lone;      // There is no model to check bones against.
-    bool moves_bones;  // Rather than the skeleton's joints.
-    list tracks;
-    table track_by_bone;
+    bool is_lone;       // There is no model to check bones against.
+    bool moves_bones;   // Rather than the skeleton's joints.
+    keyed_list tracks;  // By bone.
 } clip_reader;
 
 static int64_t last_bone(const clip_reader *clip) {
@@ -31,15 +31,14 @@ static int64_t last_bone(const clip_reader *clip) {
 // `file` is the field to blame if the bone has a track already.
 static track *add_track(clip_reader *clip, const cnj_field *file, uint32_t bone, size_t key_count) {
     job *work = clip->reader->work;
-    uint32_t *earlier = ingot__table_entry(&work->scratch, &clip->track_by_bone, &bone, sizeof bone);
-    if (!earlier) return NULL;
-    if (*earlier != INGOT_NONE) {
-        (void)CNJ_INVALID(file, "tracks %u and %u both move bone %u", *earlier, (uint32_t)clip->tracks.count, bone);
+    bool is_new;
+    track *added = KEYED_ITEM(&work->scratch, &clip->tracks, track, &bone, sizeof bone, &is_new);
+    if (!added) return NULL;
+    if (!is_new) {
+        uint32_t earlier = (uint32_t)(added - (track *)clip->tracks.list.items);
+        (void)CNJ_INVALID(file, "tracks %u and %u both move bone %u", earlier, (uint32_t)clip->tracks.list.count, bone);
         return NULL;
     }
-    *earlier = (uint32_t)clip->tracks.count;
-    track *added = APPEND(&work->scratch, &clip->tracks, track);
-    if (!added) return NULL;
     *added = (track){bone,
                      (uint32_t)key_count,
                      NEW(&work->result, float, key_count),
@@ -210,8 +209,8 @@ static bool put_clip(cnj_reader *reader, size_t index, const char *name, const l
 
 static bool bind_clip(const clip_reader *clip, size_t index, const char *name) {
     list channels = {0};
-    for (size_t i = 0; i < clip->tracks.count; i++) {
-        if (!bind_track(clip, &channels, (const track *)clip->tracks.items + i)) return false;
+    for (size_t i = 0; i < clip->tracks.list.count; i++) {
+        if (!bind_track(clip, &channels, (const track *)clip->tracks.list.items + i)) return false;
     }
     return put_clip(clip->reader, index, name, &channels);
 }

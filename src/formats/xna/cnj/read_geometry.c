@@ -1,4 +1,6 @@
-// The vertex and index sidecars.
+// Reads the vertex and index sidecars. The interleaved vertices are unpacked into an array for each attribute, and
+// checked on the way. Directions and weights are repaired as in glTF, since converters pass them through.
+
 #include "base/checked.h"
 #include "base/vector.h"
 #include "formats/xna/cnj/reader.h"
@@ -24,6 +26,7 @@ static const uint8_t *vertex_field(const vertex_file *file, uint32_t vertex, uin
 // The array to fill in.
 static void *add_attribute(vertex_file *file, ingot_semantic semantic, uint32_t set, size_t element_size) {
     job *work = file->reader->work;
+    assert(file->attribute_count < COUNT_OF(file->attributes));
     void *data = arena_allocate(&work->result, file->count, element_size);
     ingot_attribute *attribute = &file->attributes[file->attribute_count++];
     *attribute = ingot__standard_attribute(work, semantic, set, data);
@@ -121,9 +124,9 @@ static bool count_elements(const cnj_sidecar *sidecar, uint32_t element_size, co
                            (unsigned long long)sidecar->left, element_size, elements);
 }
 
-static bool read_vertices(cnj_reader *reader, const cnj_field *entry, const cnj_shape *shape,
+static bool read_vertices(cnj_reader *reader, const cnj_field *entry, const cnj_geometry_format *format,
                           ingot_primitive *primitive) {
-    const cnj_layout *layout = shape->layout;
+    const cnj_layout *layout = format->layout;
     vertex_file file = {reader, .layout = layout, .where = AT("/meshes/#/vertices", (uint32_t)entry->index)};
     if (!ingot__cnj_open_sidecar(&file.sidecar, ingot__cnj_member(entry, "vertices")) ||
         !count_elements(&file.sidecar, layout->stride, "vertices", &file.count)) {
@@ -134,7 +137,7 @@ static bool read_vertices(cnj_reader *reader, const cnj_field *entry, const cnj_
         !unpack_floats(&file, INGOT_SEMANTIC_POSITION, 0, 0, 3) ||
         (layout->normal && !unpack_directions(&file, INGOT_SEMANTIC_NORMAL, layout->normal)) ||
         (layout->tangent && !unpack_directions(&file, INGOT_SEMANTIC_TANGENT, layout->tangent)) ||
-        (layout->color && shape->has_colors && !unpack_colors(&file)) ||
+        (layout->color && format->has_colors && !unpack_colors(&file)) ||
         (layout->joints && !(unpack_joints(&file) && unpack_weights(&file)))) {
         return false;
     }
@@ -183,11 +186,12 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
     return indices != NULL;
 }
 
-// Where the geometry with these files and this shape is in reader->geometries, as for ingot__table_entry.
-static uint32_t *find_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_shape *shape) {
+// Entries with the same files and the same format share their geometry. NULL on failure.
+static ingot_primitive *find_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_geometry_format *format,
+                                      bool *is_new) {
     ingot_json files[] = {ingot__cnj_member(entry, "vertices").json, ingot__cnj_member(entry, "indices").json,
                           ingot__cnj_member(entry, "morphTargets").json};
-    uint32_t numbers[] = {shape->layout->stride, shape->topology, shape->has_colors};
+    uint32_t numbers[] = {format->layout->stride, format->topology, format->has_colors};
     char *key = ingot__job_workspace(reader->work, sizeof numbers + files[0].size + files[1].size + files[2].size);
     if (!key) return NULL;
     memcpy(key, numbers, sizeof numbers);
@@ -196,26 +200,22 @@ static uint32_t *find_geometry(cnj_reader *reader, const cnj_field *entry, const
         memcpy(key + size, files[i].text, files[i].size);
         size += files[i].size;
     }
-    return ingot__table_entry(&reader->work->scratch, &reader->geometry_by_files, key, size);
+    return KEYED_ITEM(&reader->work->scratch, &reader->geometries, ingot_primitive, key, size, is_new);
 }
 
-bool ingot__cnj_read_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_shape *shape,
+bool ingot__cnj_read_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_geometry_format *format,
                               ingot_primitive *primitive) {
-    uint32_t *known = find_geometry(reader, entry, shape);
-    if (!known) return false;
-    if (*known == INGOT_NONE) {
-        *known = (uint32_t)reader->geometries.count;
-        ingot_primitive *geometry = APPEND(&reader->work->scratch, &reader->geometries, ingot_primitive);
-        if (!geometry) return false;
-        *geometry = (ingot_primitive){.extras = "", .extensions = ""};
-        if (!read_vertices(reader, entry, shape, geometry) ||
-            !read_indices(reader, entry, (cnj_topology)shape->topology, geometry) ||
-            !ingot__cnj_read_targets(reader, entry, geometry)) {
-            return false;
-        }
+    bool is_new;
+    ingot_primitive *geometry = find_geometry(reader, entry, format, &is_new);
+    if (!geometry) return false;
+    if (is_new) {
+        geometry->extras = geometry->extensions = "";
+        if (!read_vertices(reader, entry, format, geometry)) return false;
+        if (!read_indices(reader, entry, (cnj_topology)format->topology, geometry)) return false;
+        if (!ingot__cnj_read_targets(reader, entry, geometry)) return false;
     }
-    *primitive = ((const ingot_primitive *)reader->geometries.items)[*known];
-    if (shape->has_flat_morph_normals && primitive->target_count && shape->topology == CNJ_TRIANGLES) {
+    *primitive = *geometry;
+    if (format->has_flat_morph_normals && primitive->target_count && format->topology == CNJ_TRIANGLES) {
         primitive->generated = INGOT_GENERATED_FLAT_NORMALS;
     }
     return true;

@@ -138,9 +138,9 @@ static bool read_slots(cnj_reader *reader, const cnj_field *entry, const cnj_lay
     static const slot_state plain = {.transform = {0, 0, 1, 1, 0}};
     slot_state states[CNJ_SLOT_COUNT] = {0};
     if (!read_slot_states(entry, states)) return false;
-    bool is_pbr = cnj_is_pbr(layout->effect);
+    bool is_pbr = cnj_is_pbr(layout->effect_type);
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
-        bool is_halved = i == CNJ_SLOT_OCCLUSION && layout->effect == CNJ_DUAL_TEXTURE_EFFECT;
+        bool is_halved = i == CNJ_SLOT_OCCLUSION && layout->effect_type == CNJ_DUAL_TEXTURE_EFFECT;
         cnj_field file = ingot__cnj_member(entry, is_halved ? "texture2" : ingot__cnj.slots[i].file_key);
         if (!ingot__cnj_expect(&file, INGOT_JSON_STRING)) return false;
         if (!cnj_present(&file) || ingot_json_string_equals(file.json, "")) continue;
@@ -184,7 +184,7 @@ static bool read_factors(const cnj_field *entry, ingot_material *material) {
 }
 
 // Clamps each factor to its range, and marks the features whose factors are in use.
-static void settle_factors(cnj_reader *reader, ingot_material *material, place where) {
+static void clamp_factors(cnj_reader *reader, ingot_material *material, place where) {
     const ingot_material_parameter_info *parameter;
     for (uint32_t p = 0; (parameter = ingot_material_parameter_at(p)); p++) {
         float *values = (float *)((uint8_t *)material + parameter->offset);
@@ -204,7 +204,7 @@ bool ingot__cnj_read_material(cnj_reader *reader, const cnj_field *entry, const 
     ingot_material written = whole.material;
     bool is_unlit = false;
     if (!read_factors(entry, &written) || !ingot__cnj_bool(entry, "unlit", &is_unlit)) return false;
-    if (cnj_is_pbr(layout->effect)) {
+    if (cnj_is_pbr(layout->effect_type)) {
         whole.material = written;
     } else if (is_unlit) {
         whole.material.base_color = written.base_color;
@@ -213,7 +213,7 @@ bool ingot__cnj_read_material(cnj_reader *reader, const cnj_field *entry, const 
     }
     if (is_unlit) whole.material.features |= INGOT_FEATURE_UNLIT;
     place where = AT("/meshes/#", (uint32_t)entry->index);
-    settle_factors(reader, &whole.material, where);
+    clamp_factors(reader, &whole.material, where);
     if (!read_slots(reader, entry, layout, uv_sets, &whole)) return false;
 
     // From base_color on, a material is floats alone, without padding.

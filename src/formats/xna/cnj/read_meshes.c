@@ -8,7 +8,7 @@
 typedef struct mesh_entry {
     const cnj_field *field;
     const char *name;
-    cnj_shape shape;
+    cnj_geometry_format format;
     int64_t bone, part_of, variant_of, variant;
     ingot_primitive primitive;
     const float *weights;
@@ -38,33 +38,34 @@ static bool read_layout(cnj_reader *reader, const cnj_field *entry, const cnj_la
         return CNJ_INVALID(&field, "no vertex layout has the stride %lld", (long long)stride);
     }
     *found = layout;
-    if (strcmp(effect, ingot__cnj.effects[layout->effect]) == 0) return true;
+    if (strcmp(effect, ingot__cnj.effects[layout->effect_type]) == 0) return true;
     for (size_t i = 0; i < CNJ_EFFECT_COUNT; i++) {
         if (strcmp(effect, ingot__cnj.effects[i]) != 0) continue;
         cnj_field field = ingot__cnj_member(entry, "effect");
         return CNJ_INVALID(&field, "%s does not fit the stride %u, which is for %s", effect, layout->stride,
-                           ingot__cnj.effects[layout->effect]);
+                           ingot__cnj.effects[layout->effect_type]);
     }
     ingot__note_that(&reader->builder->report,
                      FINDING(REPORT_VALUE_UNKNOWN, AT("/meshes/#/effect", (uint32_t)entry->index), .detail = effect),
-                     "The effect is an asset of the game's own. %s stands in.", ingot__cnj.effects[layout->effect]);
+                     "The effect is an asset of the game's own. %s stands in.",
+                     ingot__cnj.effects[layout->effect_type]);
     return true;
 }
 
 static bool read_entry(cnj_reader *reader, const cnj_field *field, mesh_entry *entry) {
     *entry = (mesh_entry){field, "mesh", .part_of = -1, .variant_of = -1, .variant = -1};
-    cnj_shape *shape = &entry->shape;
+    cnj_geometry_format *format = &entry->format;
     int64_t last_bone = reader->bone_count > 1 ? reader->bone_count - 1 : INT32_MAX;
     if (!ingot__cnj_require(field, "vertices") || !ingot__cnj_require(field, "indices") ||
-        !ingot__cnj_string(field, "name", &entry->name) || !read_layout(reader, field, &shape->layout) ||
+        !ingot__cnj_string(field, "name", &entry->name) || !read_layout(reader, field, &format->layout) ||
         !ingot__cnj_integer(field, "parentBone", 0, last_bone, &entry->bone) ||
         !ingot__cnj_integer(field, "partOfMesh", -1, INT32_MAX, &entry->part_of) ||
         !ingot__cnj_integer(field, "variantOf", -1, (int64_t)field->index - 1, &entry->variant_of) ||
         !ingot__cnj_integer(field, "materialVariant", -1, (int64_t)reader->model->variant_count - 1, &entry->variant) ||
-        !ingot__cnj_choice(field, "primitiveTopology", ingot__cnj.topologies, CNJ_TOPOLOGY_COUNT, &shape->topology) ||
-        !ingot__cnj_bool(field, "vertexColorEnabled", &shape->has_colors) ||
-        !ingot__cnj_bool(field, "morphFlatNormals", &shape->has_flat_morph_normals) ||
-        !ingot__cnj_read_geometry(reader, field, shape, &entry->primitive)) {
+        !ingot__cnj_choice(field, "primitiveTopology", ingot__cnj.topologies, CNJ_TOPOLOGY_COUNT, &format->topology) ||
+        !ingot__cnj_bool(field, "vertexColorEnabled", &format->has_colors) ||
+        !ingot__cnj_bool(field, "morphFlatNormals", &format->has_flat_morph_normals) ||
+        !ingot__cnj_read_geometry(reader, field, format, &entry->primitive)) {
         return false;
     }
     if ((entry->variant_of < 0) != (entry->variant < 0)) {
@@ -124,7 +125,7 @@ static bool add_part(mesh_reader *meshes, mesh_entry *entry) {
     if (continues) entry->bone = meshes->first_part.bone;
     // The primitives of a mesh share its weights, so a part with others becomes a mesh of its own.
     if (!(continues && same_weights(entry, &meshes->first_part)) && !start_mesh(meshes, entry)) return false;
-    if (entry->shape.layout->joints) {
+    if (entry->format.layout->joints) {
         uint32_t skin = ingot__cnj_skin_on(reader, (uint32_t)entry->bone);
         if (skin == INGOT_NONE) return false;
         cnj_node(reader, meshes->node)->skin = skin;
@@ -135,7 +136,7 @@ static bool add_part(mesh_reader *meshes, mesh_entry *entry) {
     *primitive = entry->primitive;
     primitive->source_index = mesh->primitive_count++;
     meshes->primitive_of_entry[entry->field->index] = (uint32_t)reader->primitives.count - 1;
-    return ingot__cnj_read_material(reader, entry->field, entry->shape.layout, uv_sets, &primitive->material);
+    return ingot__cnj_read_material(reader, entry->field, entry->format.layout, uv_sets, &primitive->material);
 }
 
 static bool same_values(const ingot_attribute *a, const ingot_attribute *b, uint32_t vertex_count) {
@@ -214,7 +215,7 @@ static bool add_variant(mesh_reader *meshes, const mesh_entry *entry) {
     if (!mapping) return false;
     mapping->variant = (uint32_t)entry->variant;
     return merge_vertices(reader, entry, (ingot_primitive *)reader->primitives.items + base, uv_sets) &&
-           ingot__cnj_read_material(reader, entry->field, entry->shape.layout, uv_sets, &mapping->material);
+           ingot__cnj_read_material(reader, entry->field, entry->format.layout, uv_sets, &mapping->material);
 }
 
 static int compare_mappings(const void *a, const void *b) {

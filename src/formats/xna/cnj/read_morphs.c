@@ -1,4 +1,5 @@
-// The morph sidecar.
+// Reads the morph sidecar: position and normal deltas for each target, and an optional trailer of tangent deltas.
+// Deltas that are all zero are left out of the model.
 #include "base/checked.h"
 #include "formats/xna/cnj/reader.h"
 

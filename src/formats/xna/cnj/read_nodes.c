@@ -7,6 +7,7 @@
 
 uint32_t ingot__cnj_add_node(cnj_reader *reader, const char *name, uint32_t parent, const ingot_mat4 *local) {
     uint32_t index = (uint32_t)reader->nodes.count;
+    assert(index == 0 ? parent == INGOT_NONE : parent < index);
     if (!CHECK_LIMIT(reader->work, &reader->builder->limits, nodes, (uint64_t)index + 1, WHOLE_FILE)) return INGOT_NONE;
     ingot_node *node = APPEND(&reader->work->scratch, &reader->nodes, ingot_node);
     if (!node) return INGOT_NONE;
@@ -26,7 +27,7 @@ uint32_t ingot__cnj_add_numbered_node(cnj_reader *reader, const char *kind, uint
 }
 
 // Whether it is affine, apart from the rounding that an inversion leaves, and has a scale that a float can hold.
-static bool tidy_matrix(ingot_mat4 *matrix) {
+static bool make_affine(ingot_mat4 *matrix) {
     float *m = matrix->m, error = fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1);
     m[3] = m[7] = m[11] = 0;
     m[15] = 1;
@@ -57,7 +58,7 @@ static bool read_bone(cnj_reader *reader, const cnj_field *bone) {
         return CNJ_INVALID(&field, "the parent is %lld, but %s", (long long)parent,
                            bone->index ? "must be an earlier bone" : "bone 0 must be the root, with parent -1");
     }
-    if (!tidy_matrix(&local) || (bone->index == 0 && !is_identity(&local))) {
+    if (!make_affine(&local) || (bone->index == 0 && !is_identity(&local))) {
         cnj_field field = ingot__cnj_member(bone, "transform");
         return CNJ_INVALID(&field, "the transform must be %s", bone->index ? "affine" : "the identity for bone 0");
     }
@@ -79,7 +80,7 @@ static bool take_matrices(cnj_sidecar *sidecar, uint32_t count, const char *what
     ingot_mat4 *matrices = (ingot_mat4 *)ingot__cnj_take_floats(sidecar, 16 * (uint64_t)count, what);
     if (!matrices) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!tidy_matrix(&matrices[i])) return CNJ_BAD_SIDECAR(sidecar, "number %u of %s is not affine", i, what);
+        if (!make_affine(&matrices[i])) return CNJ_BAD_SIDECAR(sidecar, "number %u of %s is not affine", i, what);
     }
     *result = matrices;
     return true;

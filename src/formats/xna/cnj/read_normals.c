@@ -5,7 +5,7 @@
 #include "model/derive.h"
 
 // Gives the target the deltas that turn each face's normal into that of the moved face. No two corners share a vertex.
-static bool turn_faces(job *work, const ingot_primitive *primitive, ingot_morph_target *target) {
+static bool add_face_normal_deltas(job *work, const ingot_primitive *primitive, ingot_morph_target *target) {
     const ingot_morph_delta *moves = ingot_target_delta(target, INGOT_SEMANTIC_POSITION, 0);
     *target = (ingot_morph_target){0};
     if (!moves) return true;
@@ -48,7 +48,7 @@ static bool make_flat(job *work, ingot_primitive *primitive) {
         NEW_COPY(&work->result, ingot_morph_target, primitive->targets, primitive->target_count);
     primitive->targets = targets;
     for (uint32_t t = 0; targets && t < primitive->target_count; t++) {
-        if (!turn_faces(work, primitive, &targets[t])) return false;
+        if (!add_face_normal_deltas(work, primitive, &targets[t])) return false;
     }
     return targets != NULL;
 }

@@ -1,4 +1,4 @@
-// The state of reading one CNJ file, and the steps that fill it in.
+// The state of reading one CNJ file, and the stages that fill it in. read.c runs them.
 #ifndef INGOT_FORMATS_XNA_CNJ_READER_H
 #define INGOT_FORMATS_XNA_CNJ_READER_H
 
@@ -23,8 +23,8 @@ typedef struct cnj_reader {
     list nodes;
     // These grow in the job's result, and become the model's arrays.
     list skins, meshes, primitives, materials, textures, samplers, images, clips, weight_channels;
-    list geometries;  // Of ingot_primitive: each set of sidecars is decoded once.
-    table skin_by_bone, geometry_by_files, material_by_value, texture_by_value, sampler_by_value, image_by_name;
+    keyed_list geometries;  // Of ingot_primitive: each set of sidecars is decoded once.
+    table skin_by_bone, material_by_value, texture_by_value, sampler_by_value, image_by_name;
     uint64_t vertex_count, index_count;
 } cnj_reader;
 
@@ -49,14 +49,14 @@ static inline ingot_node *cnj_node(const cnj_reader *reader, uint32_t node) {
 // read_geometry.c
 
 // The members of a mesh entry that decide its geometry.
-typedef struct cnj_shape {
+typedef struct cnj_geometry_format {
     const cnj_layout *layout;
     uint32_t topology;
     bool has_colors, has_flat_morph_normals;
-} cnj_shape;
+} cnj_geometry_format;
 
 // Everything but the material, the bounds and missing normals.
-bool ingot__cnj_read_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_shape *shape,
+bool ingot__cnj_read_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_geometry_format *format,
                               ingot_primitive *primitive);
 
 // read_normals.c

@@ -1,4 +1,5 @@
-// Publishes a conversion's files.
+// Writes a conversion's files into a folder, in parallel and each atomically. The Models go last, so that none refers
+// to a file that is not there yet.
 #include <stdio.h>
 #include <string.h>
 
@@ -8,11 +9,10 @@
 #include "ingot/cnj.h"
 #include "ingot/extras.h"
 #include "ingot/output.h"
-#include "json/scan.h"
 
 enum {
     MANY_FILES = 64,
-    DISK_WAITERS = 16
+    SAVING_THREADS = 16
 };
 
 typedef struct batch {
@@ -25,17 +25,6 @@ static bool make_path(job *work, char path[PATH_CAPACITY], const char *folder, c
     const char *separator = length == 0 || folder[length - 1] == '/' ? "" : "/";
     return snprintf(path, PATH_CAPACITY, "%s%s%s", folder, separator, name) < (int)PATH_CAPACITY ||
            FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the path of \"%s\" is too long", name);
-}
-
-// Not a string if the text is no descriptor. A zero byte follows the text.
-static ingot_json descriptor_type(const char *text, size_t size) {
-    if (!ingot__is_cnj(text, size)) return (ingot_json){0};
-    const char *end = text + size, *start = json_skip_space(text, end);
-    ingot_json_iterator each = ingot_json_iterate((ingot_json){INGOT_JSON_OBJECT, start, (size_t)(end - start), end});
-    while (ingot_json_next(&each)) {
-        if (ingot_json_string_equals(each.key, "type")) return each.value;
-    }
-    return (ingot_json){0};
 }
 
 // The clip "walk" of "hero" and the Model "hero_walk" have one file name.
@@ -53,8 +42,8 @@ static bool check_replaced_type(job *work, const ingot_cnj_file *file, const cha
     if (!is_read) return FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "\"%s\" exists and cannot be read", file->name);
     memset(text + size, 0, TEXT_PADDING);
     const char *own = file->kind == INGOT_CNJ_MODEL ? "Model" : "AnimationClip";
-    ingot_json type = descriptor_type(text, size);
-    return type.type != INGOT_JSON_STRING || ingot_json_string_equals(type, own) ||
+    ingot_json type = ingot__cnj_peek(text, size, "type");
+    return !ingot__is_cnj(text, size) || type.type != INGOT_JSON_STRING || ingot_json_string_equals(type, own) ||
            FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE,
                 "\"%s\" is a descriptor of type %.*s, and would be replaced by one of type \"%s\"; export under "
                 "another name, or delete it",
@@ -87,8 +76,8 @@ static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
 
 bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {
     ingot_host services = host ? *host : (ingot_host){0};
-    // Each file waits for the disk, which serves many such waits at once.
-    if (services.thread_count == 0 && cnj && cnj->file_count > MANY_FILES) services.thread_count = DISK_WAITERS;
+    // Saving a file is mostly waiting for the disk to sync it, so more threads than processors help.
+    if (services.thread_count == 0 && cnj && cnj->file_count > MANY_FILES) services.thread_count = SAVING_THREADS;
     job_root root;
     job *work = ingot__job_start(&root, &services, error);
     bool saved = save(work, cnj, folder);

@@ -1,4 +1,5 @@
-// A conversion as a whole: its groups and its files.
+// Converts a model to CNJ in memory. The scene and the clips are prepared once. Then each group, which is the instances
+// of one skin or those without any, becomes a Model: its skeleton, mesh entries and clips, and last its descriptor.
 #include <string.h>
 
 #include "formats/xna/cnj/converter.h"
@@ -60,13 +61,13 @@ static void name_group(cnj_group *group, uint32_t number) {
 static bool convert_group(cnj_group *group) {
     cnj_converter *converter = group->converter;
     ingot_cnj_file file = {ingot__cnj_format(converter, "%s.cnj", group->name), .kind = INGOT_CNJ_MODEL};
-    memcpy(group->tallies, converter->tallies, sizeof group->tallies);
+    memcpy(group->counts, converter->counts, sizeof group->counts);
     ingot__cnj_note_import(group);
-    if (!ingot__cnj_claim_name(converter, file.name, group->owner) ||
-        (group->skin != INGOT_NONE && !ingot__cnj_add_skeleton(group)) || !ingot__cnj_add_entries(group) ||
-        !ingot__cnj_add_clips(group)) {
-        return false;
-    }
+    if (!ingot__cnj_claim_name(converter, file.name, group->owner)) return false;
+    if (group->skin != INGOT_NONE && !ingot__cnj_add_skeleton(group)) return false;
+    if (!ingot__cnj_add_entries(group)) return false;
+    if (!ingot__cnj_add_clips(group)) return false;
+    // The next group has a palette of its own.
     for (uint32_t i = 0; i < group->palette_size; i++) converter->nodes[group->palette[i]].joint = INGOT_NONE;
     ingot__cnj_note_scene(group);
     return ingot__cnj_write_descriptor(group, &file) && append_file(converter, &converter->models, file);
@@ -104,12 +105,11 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
     if (!converter) return NULL;
     converter->work = work;
     converter->model = model;
-    converter->host = &work->root->host;
     converter->name = name;
-    if (!ingot__cnj_check_base_name(work, name) || !ingot__job_stage(work, "cnj") ||
-        !ingot__cnj_survey_scene(converter) || !ingot__cnj_bake_clips(converter) || !convert_groups(converter)) {
-        return NULL;
-    }
+    if (!ingot__cnj_check_base_name(work, name) || !ingot__job_stage(work, "cnj")) return NULL;
+    if (!ingot__cnj_collect_scene(converter)) return NULL;
+    if (!ingot__cnj_bake_clips(converter)) return NULL;
+    if (!convert_groups(converter)) return NULL;
     ingot_cnj cnj = {converter->files.items, (uint32_t)converter->files.count};
     return ingot__job_return(work, &cnj, sizeof cnj);
 }

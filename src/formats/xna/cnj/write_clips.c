@@ -1,4 +1,5 @@
-// The AnimationClip files of one Model.
+// Writes the AnimationClip files of one Model. Each track of write_tracks.c is bound to a joint of the Model's palette,
+// or to a bone if it has no skin; the tracks that fit neither are noted.
 #include <stdlib.h>
 
 #include "formats/xna/cnj/converter.h"
@@ -91,7 +92,7 @@ static bool add_clip(cnj_group *group, bound_track *bound, uint32_t index) {
     // Of two clips with one name, a reader would keep only the last.
     const char *listed_name = ingot__cnj_format(converter, "%s.cnj: %s", group->name, animation->name);
     cnj_bytes bytes;
-    group->tallies[CNJ_CLIPS]++;
+    group->counts[CNJ_CLIPS]++;
     return ingot__cnj_claim_name(converter, animation->file, owner) &&
            ingot__cnj_claim_name(converter, listed_name, owner) && write_clip(group, &bytes, bound, count) &&
            ingot__cnj_add_file(group, animation->file, INGOT_CNJ_CLIP, bytes);

@@ -39,31 +39,31 @@ static uint32_t address_number(ingot_wrap wrap) {
     return number;
 }
 
-static void write_samplers(ingot_writer *writer, const ingot_model *model, const cnj_look *look) {
+static void write_samplers(ingot_writer *writer, const ingot_model *model, const cnj_effect *effect) {
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
-        if (!look->slots[i]) continue;
-        const ingot_sampler *sampler = &model->samplers[look->slots[i]->sampler];
+        if (!effect->slots[i]) continue;
+        const ingot_sampler *sampler = &model->samplers[effect->slots[i]->sampler];
         write_index(writer, ingot__cnj.slots[i].filter_key, filter_number(sampler), 0);
         write_index(writer, ingot__cnj.slots[i].address_u_key, address_number(sampler->wrap_s), 0);
         write_index(writer, ingot__cnj.slots[i].address_v_key, address_number(sampler->wrap_t), 0);
     }
 }
 
-static void write_channels(ingot_writer *writer, const cnj_look *look, const cnj_slot_range *range) {
+static void write_channels(ingot_writer *writer, const cnj_effect *effect, const cnj_slot_range *range) {
     uint32_t highest = 0;
-    for (uint32_t i = 0; i < range->count; i++) highest = MAX(highest, look->channels[range->first + i]);
+    for (uint32_t i = 0; i < range->count; i++) highest = MAX(highest, effect->channels[range->first + i]);
     if (highest == 0) return;
     ingot_write_begin_array(writer, range->channels_key);
-    for (uint32_t i = 0; i < range->count; i++) ingot_write_unsigned(writer, NULL, look->channels[range->first + i]);
+    for (uint32_t i = 0; i < range->count; i++) ingot_write_unsigned(writer, NULL, effect->channels[range->first + i]);
     ingot_write_end_array(writer);
 }
 
-static void write_transforms(ingot_writer *writer, const cnj_look *look, const cnj_slot_range *range) {
+static void write_transforms(ingot_writer *writer, const cnj_effect *effect, const cnj_slot_range *range) {
     static const ingot_texture_slot plain = {.scale = {1, 1}};
     float transforms[CNJ_SLOT_COUNT * CNJ_TRANSFORM_SIZE];
     bool is_needed = false;
     for (size_t i = 0; i < range->count; i++) {
-        const ingot_texture_slot *slot = look->slots[range->first + i] ? look->slots[range->first + i] : &plain;
+        const ingot_texture_slot *slot = effect->slots[range->first + i] ? effect->slots[range->first + i] : &plain;
         float values[CNJ_TRANSFORM_SIZE] = {slot->offset.x, slot->offset.y, slot->scale.x, slot->scale.y,
                                             slot->rotation};
         memcpy(transforms + i * CNJ_TRANSFORM_SIZE, values, sizeof values);
@@ -77,10 +77,10 @@ static void write_base_color(ingot_writer *writer, const ingot_material *materia
     ingot_write_float(writer, "alpha", material->base_color.w * opacity);
 }
 
-static void write_pbr(ingot_writer *writer, const cnj_look *look) {
-    const ingot_material *material = look->material;
+static void write_pbr(ingot_writer *writer, const cnj_effect *effect) {
+    const ingot_material *material = effect->material;
     for (size_t i = CNJ_SLOT_NORMAL; i < CNJ_SLOT_COUNT; i++)
-        write_file(writer, ingot__cnj.slots[i].file_key, look->files[i]);
+        write_file(writer, ingot__cnj.slots[i].file_key, effect->files[i]);
     ingot_write_float(writer, "metallicFactor", material->metallic);
     ingot_write_float(writer, "roughnessFactor", material->roughness);
     write_vector(writer, "emissiveFactor", vec3_scale(material->emissive, material->emissive_strength));
@@ -91,8 +91,8 @@ static void write_pbr(ingot_writer *writer, const cnj_look *look) {
     if (tint.x != 1 || tint.y != 1 || tint.z != 1) write_vector(writer, "specularColorFactor", tint);
     write_factor(writer, "normalScale", material->normal_scale, 1);
     write_factor(writer, "occlusionStrength", material->occlusion_strength, 1);
-    for (size_t i = 0; i < CNJ_SLOT_RANGE_COUNT; i++) write_channels(writer, look, &ingot__cnj.slot_ranges[i]);
-    for (size_t i = 0; i < CNJ_SLOT_RANGE_COUNT; i++) write_transforms(writer, look, &ingot__cnj.slot_ranges[i]);
+    for (size_t i = 0; i < CNJ_SLOT_RANGE_COUNT; i++) write_channels(writer, effect, &ingot__cnj.slot_ranges[i]);
+    for (size_t i = 0; i < CNJ_SLOT_RANGE_COUNT; i++) write_transforms(writer, effect, &ingot__cnj.slot_ranges[i]);
     ingot_alpha_mode mode = material->transmission > 0 ? INGOT_ALPHA_BLEND : material->alpha_mode;
     if (mode != INGOT_ALPHA_OPAQUE) ingot_write_string(writer, "alphaMode", ingot__cnj.alpha_modes[mode]);
     write_factor(writer, "alphaCutoff", material->alpha_cutoff, 0.5F);
@@ -120,28 +120,28 @@ static void write_weight_track(ingot_writer *writer, const ingot_channel *track)
 }
 
 static void write_entry(ingot_writer *writer, const ingot_model *model, const cnj_entry *entry) {
-    const cnj_look *look = &entry->look;
-    bool is_pbr = cnj_is_pbr(look->layout->effect);
+    const cnj_effect *effect = &entry->effect;
+    bool is_pbr = cnj_is_pbr(effect->layout->effect_type);
     ingot_write_begin_object(writer, NULL);
     ingot_write_string(writer, "name", entry->name);
     ingot_write_string(writer, "vertices", entry->vertices_file);
     ingot_write_string(writer, "indices", entry->indices_file);
-    ingot_write_unsigned(writer, "vertexStride", look->layout->stride);
-    ingot_write_string(writer, "effect", ingot__cnj.effects[look->layout->effect]);
+    ingot_write_unsigned(writer, "vertexStride", effect->layout->stride);
+    ingot_write_string(writer, "effect", ingot__cnj.effects[effect->layout->effect_type]);
     ingot_write_unsigned(writer, "parentBone", entry->bone);
     write_index(writer, "variantOf", entry->variant_of, INGOT_NONE);
     write_index(writer, "materialVariant", entry->variant, INGOT_NONE);
     write_index(writer, "partOfMesh", entry->part_of, INGOT_NONE);
-    write_file(writer, "texture", look->files[CNJ_SLOT_BASE_COLOR]);
-    if (!is_pbr) write_file(writer, "texture2", look->files[CNJ_SLOT_OCCLUSION]);
+    write_file(writer, "texture", effect->files[CNJ_SLOT_BASE_COLOR]);
+    if (!is_pbr) write_file(writer, "texture2", effect->files[CNJ_SLOT_OCCLUSION]);
     write_flag(writer, "vertexColorEnabled", entry->primitive->colors != NULL);
     write_flag(writer, "unlit", !is_pbr);
-    if (!is_pbr) write_base_color(writer, look->material, 1);
+    if (!is_pbr) write_base_color(writer, effect->material, 1);
     if (entry->topology != CNJ_TRIANGLES) {
         ingot_write_string(writer, "primitiveTopology", ingot__cnj.topologies[entry->topology]);
     }
-    write_samplers(writer, model, look);
-    if (is_pbr) write_pbr(writer, look);
+    write_samplers(writer, model, effect);
+    if (is_pbr) write_pbr(writer, effect);
     if (entry->morph_file) {
         ingot_write_string(writer, "morphTargets", entry->morph_file);
         ingot_write_floats(writer, "morphWeights", entry->weights, entry->primitive->target_count);
@@ -167,7 +167,7 @@ static void write_bones(ingot_writer *writer, cnj_group *group) {
 
 static void write_lights(ingot_writer *writer, const cnj_converter *converter) {
     ingot_write_begin_array(writer, "lights");
-    for (size_t i = 0; i < converter->tallies[CNJ_IMPORTED_LIGHTS]; i++) {
+    for (size_t i = 0; i < converter->counts[CNJ_IMPORTED_LIGHTS]; i++) {
         ingot_write_begin_object(writer, NULL);
         write_vector(writer, "direction", converter->lights[i].direction);
         write_vector(writer, "diffuseColor", converter->lights[i].color);
@@ -214,7 +214,8 @@ static void write_diagnostic(ingot_writer *writer, const ingot_report_entry *ent
 
 static void write_report(ingot_writer *writer, const cnj_group *group, const ingot_report *report) {
     ingot_write_begin_object(writer, "gltfImportReport");
-    for (size_t i = 0; i < CNJ_TALLY_COUNT; i++) ingot_write_unsigned(writer, ingot__cnj.tallies[i], group->tallies[i]);
+    for (size_t i = 0; i < CNJ_STATISTIC_COUNT; i++)
+        ingot_write_unsigned(writer, ingot__cnj.statistics[i], group->counts[i]);
     writer->indented_levels++;  // A line for each diagnostic, as for each bone and entry.
     ingot_write_begin_array(writer, "diagnostics");
     for (uint32_t i = 0; i < report->entry_count; i++) write_diagnostic(writer, &report->entries[i]);
@@ -232,7 +233,7 @@ bool ingot__cnj_write_descriptor(cnj_group *group, ingot_cnj_file *file) {
     ingot_write_string(writer, "type", "Model");
     write_file(writer, "skeleton", group->skeleton_file);
     write_bones(writer, group);
-    if (converter->tallies[CNJ_IMPORTED_LIGHTS]) write_lights(writer, converter);
+    if (converter->counts[CNJ_IMPORTED_LIGHTS]) write_lights(writer, converter);
     if (group->animations.count) write_animations(writer, &group->animations);
     if (converter->model->variant_count) write_variant_names(writer, group);
     if (!ingot__cnj_finish_report(group, &file->report)) return false;

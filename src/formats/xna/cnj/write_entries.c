@@ -10,7 +10,7 @@ typedef struct entry_place {
 
 static void note_attributes(cnj_group *group, const cnj_entry *entry, const char *subject) {
     const ingot_primitive *primitive = entry->primitive;
-    const uint32_t *uv_sets = entry->look.uv_sets;
+    const uint32_t *uv_sets = entry->effect.uv_sets;
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const ingot_attribute *attribute = &primitive->attributes[i];
         ingot_semantic semantic = attribute->semantic;
@@ -21,7 +21,7 @@ static void note_attributes(cnj_group *group, const cnj_entry *entry, const char
         CNJ_NOTE(group, CUSTOM_ATTRIBUTES, semantic == INGOT_SEMANTIC_CUSTOM, .subject = subject,
                  .detail = attribute->name);
     }
-    const cnj_layout *layout = entry->look.layout;
+    const cnj_layout *layout = entry->effect.layout;
     bool made_normals = primitive->generated & (INGOT_GENERATED_FLAT_NORMALS | INGOT_GENERATED_SMOOTH_NORMALS);
     bool made_tangents = primitive->generated & INGOT_GENERATED_TANGENTS;
     CNJ_NOTE(group, LAYOUT_LIMIT, !layout->normal, .subject = subject);
@@ -68,8 +68,8 @@ static bool add_entry(cnj_group *group, const entry_place *at, cnj_entry entry, 
     const char *subject = entry.name;
     if (entry.variant != INGOT_NONE) subject = ingot__cnj_format(converter, "%s variant %u", entry.name, entry.variant);
     cnj_packing packing;
-    if (!ingot__cnj_choose_look(group, &entry.look, entry.primitive, material, subject) ||
-        !ingot__cnj_pack(group, entry.primitive, &entry.look, &packing) ||
+    if (!ingot__cnj_choose_effect(group, &entry.effect, entry.primitive, material, subject) ||
+        !ingot__cnj_pack(group, entry.primitive, &entry.effect, &packing) ||
         !add_sidecar(group, at, &entry, "verts", packing.vertices, &entry.vertices_file) ||
         (packing.morphs.data && !add_sidecar(group, at, &entry, "morph", packing.morphs, &entry.morph_file))) {
         return false;
@@ -142,16 +142,16 @@ static void note_placement(cnj_group *group, const ingot_instance *instance) {
     }
 }
 
-static bool tally_mesh(cnj_group *group, table *uses, uint32_t index) {
+static bool count_mesh(cnj_group *group, table *uses, uint32_t index) {
     cnj_converter *converter = group->converter;
     const ingot_mesh *mesh = &converter->model->meshes[index];
     uint32_t *earlier_uses = ingot__table_entry(&converter->work->scratch, uses, &index, sizeof index);
     if (!earlier_uses) return false;
     *earlier_uses = *earlier_uses == INGOT_NONE ? 0 : *earlier_uses + 1;
-    group->tallies[CNJ_MESH_INSTANCES]++;
-    group->tallies[CNJ_DISTINCT_MESHES] += *earlier_uses == 0;
-    group->tallies[CNJ_SHARED_MESHES] += *earlier_uses == 1;
-    group->tallies[CNJ_PRIMITIVES] += mesh->primitive_count;
+    group->counts[CNJ_MESH_INSTANCES]++;
+    group->counts[CNJ_DISTINCT_MESHES] += *earlier_uses == 0;
+    group->counts[CNJ_SHARED_MESHES] += *earlier_uses == 1;
+    group->counts[CNJ_PRIMITIVES] += mesh->primitive_count;
     return mesh->target_count <= CNJ_MAX_COUNT ||
            FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/meshes/#", index),
                 "CNJ holds %d morph targets in a mesh, but this one has %u", CNJ_MAX_COUNT, mesh->target_count);
@@ -166,7 +166,7 @@ bool ingot__cnj_add_entries(cnj_group *group) {
         const ingot_instance *instance = at.placement->instance;
         const ingot_mesh *mesh = &converter->model->meshes[instance->mesh];
         float done = (float)(at.placement - converter->placements) / (float)converter->placement_count;
-        if (!ingot__job_progress(converter->work, done) || !tally_mesh(group, &uses, instance->mesh)) return false;
+        if (!ingot__job_progress(converter->work, done) || !count_mesh(group, &uses, instance->mesh)) return false;
         note_placement(group, instance);
         at.repeats_files = instance->instancing != INGOT_NONE && instance->copy > 0;
         if (at.repeats_files) at.number -= mesh->primitive_count;

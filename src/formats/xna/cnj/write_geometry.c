@@ -1,4 +1,6 @@
-// The vertex and index sidecars.
+// Packs the vertex and index sidecars. It gathers the arrays that the effect's layout needs, making any that the model
+// lacks, and has pack.h interleave them. Each is packed once, however many entries use it.
+
 #include "base/vector.h"
 #include "formats/xna/cnj/converter.h"
 #include "geometry/tangents.h"
@@ -20,7 +22,7 @@ static bool is_strip(const ingot_primitive *primitive) {
 
 static bool pack_indices(job *work, cnj_indexed *indexed) {
     ingot_primitive *primitive = &indexed->primitive;
-    // Thousands of primitives may share one great array of vertices.
+    // Thousands of primitives may share one large array of vertices.
     if (primitive->vertex_count / 2 > primitive->index_count && !ingot__primitive_compact(work, primitive))
         return false;
     const uint32_t *indices = primitive->indices;
@@ -46,16 +48,15 @@ static bool pack_indices(job *work, cnj_indexed *indexed) {
 bool ingot__cnj_index(cnj_converter *converter, const ingot_primitive *primitive, cnj_indexed *indexed) {
     job *work = converter->work;
     if (converter->failed) return false;  // Packing would clear the error.
-    uint32_t *known = ingot__table_entry(&work->scratch, &converter->shape_by_primitive, &primitive, sizeof primitive);
+    bool is_new;
+    cnj_indexed *known =
+        KEYED_ITEM(&work->scratch, &converter->indexed, cnj_indexed, &primitive, sizeof primitive, &is_new);
     if (!known) return false;
-    if (*known == INGOT_NONE) {
-        *known = (uint32_t)converter->shapes.count;
-        cnj_indexed *added = APPEND(&work->scratch, &converter->shapes, cnj_indexed);
-        if (!added) return false;
-        added->primitive = *primitive;
-        if (!pack_indices(work, added)) return false;
+    if (is_new) {
+        known->primitive = *primitive;
+        if (!pack_indices(work, known)) return false;
     }
-    *indexed = ((const cnj_indexed *)converter->shapes.items)[*known];
+    *indexed = *known;
     return true;
 }
 
@@ -131,6 +132,7 @@ static float keep_heaviest(uint16_t joints[4], float weights[4], const ingot_pri
 
 static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, const ingot_primitive *primitive,
                               float *lost_weight) {
+    assert(group->skin != INGOT_NONE && primitive->influence_set_count > 0);
     arena *scratch = &group->converter->work->scratch;
     uint32_t joint_count = group->converter->model->skins[group->skin].joint_count;
     arrays->joints = NEW(scratch, uint16_t, 4 * (uint64_t)primitive->vertex_count);
@@ -149,19 +151,20 @@ static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, con
 }
 
 static bool gather_arrays(cnj_group *group, vertex_arrays *arrays, const ingot_primitive *primitive,
-                          const cnj_look *look, cnj_packing *packing) {
+                          const cnj_effect *effect, cnj_packing *packing) {
     job *work = group->converter->work;
     for (size_t channel = 0; channel < CNJ_UV_CHANNELS; channel++) {
         const ingot_attribute *set =
-            ingot_primitive_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, look->uv_sets[channel]);
+            ingot_primitive_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, effect->uv_sets[channel]);
         arrays->uvs[channel] = set ? set->data : NULL;
     }
-    if (look->baked && !(arrays->uvs[0] = transform_uvs(work, arrays->uvs[0], primitive->vertex_count, look->baked))) {
+    if (effect->baked &&
+        !(arrays->uvs[0] = transform_uvs(work, arrays->uvs[0], primitive->vertex_count, effect->baked))) {
         return false;
     }
-    const ingot_vec2 *normal_map_uvs = arrays->uvs[look->channels[CNJ_SLOT_NORMAL]];
+    const ingot_vec2 *normal_map_uvs = arrays->uvs[effect->channels[CNJ_SLOT_NORMAL]];
     arrays->tangents = primitive->tangents;
-    if (look->layout->tangent && !arrays->tangents && normal_map_uvs &&
+    if (effect->layout->tangent && !arrays->tangents && normal_map_uvs &&
         primitive->topology == INGOT_TOPOLOGY_TRIANGLES &&
         !(arrays->tangents = fill_in_tangents(work, primitive, normal_map_uvs))) {
         return false;
@@ -170,7 +173,7 @@ static bool gather_arrays(cnj_group *group, vertex_arrays *arrays, const ingot_p
         float value = ((const float *)primitive->colors)[i];
         packing->clamps_colors |= value < 0 || value > 1;
     }
-    return !look->layout->joints || gather_influences(group, arrays, primitive, &packing->lost_weight);
+    return !effect->layout->joints || gather_influences(group, arrays, primitive, &packing->lost_weight);
 }
 
 static bool pack_vertices(job *work, cnj_bytes *bytes, const ingot_primitive *primitive, const cnj_layout *layout,
@@ -207,26 +210,26 @@ static bool pack_vertices(job *work, cnj_bytes *bytes, const ingot_primitive *pr
            ingot_pack_vertices(data, bytes->size, &source, &packed, work->error);
 }
 
-bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_look *look, cnj_packing *packing) {
+static bool pack_sidecars(cnj_group *group, const ingot_primitive *source, const cnj_effect *effect,
+                          cnj_packing *packing) {
+    job *work = group->converter->work;
+    vertex_arrays arrays = {0};
+    cnj_indexed indexed;
+    const ingot_primitive *primitive = &indexed.primitive;
+    if (!ingot__cnj_index(group->converter, source, &indexed)) return false;
+    if (!gather_arrays(group, &arrays, primitive, effect, packing)) return false;
+    if (!pack_vertices(work, &packing->vertices, primitive, effect->layout, &arrays)) return false;
+    return primitive->target_count == 0 || ingot__cnj_pack_morphs(work, packing, primitive, effect->layout);
+}
+
+bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_effect *effect,
+                     cnj_packing *packing) {
     cnj_converter *converter = group->converter;
-    job *work = converter->work;
-    uintptr_t use[] = {(uintptr_t)primitive, (uintptr_t)look->material, group->skin};
-    uint32_t *known = ingot__table_entry(&work->scratch, &converter->packing_by_use, use, sizeof use);
-    if (!known) return false;
-    if (*known == INGOT_NONE) {
-        *known = (uint32_t)converter->packings.count;
-        cnj_packing *added = APPEND(&work->scratch, &converter->packings, cnj_packing);
-        if (!added) return false;
-        *added = (cnj_packing){.lost_weight = 0};
-        vertex_arrays arrays = {0};
-        cnj_indexed indexed;
-        if (!ingot__cnj_index(converter, primitive, &indexed) ||
-            !gather_arrays(group, &arrays, &indexed.primitive, look, added) ||
-            !pack_vertices(work, &added->vertices, &indexed.primitive, look->layout, &arrays) ||
-            (primitive->target_count && !ingot__cnj_pack_morphs(work, added, &indexed.primitive, look->layout))) {
-            return false;
-        }
-    }
-    *packing = ((const cnj_packing *)converter->packings.items)[*known];
+    uintptr_t use[] = {(uintptr_t)primitive, (uintptr_t)effect->material, group->skin};
+    bool is_new;
+    cnj_packing *known =
+        KEYED_ITEM(&converter->work->scratch, &converter->packings, cnj_packing, use, sizeof use, &is_new);
+    if (!known || (is_new && !pack_sidecars(group, primitive, effect, known))) return false;
+    *packing = *known;
     return true;
 }

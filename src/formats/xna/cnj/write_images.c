@@ -25,7 +25,7 @@ static const uint8_t *halve(job *work, const ingot_pixel_level *level) {
 
 // Leaves `bytes` empty if the image is damaged or this build lacks a codec for it.
 static bool encode_png(cnj_converter *converter, cnj_bytes *bytes, const ingot_image *image, bool halved) {
-    ingot_host host = *converter->host;
+    ingot_host host = converter->work->root->host;
     host.progress = (ingot_progress){0};
     ingot_error error;
     const ingot_pixels *pixels = ingot_decode_image(image, &(ingot_decode_options){.host = host}, &error);
@@ -70,13 +70,9 @@ bool ingot__cnj_image_file(cnj_group *group, const ingot_texture_slot *slot, boo
     uint32_t use[] = {choose_image(converter->model, slot), halved};
     *file = NULL;
     if (use[0] == INGOT_NONE) return true;
-    uint32_t *known = ingot__table_entry(scratch, &converter->image_by_use, use, sizeof use);
-    if (!known) return false;
-    if (*known == INGOT_NONE) {
-        *known = (uint32_t)converter->images.count;
-        const char **written = APPEND(scratch, &converter->images, const char *);
-        if (!written || !write_image(group, written, &converter->model->images[use[0]], halved)) return false;
-    }
-    *file = ((const char **)converter->images.items)[*known];
+    bool is_new;
+    const char **known = KEYED_ITEM(scratch, &converter->images, const char *, use, sizeof use, &is_new);
+    if (!known || (is_new && !write_image(group, known, &converter->model->images[use[0]], halved))) return false;
+    *file = *known;
     return true;
 }

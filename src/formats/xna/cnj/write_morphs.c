@@ -1,4 +1,5 @@
-// The morph sidecar.
+// Writes the morph sidecar: dense position and normal deltas for each target, then a trailer of tangent deltas if there
+// are any. One function runs twice, to measure the file and to fill it.
 #include <string.h>
 
 #include "formats/xna/cnj/converter.h"

@@ -11,7 +11,7 @@ enum {
     LONGEST_NAME_PART = 72  // With the base name, two of these and a suffix fit the 255 bytes of a file name.
 };
 
-static const char *kept(cnj_converter *converter, const char *text) {
+static const char *or_empty(cnj_converter *converter, const char *text) {
     converter->failed |= !text;
     return text ? text : "";
 }
@@ -25,7 +25,7 @@ const char *ingot__cnj_format(cnj_converter *converter, const char *format, ...)
     va_start(arguments, format);
     if (text) (void)vsnprintf(text, size, format, arguments);
     va_end(arguments);
-    return kept(converter, text);
+    return or_empty(converter, text);
 }
 
 static bool is_upper_case(char c) {
@@ -38,7 +38,7 @@ static const char *cleaned(cnj_converter *converter, const char *text, bool keep
         if (keeps_non_ascii && (uint8_t)*c >= 0x80) continue;
         if (!is_upper_case(*c) && !(*c >= 'a' && *c <= 'z') && !(*c >= '0' && *c <= '9') && *c != '-') *c = '_';
     }
-    return kept(converter, clean);
+    return or_empty(converter, clean);
 }
 
 static bool is_member_name(const char *text) {
@@ -57,7 +57,7 @@ static bool is_member_name(const char *text) {
     if (*text < 'a' || *text > 'z') return false;
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(others); i++) found |= strcmp(text, others[i]) == 0;
-    for (size_t i = 0; i < CNJ_TALLY_COUNT; i++) found |= strcmp(text, ingot__cnj.tallies[i]) == 0;
+    for (size_t i = 0; i < CNJ_STATISTIC_COUNT; i++) found |= strcmp(text, ingot__cnj.statistics[i]) == 0;
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
         const cnj_slot *slot = &ingot__cnj.slots[i];
         found |= strcmp(text, slot->file_key) == 0 || strcmp(text, slot->filter_key) == 0 ||
@@ -102,7 +102,7 @@ const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text) {
         size_t length = replace_awkward_characters(safe, text);
         if (is_member_name(safe)) memcpy(safe + length, "_", sizeof "_");
     }
-    return kept(converter, safe);
+    return or_empty(converter, safe);
 }
 
 const char *ingot__cnj_safe_name(cnj_group *group, const char *name) {
@@ -124,49 +124,44 @@ bool ingot__cnj_check_base_name(job *work, const char *name) {
                 name, LONGEST_BASE_NAME);
 }
 
-// Assets move between systems, and some of those ignore letter case.
-static uint32_t *entry_ignoring_case(cnj_converter *converter, table *names, const char *name) {
+// The string kept under a name, which is NULL at first. Letter case is ignored, as some file systems ignore it.
+static const char **entry_ignoring_case(cnj_converter *converter, keyed_list *names, const char *name) {
     if (converter->failed) return NULL;
     size_t length = strlen(name);
     char *folded = ingot__job_workspace(converter->work, length);
     for (size_t i = 0; folded && i < length; i++) folded[i] = is_upper_case(name[i]) ? (char)(name[i] | 0x20) : name[i];
-    uint32_t *entry = folded ? ingot__table_entry(&converter->work->scratch, names, folded, length) : NULL;
+    const char **entry =
+        folded ? KEYED_ITEM(&converter->work->scratch, names, const char *, folded, length, NULL) : NULL;
     converter->failed |= !entry;
     return entry;
 }
 
 static bool is_taken(cnj_converter *converter, const char *stem) {
     const char *name = ingot__cnj_format(converter, "%s.cnj", stem);
-    const uint32_t *owner = entry_ignoring_case(converter, &converter->owner_by_name, name);
-    return owner && *owner != INGOT_NONE;
+    const char **owner = entry_ignoring_case(converter, &converter->owners, name);
+    return owner && *owner;
 }
 
 const char *ingot__cnj_stem(cnj_converter *converter, const char *prefix, const char *text, uint32_t number) {
     const char *exact = ingot__cnj_format(converter, "%s_%s", prefix, cleaned(converter, text, true));
-    uint32_t *known = entry_ignoring_case(converter, &converter->stem_by_exact_name, exact);
+    const char **known = entry_ignoring_case(converter, &converter->stems, exact);
     if (!known) return "";
-    // These would clash in any alphabet, so claiming the name is to fail.
-    if (*known != INGOT_NONE) return ((const char **)converter->stems.items)[*known];
-    const char *plain = ingot__cnj_format(converter, "%s_%s", prefix, cleaned(converter, text, false)), *stem = plain;
-    while (is_taken(converter, stem)) stem = ingot__cnj_format(converter, "%s_%u", plain, number++);
-    const char **added = APPEND(&converter->work->scratch, &converter->stems, const char *);
-    if (!added) return kept(converter, NULL);
-    *known = (uint32_t)converter->stems.count - 1;
-    *added = stem;
-    return stem;
+    // Names that are equal even with their own letters get one stem, so that claiming the second file fails.
+    if (*known) return *known;
+    const char *plain = ingot__cnj_format(converter, "%s_%s", prefix, cleaned(converter, text, false));
+    for (*known = plain; is_taken(converter, *known);) *known = ingot__cnj_format(converter, "%s_%u", plain, number++);
+    return *known;
 }
 
 bool ingot__cnj_claim_name(cnj_converter *converter, const char *name, const char *owner) {
-    job *work = converter->work;
-    uint32_t *known = entry_ignoring_case(converter, &converter->owner_by_name, name);
+    assert(owner);
+    const char **known = entry_ignoring_case(converter, &converter->owners, name);
     if (!known) return false;
-    if (*known != INGOT_NONE) {
-        return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                    "names clash: %s and %s would both be \"%s\"; rename one of them in the source",
-                    ((const char **)converter->file_owners.items)[*known], owner, name);
+    if (*known) {
+        return FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                    "names clash: %s and %s would both be \"%s\"; rename one of them in the source", *known, owner,
+                    name);
     }
-    *known = (uint32_t)converter->file_owners.count;
-    const char **added = APPEND(&work->scratch, &converter->file_owners, const char *);
-    if (added) *added = owner;
-    return added != NULL;
+    *known = owner;
+    return true;
 }

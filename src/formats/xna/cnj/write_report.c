@@ -42,7 +42,7 @@ void ingot__cnj_note(cnj_group *group, cnj_note note) {
 }
 
 // Repeats an entry of the import's report, under CNJ's code for it if there is one.
-static void pass_on(cnj_group *group, const ingot_report_entry *entry) {
+static void note_import_entry(cnj_group *group, const ingot_report_entry *entry) {
     static const struct {
         const char *code;
         cnj_code equivalent;
@@ -88,7 +88,7 @@ void ingot__cnj_note_import(cnj_group *group) {
             group->converter, "The source uses %s, which CNA implements in part or not at all.", name);
         CNJ_NOTE(group, IGNORED_EXTENSION, 1, .message = message);
     }
-    for (uint32_t i = 0; i < model->report.entry_count; i++) pass_on(group, &model->report.entries[i]);
+    for (uint32_t i = 0; i < model->report.entry_count; i++) note_import_entry(group, &model->report.entries[i]);
 }
 
 bool ingot__cnj_finish_report(cnj_group *group, ingot_report *report) {

@@ -1,10 +1,11 @@
-// What all Models of a conversion have in common: the bones, the placements and the lights.
+// Collects what all Models of a conversion have in common: a bone for each node of the scene, the placements of meshes
+// in the source's order, the first three lights, and the statistics for the report.
 #include <stdlib.h>
 
 #include "base/vector.h"
 #include "formats/xna/cnj/converter.h"
 
-// Something in the order of the source's node array.
+// An instance with its sort keys: its place in the source's node array, and the earliest such place in its group.
 typedef struct ranked {
     uint64_t group, rank;
     uint32_t index;
@@ -32,11 +33,11 @@ static bool add_node_bone(cnj_converter *converter, node_state *states, uint32_t
     bool is_root = node->parent == INGOT_NONE;
     node_state above = is_root ? (node_state){0} : states[node->parent];
     states[index] = (node_state){above.depth + 1, above.is_hidden || !node->visible};
-    uint64_t *tallies = converter->tallies;
-    tallies[CNJ_NODES]++;
-    tallies[CNJ_MAX_NODE_DEPTH] = MAX(tallies[CNJ_MAX_NODE_DEPTH], states[index].depth);
-    tallies[CNJ_CAMERA_NODES] += node->camera != INGOT_NONE;
-    tallies[CNJ_LIGHT_NODES] += node->light != INGOT_NONE && !states[index].is_hidden;
+    uint64_t *counts = converter->counts;
+    counts[CNJ_NODES]++;
+    counts[CNJ_MAX_NODE_DEPTH] = MAX(counts[CNJ_MAX_NODE_DEPTH], states[index].depth);
+    counts[CNJ_CAMERA_NODES] += node->camera != INGOT_NONE;
+    counts[CNJ_LIGHT_NODES] += node->light != INGOT_NONE && !states[index].is_hidden;
     converter->hidden_count += states[index].is_hidden && (node->mesh != INGOT_NONE || node->light != INGOT_NONE);
     uint32_t bone = converter->nodes[index].bone = (uint32_t)converter->bones.count;
     const char *name = *node->name ? node->name : ingot__cnj_format(converter, "Node%u", bone);
@@ -69,7 +70,7 @@ static cnj_light convert_light(const ingot_light *light, const ingot_mat4 *world
 
 static void choose_lights(cnj_converter *converter, const node_state *states) {
     const ingot_model *model = converter->model;
-    uint64_t *count = &converter->tallies[CNJ_IMPORTED_LIGHTS];
+    uint64_t *count = &converter->counts[CNJ_IMPORTED_LIGHTS];
     for (uint32_t source = 0; source < model->node_count && *count < CNJ_MAX_LIGHTS; source++) {
         uint32_t index = model->node_from_source[source];
         const ingot_node *node = &model->nodes[index];
@@ -130,12 +131,12 @@ static bool order_placements(cnj_converter *converter) {
                              "the scene has no visible mesh, and a CNJ Model needs one");
 }
 
-bool ingot__cnj_survey_scene(cnj_converter *converter) {
+bool ingot__cnj_collect_scene(cnj_converter *converter) {
     const ingot_model *model = converter->model;
     node_state *states = NEW(&converter->work->scratch, node_state, model->node_count);
     converter->nodes = NEW(&converter->work->scratch, cnj_node_use, model->node_count);
     if (!states || !converter->nodes || !add_scene_bones(converter, states)) return false;
-    converter->tallies[CNJ_ANIMATIONS] = model->clip_count;
+    converter->counts[CNJ_ANIMATIONS] = model->clip_count;
     choose_lights(converter, states);
     return order_placements(converter) && !converter->failed;
 }
@@ -152,9 +153,9 @@ static uint64_t count_extras(const ingot_model *model) {
 
 void ingot__cnj_note_scene(cnj_group *group) {
     const cnj_converter *converter = group->converter;
-    const uint64_t *tallies = converter->tallies;
-    CNJ_NOTE(group, LIGHTS_DROPPED, tallies[CNJ_LIGHT_NODES] - tallies[CNJ_IMPORTED_LIGHTS]);
-    for (size_t i = 0; i < tallies[CNJ_IMPORTED_LIGHTS]; i++) {
+    const uint64_t *counts = converter->counts;
+    CNJ_NOTE(group, LIGHTS_DROPPED, counts[CNJ_LIGHT_NODES] - counts[CNJ_IMPORTED_LIGHTS]);
+    for (size_t i = 0; i < counts[CNJ_IMPORTED_LIGHTS]; i++) {
         const cnj_light *light = &converter->lights[i];
         CNJ_NOTE(group, POINT_LIGHTS, light->source->type == INGOT_LIGHT_POINT);
         CNJ_NOTE(group, SPOT_LIGHTS, light->source->type == INGOT_LIGHT_SPOT);
@@ -162,7 +163,7 @@ void ingot__cnj_note_scene(cnj_group *group) {
         CNJ_NOTE(group, LIGHT_RANGE, light->source->range > 0);
         CNJ_NOTE(group, SPOT_CONE, light->source->type == INGOT_LIGHT_SPOT);
     }
-    CNJ_NOTE(group, CAMERAS, tallies[CNJ_CAMERA_NODES]);
+    CNJ_NOTE(group, CAMERAS, counts[CNJ_CAMERA_NODES]);
     CNJ_NOTE(group, SCENES, converter->model->scene_count - 1);
     CNJ_NOTE(group, MESHES, converter->unplaced_count);
     CNJ_NOTE(group, HIDDEN, converter->hidden_count);

@@ -1,9 +1,9 @@
-// The skeleton sidecar. A root of the palette hangs on a fixed prefix, so every node above a joint that can move
-// against the world must be in the palette too: one that is animated, and any below a joint or an animated node.
+// Writes the skeleton sidecar. CNJ gives each root joint one fixed matrix, its prefix, for all that is above it. So an
+// ancestor that can move must join the palette: one that is animated, and any below a joint or an animated node.
 #include "base/vector.h"
 #include "formats/xna/cnj/converter.h"
 
-// The skin's joints in its own order, then the nodes that carry them.
+// The skin's joints in its own order, then the nodes above them that can move.
 typedef struct members {
     uint32_t nodes[CNJ_MAX_JOINTS];
     uint32_t count;
@@ -17,7 +17,7 @@ static uint32_t find_member(const members *set, uint32_t node) {
 }
 
 // False if they do not all fit.
-static bool add_carriers(const cnj_converter *converter, members *set) {
+static bool add_moving_ancestors(const cnj_converter *converter, members *set) {
     const ingot_node *nodes = converter->model->nodes;
     for (uint32_t j = 0, joint_count = set->count; j < joint_count; j++) {
         uint32_t top = set->nodes[j];
@@ -59,7 +59,7 @@ static bool choose_members(cnj_group *group, members *set) {
         set->nodes[set->count] = skin->joints[set->count];
         converter->nodes[skin->joints[set->count]].joint = set->count;
     }
-    if (!add_carriers(converter, set)) {
+    if (!add_moving_ancestors(converter, set)) {
         set->count = skin->joint_count;
         CNJ_NOTE(group, SKIN_HIERARCHY, 1, .subject = skin->name);
     }
@@ -95,7 +95,7 @@ bool ingot__cnj_add_skeleton(cnj_group *group) {
         converter->nodes[node].joint = slot;
     }
     group->palette_size = set.count;
-    group->tallies[CNJ_SKINS] = 1;
+    group->counts[CNJ_SKINS] = 1;
     group->skeleton_file = ingot__cnj_format(converter, "%s.skeleton.bin", group->name);
     return ingot__cnj_add_file(group, group->skeleton_file, INGOT_CNJ_SIDECAR,
                                (cnj_bytes){bytes, header_size + 3 * block_size});

@@ -1,4 +1,5 @@
-// Merges each node's channels into one track of whole transforms, which plays right under linear interpolation alone.
+// Merges each node's channels into one track of whole transforms, since CNA interpolates only linearly. The track has a
+// key wherever a channel has one; splines are baked first, and a step gets a further key just before it.
 #include <stdlib.h>
 
 #include "base/vector.h"
@@ -80,7 +81,7 @@ static float largest_value(const ingot_channel *cubic) {
 
 static bool bake_and_merge(cnj_converter *converter, cnj_track *track, part_channels parts) {
     const ingot_transform *rest = &converter->model->nodes[track->node].transform;
-    ingot_bake_options options = {.host = {.allocator = converter->host->allocator, .thread_count = 1}};
+    ingot_bake_options options = {.host = {.allocator = converter->work->root->host.allocator, .thread_count = 1}};
     bool has_splines = false;
     for (uint32_t i = 0; i < parts.count; i++) {
         const ingot_channel *channel = &parts.channels[i];
@@ -147,7 +148,10 @@ static bool bake_clip(cnj_converter *converter, cnj_clip *baked, const ingot_cli
     for (uint32_t i = 0; i < count;) {
         uint32_t node = channels[i].object;
         part_channels parts = {.count = 0};
-        while (i < count && channels[i].object == node) parts.channels[parts.count++] = channels[i++];
+        for (; i < count && channels[i].object == node; i++) {
+            assert(parts.count < PART_COUNT);  // A clip has one channel for each target.
+            parts.channels[parts.count++] = channels[i];
+        }
         cnj_track *track = APPEND(scratch, &baked->tracks, cnj_track);
         if (!track) return false;
         *track = (cnj_track){.node = node, .channel_count = parts.count, .is_resampled = needs_resampling(&parts)};
