@@ -6,17 +6,16 @@
 
 typedef struct array_buffer {
     GLuint name;
-    list spans;
+    keyed_list spans;  // By the array's address.
     size_t size;
 } array_buffer;
 
-// Notes an array, unless it is NULL. It may fail the call.
-void ingot__gl_add_array(ingot_gl *gl, array_buffer *buffer, const void *data, size_t size);
+// Notes an array, unless it is NULL. It may set the job's error.
+void ingot__gl_add_array(job *work, array_buffer *buffer, const void *data, size_t size);
 // Gives each noted array its place, and sets the buffer's size.
 void ingot__gl_place_arrays(array_buffer *buffer);
 void ingot__gl_upload_arrays(ingot_gl *gl, array_buffer *buffer);
 // Where a placed array is, in bytes: a multiple of 4.
 size_t ingot__gl_array_offset(const array_buffer *buffer, const void *data);
-void ingot__gl_delete_arrays(ingot_gl *gl, array_buffer *buffer);
 
 #endif

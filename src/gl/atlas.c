@@ -1,8 +1,8 @@
+// Decodes a scene's images and packs them, tallest first, into rows of an array texture's layers. Each gets a border
+// from its opposite edges, so that a repeating texture filters across its seam.
 #include "gl/atlas.h"
 
 #include <stdlib.h>
-
-#include "gl/upload.h"
 
 typedef struct decoded_image {
     const ingot_pixels *pixels;
@@ -14,7 +14,7 @@ typedef struct extent {
     uint32_t width, height, layers;
 } extent;
 
-static void decode_image(ingot_gl *gl, atlas *images, decoded_image *decoded, const ingot_image *image,
+static void decode_image(ingot_gl *gl, job *work, atlas *images, decoded_image *decoded, const ingot_image *image,
                          ingot_decode_options options) {
     uint64_t largest = ingot__gl_limit(gl, GL_MAX_TEXTURE_SIZE) - 2;
     options.bit_depth = 8;
@@ -27,7 +27,7 @@ static void decode_image(ingot_gl *gl, atlas *images, decoded_image *decoded, co
     } else if (error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_CANCELLED) {
         ingot__gl_fail(&gl->error, error.code, "%s", error.message);
     } else {
-        images->failures[decoded->index] = ingot__gl_copy_text(gl, error.message);
+        images->failures[decoded->index] = ingot__arena_string(&work->result, error.message, strlen(error.message));
     }
 }
 
@@ -44,8 +44,8 @@ static extent place_tiles(atlas *images, decoded_image *decoded) {
     extent size = {256, 256, 1};
     uint32_t count = 0, x = 0, y = 0, shelf_height = 0;
     for (; count < images->image_count && decoded[count].level; count++) {
-        if (decoded[count].level->width + 2 > size.width) size.width = decoded[count].level->width + 2;
-        if (decoded[count].level->height + 2 > size.height) size.height = decoded[count].level->height + 2;
+        size.width = MAX(size.width, decoded[count].level->width + 2);
+        size.height = MAX(size.height, decoded[count].level->height + 2);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t width = decoded[i].level->width, height = decoded[i].level->height;
@@ -95,30 +95,22 @@ static void upload_tiles(ingot_gl *gl, atlas *images, decoded_image *decoded) {
     gl->TextureParameteri(images->srgb, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
-bool ingot__gl_build_atlas(ingot_gl *gl, atlas *images, const ingot_flat_scene *scene, const ingot_pose *const *poses,
-                           const ingot_decode_options *options) {
+bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_flat_scene *scene,
+                           const ingot_pose *const *poses, const ingot_decode_options *options) {
     images->image_count = scene->image_count;
-    images->tiles = ingot__gl_allocate(gl, scene->image_count, sizeof *images->tiles);
-    images->failures = ingot__gl_allocate(gl, scene->image_count, sizeof *images->failures);
-    decoded_image *decoded = ingot__gl_allocate(gl, scene->image_count, sizeof *decoded);
+    images->tiles = NEW_ZEROED(&work->scratch, atlas_tile, scene->image_count);
+    images->failures = NEW_ZEROED(&work->result, const char *, scene->image_count);
+    decoded_image *decoded = NEW_ZEROED(&work->scratch, decoded_image, scene->image_count);
     for (uint32_t i = 0; i < scene->image_count && !has_failed(gl); i++) {
         const ingot_model *model = poses[scene->images[i].part]->model;
         decoded[i].index = i;
         if (scene->images[i].source_image < model->image_count)
-            decode_image(gl, images, &decoded[i], &model->images[scene->images[i].source_image], *options);
+            decode_image(gl, work, images, &decoded[i], &model->images[scene->images[i].source_image], *options);
         else
             ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "pose %u is not of its part's model",
                            scene->images[i].part);
     }
     if (!has_failed(gl)) upload_tiles(gl, images, decoded);
     for (uint32_t i = 0; decoded && i < scene->image_count; i++) ingot_pixels_free(decoded[i].pixels);
-    ingot__gl_release(gl, decoded);
     return !has_failed(gl);
-}
-
-void ingot__gl_delete_atlas(ingot_gl *gl, atlas *images) {
-    gl->DeleteTextures(2, (GLuint[]){images->linear, images->srgb});
-    for (uint32_t i = 0; images->failures && i < images->image_count; i++) ingot__gl_release(gl, images->failures[i]);
-    ingot__gl_release(gl, images->failures);
-    ingot__gl_release(gl, images->tiles);
 }

@@ -10,15 +10,14 @@ typedef struct atlas_tile {
 } atlas_tile;
 
 typedef struct atlas {
-    GLuint linear, srgb;  // Two views of the same texels.
-    atlas_tile *tiles;    // These two: one for each of the scene's images.
-    char **failures;
+    GLuint linear, srgb;    // Two views of the same texels.
+    atlas_tile *tiles;      // For each of the scene's images, in the job's scratch memory.
+    const char **failures;  // For each of them too, in its result.
     uint32_t image_count;
 } atlas;
 
-// False after failing the call. Either way, `images` is for ingot__gl_delete_atlas.
-bool ingot__gl_build_atlas(ingot_gl *gl, atlas *images, const ingot_flat_scene *scene, const ingot_pose *const *poses,
-                           const ingot_decode_options *options);
-void ingot__gl_delete_atlas(ingot_gl *gl, atlas *images);
+// False after failing the call. Either way, the textures are the caller's to delete.
+bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_flat_scene *scene,
+                           const ingot_pose *const *poses, const ingot_decode_options *options);
 
 #endif

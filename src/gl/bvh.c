@@ -1,18 +1,13 @@
+// Builds a hierarchy from the top down. At each node the items' centres are sorted into bins along each axis, and the
+// boundary with the least surface area cost parts them.
 #include "gl/bvh.h"
-
-#include <float.h>
-
-#include "gl/algebra.h"
-
-#define NOTHING ((ingot_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
 enum {
     BIN_COUNT = 12
 };
 
 typedef struct builder {
-    ingot_gl *gl;
-    list *nodes;
+    bvh_nodes *nodes;
     bvh_item *items;
     uint32_t first_item, leaf_size;
 } builder;
@@ -34,23 +29,23 @@ static double half_area(ingot_box box) {
 }
 
 static uint32_t bin_of(const split *plane, const bvh_item *item) {
-    float place = (along(center_of(item->box), plane->axis) - plane->start) * plane->bins_per_unit;
-    return place >= BIN_COUNT - 1 ? BIN_COUNT - 1 : place > 0 ? (uint32_t)place : 0;
+    float position = (along(box_center(item->box), plane->axis) - plane->start) * plane->bins_per_unit;
+    return position >= BIN_COUNT - 1 ? BIN_COUNT - 1 : position > 0 ? (uint32_t)position : 0;
 }
 
 static void try_axis(split *best, split plane, const bvh_item *items, uint32_t count) {
-    ingot_box boxes[BIN_COUNT], upper_boxes[BIN_COUNT], box = NOTHING;
+    ingot_box boxes[BIN_COUNT], upper_boxes[BIN_COUNT], box = EMPTY_BOX;
     uint32_t counts[BIN_COUNT] = {0}, below = 0;
-    for (uint32_t i = 0; i < BIN_COUNT; i++) boxes[i] = NOTHING;
+    for (uint32_t i = 0; i < BIN_COUNT; i++) boxes[i] = EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t bin = bin_of(&plane, &items[i]);
-        boxes[bin] = joined(boxes[bin], items[i].box);
+        boxes[bin] = box_union(boxes[bin], items[i].box);
         counts[bin]++;
     }
-    for (uint32_t i = BIN_COUNT; i-- > 0;) upper_boxes[i] = box = joined(box, boxes[i]);
-    box = NOTHING;
+    for (uint32_t i = BIN_COUNT; i-- > 0;) upper_boxes[i] = box = box_union(box, boxes[i]);
+    box = EMPTY_BOX;
     for (plane.bin = 1; plane.bin < BIN_COUNT; plane.bin++) {
-        box = joined(box, boxes[plane.bin - 1]);
+        box = box_union(box, boxes[plane.bin - 1]);
         below += counts[plane.bin - 1];
         if (below == 0 || below == count) continue;
         plane.cost = half_area(box) * below + half_area(upper_boxes[plane.bin]) * (count - below);
@@ -60,11 +55,8 @@ static void try_axis(split *best, split plane, const bvh_item *items, uint32_t c
 
 // Returns how many items go to the first child: at least one, and not all.
 static uint32_t partition(bvh_item *items, uint32_t count) {
-    ingot_box centers = NOTHING;
-    for (uint32_t i = 0; i < count; i++) {
-        ingot_vec3 center = center_of(items[i].box);
-        centers = joined(centers, (ingot_box){center, center});
-    }
+    ingot_box centers = EMPTY_BOX;
+    for (uint32_t i = 0; i < count; i++) centers = box_with_point(centers, box_center(items[i].box));
     split best = {.cost = DBL_MAX};
     for (uint32_t axis = 0; axis < 3; axis++) {
         float start = along(centers.min, axis), extent = along(centers.max, axis) - start;
@@ -81,26 +73,27 @@ static uint32_t partition(bvh_item *items, uint32_t count) {
     return below;
 }
 
-// Recurses at most BVH_MAX_DEPTH deep: once the levels that are left only just suffice, it halves.
+// Recurses at most BVH_MAX_DEPTH deep: where an uneven split could go deeper than that, it splits in the middle.
 static bvh_child build(const builder *b, uint32_t first, uint32_t count, uint32_t levels_left) {
     bvh_item *items = b->items + first;
     if (count <= b->leaf_size) {
-        ingot_box box = NOTHING;
-        for (uint32_t i = 0; i < count; i++) box = joined(box, items[i].box);
+        ingot_box box = EMPTY_BOX;
+        for (uint32_t i = 0; i < count; i++) box = box_union(box, items[i].box);
         items[count - 1].ends_leaf = true;
         return (bvh_child){box.min, BVH_LEAF | (b->first_item + first), box.max, 0};
     }
-    size_t index = b->nodes->count;
-    if (has_failed(b->gl) || !ingot__gl_append(b->gl, b->nodes, 1, sizeof(bvh_node))) return (bvh_child){0};
+    assert(levels_left > 0 && b->nodes->count < b->nodes->capacity);
+    uint32_t index = b->nodes->count++;
     uint32_t below = count > (uint64_t)1 << (levels_left - 1) ? count / 2 : partition(items, count);
     bvh_child low = build(b, first, below, levels_left - 1);
     bvh_child high = build(b, first + below, count - below, levels_left - 1);
-    ((bvh_node *)b->nodes->items)[index] = (bvh_node){{low, high}};
-    ingot_box box = joined((ingot_box){low.min, low.max}, (ingot_box){high.min, high.max});
-    return (bvh_child){box.min, (uint32_t)index, box.max, 0};
+    b->nodes->items[index] = (bvh_node){{low, high}};
+    ingot_box box = box_union((ingot_box){low.min, low.max}, (ingot_box){high.min, high.max});
+    return (bvh_child){box.min, index, box.max, 0};
 }
 
-uint32_t ingot__gl_build_bvh(ingot_gl *gl, list *nodes, bvh_item *items, uint32_t count, uint32_t first_item,
+uint32_t ingot__gl_build_bvh(bvh_nodes *nodes, bvh_item *items, uint32_t count, uint32_t first_item,
                              uint32_t leaf_size) {
-    return build(&(builder){gl, nodes, items, first_item, leaf_size}, 0, count, BVH_MAX_DEPTH).link;
+    assert(count > 0 && leaf_size > 0);
+    return build(&(builder){nodes, items, first_item, leaf_size}, 0, count, BVH_MAX_DEPTH).link;
 }

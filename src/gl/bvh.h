@@ -3,7 +3,7 @@
 #ifndef INGOT_GL_BVH_H
 #define INGOT_GL_BVH_H
 
-#include "gl/context.h"
+#include "base/vector.h"
 
 // A link is the index of a node, or this bit and the index of a leaf's first item.
 #define BVH_LEAF 0x80000000U
@@ -30,17 +30,15 @@ typedef struct bvh_item {
     bool ends_leaf;
 } bvh_item;
 
-// Reorders the items, of which there is at least one, marks the leaves' ends and appends nodes. In links, the items
-// count from `first_item`. Returns the link to the root; it may fail the call.
-uint32_t ingot__gl_build_bvh(ingot_gl *gl, list *nodes, bvh_item *items, uint32_t count, uint32_t first_item,
-                             uint32_t leaf_size);
+// The nodes of all hierarchies. One over n items adds fewer than n.
+typedef struct bvh_nodes {
+    bvh_node *items;
+    uint32_t count, capacity;
+} bvh_nodes;
 
-// fminf and fmaxf would be calls.
-static inline ingot_box joined(ingot_box a, ingot_box b) {
-    return (ingot_box){{a.min.x < b.min.x ? a.min.x : b.min.x, a.min.y < b.min.y ? a.min.y : b.min.y,
-                        a.min.z < b.min.z ? a.min.z : b.min.z},
-                       {a.max.x > b.max.x ? a.max.x : b.max.x, a.max.y > b.max.y ? a.max.y : b.max.y,
-                        a.max.z > b.max.z ? a.max.z : b.max.z}};
-}
+// Reorders the items, of which there is at least one, marks the leaves' ends and appends nodes. In links, the items
+// count from `first_item`. Returns the link to the root.
+uint32_t ingot__gl_build_bvh(bvh_nodes *nodes, bvh_item *items, uint32_t count, uint32_t first_item,
+                             uint32_t leaf_size);
 
 #endif

@@ -1,24 +1,19 @@
+// Creates an ingot_gl: checks the OpenGL version and looks up its functions. Also holds what every call uses: the
+// error, the device's limits and the stream buffers.
 #include "gl/context.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "gl/programs.h"
-
-// Comes before each allocation, because the caller's allocator wants the size back.
-typedef struct block_header {
-    _Alignas(max_align_t) size_t size;
-} block_header;
 
 bool ingot__gl_fail(ingot_error *error, ingot_error_code code, const char *format, ...) {
     if (!error || error->code != INGOT_OK) return false;
     error->code = code;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    ingot__message_format(error->message, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -40,46 +35,13 @@ bool ingot__gl_end(ingot_gl *gl, ingot_error *error) {
     return !has_failed(gl);
 }
 
-static void *allocate_block(const ingot_allocator *allocator, size_t count, size_t size, ingot_error *error) {
-    block_header *header = NULL;
-    size_t total;
-    if (!__builtin_mul_overflow(count, size, &total) && !__builtin_add_overflow(total, sizeof *header, &total)) {
-        header = allocator->allocate ? allocator->allocate(allocator->user, total) : malloc(total);
-    }
-    if (!header) {
-        ingot__gl_fail(error, INGOT_ERROR_MEMORY, "out of memory for %zu items of %zu bytes", count, size);
-        return NULL;
-    }
-    memset(header, 0, total);
-    header->size = total;
-    return header + 1;
+job *ingot__gl_begin_job(ingot_gl *gl, job_root *root) {
+    ingot__gl_begin(gl);
+    return ingot__job_start(root, &gl->lifetime.host, &gl->error);
 }
 
-void *ingot__gl_allocate(ingot_gl *gl, size_t count, size_t size) {
-    return allocate_block(&gl->allocator, count, size, &gl->error);
-}
-
-void ingot__gl_release(ingot_gl *gl, void *memory) {
-    if (!memory) return;
-    block_header *header = (block_header *)memory - 1;
-    if (gl->allocator.release)
-        gl->allocator.release(gl->allocator.user, header, header->size);
-    else
-        free(header);
-}
-
-void *ingot__gl_append(ingot_gl *gl, list *array, size_t count, size_t item_size) {
-    if (!array->items || count > array->capacity - array->count) {
-        size_t capacity = 2 * array->count + count;
-        void *items = ingot__gl_allocate(gl, capacity, item_size);
-        if (!items) return NULL;
-        if (array->items) memcpy(items, array->items, array->count * item_size);
-        ingot__gl_release(gl, array->items);
-        array->items = items;
-        array->capacity = capacity;
-    }
-    array->count += count;
-    return (char *)array->items + (array->count - count) * item_size;
+void *ingot__gl_keep(ingot_gl *gl, job *work, const void *object, size_t size) {
+    return ingot__gl_end(gl, NULL) ? (void *)(uintptr_t)ingot__job_return(work, object, size) : NULL;
 }
 
 uint64_t ingot__gl_limit(ingot_gl *gl, GLenum name) {
@@ -149,18 +111,19 @@ static bool load_functions(ingot_gl *gl, const ingot_gl_loader *loader, ingot_er
 
 ingot_gl *ingot_gl_create(const ingot_gl_loader *loader, const ingot_allocator *allocator, ingot_error *error) {
     if (error) *error = (ingot_error){0};
-    ingot_allocator memory = allocator ? *allocator : (ingot_allocator){0};
-    if (!loader || !loader->find || !memory.allocate != !memory.release) {
+    ingot_host host = {.allocator = allocator ? *allocator : (ingot_allocator){0}};
+    if (!loader || !loader->find || !host.allocator.allocate != !host.allocator.release) {
         ingot__gl_fail(error, INGOT_ERROR_ARGUMENT, "give a loader, and both of an allocator's functions or neither");
         return NULL;
     }
-    ingot_gl *gl = check_version(loader, error) ? allocate_block(&memory, 1, sizeof *gl, error) : NULL;
+    ingot_gl loaded = {0};
+    if (!check_version(loader, error) || !load_functions(&loaded, loader, error)) return NULL;
+    job_root root;
+    job *work = ingot__job_start(&root, &host, error);
+    ingot_gl *gl = (ingot_gl *)(uintptr_t)ingot__job_return(work, &loaded, sizeof loaded);
+    ingot__job_finish(work);
     if (!gl) return NULL;
-    gl->allocator = memory;
-    if (!load_functions(gl, loader, error)) {
-        ingot__gl_release(gl, gl);
-        return NULL;
-    }
+    gl->memory = &ingot__job_start(&gl->lifetime, &host, &gl->error)->scratch;
     gl->CreateBuffers(STREAM_COUNT, gl->streams);
     return gl;
 }
@@ -170,10 +133,9 @@ void ingot_gl_free(ingot_gl *gl) {
     ingot__gl_delete_programs(gl);
     gl->DeleteBuffers(STREAM_COUNT, gl->streams);
     gl->DeleteTextures(ENVIRONMENT_TEXTURE_COUNT, gl->environment);
-    list *lists[] = {&gl->programs, &gl->lights, &gl->draws, &gl->matrices, &gl->deformers, &gl->points};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) ingot__gl_release(gl, lists[i]->items);
     if (gl->headless.context) ingot__gl_close_headless(&gl->headless);
-    ingot__gl_release(gl, gl);
+    ingot__job_finish(&gl->lifetime.main);
+    ingot__result_free(gl);
 }
 
 const char *ingot_gl_renderer(const ingot_gl *gl) {

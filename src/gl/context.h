@@ -5,15 +5,10 @@
 #define GL_GLEXT_PROTOTYPES  // For their types alone.
 #include <GL/glcorearb.h>
 
+#include "base/job.h"
+#include "base/table.h"
+#include "base/vector.h"
 #include "ingot/gl.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-// A growable array that keeps its memory when its count is set back.
-typedef struct list {
-    void *items;
-    size_t count, capacity;
-} list;
 
 // Buffers that are filled anew for each picture or draw.
 typedef enum stream {
@@ -41,11 +36,12 @@ struct ingot_gl {
 #define FUNCTION(name) __typeof__(gl##name) *name;
 #include "gl/functions.def"
 #undef FUNCTION
-    ingot_allocator allocator;
+    job_root lifetime;  // A job that lasts until ingot_gl_free.
+    arena *memory;      // Its scratch memory, for the lists below.
     ingot_error error;
     headless_context headless;
-    list programs;
-    list lights, draws, matrices, deformers, points;  // Scratch space for one picture.
+    keyed_list programs;                             // Of GLuint, by kind and definitions.
+    list lights, draws, matrices, deformers, lines;  // Emptied and filled again for each picture.
     GLuint streams[STREAM_COUNT];
     GLuint environment[ENVIRONMENT_TEXTURE_COUNT];
 };
@@ -54,19 +50,17 @@ struct ingot_gl {
 void ingot__gl_begin(ingot_gl *gl);
 bool ingot__gl_end(ingot_gl *gl, ingot_error *error);
 
+// For a call that allocates: ingot__gl_begin, with a job on the context's allocator and error.
+job *ingot__gl_begin_job(ingot_gl *gl, job_root *root);
+// Gives a copy of an object that owns the job's result, for ingot__result_free; NULL if the call has failed.
+void *ingot__gl_keep(ingot_gl *gl, job *work, const void *object, size_t size);
+
 // Returns false. Does nothing more if `error` is NULL or already holds a failure.
-__attribute__((format(printf, 3, 4))) bool ingot__gl_fail(ingot_error *error, ingot_error_code code, const char *format,
-                                                          ...);
+PRINTF_LIKE(3) bool ingot__gl_fail(ingot_error *error, ingot_error_code code, const char *format, ...);
 
 static inline bool has_failed(const ingot_gl *gl) {
     return gl->error.code != INGOT_OK;
 }
-
-// Zeroed; NULL after failing the call.
-void *ingot__gl_allocate(ingot_gl *gl, size_t count, size_t size);
-void ingot__gl_release(ingot_gl *gl, void *memory);
-// Returns `count` new items, not zeroed; NULL after failing the call.
-void *ingot__gl_append(ingot_gl *gl, list *array, size_t count, size_t item_size);
 
 uint64_t ingot__gl_limit(ingot_gl *gl, GLenum name);
 // Fails the call if the device's limit `name` is below `needed`. `what` is in the plural: "bytes of morph targets".

@@ -1,3 +1,5 @@
+// Lists the deformers of a draw, which are its active morph deltas and its influence sets, as offsets into the model's
+// deformation buffer. mesh.vert walks that list for each vertex.
 #include "gl/deform.h"
 
 // One attribute's deltas in one target whose weight is not zero, or one influence set.
@@ -23,8 +25,8 @@ static uint32_t first_word(const ingot_gl_model *model, const void *array) {
 }
 
 static void add_deformer(ingot_gl *gl, deformer added) {
-    deformer *place = ingot__gl_append(gl, &gl->deformers, 1, sizeof *place);
-    if (place) *place = added;
+    deformer *item = list_append(gl->memory, &gl->deformers, sizeof *item);
+    if (item) *item = added;
 }
 
 static void add_target(const ingot_gl_model *model, const ingot_morph_target *target, float weight,
@@ -46,20 +48,20 @@ bool ingot__gl_bind_deformation(const ingot_gl_model *model, const ingot_primiti
     for (uint32_t i = 0; placement->weights && i < primitive->target_count; i++) {
         if (placement->weights[i] != 0) add_target(model, &primitive->targets[i], placement->weights[i], chosen);
     }
-    deformation_block block = {.first_influence_set = (uint32_t)gl->deformers.count,
-                               .joint_map = first_word(model, primitive->joint_map)};
+    deformation_block uniforms = {.first_influence_set = (uint32_t)gl->deformers.count,
+                                  .joint_map = first_word(model, primitive->joint_map)};
     for (uint32_t i = 0; placement->palette && i < primitive->influence_set_count; i++) {
         const ingot_influence_set *set = &primitive->influence_sets[i];
         add_deformer(gl,
                      (deformer){.indices = first_word(model, set->joints), .values = first_word(model, set->weights)});
     }
-    block.end = (uint32_t)gl->deformers.count;
+    uniforms.end = (uint32_t)gl->deformers.count;
     if (has_failed(gl)) return false;
 
-    ingot__gl_stream(gl, STREAM_DEFORMATION, GL_UNIFORM_BUFFER, 2, &block, sizeof block);
+    ingot__gl_stream(gl, STREAM_DEFORMATION, GL_UNIFORM_BUFFER, 2, &uniforms, sizeof uniforms);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, model->deformation.name);
     ingot__gl_stream(gl, STREAM_DEFORMERS, GL_SHADER_STORAGE_BUFFER, 2, gl->deformers.items,
-                     block.end * sizeof(deformer));
+                     uniforms.end * sizeof(deformer));
     if (placement->palette && placement->palette != *bound_palette) {
         ingot__gl_stream(gl, STREAM_PALETTES, GL_SHADER_STORAGE_BUFFER, 3, placement->palette,
                          joint_count * sizeof(ingot_mat4));

@@ -1,7 +1,6 @@
 // Lists a scene's draws, sorts them, and issues those that differ only in their matrix as one instanced call.
 #include <stdlib.h>
 
-#include "gl/algebra.h"
 #include "gl/deform.h"
 #include "gl/frame.h"
 
@@ -26,7 +25,7 @@ static bool is_deformed(const draw *d) {
 
 static float depth_of(const draw *d, const ingot_pose *pose, uint32_t instance, const ingot_gl_view *view) {
     ingot_box bounds = d->placement.palette ? ingot_pose_instance_bounds(pose, instance) : d->primitive->bounds;
-    float depth = placed(&view->view, placed(&d->placement.world, center_of(bounds))).z;
+    float depth = transform_point(&view->view, transform_point(&d->placement.world, box_center(bounds))).z;
     return isnan(depth) ? 0 : depth;
 }
 
@@ -40,7 +39,7 @@ static bool list_instance(ingot_gl *gl, const ingot_gl_item *items, uint32_t ite
         const ingot_primitive *primitive = &mesh->primitives[i];
         ingot_placement placement = ingot_pose_placement(pose, instance, primitive);
         if (!placement.visible) continue;
-        draw *d = ingot__gl_append(gl, &gl->draws, 1, sizeof *d);
+        draw *d = list_append(gl->memory, &gl->draws, sizeof *d);
         if (!d) return false;
         *d = (draw){.model = items[item].model,
                     .primitive = primitive,
@@ -65,7 +64,7 @@ static bool list_draws(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_c
             return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT,
                                   "item %u needs a model that was uploaded to this context, and a pose of it", i);
         }
-        if (!ingot__gl_gather_lights(gl, &gl->lights, item->pose)) return false;
+        if (!ingot__gl_gather_lights(gl->memory, &gl->lights, item->pose)) return false;
     }
     for (uint32_t i = 0; i < item_count; i++) {
         for (uint32_t instance = 0; instance < items[i].pose->model->instance_count; instance++) {
@@ -96,22 +95,21 @@ static int compare_draws(const void *first, const void *second) {
 
 static bool upload_matrices(ingot_gl *gl) {
     const draw *draws = gl->draws.items;
-    gl->matrices.count = 0;
-    ingot_mat4 *matrices = ingot__gl_append(gl, &gl->matrices, gl->draws.count, sizeof *matrices);
-    if (!matrices) return false;
+    if (!ingot__list_reserve(gl->memory, &gl->matrices, gl->draws.count, sizeof(ingot_mat4))) return false;
+    ingot_mat4 *matrices = gl->matrices.items;
     for (size_t i = 0; i < gl->draws.count; i++) matrices[i] = draws[i].placement.world;
     ingot__gl_fill(gl, gl->streams[STREAM_VERTICES], matrices, gl->draws.count * sizeof *matrices, GL_STREAM_DRAW);
     return true;
 }
 
-// Such a draw takes two calls, the backs and then the fronts.
-static bool shows_own_back(const draw *d) {
+// A blended surface with two sides takes two calls: its back faces, and then its front faces over them.
+static bool draws_back_first(const draw *d) {
     return d->chosen.is_blended && d->material->double_sided && d->primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
 }
 
 static bool can_share_call(const draw *a, const draw *b) {
     return a->primitive == b->primitive && a->material == b->material && a->model == b->model &&
-           a->placement.mirrored == b->placement.mirrored && !is_deformed(a) && !is_deformed(b) && !shows_own_back(a);
+           a->placement.mirrored == b->placement.mirrored && !is_deformed(a) && !is_deformed(b) && !draws_back_first(a);
 }
 
 static void bind_vertices(ingot_gl *gl, const draw *d) {
@@ -140,11 +138,11 @@ static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool 
                                    [INGOT_TOPOLOGY_TRIANGLES] = GL_TRIANGLES};
     bind_vertices(gl, d);
     ingot__gl_enable(gl, GL_BLEND, d->chosen.is_blended);
-    ingot__gl_enable(gl, GL_CULL_FACE, !d->material->double_sided || shows_own_back(d));
+    ingot__gl_enable(gl, GL_CULL_FACE, !d->material->double_sided || draws_back_first(d));
     gl->DepthMask(!d->chosen.is_blended);
     gl->FrontFace(d->placement.mirrored != view_reflects ? GL_CW : GL_CCW);
     uintptr_t indices = ingot__gl_array_offset(&d->model->geometry, d->primitive->indices);
-    for (int side = shows_own_back(d) ? 0 : 1; side < 2; side++) {
+    for (int side = draws_back_first(d) ? 0 : 1; side < 2; side++) {
         gl->CullFace(side == 0 ? GL_FRONT : GL_BACK);
         gl->DrawElementsInstancedBaseInstance(modes[d->primitive->topology], (GLsizei)d->primitive->index_count,
                                               GL_UNSIGNED_INT, (const void *)indices, (GLsizei)count, (GLuint)first);
@@ -169,20 +167,24 @@ static void issue_draws(ingot_gl *gl, const ingot_gl_view *view) {
                                                           &d->chosen, &bound_palette)) {
             break;
         }
-        issue(gl, d, first, end - first, reflects(&view->view));
+        issue(gl, d, first, end - first, matrix_determinant(&view->view) < 0);
         previous = d;
     }
     gl->DepthMask(GL_TRUE);
     gl->BindVertexArray(0);
 }
 
+static void draw_items(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view) {
+    if (!list_draws(gl, items, item_count, view) || gl->draws.count == 0) return;
+    if (!ingot__gl_bind_frame(gl, view, &gl->lights)) return;
+    if (view->pass == INGOT_GL_PASS_SHADED && !ingot__gl_bind_environment(gl)) return;
+    qsort(gl->draws.items, gl->draws.count, sizeof(draw), compare_draws);
+    if (upload_matrices(gl)) issue_draws(gl, view);
+}
+
 bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
                    ingot_error *error) {
     ingot__gl_begin(gl);
-    if (list_draws(gl, items, item_count, view) && gl->draws.count && ingot__gl_bind_frame(gl, view, &gl->lights) &&
-        (view->pass != INGOT_GL_PASS_SHADED || ingot__gl_bind_environment(gl))) {
-        qsort(gl->draws.items, gl->draws.count, sizeof(draw), compare_draws);
-        if (upload_matrices(gl)) issue_draws(gl, view);
-    }
+    draw_items(gl, items, item_count, view);
     return ingot__gl_end(gl, error);
 }

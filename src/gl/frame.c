@@ -1,6 +1,7 @@
+// Fills in what all draws of a picture share: the camera's matrices and the punctual lights. The first shaded picture
+// also computes the maps for image-based lighting, from the built-in environment.
 #include "gl/frame.h"
 
-#include "gl/algebra.h"
 #include "gl/programs.h"
 
 typedef struct frame_block {
@@ -28,12 +29,22 @@ enum {
     FIRST_ENVIRONMENT_UNIT = 13
 };
 
+ingot_mat4 ingot__gl_to_gltf_axes(const ingot_space *space) {
+    const ingot_axis axes[3] = {space->x, space->y, space->z};
+    ingot_mat4 matrix = {.m[15] = 1};
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t axis = axes[i] == INGOT_AXIS_SAME ? 2 * i : (uint32_t)axes[i] - INGOT_AXIS_POSITIVE_X;
+        matrix.m[4 * i + axis / 2 % 3] = axis % 2 ? -1.0F : 1.0F;
+    }
+    return matrix;
+}
+
 static punctual_light place_light(const ingot_light *light, const ingot_mat4 *world) {
-    punctual_light result = {.position = column(world, 3),
+    punctual_light result = {.position = matrix_column(world, 3),
                              .inverse_range = light->range > 0 ? 1 / light->range : 0,
-                             .direction = unit(turned(world, light->forward), light->forward),
+                             .direction = vec3_normalize(transform_direction(world, light->forward), light->forward),
                              .is_directional = light->type == INGOT_LIGHT_DIRECTIONAL,
-                             .intensity = scaled(light->color, light->intensity),
+                             .intensity = vec3_scale(light->color, light->intensity),
                              .cone_offset = 1};
     if (light->type == INGOT_LIGHT_SPOT) {
         result.cone_scale = 1 / fmaxf(cosf(light->inner_cone_angle) - cosf(light->outer_cone_angle), 0.001F);
@@ -42,35 +53,36 @@ static punctual_light place_light(const ingot_light *light, const ingot_mat4 *wo
     return result;
 }
 
-bool ingot__gl_gather_lights(ingot_gl *gl, list *lights, const ingot_pose *pose) {
+bool ingot__gl_gather_lights(arena *from, list *lights, const ingot_pose *pose) {
     const ingot_model *model = pose->model;
     for (uint32_t i = 0; model->light_count && i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
         if (node->light == INGOT_NONE || !node->in_scene || !pose->shown[i]) continue;
-        punctual_light *light = ingot__gl_append(gl, lights, 1, sizeof *light);
+        punctual_light *light = list_append(from, lights, sizeof *light);
         if (!light) return false;
         *light = place_light(&pose->lights[node->light], &pose->world[i]);
         // Candelas fall off with the square of a distance in metres.
         float units_per_metre = model->space.unit_scale;
-        if (light->is_directional == 0) light->intensity = scaled(light->intensity, units_per_metre * units_per_metre);
+        if (light->is_directional == 0)
+            light->intensity = vec3_scale(light->intensity, units_per_metre * units_per_metre);
     }
     return true;
 }
 
 bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights) {
-    frame_block block = {.view = view->view,
-                         .projection = view->projection,
-                         .to_environment = to_gltf_axes(&view->space),
-                         .studio_gain = view->environment == INGOT_GL_ENVIRONMENT_STUDIO,
-                         .white_gain = view->environment == INGOT_GL_ENVIRONMENT_WHITE,
-                         .exposure = exp2f(view->exposure),
-                         .light_count = lights ? (uint32_t)lights->count : 0};
-    if (!ingot_matrix_invert_affine(&block.camera, &view->view)) {
+    frame_block uniforms = {.view = view->view,
+                            .projection = view->projection,
+                            .to_environment = ingot__gl_to_gltf_axes(&view->space),
+                            .studio_gain = view->environment == INGOT_GL_ENVIRONMENT_STUDIO,
+                            .white_gain = view->environment == INGOT_GL_ENVIRONMENT_WHITE,
+                            .exposure = exp2f(view->exposure),
+                            .light_count = lights ? (uint32_t)lights->count : 0};
+    if (!ingot_matrix_invert_affine(&uniforms.camera, &view->view)) {
         return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "the view matrix has no inverse");
     }
-    ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &block, sizeof block);
+    ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &uniforms, sizeof uniforms);
     ingot__gl_stream(gl, STREAM_LIGHTS, GL_SHADER_STORAGE_BUFFER, 0, lights ? lights->items : NULL,
-                     block.light_count * sizeof(punctual_light));
+                     uniforms.light_count * sizeof(punctual_light));
     return true;
 }
 
@@ -84,7 +96,7 @@ static GLuint create_map(ingot_gl *gl, GLenum target, GLsizei size, GLsizei leve
     return texture;
 }
 
-static void compute_studio(ingot_gl *gl, GLuint cube, GLuint size, GLint level, float roughness, GLuint samples) {
+static void prefilter_level(ingot_gl *gl, GLuint cube, GLuint size, GLint level, float roughness, GLuint samples) {
     gl->BindImageTexture(0, cube, level, GL_TRUE, 0, GL_WRITE_ONLY, GL_RGBA16F);
     gl->Uniform1f(0, roughness);
     gl->Uniform1ui(1, samples);
@@ -95,13 +107,14 @@ static bool compute_environment(ingot_gl *gl) {
     static const GLuint samples[REFLECTION_LEVELS] = {1, 32, 128, 256, 512};
     GLuint *maps = gl->environment;
     // Both programs are built before any texture, so that a failure leaves none half made.
-    if (!ingot__gl_use_program(gl, PROGRAM_ALBEDO, "") || !ingot__gl_use_program(gl, PROGRAM_STUDIO, "")) return false;
+    if (!ingot__gl_use_program(gl, PROGRAM_ALBEDO, "") || !ingot__gl_use_program(gl, PROGRAM_PREFILTER, ""))
+        return false;
     maps[0] = create_map(gl, GL_TEXTURE_CUBE_MAP, REFLECTION_SIZE, REFLECTION_LEVELS);
     for (GLint level = 0; level < REFLECTION_LEVELS; level++) {
-        compute_studio(gl, maps[0], REFLECTION_SIZE, level, (float)level / (REFLECTION_LEVELS - 1), samples[level]);
+        prefilter_level(gl, maps[0], REFLECTION_SIZE, level, (float)level / (REFLECTION_LEVELS - 1), samples[level]);
     }
     maps[1] = create_map(gl, GL_TEXTURE_CUBE_MAP, IRRADIANCE_SIZE, 1);
-    compute_studio(gl, maps[1], IRRADIANCE_SIZE, 0, -1, 512);
+    prefilter_level(gl, maps[1], IRRADIANCE_SIZE, 0, -1, 512);
 
     maps[2] = create_map(gl, GL_TEXTURE_2D, ALBEDO_SIZE, 1);
     ingot__gl_use_program(gl, PROGRAM_ALBEDO, "");

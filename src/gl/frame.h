@@ -4,10 +4,13 @@
 
 #include "gl/context.h"
 
-// Each returns false after failing the call.
+// The matrix from a model's axes back to glTF's.
+ingot_mat4 ingot__gl_to_gltf_axes(const ingot_space *space);
+
+// Each of these returns false after failing the call.
 
 // Appends the lights that a pose shows, as lighting.glsl lays them out.
-bool ingot__gl_gather_lights(ingot_gl *gl, list *lights, const ingot_pose *pose);
+bool ingot__gl_gather_lights(arena *from, list *lights, const ingot_pose *pose);
 // Binds frame.glsl's block and the lights, which may be NULL.
 bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights);
 // Binds lighting.glsl's textures, which the first call computes.

@@ -1,4 +1,5 @@
-// A context with no display, from an EGL that is loaded only now.
+// Makes an OpenGL context with no display, on a GPU if there is one and otherwise in software. EGL is loaded with
+// dlopen, so that a program that never draws does not need it.
 #include <dlfcn.h>
 #include <string.h>
 

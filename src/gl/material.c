@@ -1,8 +1,9 @@
+// Chooses the variant of the mesh shaders for a material, a primitive and a pass, as a set of #define lines, and binds
+// the material's factors and textures.
 #include "gl/material.h"
 
 #include <stdio.h>
 
-#include "gl/algebra.h"
 #include "gl/programs.h"
 
 #define MAP(role) \
@@ -55,18 +56,18 @@ ingot_texture_role ingot__gl_map_role(uint32_t map) {
 
 // uv_count if the set is not among them.
 static uint32_t find_uv_set(const shading *chosen, uint32_t set) {
-    uint32_t place = 0;
-    while (place < chosen->uv_count && chosen->uv_sets[place] != set) place++;
-    return place;
+    uint32_t index = 0;
+    while (index < chosen->uv_count && chosen->uv_sets[index] != set) index++;
+    return index;
 }
 
 static void choose_maps(shading *chosen, const ingot_gl_model *model, const ingot_material *material, uint32_t wanted) {
     for (uint32_t map = 0; map < MAP_COUNT; map++) {
         const ingot_texture_slot *slot = wanted >> map & 1 ? ingot_material_slot(material, maps[map].role) : NULL;
         if (!ingot__gl_slot_texture(model, slot)) continue;
-        uint32_t place = find_uv_set(chosen, slot->uv_set);
-        if (place == MAX_UV_SETS) continue;
-        if (place == chosen->uv_count) chosen->uv_sets[chosen->uv_count++] = slot->uv_set;
+        uint32_t index = find_uv_set(chosen, slot->uv_set);
+        if (index == MAX_UV_SETS) continue;
+        if (index == chosen->uv_count) chosen->uv_sets[chosen->uv_count++] = slot->uv_set;
         chosen->maps |= 1U << map;
     }
     if (chosen->uv_count == 0) chosen->uv_count = 1;
@@ -86,7 +87,7 @@ shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_mate
         chosen.flags |= SHADER_UNLIT;
     } else {
         if (material->clearcoat > 0) chosen.flags |= SHADER_CLEARCOAT;
-        if (length(material->sheen_color) > 0) chosen.flags |= SHADER_SHEEN;
+        if (vec3_length(material->sheen_color) > 0) chosen.flags |= SHADER_SHEEN;
         if (has_lights) chosen.flags |= SHADER_LIGHTS;
         chosen.is_blended = material->transmission > 0;
         wanted = UINT32_MAX;
@@ -132,35 +133,35 @@ static map_transform transform_of(const ingot_texture_slot *slot, const shading 
 
 void ingot__gl_bind_material(const ingot_gl_model *model, const ingot_material *material, const shading *chosen) {
     ingot_gl *gl = model->gl;
-    material_block block = {.base_color = material->base_color,
-                            .emission = scaled(material->emissive, material->emissive_strength),
-                            .alpha_cutoff = material->alpha_cutoff,
-                            .specular_color = material->specular_color,
-                            .specular = material->specular,
-                            .sheen_color = material->sheen_color,
-                            .sheen_roughness = material->sheen_roughness,
-                            .metallic = material->metallic,
-                            .roughness = material->roughness,
-                            .normal_scale = material->normal_scale,
-                            .occlusion_strength = material->occlusion_strength,
-                            .coat = material->clearcoat,
-                            .coat_roughness = material->clearcoat_roughness,
-                            .coat_normal_scale = material->clearcoat_normal_scale,
-                            .ior = material->ior,
-                            .transmission = material->transmission};
+    material_block uniforms = {.base_color = material->base_color,
+                               .emission = vec3_scale(material->emissive, material->emissive_strength),
+                               .alpha_cutoff = material->alpha_cutoff,
+                               .specular_color = material->specular_color,
+                               .specular = material->specular,
+                               .sheen_color = material->sheen_color,
+                               .sheen_roughness = material->sheen_roughness,
+                               .metallic = material->metallic,
+                               .roughness = material->roughness,
+                               .normal_scale = material->normal_scale,
+                               .occlusion_strength = material->occlusion_strength,
+                               .coat = material->clearcoat,
+                               .coat_roughness = material->clearcoat_roughness,
+                               .coat_normal_scale = material->clearcoat_normal_scale,
+                               .ior = material->ior,
+                               .transmission = material->transmission};
     for (uint32_t map = 0; map < MAP_COUNT; map++) {
         if (!(chosen->maps >> map & 1)) continue;
         const ingot_texture_slot *slot = ingot_material_slot(material, maps[map].role);
-        block.transforms[map] = transform_of(slot, chosen);
+        uniforms.transforms[map] = transform_of(slot, chosen);
         if (model->source->space.uv_origin_bottom_left) {
             // The images were uploaded from their top row.
-            ingot_vec3 *v = &block.transforms[map].v;
-            *v = add_scaled((ingot_vec3){0, 0, 1}, *v, -1);
+            ingot_vec3 *v = &uniforms.transforms[map].v;
+            *v = vec3_subtract((ingot_vec3){0, 0, 1}, *v);
         }
         gl->BindTextureUnit(map, ingot__gl_slot_texture(model, slot));
         gl->BindSampler(map, model->samplers[slot->sampler]);
     }
-    ingot__gl_stream(gl, STREAM_MATERIAL, GL_UNIFORM_BUFFER, 1, &block, sizeof block);
+    ingot__gl_stream(gl, STREAM_MATERIAL, GL_UNIFORM_BUFFER, 1, &uniforms, sizeof uniforms);
 }
 
 uint32_t ingot__gl_attribute_location(const shading *chosen, ingot_semantic semantic, uint32_t set) {

@@ -1,3 +1,5 @@
+// Compiles each variant of a program once, from the files that its row of the table names, and keeps it for the life of
+// the context.
 #include "gl/programs.h"
 
 #include <stdio.h>
@@ -18,7 +20,7 @@ static const stage recipes[][MAX_STAGES] = {
                       {GL_FRAGMENT_SHADER,
                        {"frame.glsl", "display.glsl", "microfacet.glsl", "lighting.glsl", "mesh.frag"}}},
     [PROGRAM_SKELETON] = {{GL_VERTEX_SHADER, {"frame.glsl", "skeleton.vert"}}, {GL_FRAGMENT_SHADER, {"skeleton.frag"}}},
-    [PROGRAM_STUDIO] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "studio.comp"}}},
+    [PROGRAM_PREFILTER] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "prefilter.comp"}}},
     [PROGRAM_ALBEDO] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "albedo.comp"}}},
     [PROGRAM_LAUNCH] = {{GL_COMPUTE_SHADER, {"frame.glsl", "path.glsl", "launch.comp"}}},
     [PROGRAM_BOUNCE] = {{GL_COMPUTE_SHADER,
@@ -28,15 +30,9 @@ static const stage recipes[][MAX_STAGES] = {
                          {GL_FRAGMENT_SHADER, {"frame.glsl", "display.glsl", "resolve.frag"}}},
 };
 
-typedef struct program {
-    GLuint name;
-    program_kind kind;
-    char defines[DEFINES_SIZE];
-} program;
-
 static const char *shader_text(const char *name) {
     const shader_file *file = ingot__gl_shader_files;
-    while (strcmp(file->name, name) != 0) file++;
+    for (; strcmp(file->name, name) != 0; file++) assert(file[1].name);
     return file->text;
 }
 
@@ -59,41 +55,34 @@ static void attach_stage(ingot_gl *gl, GLuint name, const stage *recipe, const c
     gl->DeleteShader(shader);
 }
 
-static const program *build_program(ingot_gl *gl, program_kind kind, const char *defines) {
+// 0 after failing the call.
+static GLuint build_program(ingot_gl *gl, program_kind kind, const char *defines) {
     GLuint name = gl->CreateProgram();
     for (size_t i = 0; i < MAX_STAGES && recipes[kind][i].type; i++) attach_stage(gl, name, &recipes[kind][i], defines);
     gl->LinkProgram(name);
     GLint linked = 0;
     gl->GetProgramiv(name, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[512] = "";
-        gl->GetProgramInfoLog(name, sizeof log, NULL, log);
-        ingot__gl_fail(&gl->error, INGOT_ERROR_UNSUPPORTED, "%s could not link a shader: %s", ingot_gl_renderer(gl),
-                       log);
-    }
-    program *built = linked ? ingot__gl_append(gl, &gl->programs, 1, sizeof *built) : NULL;
-    if (!built) {
-        gl->DeleteProgram(name);
-        return NULL;
-    }
-    built->name = name;
-    built->kind = kind;
-    snprintf(built->defines, sizeof built->defines, "%s", defines);
-    return built;
+    if (linked) return name;
+    char log[512] = "";
+    gl->GetProgramInfoLog(name, sizeof log, NULL, log);
+    ingot__gl_fail(&gl->error, INGOT_ERROR_UNSUPPORTED, "%s could not link a shader: %s", ingot_gl_renderer(gl), log);
+    gl->DeleteProgram(name);
+    return 0;
 }
 
 bool ingot__gl_use_program(ingot_gl *gl, program_kind kind, const char *defines) {
-    const program *programs = gl->programs.items, *found = NULL;
-    for (size_t i = 0; i < gl->programs.count && !found; i++) {
-        if (programs[i].kind == kind && strcmp(programs[i].defines, defines) == 0) found = &programs[i];
-    }
-    if (!found && !(found = build_program(gl, kind, defines))) return false;
-    gl->UseProgram(found->name);
+    assert(strlen(defines) < DEFINES_SIZE);
+    char key[DEFINES_SIZE + sizeof "99"];
+    int key_size = snprintf(key, sizeof key, "%d%s", (int)kind, defines);
+    GLuint *name = KEYED_ITEM(gl->memory, &gl->programs, GLuint, key, (size_t)key_size, NULL);
+    if (name && !*name) *name = build_program(gl, kind, defines);
+    if (!name || !*name) return false;
+    gl->UseProgram(*name);
     return true;
 }
 
 void ingot__gl_delete_programs(ingot_gl *gl) {
-    const program *programs = gl->programs.items;
     gl->UseProgram(0);
-    for (size_t i = 0; i < gl->programs.count; i++) gl->DeleteProgram(programs[i].name);
+    for (size_t i = 0; i < gl->programs.list.count; i++)
+        gl->DeleteProgram(((const GLuint *)gl->programs.list.items)[i]);
 }

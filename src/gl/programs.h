@@ -14,7 +14,7 @@ extern const shader_file ingot__gl_shader_files[];
 typedef enum program_kind {
     PROGRAM_MESH,
     PROGRAM_SKELETON,
-    PROGRAM_STUDIO,
+    PROGRAM_PREFILTER,
     PROGRAM_ALBEDO,
     PROGRAM_LAUNCH,
     PROGRAM_BOUNCE,

@@ -1,36 +1,36 @@
-// The skeleton overlay.
-#include "gl/algebra.h"
+// Draws the skeleton over a picture: a point for each joint of the scene's skins, and a line to the joint above it.
 #include "gl/frame.h"
 #include "gl/programs.h"
 
 // A line for each joint: to the nearest joint above it, or to itself.
 static bool list_bones(ingot_gl *gl, const ingot_pose *pose) {
     const ingot_model *model = pose->model;
-    uint32_t *nearest = ingot__gl_allocate(gl, model->node_count, sizeof *nearest);  // Joint + 1, at or above a node.
+    // For each node, 1 + the nearest joint at or above it; 0 if there is none.
+    uint32_t *nearest = ingot__job_workspace(&gl->lifetime.main, (uint64_t)model->node_count * sizeof *nearest);
     if (!nearest) return false;
+    memset(nearest, 0, model->node_count * sizeof *nearest);
     for (uint32_t i = 0; i < model->group_count; i++) {
         const ingot_skin *skin = model->groups[i].skin == INGOT_NONE ? NULL : &model->skins[model->groups[i].skin];
         for (uint32_t j = 0; skin && j < skin->joint_count; j++) nearest[skin->joints[j]] = skin->joints[j] + 1;
     }
-    gl->points.count = 0;
+    gl->lines.count = 0;
     for (uint32_t i = 0; i < model->node_count; i++) {
         uint32_t parent = model->nodes[i].parent, above = parent == INGOT_NONE ? 0 : nearest[parent];
         if (!nearest[i]) {
             nearest[i] = above;
             continue;
         }
-        ingot_vec3 *ends = ingot__gl_append(gl, &gl->points, 2, sizeof *ends);
-        if (!ends) break;
-        ends[0] = column(&pose->world[i], 3);
-        ends[1] = column(&pose->world[above ? above - 1 : i], 3);
+        ingot_vec3 *ends = list_append(gl->memory, &gl->lines, 2 * sizeof *ends);
+        if (!ends) return false;
+        ends[0] = matrix_column(&pose->world[i], 3);
+        ends[1] = matrix_column(&pose->world[above ? above - 1 : i], 3);
     }
-    ingot__gl_release(gl, nearest);
-    return !has_failed(gl);
+    return true;
 }
 
 static void draw_bones(ingot_gl *gl) {
     GLuint array, buffer = gl->streams[STREAM_VERTICES];
-    ingot__gl_fill(gl, buffer, gl->points.items, gl->points.count * sizeof(ingot_vec3), GL_STREAM_DRAW);
+    ingot__gl_fill(gl, buffer, gl->lines.items, 2 * gl->lines.count * sizeof(ingot_vec3), GL_STREAM_DRAW);
     gl->CreateVertexArrays(1, &array);
     gl->VertexArrayAttribFormat(array, 0, 3, GL_FLOAT, GL_FALSE, 0);
     gl->VertexArrayVertexBuffer(array, 0, buffer, 0, sizeof(ingot_vec3));
@@ -39,15 +39,15 @@ static void draw_bones(ingot_gl *gl) {
     ingot__gl_begin_overlay(gl);
     gl->Enable(GL_DEPTH_CLAMP);  // Joints may lie outside the bounds that placed the clip planes.
     gl->PointSize(5);
-    gl->DrawArrays(GL_LINES, 0, (GLsizei)gl->points.count);
-    gl->DrawArrays(GL_POINTS, 0, (GLsizei)gl->points.count);
+    gl->DrawArrays(GL_LINES, 0, 2 * (GLsizei)gl->lines.count);
+    gl->DrawArrays(GL_POINTS, 0, 2 * (GLsizei)gl->lines.count);
     gl->Disable(GL_DEPTH_CLAMP);
     gl->DeleteVertexArrays(1, &array);
 }
 
 bool ingot_gl_draw_skeleton(ingot_gl *gl, const ingot_pose *pose, const ingot_gl_view *view, ingot_error *error) {
     ingot__gl_begin(gl);
-    if (list_bones(gl, pose) && gl->points.count && ingot__gl_bind_frame(gl, view, NULL) &&
+    if (list_bones(gl, pose) && gl->lines.count && ingot__gl_bind_frame(gl, view, NULL) &&
         ingot__gl_use_program(gl, PROGRAM_SKELETON, "")) {
         draw_bones(gl);
     }

@@ -18,7 +18,7 @@ static void attach(ingot_gl_target *target, size_t index, GLuint framebuffer, GL
 
 static void create_framebuffers(ingot_gl *gl, ingot_gl_target *target, uint32_t wanted_samples) {
     uint64_t most = ingot__gl_limit(gl, GL_MAX_SAMPLES);
-    GLsizei samples = wanted_samples <= 1 ? 0 : (GLsizei)(wanted_samples < most ? wanted_samples : most);
+    GLsizei samples = wanted_samples <= 1 ? 0 : (GLsizei)MIN(wanted_samples, most);
     gl->CreateFramebuffers(1, &target->drawn);
     gl->CreateFramebuffers(1, &target->resolved);
     gl->CreateRenderbuffers(COUNT_OF(target->renderbuffers), target->renderbuffers);
@@ -32,28 +32,31 @@ static void create_framebuffers(ingot_gl *gl, ingot_gl_target *target, uint32_t 
     }
 }
 
+static void delete_framebuffers(ingot_gl_target *target) {
+    target->gl->DeleteFramebuffers(2, (GLuint[]){target->drawn, target->resolved});
+    target->gl->DeleteRenderbuffers(COUNT_OF(target->renderbuffers), target->renderbuffers);
+}
+
 ingot_gl_target *ingot_gl_target_create(ingot_gl *gl, uint32_t width, uint32_t height, uint32_t samples,
                                         ingot_error *error) {
-    ingot__gl_begin(gl);
-    ingot_gl_target *target = NULL;
+    job_root root;
+    job *work = ingot__gl_begin_job(gl, &root);
+    ingot_gl_target made = {.gl = gl, .width = (GLsizei)width, .height = (GLsizei)height};
     if (!width || !height) {
         ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "a picture needs a width and a height");
-    } else if (ingot__gl_fits(gl, GL_MAX_RENDERBUFFER_SIZE, width > height ? width : height, "pixels on a side") &&
-               (target = ingot__gl_allocate(gl, 1, sizeof *target))) {
-        *target = (ingot_gl_target){.gl = gl, .width = (GLsizei)width, .height = (GLsizei)height};
-        create_framebuffers(gl, target, samples);
+    } else if (ingot__gl_fits(gl, GL_MAX_RENDERBUFFER_SIZE, MAX(width, height), "pixels on a side")) {
+        create_framebuffers(gl, &made, samples);
     }
-    if (ingot__gl_end(gl, error)) return target;
-    ingot_gl_target_free(target);
-    return NULL;
+    ingot_gl_target *kept = ingot__gl_keep(gl, work, &made, sizeof made);
+    if (!kept) delete_framebuffers(&made);
+    ingot__job_finish(work);
+    if (error) *error = gl->error;
+    return kept;
 }
 
 void ingot_gl_target_free(ingot_gl_target *target) {
-    if (!target) return;
-    ingot_gl *gl = target->gl;
-    gl->DeleteFramebuffers(2, (GLuint[]){target->drawn, target->resolved});
-    gl->DeleteRenderbuffers(COUNT_OF(target->renderbuffers), target->renderbuffers);
-    ingot__gl_release(gl, target);
+    if (target) delete_framebuffers(target);
+    ingot__result_free(target);
 }
 
 void ingot_gl_target_begin(ingot_gl_target *target, ingot_vec4 background) {
@@ -83,7 +86,7 @@ static void flip_rows(uint8_t *rgba, size_t row_size, size_t height) {
     }
 }
 
-static void straighten_alpha(uint8_t *rgba, size_t count) {
+static void unpremultiply_alpha(uint8_t *rgba, size_t count) {
     for (uint8_t *pixel = rgba; pixel < rgba + 4 * count; pixel += 4) {
         uint32_t alpha = pixel[3];
         for (size_t i = 0; alpha > 0 && alpha < 255 && i < 3; i++) {
@@ -100,7 +103,7 @@ bool ingot_gl_target_read(ingot_gl_target *target, uint8_t *rgba, ingot_error *e
     gl->ReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     if (!ingot__gl_end(gl, error)) return false;
     flip_rows(rgba, 4 * (size_t)target->width, (size_t)target->height);
-    straighten_alpha(rgba, (size_t)target->width * (size_t)target->height);
+    unpremultiply_alpha(rgba, (size_t)target->width * (size_t)target->height);
     return true;
 }
 

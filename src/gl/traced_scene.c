@@ -1,6 +1,7 @@
+// Prepares a flat scene for the path tracer: builds a hierarchy over each shape's triangles and one over the instances,
+// puts both in the order of their leaves, and uploads them with the materials and the atlas.
 #include "gl/traced_scene.h"
 
-#include "gl/algebra.h"
 #include "gl/bvh.h"
 
 enum {
@@ -16,7 +17,7 @@ typedef struct leaf_triangle {
 
 // What is made here and dropped once it is uploaded.
 typedef struct staging {
-    list nodes;
+    bvh_nodes nodes;
     bvh_item *items;
     leaf_triangle *triangles;
     uint32_t *shape_roots;
@@ -26,21 +27,21 @@ typedef struct staging {
 } staging;
 
 static ingot_box triangle_box(const ingot_flat_scene *scene, const uint32_t *corners) {
-    ingot_box boxes[3];
+    ingot_box box = EMPTY_BOX;
     for (size_t i = 0; i < 3; i++) {
         ingot_vec4 p = scene->positions[corners[i]];
-        boxes[i] = (ingot_box){{p.x, p.y, p.z}, {p.x, p.y, p.z}};
+        box = box_with_point(box, (ingot_vec3){p.x, p.y, p.z});
     }
-    return joined(joined(boxes[0], boxes[1]), boxes[2]);
+    return box;
 }
 
-static uint32_t build_shape(ingot_gl *gl, staging *made, const ingot_flat_scene *scene, const ingot_flat_shape *shape) {
+static uint32_t build_shape(staging *made, const ingot_flat_scene *scene, const ingot_flat_shape *shape) {
     uint32_t first = shape->first_index / 3, count = shape->index_count / 3;
     for (uint32_t i = 0; i < count; i++) {
         made->items[i] =
             (bvh_item){.box = triangle_box(scene, &scene->indices[3 * (size_t)(first + i)]), .id = first + i};
     }
-    uint32_t root = ingot__gl_build_bvh(gl, &made->nodes, made->items, count, first, TRIANGLES_PER_LEAF);
+    uint32_t root = ingot__gl_build_bvh(&made->nodes, made->items, count, first, TRIANGLES_PER_LEAF);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *corners = &scene->indices[3 * (size_t)made->items[i].id];
         made->triangles[first + i] = (leaf_triangle){{corners[0], corners[1], corners[2]}, made->items[i].ends_leaf};
@@ -48,14 +49,14 @@ static uint32_t build_shape(ingot_gl *gl, staging *made, const ingot_flat_scene 
     return root;
 }
 
-static uint32_t build_instances(ingot_gl *gl, staging *made, const ingot_flat_scene *scene) {
+static uint32_t build_instances(staging *made, const ingot_flat_scene *scene) {
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         const ingot_flat_instance *instance = &scene->instances[i];
         if (instance->flags & (INGOT_FLAT_COLLAPSED | INGOT_FLAT_HIDDEN)) continue;
         made->items[made->instance_count++] = (bvh_item){.box = {instance->bounds_min, instance->bounds_max}, .id = i};
     }
     if (made->instance_count == 0) return INGOT_NONE;
-    uint32_t root = ingot__gl_build_bvh(gl, &made->nodes, made->items, made->instance_count, 0, 1);
+    uint32_t root = ingot__gl_build_bvh(&made->nodes, made->items, made->instance_count, 0, 1);
     for (uint32_t i = 0; i < made->instance_count; i++) {
         made->instances[i] = scene->instances[made->items[i].id];
         made->instances[i].shape = made->shape_roots[made->instances[i].shape];
@@ -69,7 +70,7 @@ static void stage_textures(staging *made, const ingot_flat_scene *scene, const i
         ingot_flat_texture *texture = &made->textures[i];
         *texture = scene->textures[i];
         if (poses[scene->images[texture->image].part]->model->space.uv_origin_bottom_left) {
-            texture->v_transform = add_scaled((ingot_vec3){0, 0, 1}, texture->v_transform, -1);
+            texture->v_transform = vec3_subtract((ingot_vec3){0, 0, 1}, texture->v_transform);
         }
     }
 }
@@ -99,29 +100,28 @@ static void upload_arrays(ingot_gl *gl, traced_scene *traced, const staging *mad
     upload_array(gl, traced, ARRAY_TILES, traced->images.tiles, scene->image_count * sizeof(atlas_tile));
 }
 
-bool ingot__gl_upload_scene(ingot_gl *gl, traced_scene *traced, const ingot_flat_scene *scene,
+bool ingot__gl_upload_scene(ingot_gl *gl, job *work, traced_scene *traced, const ingot_flat_scene *scene,
                             const ingot_pose *const *poses, const ingot_decode_options *options) {
-    if (!ingot__gl_build_atlas(gl, &traced->images, scene, poses, options)) return false;
-    size_t most_items = scene->instance_count;
+    if (!ingot__gl_build_atlas(gl, work, &traced->images, scene, poses, options)) return false;
+    uint32_t most_items = scene->instance_count;
+    staging made = {.nodes.capacity = scene->instance_count};
     for (uint32_t i = 0; i < scene->shape_count; i++) {
-        if (scene->shapes[i].index_count / 3 > most_items) most_items = scene->shapes[i].index_count / 3;
+        most_items = MAX(most_items, scene->shapes[i].index_count / 3);
+        made.nodes.capacity += scene->shapes[i].index_count / 3;
     }
-    staging made = {0};
-    made.items = ingot__gl_allocate(gl, most_items, sizeof *made.items);
-    made.triangles = ingot__gl_allocate(gl, scene->index_count / 3, sizeof *made.triangles);
-    made.shape_roots = ingot__gl_allocate(gl, scene->shape_count, sizeof *made.shape_roots);
-    made.instances = ingot__gl_allocate(gl, scene->instance_count, sizeof *made.instances);
-    made.textures = ingot__gl_allocate(gl, scene->texture_count, sizeof *made.textures);
-    for (uint32_t i = 0; i < scene->shape_count && !has_failed(gl); i++) {
-        made.shape_roots[i] = build_shape(gl, &made, scene, &scene->shapes[i]);
-    }
-    if (!has_failed(gl)) traced->root = build_instances(gl, &made, scene);
-    if (!has_failed(gl)) {
-        stage_textures(&made, scene, poses);
-        upload_arrays(gl, traced, &made, scene);
-    }
-    void *blocks[] = {made.nodes.items, made.items, made.triangles, made.shape_roots, made.instances, made.textures};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) ingot__gl_release(gl, blocks[i]);
+    made.nodes.items = NEW(&work->scratch, bvh_node, made.nodes.capacity);
+    made.items = NEW(&work->scratch, bvh_item, most_items);
+    made.triangles = NEW_ZEROED(&work->scratch, leaf_triangle, scene->index_count / 3);
+    made.shape_roots = NEW(&work->scratch, uint32_t, scene->shape_count);
+    made.instances = NEW(&work->scratch, ingot_flat_instance, scene->instance_count);
+    made.textures = NEW(&work->scratch, ingot_flat_texture, scene->texture_count);
+    if (has_failed(gl)) return false;
+
+    for (uint32_t i = 0; i < scene->shape_count; i++)
+        made.shape_roots[i] = build_shape(&made, scene, &scene->shapes[i]);
+    traced->root = build_instances(&made, scene);
+    stage_textures(&made, scene, poses);
+    upload_arrays(gl, traced, &made, scene);
     return !has_failed(gl);
 }
 
@@ -138,5 +138,5 @@ void ingot__gl_bind_scene(ingot_gl *gl, const traced_scene *traced) {
 void ingot__gl_delete_scene(ingot_gl *gl, traced_scene *traced) {
     gl->DeleteTextures(COUNT_OF(traced->buffer_textures), traced->buffer_textures);
     gl->DeleteBuffers(ARRAY_COUNT, traced->buffers);
-    ingot__gl_delete_atlas(gl, &traced->images);
+    gl->DeleteTextures(2, (GLuint[]){traced->images.linear, traced->images.srgb});
 }

@@ -26,7 +26,7 @@ typedef struct traced_scene {
 } traced_scene;
 
 // False after failing the call. Either way, `traced` is for ingot__gl_delete_scene.
-bool ingot__gl_upload_scene(ingot_gl *gl, traced_scene *traced, const ingot_flat_scene *scene,
+bool ingot__gl_upload_scene(ingot_gl *gl, job *work, traced_scene *traced, const ingot_flat_scene *scene,
                             const ingot_pose *const *poses, const ingot_decode_options *options);
 void ingot__gl_bind_scene(ingot_gl *gl, const traced_scene *traced);
 void ingot__gl_delete_scene(ingot_gl *gl, traced_scene *traced);

@@ -30,10 +30,6 @@ struct ingot_gl_tracer {
     uint32_t batch_size, largest_batch, row_stride;
 };
 
-static uint32_t lesser(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static bool check_request(ingot_gl *gl, const ingot_flat_scene *scene, const ingot_pose *const *poses,
                           const ingot_gl_trace_options *options) {
     if (!options || !options->width || !options->height || options->view.pass != INGOT_GL_PASS_SHADED) {
@@ -42,14 +38,14 @@ static bool check_request(ingot_gl *gl, const ingot_flat_scene *scene, const ing
     for (uint32_t i = 0; i < scene->part_count; i++) {
         if (!poses || !poses[i]) return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "part %u has no pose", i);
     }
-    uint32_t side = options->width > options->height ? options->width : options->height;
     if ((uint64_t)options->width * options->height * sizeof(ingot_vec4) > INT32_MAX) {
         return ingot__gl_fail(&gl->error, INGOT_ERROR_LIMIT, "a traced picture must have fewer than 2^27 pixels");
     }
-    return ingot__gl_fits(gl, GL_MAX_TEXTURE_SIZE, side, "pixels on a side");
+    return ingot__gl_fits(gl, GL_MAX_TEXTURE_SIZE, MAX(options->width, options->height), "pixels on a side");
 }
 
-// Near the golden section of the height, and prime to it.
+// The step from one row of a batch to the next. It is near 0.618 of the height, which spreads the rows evenly, and has
+// no factor in common with it, so that every row comes once.
 static uint32_t row_stride_for(uint32_t height) {
     for (uint32_t stride = height * 618 / 1000 + 1;; stride++) {
         uint32_t a = stride, b = height;
@@ -66,8 +62,8 @@ static void create_film(ingot_gl *gl, ingot_gl_tracer *tracer, const ingot_gl_tr
     tracer->view = options->view;
     tracer->pixel_count = options->width * options->height;
     tracer->row_stride = row_stride_for(options->height);
-    tracer->largest_batch = lesser(tracer->pixel_count, LARGEST_BATCH);
-    tracer->batch_size = lesser(tracer->largest_batch, SMALLEST_BATCH);
+    tracer->largest_batch = MIN(tracer->pixel_count, LARGEST_BATCH);
+    tracer->batch_size = MIN(tracer->largest_batch, SMALLEST_BATCH);
     gl->CreateTextures(GL_TEXTURE_2D, 1, &tracer->sums);
     gl->TextureStorage2D(tracer->sums, 1, GL_RGBA32F, (GLsizei)options->width, (GLsizei)options->height);
     gl->ClearTexImage(tracer->sums, 0, GL_RGBA, GL_FLOAT, NULL);
@@ -76,30 +72,32 @@ static void create_film(ingot_gl *gl, ingot_gl_tracer *tracer, const ingot_gl_tr
     ingot__gl_fill(gl, tracer->paths, NULL, 2 * (size_t)tracer->largest_batch * PATH_SIZE, GL_DYNAMIC_COPY);
 }
 
+static void delete_tracer(ingot_gl_tracer *tracer) {
+    ingot__gl_delete_scene(tracer->gl, &tracer->scene);
+    tracer->gl->DeleteTextures(1, &tracer->sums);
+    tracer->gl->DeleteBuffers(2, (GLuint[]){tracer->paths, tracer->queues});
+}
+
 ingot_gl_tracer *ingot_gl_tracer_create(ingot_gl *gl, const ingot_flat_scene *scene, const ingot_pose *const *poses,
                                         const ingot_gl_trace_options *options, ingot_error *error) {
-    ingot__gl_begin(gl);
-    ingot_gl_tracer *tracer =
-        check_request(gl, scene, poses, options) ? ingot__gl_allocate(gl, 1, sizeof *tracer) : NULL;
-    if (tracer) {
-        tracer->gl = gl;
-        for (uint32_t i = 0; i < scene->part_count; i++) ingot__gl_gather_lights(gl, &tracer->lights, poses[i]);
-        if (ingot__gl_upload_scene(gl, &tracer->scene, scene, poses, &options->decode))
-            create_film(gl, tracer, options);
+    job_root root;
+    job *work = ingot__gl_begin_job(gl, &root);
+    ingot_gl_tracer made = {.gl = gl};
+    if (check_request(gl, scene, poses, options)) {
+        for (uint32_t i = 0; i < scene->part_count; i++) ingot__gl_gather_lights(&work->result, &made.lights, poses[i]);
+        if (ingot__gl_upload_scene(gl, work, &made.scene, scene, poses, &options->decode))
+            create_film(gl, &made, options);
     }
-    if (ingot__gl_end(gl, error)) return tracer;
-    ingot_gl_tracer_free(tracer);
-    return NULL;
+    ingot_gl_tracer *kept = ingot__gl_keep(gl, work, &made, sizeof made);
+    if (!kept) delete_tracer(&made);
+    ingot__job_finish(work);
+    if (error) *error = gl->error;
+    return kept;
 }
 
 void ingot_gl_tracer_free(ingot_gl_tracer *tracer) {
-    if (!tracer) return;
-    ingot_gl *gl = tracer->gl;
-    ingot__gl_delete_scene(gl, &tracer->scene);
-    gl->DeleteTextures(1, &tracer->sums);
-    gl->DeleteBuffers(2, (GLuint[]){tracer->paths, tracer->queues});
-    ingot__gl_release(gl, tracer->lights.items);
-    ingot__gl_release(gl, tracer);
+    if (tracer) delete_tracer(tracer);
+    ingot__result_free(tracer);
 }
 
 const char *ingot_gl_tracer_image_failure(const ingot_gl_tracer *tracer, uint32_t image) {
@@ -142,7 +140,7 @@ static bool trace_batch(ingot_gl *gl, ingot_gl_tracer *tracer, uint64_t first, u
 static void resize_batch(ingot_gl_tracer *tracer, uint32_t count, double seconds) {
     if (seconds > BATCH_SECONDS && tracer->batch_size >= 2 * SMALLEST_BATCH) tracer->batch_size /= 2;
     if (seconds < BATCH_SECONDS / 2 && count == tracer->batch_size) {
-        tracer->batch_size = lesser(2 * tracer->batch_size, tracer->largest_batch);
+        tracer->batch_size = MIN(2 * tracer->batch_size, tracer->largest_batch);
     }
 }
 
@@ -153,7 +151,7 @@ static void trace_samples(ingot_gl *gl, ingot_gl_tracer *tracer, uint32_t sample
     uint64_t first = (uint64_t)tracer->sample_count * tracer->pixel_count;
     uint64_t total = (uint64_t)samples * tracer->pixel_count;
     for (uint64_t done = 0; done < total;) {
-        uint32_t count = total - done < tracer->batch_size ? (uint32_t)(total - done) : tracer->batch_size;
+        uint32_t count = (uint32_t)MIN(total - done, tracer->batch_size);
         double start = seconds_now();
         if (!trace_batch(gl, tracer, first + done, count)) return;
         resize_batch(tracer, count, seconds_now() - start);

@@ -1,41 +1,38 @@
+// Uploads a model: its vertex arrays into one buffer, its morph and skin data into another, its samplers, and a texture
+// with mips for each image that is drawn.
 #include "gl/upload.h"
 
 #include <string.h>
 
 #include "gl/material.h"
 
-char *ingot__gl_copy_text(ingot_gl *gl, const char *text) {
-    char *copy = ingot__gl_allocate(gl, strlen(text) + 1, 1);
-    return copy ? memcpy(copy, text, strlen(text)) : NULL;
-}
-
 static bool is_drawn(ingot_semantic semantic, uint32_t set) {
     return semantic <= INGOT_SEMANTIC_TEXCOORD || (semantic == INGOT_SEMANTIC_COLOR && set == 0);
 }
 
-static void add_deformation(ingot_gl *gl, array_buffer *buffer, const ingot_primitive *primitive) {
+static void add_deformation(job *work, array_buffer *buffer, const ingot_primitive *primitive) {
     size_t vertex_count = primitive->vertex_count;
-    ingot__gl_add_array(gl, buffer, primitive->joint_map, primitive->joint_map_count * sizeof(uint32_t));
+    ingot__gl_add_array(work, buffer, primitive->joint_map, primitive->joint_map_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < primitive->influence_set_count; i++) {
-        ingot__gl_add_array(gl, buffer, primitive->influence_sets[i].joints, vertex_count * 4 * sizeof(uint16_t));
-        ingot__gl_add_array(gl, buffer, primitive->influence_sets[i].weights, vertex_count * sizeof(ingot_vec4));
+        ingot__gl_add_array(work, buffer, primitive->influence_sets[i].joints, vertex_count * 4 * sizeof(uint16_t));
+        ingot__gl_add_array(work, buffer, primitive->influence_sets[i].weights, vertex_count * sizeof(ingot_vec4));
     }
     for (uint32_t i = 0; i < primitive->target_count; i++) {
         for (uint32_t j = 0; j < primitive->targets[i].delta_count; j++) {
             const ingot_morph_delta *delta = &primitive->targets[i].deltas[j];
             if (!is_drawn(delta->semantic, delta->set)) continue;
-            ingot__gl_add_array(gl, buffer, delta->vertices, delta->count * sizeof(uint32_t));
-            ingot__gl_add_array(gl, buffer, delta->values, sizeof(float) * delta->count * delta->component_count);
+            ingot__gl_add_array(work, buffer, delta->vertices, delta->count * sizeof(uint32_t));
+            ingot__gl_add_array(work, buffer, delta->values, sizeof(float) * delta->count * delta->component_count);
         }
     }
 }
 
-static void add_geometry(ingot_gl *gl, array_buffer *buffer, const ingot_primitive *primitive) {
-    ingot__gl_add_array(gl, buffer, primitive->indices, primitive->index_count * sizeof(uint32_t));
+static void add_geometry(job *work, array_buffer *buffer, const ingot_primitive *primitive) {
+    ingot__gl_add_array(work, buffer, primitive->indices, primitive->index_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const ingot_attribute *attribute = &primitive->attributes[i];
         size_t size = sizeof(float) * primitive->vertex_count * attribute->component_count;
-        if (is_drawn(attribute->semantic, attribute->set)) ingot__gl_add_array(gl, buffer, attribute->data, size);
+        if (is_drawn(attribute->semantic, attribute->set)) ingot__gl_add_array(work, buffer, attribute->data, size);
     }
 }
 
@@ -55,10 +52,10 @@ static void create_vertex_array(ingot_gl *gl, ingot_gl_model *model) {
     }
 }
 
-static bool upload_meshes(ingot_gl *gl, ingot_gl_model *model) {
+static bool upload_meshes(ingot_gl *gl, job *work, ingot_gl_model *model) {
     for (uint32_t i = 0; i < model->source->primitive_count; i++) {
-        add_geometry(gl, &model->geometry, &model->source->primitives[i]);
-        add_deformation(gl, &model->deformation, &model->source->primitives[i]);
+        add_geometry(work, &model->geometry, &model->source->primitives[i]);
+        add_deformation(work, &model->deformation, &model->source->primitives[i]);
         if (has_failed(gl)) return false;
     }
     ingot__gl_place_arrays(&model->geometry);
@@ -73,8 +70,8 @@ static bool upload_meshes(ingot_gl *gl, ingot_gl_model *model) {
     return true;
 }
 
-static bool upload_samplers(ingot_gl *gl, ingot_gl_model *model) {
-    model->samplers = ingot__gl_allocate(gl, model->source->sampler_count, sizeof(GLuint));
+static bool upload_samplers(ingot_gl *gl, job *work, ingot_gl_model *model) {
+    model->samplers = NEW_ZEROED(&work->result, GLuint, model->source->sampler_count);
     if (!model->samplers) return false;
     gl->CreateSamplers((GLsizei)model->source->sampler_count, model->samplers);
     for (uint32_t i = 0; i < model->source->sampler_count; i++) {
@@ -132,49 +129,48 @@ static void upload_slots(ingot_gl *gl, ingot_gl_model *model, const ingot_pixel_
     }
 }
 
-static void upload_images(ingot_gl *gl, ingot_gl_model *model, const ingot_decode_options *options) {
+static void upload_images(ingot_gl *gl, job *work, ingot_gl_model *model, const ingot_decode_options *options) {
     ingot_decode_options decode = options ? *options : (ingot_decode_options){0};
     decode.bit_depth = 8;
     decode.mips = true;
-    model->images = ingot__gl_allocate(gl, model->source->image_count, sizeof *model->images);
+    model->images = NEW_ZEROED(&work->result, uploaded_image, model->source->image_count);
     const ingot_pixel_set *set = model->images ? ingot_decode_images(model->source, &decode, &gl->error) : NULL;
     if (!set) return;
     upload_slots(gl, model, set, false);
     upload_slots(gl, model, set, true);
     for (uint32_t i = 0; i < set->image_count; i++) {
-        if (set->images[i].failure) model->images[i].failure = ingot__gl_copy_text(gl, set->images[i].message);
+        const char *message = set->images[i].message;
+        if (set->images[i].failure)
+            model->images[i].failure = ingot__arena_string(&work->result, message, strlen(message));
     }
     ingot_pixel_set_free(set);
 }
 
+static void delete_model(ingot_gl_model *model) {
+    ingot_gl *gl = model->gl;
+    for (uint32_t i = 0; model->images && i < model->source->image_count; i++)
+        gl->DeleteTextures(CONTENT_COUNT, model->images[i].textures);
+    if (model->samplers) gl->DeleteSamplers((GLsizei)model->source->sampler_count, model->samplers);
+    gl->DeleteVertexArrays(1, &model->vertex_array);
+    gl->DeleteBuffers(2, (GLuint[]){model->geometry.name, model->deformation.name});
+}
+
 ingot_gl_model *ingot_gl_upload(ingot_gl *gl, const ingot_model *model, const ingot_decode_options *options,
                                 ingot_error *error) {
-    ingot__gl_begin(gl);
-    ingot_gl_model *uploaded = ingot__gl_allocate(gl, 1, sizeof *uploaded);
-    if (uploaded) {
-        uploaded->gl = gl;
-        uploaded->source = model;
-        if (upload_meshes(gl, uploaded) && upload_samplers(gl, uploaded)) upload_images(gl, uploaded, options);
-    }
-    if (ingot__gl_end(gl, error)) return uploaded;
-    ingot_gl_model_free(uploaded);
-    return NULL;
+    job_root root;
+    job *work = ingot__gl_begin_job(gl, &root);
+    ingot_gl_model made = {.gl = gl, .source = model};
+    if (upload_meshes(gl, work, &made) && upload_samplers(gl, work, &made)) upload_images(gl, work, &made, options);
+    ingot_gl_model *kept = ingot__gl_keep(gl, work, &made, sizeof made);
+    if (!kept) delete_model(&made);
+    ingot__job_finish(work);
+    if (error) *error = gl->error;
+    return kept;
 }
 
 void ingot_gl_model_free(ingot_gl_model *model) {
-    if (!model) return;
-    ingot_gl *gl = model->gl;
-    for (uint32_t i = 0; model->images && i < model->source->image_count; i++) {
-        gl->DeleteTextures(CONTENT_COUNT, model->images[i].textures);
-        ingot__gl_release(gl, model->images[i].failure);
-    }
-    if (model->samplers) gl->DeleteSamplers((GLsizei)model->source->sampler_count, model->samplers);
-    gl->DeleteVertexArrays(1, &model->vertex_array);
-    ingot__gl_delete_arrays(gl, &model->geometry);
-    ingot__gl_delete_arrays(gl, &model->deformation);
-    ingot__gl_release(gl, model->images);
-    ingot__gl_release(gl, model->samplers);
-    ingot__gl_release(gl, model);
+    if (model) delete_model(model);
+    ingot__result_free(model);
 }
 
 const char *ingot_gl_image_failure(const ingot_gl_model *model, uint32_t image) {

@@ -22,7 +22,7 @@ enum {
 
 typedef struct uploaded_image {
     GLuint textures[CONTENT_COUNT];  // By ingot_pixel_content: mips differ between them. Most images have one.
-    char *failure;
+    const char *failure;
 } uploaded_image;
 
 struct ingot_gl_model {
@@ -37,8 +37,5 @@ struct ingot_gl_model {
 
 // The texture for a slot; 0 if the slot is NULL or its image was left out.
 GLuint ingot__gl_slot_texture(const ingot_gl_model *model, const ingot_texture_slot *slot);
-
-// A copy of a failure's message for ingot__gl_release; NULL after failing the call.
-char *ingot__gl_copy_text(ingot_gl *gl, const char *text);
 
 #endif

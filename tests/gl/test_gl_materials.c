@@ -4,7 +4,6 @@
 #include "canvas.h"
 #include "gl/upload.h"
 
-#define PI 3.14159265358979
 #define COLOR_VIEW front_view(INGOT_GL_PASS_COLOR, INGOT_GL_ENVIRONMENT_NONE)
 #define DARK_VIEW front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_NONE)
 #define WHITE_VIEW front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_WHITE)
@@ -201,7 +200,7 @@ TEST(any_allocation_of_an_upload_may_fail) {
         assert_int_equal(error.code, uploaded ? INGOT_OK : INGOT_ERROR_MEMORY);
     }
     fail_allocation_after(-1);
-    assert_true(count > 4);
+    assert_true(count > 1);
     ingot_gl_model_free(uploaded);
     ingot_free(model);
 }

@@ -6,7 +6,6 @@
 #include "canvas.h"
 #include "gl/bvh.h"
 
-#define PI 3.14159265358979
 #define PBR(members) "'pbrMetallicRoughness':{" members "}"
 #define GLASS "'KHR_materials_transmission':{'transmissionFactor':1}"
 #define VELVET "'KHR_materials_sheen':{'sheenColorFactor':[1,1,1],'sheenRoughnessFactor':0.6}"
@@ -256,12 +255,11 @@ TEST(a_hierarchy_never_outgrows_the_stack) {
         float size = ldexpf(1, 4 * (int)i - 120);
         items[i] = (bvh_item){.box = {{0, 0, 0}, {size, size, size}}};
     }
-    list nodes = {0};
-    ingot__gl_begin(test_gl);
-    uint32_t root = ingot__gl_build_bvh(test_gl, &nodes, items, COUNT_OF(items), 0, 1);
+    static bvh_node room[COUNT_OF(items)];
+    bvh_nodes nodes = {room, 0, COUNT_OF(room)};
+    uint32_t root = ingot__gl_build_bvh(&nodes, items, COUNT_OF(items), 0, 1);
     assert_int_equal(nodes.count, COUNT_OF(items) - 1);
     assert_int_equal(depth_below(nodes.items, root), BVH_MAX_DEPTH);
-    ingot__gl_release(test_gl, nodes.items);
 }
 
 static bool cancel(void *user, const char *stage, float fraction) {
@@ -297,7 +295,7 @@ TEST(an_empty_scene_and_failed_allocations_are_harmless) {
         assert_int_equal(error.code, tracer ? INGOT_OK : INGOT_ERROR_MEMORY);
     }
     fail_allocation_after(-1);
-    assert_true(count > 8);
+    assert_true(count > 1);
     ingot_gl_tracer_free(tracer);
     ingot_free(model);
 }

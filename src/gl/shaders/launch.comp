@@ -1,5 +1,5 @@
 // Starts a path at the near plane for each pixel of a batch. Rows are taken in strides, so that every batch sees
-// the whole picture, and the time of one foretells the next.
+// the whole picture, and batches take about the same time.
 
 layout(location = 0) uniform uint first_path;
 layout(location = 1) uniform uint first_sample;

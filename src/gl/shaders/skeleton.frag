@@ -1,3 +1,4 @@
+// Colours the skeleton overlay magenta.
 layout(location = 0) out vec4 fragment;
 
 void main() {

@@ -1,3 +1,4 @@
+// Projects a joint of the skeleton overlay, which is already in world space.
 layout(location = 0) in vec3 in_position;
 
 void main() {

@@ -1,4 +1,4 @@
-// Fills one level of a cube map with the studio, as a surface of one roughness reflects it.
+// Fills one level of a cube map with the built-in environment, as a surface of one roughness reflects it.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0, rgba16f) writeonly uniform imageCube level;
