@@ -12,7 +12,8 @@ typedef struct markup {
 
 static const char introduction[] =
     "ingot imports glTF 2.0 models, reports what it repaired or lost, converts them, and compiles them into artifacts "
-    "that an engine maps. Every command takes .gltf, .glb, .vrm, .cnj and .ingot files alike, told apart by content.\n"
+    "that an engine maps. Every command takes .gltf, .glb, .vrm, .cnj and .ingot files alike, told apart by content. "
+    "CNJ is the model format of the CNA engine: JSON descriptors with binary sidecars.\n"
     "Results go to standard output, and messages to standard error. An error reads 'file: location: message', where "
     "the location is a JSON pointer. Colour and progress show only on a terminal; NO_COLOR turns colour off.\n"
     "The exit status is 0 when done, 1 when the input was refused or the job failed, and 2 for wrong usage.";

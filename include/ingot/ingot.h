@@ -97,8 +97,8 @@ typedef struct ingot_load_options {
     uint32_t claimed_extension_count;
 } ingot_load_options;
 
-// Loads glTF, GLB, VRM, an ingot artifact or CNJ, told apart by content. `path` is UTF-8. Returns a model for
-// ingot_free; or NULL, with `error` filled in and nothing left allocated. Any number of loads may run at once.
+// Loads glTF, GLB, VRM, an ingot artifact or CNJ (see cnj.h), told apart by content. `path` is UTF-8. Returns a model
+// for ingot_free; or NULL, with `error` filled in and nothing left allocated. Any number of loads may run at once.
 INGOT_API const ingot_model *ingot_load_file(const char *path, const ingot_load_options *options, ingot_error *error);
 
 // The same from memory, which is free to reuse once this returns, unless `map_files` is set.

@@ -1,4 +1,6 @@
-// Writes PNG: each row with the filter that leaves the smallest differences, deflated by libdeflate.
+// Writes PNG. Each row gets the filter that leaves the smallest differences, and libdeflate compresses them all at
+// once. libspng could encode too, but through zlib it takes twice as long for nearly the same size: see
+// docs/performance.md.
 #include "image/decoders.h"
 
 #include <inttypes.h>
@@ -21,8 +23,7 @@ enum {
 };
 
 static void store_big_u32(uint8_t *bytes, uint32_t value) {
-    value = __builtin_bswap32(value);
-    memcpy(bytes, &value, sizeof value);
+    for (size_t i = 0; i < 4; i++) bytes[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
 // Copies a row in the file's order of rows and of bytes.
