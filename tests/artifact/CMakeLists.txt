@@ -6,10 +6,6 @@ if(NOT TARGET ingot_compiler OR NOT UNIX)
 endif()
 
 ingot_add_test(test_parity.c ingot_compiler)
-if(INGOT_HAVE_MESHOPT)
-    ingot_add_test(test_optimize.c ingot_compiler)
-    target_include_directories(test_optimize SYSTEM PRIVATE ${INGOT_MESHOPTIMIZER_INCLUDE_DIR})
-endif()
 
 # For tests/cli/test_compile_publishing.py.
 if(TARGET ingot_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)

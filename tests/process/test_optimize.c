@@ -3,10 +3,10 @@
 #include <meshoptimizer.h>
 #include <stdio.h>
 
-#include "artifact_testing.h"
 #include "base/vector.h"
-#include "ingot/compile.h"
 #include "process/optimize.h"
+#include "support/document.h"
+#include "support/processing.h"
 
 #define HILL BUILD_DIR "/hill.glb"
 
@@ -35,7 +35,8 @@ static int write_hill(void **state) {
         positions[i] = hill_point(i);
         normals[i].z = 1;
         weights[i] = (ingot_vec4){positions[i].x / SIDE, 1 - positions[i].x / SIDE, 0, 0};
-        joints[i][1] = 1;
+        joints[i][0] = 2 * positions[i].y < SIDE ? 0 : 2;
+        joints[i][1] = (uint16_t)(joints[i][0] + 1);
     }
     test_document doc = {0};
     add_accessor(&doc, "VEC3", INGOT_FLOAT, positions, sizeof positions, "");
@@ -47,26 +48,27 @@ static int write_hill(void **state) {
     add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':1536,'min':[0,0,0],'max':[0,0,9],'sparse':{"
                             "'count':1,'indices':{'bufferView':4,'componentType':5125},'values':{'bufferView':5}}");
     ADD_SHORTS(&doc, "SCALAR", 600, 601, 602, 603, 604, 605, 900, 901, 902);
-    test_bytes file = finish_document(
-        &doc, "'nodes':[{'mesh':0,'skin':0},{'children':[2]},{}],'skins':[{'joints':[1,2]}],'materials':[{}],'meshes':["
-              "{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1,'JOINTS_0':2,'WEIGHTS_0':3},"
-              "'targets':[{'POSITION':4}]}]},"
-              "{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},'indices':5},"
-              "{'attributes':{'POSITION':0,'NORMAL':1},'indices':5,'material':0},"
-              "{'attributes':{'POSITION':0},'mode':0}]}]");
+    test_bytes file =
+        finish_document(&doc, "'nodes':[{'mesh':0,'skin':0},{'children':[2,3,4]},{},{},{}],'skins':[{'joints':[1,2,3,4]"
+                              "}],'materials':[{}],'meshes':["
+                              "{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1,'JOINTS_0':2,'WEIGHTS_0':3},"
+                              "'targets':[{'POSITION':4}]}]},"
+                              "{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},'indices':5},"
+                              "{'attributes':{'POSITION':0,'NORMAL':1},'indices':5,'material':0},"
+                              "{'attributes':{'POSITION':0},'mode':0}]}]");
     write_whole_file(HILL, file.data, file.size);
     free(file.data);
     return 0;
 }
 
-static const ingot_model *compile_hill(ingot_compile_options options) {
-    test_bytes bytes = {0}, again = {0};
-    options.load = &(ingot_load_options){.host.thread_count = 1};
-    assert_true(ingot_compile_file(HILL, &options, sink_into(&bytes), NULL, NULL));
-    options.load = &(ingot_load_options){.host.thread_count = 4};
-    assert_true(ingot_compile_file(HILL, &options, sink_into(&again), NULL, NULL));
-    const ingot_model *model = load_memory(bytes.data, bytes.size, NULL);
-    assert_same_bytes(bytes, again);
+static const ingot_model *process_hill(ingot_process_options options) {
+    const ingot_model *source = load_file(HILL, NULL);
+    options.host.thread_count = 1;
+    const ingot_model *model = process_model(source, options);
+    options.host.thread_count = 4;
+    const ingot_model *again = replace_model(source, options);
+    assert_same_bytes(artifact_of(model), artifact_of(again));
+    ingot_free(again);
     return model;
 }
 
@@ -89,7 +91,7 @@ static uint64_t fingerprint(const ingot_primitive *primitive) {
 }
 
 TEST(keeps_the_surface_and_improves_the_order) {
-    const ingot_model *plain = load_file(HILL, NULL), *model = compile_hill((ingot_compile_options){.optimize = true});
+    const ingot_model *plain = load_file(HILL, NULL), *model = process_hill((ingot_process_options){.optimize = true});
     for (uint32_t i = 0; i < model->primitive_count; i++) {
         assert_int_equal(fingerprint(&model->primitives[i]), fingerprint(&plain->primitives[i]));
         assert_int_equal(model->primitives[i].material, plain->primitives[i].material);
@@ -106,13 +108,9 @@ TEST(keeps_the_surface_and_improves_the_order) {
     ingot_free(plain);
 }
 
-TEST(optimizing_an_artifact_keeps_its_levels) {
-    const char *path = BUILD_DIR "/hill-levels.ingot";
-    test_bytes first = {0}, second = {0};
-    assert_true(ingot_compile_file(HILL, &(ingot_compile_options){.lod_count = 2}, sink_into(&first), NULL, NULL));
-    write_whole_file(path, first.data, first.size);
-    assert_true(ingot_compile_file(path, &(ingot_compile_options){.optimize = true}, sink_into(&second), NULL, NULL));
-    const ingot_model *before = load_file(path, NULL), *after = load_memory(second.data, second.size, NULL);
+TEST(optimizing_keeps_its_levels) {
+    const ingot_model *before = process_hill((ingot_process_options){.lod_count = 2});
+    const ingot_model *after = process_model(before, (ingot_process_options){.optimize = true});
     assert_int_equal(after->primitives->vertex_count, WELDED_VERTICES);
     assert_int_equal(after->primitives->index_count, CORNERS);
     assert_int_equal(after->primitives->lod_count, 2);
@@ -127,8 +125,6 @@ TEST(optimizing_an_artifact_keeps_its_levels) {
     }
     ingot_free(after);
     ingot_free(before);
-    free(second.data);
-    free(first.data);
 }
 
 // By sampling each triangle on a fine grid: never less than the true distance, and not much more.
@@ -154,7 +150,7 @@ static double sampled_distance(const ingot_primitive *primitive, const ingot_lod
 }
 
 TEST(levels_share_the_vertices_and_know_their_error) {
-    const ingot_model *plain = load_file(HILL, NULL), *model = compile_hill((ingot_compile_options){.lod_count = 4});
+    const ingot_model *plain = load_file(HILL, NULL), *model = process_hill((ingot_process_options){.lod_count = 4});
     const ingot_primitive *hill = model->primitives;
     assert_int_equal(hill->vertex_count, CORNERS);
     assert_memory_equal(hill->indices, plain->primitives->indices, CORNERS * sizeof *hill->indices);
@@ -171,8 +167,29 @@ TEST(levels_share_the_vertices_and_know_their_error) {
     ingot_free(model);
     ingot_free(plain);
 
-    model = compile_hill((ingot_compile_options){.lod_count = INGOT_MAX_LODS, .optimize = true});
+    model = process_hill((ingot_process_options){.lod_count = INGOT_MAX_LODS, .optimize = true});
     assert_in_range(model->primitives->lod_count, 4, INGOT_MAX_LODS - 1);
+    ingot_free(model);
+}
+
+TEST(a_space_reaches_the_levels) {
+    const ingot_model *before = process_hill((ingot_process_options){.lod_count = 1});
+    ingot_space mirrored = {INGOT_AXIS_NEGATIVE_X, .unit_scale = 4};
+    const ingot_model *after = process_model(before, (ingot_process_options){.space = &mirrored});
+    const ingot_lod *old = before->primitives->lods, *level = after->primitives->lods;
+    assert_true(old->error > 0);
+    assert_near(level->error, 4 * old->error, 0);
+    assert_list(level->indices, 3, old->indices[0], old->indices[2], old->indices[1]);
+    ingot_free(before);
+    ingot_free(after);
+}
+
+TEST(splitting_a_primitive_drops_its_levels_with_a_warning) {
+    const ingot_model *model = process_hill((ingot_process_options){.max_influences = 1, .lod_count = 1});
+    assert_int_equal(model->primitives->lod_count, 1);
+    model = replace_model(model, (ingot_process_options){.max_joints_per_draw = 3});
+    assert_int_equal(model->primitives->lod_count, 0);
+    assert_int_equal(assert_reported(model, "lods-dropped")->severity, INGOT_SEVERITY_WARNING);
     ingot_free(model);
 }
 
@@ -192,8 +209,10 @@ TEST(measures_to_faces_edges_and_corners) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keeps_the_surface_and_improves_the_order),
-                                       cmocka_unit_test(optimizing_an_artifact_keeps_its_levels),
+                                       cmocka_unit_test(optimizing_keeps_its_levels),
                                        cmocka_unit_test(levels_share_the_vertices_and_know_their_error),
+                                       cmocka_unit_test(a_space_reaches_the_levels),
+                                       cmocka_unit_test(splitting_a_primitive_drops_its_levels_with_a_warning),
                                        cmocka_unit_test(measures_to_faces_edges_and_corners)};
     return cmocka_run_group_tests(tests, write_hill, NULL);
 }
