@@ -1,3 +1,5 @@
+// Decodes base64. The vector kernel takes what it can, a loop takes groups of four characters, and the last few go one
+// by one, which also finds the place of a bad character.
 #include "json/base64.h"
 
 #define LETTERS(first, value)                                                             \

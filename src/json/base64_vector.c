@@ -1,11 +1,12 @@
-// After Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018): a character's two
-// nibbles each look up a set of classes, which must meet; its high nibble looks up what to add to it.
+// The AVX2 and NEON kernels of the base64 decoder, after Muła and Lemire, "Faster Base64 Encoding and Decoding Using
+// AVX2 Instructions" (2018). Each of a character's two nibbles looks up a set of classes, and the character is valid if
+// the sets share one. The high nibble also looks up the number that turns the character into its value.
 #include "json/base64.h"
 
 // Classes by high nibble: 1 for the signs, 2 for digits, 4 for the first half of the letters and 8 for the second.
 #define HIGH_CLASSES 0, 0, 1, 2, 4, 8, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0
 #define LOW_CLASSES 10, 14, 14, 14, 14, 14, 14, 14, 14, 14, 12, 5, 4, 4, 4, 5
-// The slash shares its high nibble with the plus, and is moved to the place before.
+// The slash shares its high nibble with the plus, so it uses the entry before the plus's.
 #define ADDENDS 0, 63 - '/', 62 - '+', 52 - '0', -'A', -'A', 26 - 'a', 26 - 'a', 0, 0, 0, 0, 0, 0, 0, 0
 
 #if defined(HAVE_X86_KERNELS)

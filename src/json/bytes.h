@@ -5,8 +5,8 @@
 #include "base/checked.h"
 #include "base/compiler.h"
 
-// Each function reads BYTES_WIDTH bytes and gives the length of the run at their start: of white space, or of what can
-// stand in a string unexamined, which is ASCII but for controls, the quote and the backslash.
+// The two `length` functions read this many bytes, and give the length of the run at their start. One counts white
+// space. The other counts plain string characters: ASCII other than controls, the quote and the backslash.
 enum {
     BYTES_WIDTH = 16
 };
@@ -27,7 +27,7 @@ static inline size_t bytes_plain_length_plain(const char *at) {
         uint64_t word = load_u64(at + length);
         uint64_t special = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
         special &= ones * 0x80;
-        if (special) return length + (size_t)__builtin_ctzll(special) / 8;
+        if (special) return length + (size_t)TRAILING_ZEROS(special) / 8;
     }
     return BYTES_WIDTH;
 }
@@ -41,17 +41,18 @@ ALWAYS_INLINE uint64_t word_non_digits(uint64_t word) {
 // How many of the eight bytes of `word`, from the first, are digits.
 ALWAYS_INLINE size_t word_digit_count(uint64_t word) {
     uint64_t others = word_non_digits(word);
-    return others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+    return others ? (size_t)TRAILING_ZEROS(others) / 8 : 8;
 }
 
-// Eight digits, of which a zero byte is a zero too. Neighbours are joined in pairs, then fours, then eights.
+// The value of eight digits; a zero byte counts as the digit 0. Neighbours are joined in pairs, then fours, then
+// eights.
 ALWAYS_INLINE uint32_t word_digits_value(uint64_t word) {
     word = (word & 0x0f0f0f0f0f0f0f0fU) * (10 * 0x100 + 1) >> 8;
     word = (word & 0x00ff00ff00ff00ffU) * (100 * 0x10000 + 1) >> 16;
     return (uint32_t)((word & 0x0000ffff0000ffffU) * (10000 * 0x100000000U + 1) >> 32);
 }
 
-// Sixteen bytes from place 16 - n on keep the first n bytes of something.
+// The 16 bytes at KEEP_FIRST + 16 - n are a mask that keeps the first n bytes.
 static const uint8_t KEEP_FIRST[32] = {255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
 
 // A bit for each of 32 bytes that is not a digit.
@@ -81,7 +82,7 @@ ALWAYS_INLINE size_t bytes_space_length(const char *at) {
     __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
     __m128i space = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\n')),
                                  _mm_or_si128(bytes_equal(bytes, '\t'), bytes_equal(bytes, '\r')));
-    return (size_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8(space));
+    return (size_t)TRAILING_ZEROS(~(unsigned)_mm_movemask_epi8(space));
 }
 
 ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
@@ -89,7 +90,7 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
     // As signed numbers, bytes above ASCII are below the space too.
     __m128i special = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, '"'), bytes_equal(bytes, '\\')),
                                    _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')));
-    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(special) | 1U << BYTES_WIDTH);
+    return (size_t)TRAILING_ZEROS((unsigned)_mm_movemask_epi8(special) | 1U << BYTES_WIDTH);
 }
 
 ALWAYS_INLINE uint32_t bytes_non_digits(const char *at) {
@@ -121,7 +122,7 @@ ALWAYS_INLINE double bytes_fraction(const char *at, size_t count) {
 // Narrowing leaves four bits for each byte.
 ALWAYS_INLINE size_t bytes_first_set(uint8x16_t flags) {
     uint64_t nibbles = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(flags), 4)), 0);
-    return nibbles ? (size_t)__builtin_ctzll(nibbles) / 4 : BYTES_WIDTH;
+    return nibbles ? (size_t)TRAILING_ZEROS(nibbles) / 4 : BYTES_WIDTH;
 }
 
 ALWAYS_INLINE uint8x16_t bytes_equal(uint8x16_t bytes, char c) {

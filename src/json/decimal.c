@@ -1,18 +1,13 @@
-// A number is scaled to a 64-bit integer in exact arithmetic, and digits are then taken off its end.
+// Formats numbers. A number is scaled by a power of ten to a 64-bit integer, exactly, with a big integer. For the
+// shortest form, the two ends of the interval that rounds to it are scaled too, and digits are dropped for as long as a
+// number between them remains.
 #include "json/decimal.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
-#include "base/compiler.h"
-
-// Large enough for a double's significand times 5^342 or 2^1024.
-typedef struct big {
-    uint32_t limbs[36];
-    size_t count;
-} big;
+#include "json/big_integer.h"
 
 // The integer part of a number, and whether that is all of it.
 typedef struct whole {
@@ -26,55 +21,20 @@ typedef struct scaled {
     int exponent;
 } scaled;
 
-// As much of base^*power as fits a limb, which is taken off `power`.
-static uint32_t next_factor(uint32_t base, int *power) {
-    uint32_t factor = 1;
-    for (; *power > 0 && factor <= UINT32_MAX / base; --*power) factor *= base;
-    return factor;
-}
-
-ALWAYS_INLINE void multiply_by_power(big *number, uint32_t base, int power) {
-    while (power > 0) {
-        uint64_t factor = next_factor(base, &power), carry = 0;
-        for (size_t i = 0; i < number->count; i++) {
-            carry += number->limbs[i] * factor;
-            number->limbs[i] = (uint32_t)carry;
-            carry >>= 32;
-        }
-        if (carry) number->limbs[number->count++] = (uint32_t)carry;
-    }
-}
-
-// Returns whether nothing was left over.
-ALWAYS_INLINE bool divide_by_power(big *number, uint32_t base, int power) {
-    bool exact = true;
-    while (power > 0) {
-        uint64_t divisor = next_factor(base, &power), rest = 0;
-        for (size_t i = number->count; i-- > 0;) {
-            rest = rest << 32 | number->limbs[i];
-            number->limbs[i] = (uint32_t)(rest / divisor);
-            rest %= divisor;
-        }
-        exact = exact && rest == 0;
-    }
-    return exact;
-}
-
 // significand * 2^twos / 10^tens, which must fit 64 bits.
 static whole divide_exactly(uint64_t significand, int twos, int tens) {
-    big number;
-    number.limbs[0] = (uint32_t)significand;
-    number.limbs[1] = (uint32_t)(significand >> 32);
-    number.count = 2;
-    multiply_by_power(&number, 5, -tens);
-    multiply_by_power(&number, 2, twos - tens);
-    bool exact = divide_by_power(&number, 5, tens);
-    exact = divide_by_power(&number, 2, tens - twos) && exact;
+    big_integer number;
+    big_set(&number, significand);
+    big_multiply_by_power(&number, 5, -tens);
+    big_multiply_by_power(&number, 2, twos - tens);
+    bool exact = big_divide_by_power(&number, 5, tens);
+    exact = big_divide_by_power(&number, 2, tens - twos) && exact;
     return (whole){(uint64_t)number.limbs[1] << 32 | number.limbs[0], exact};
 }
 
-// A positive value as a format with these limits from <float.h> holds it.
+// Splits a positive value as a float or a double stores it, given that type's MANT_DIG and MIN_EXP.
 static scaled split(double value, int precision, int min_exponent) {
+    assert(value > 0 && value <= DBL_MAX);
     int exponent;
     (void)frexp(value, &exponent);
     exponent = MAX(exponent, min_exponent) - precision;
@@ -121,7 +81,7 @@ size_t ingot__format_unsigned(char text[DECIMAL_CAPACITY], uint64_t value) {
     return length;
 }
 
-static char *append(char *at, const char *text, size_t length) {
+static char *put_chars(char *at, const char *text, size_t length) {
     memcpy(at, text, length);
     at[length] = '\0';
     return at + length;
@@ -130,27 +90,28 @@ static char *append(char *at, const char *text, size_t length) {
 size_t ingot__format_signed(char text[DECIMAL_CAPACITY], int64_t value) {
     char digits[DECIMAL_CAPACITY];
     size_t length = ingot__format_unsigned(digits, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
-    return (size_t)(append(append(text, "-", value < 0), digits, length) - text);
+    return (size_t)(put_chars(put_chars(text, "-", value < 0), digits, length) - text);
 }
 
-static size_t lay_out(char *text, bool negative, scaled decimal) {
+static size_t write_decimal(char *text, bool negative, scaled decimal) {
     static const char zeros[] = "00000000000000000000";
+    assert(decimal.significand != 0);
     for (; decimal.significand % 10 == 0; decimal.exponent++) decimal.significand /= 10;
     char digits[DECIMAL_CAPACITY];
     size_t count = ingot__format_unsigned(digits, decimal.significand);
     int point = (int)count + decimal.exponent;
 
-    char *at = append(text, "-", negative);
+    char *at = put_chars(text, "-", negative);
     if (point > 21 || point < -5) {
-        at = append(append(append(at, digits, 1), ".", count > 1), digits + 1, count - 1);
+        at = put_chars(put_chars(put_chars(at, digits, 1), ".", count > 1), digits + 1, count - 1);
         count = ingot__format_signed(digits, point - 1);
-        at = append(append(at, "e+", point > 0 ? 2 : 1), digits, count);
+        at = put_chars(put_chars(at, "e+", point > 0 ? 2 : 1), digits, count);
     } else if (point <= 0) {
-        at = append(append(append(at, "0.", 2), zeros, (size_t)-point), digits, count);
+        at = put_chars(put_chars(put_chars(at, "0.", 2), zeros, (size_t)-point), digits, count);
     } else if (decimal.exponent >= 0) {
-        at = append(append(at, digits, count), zeros, (size_t)decimal.exponent);
+        at = put_chars(put_chars(at, digits, count), zeros, (size_t)decimal.exponent);
     } else {
-        at = append(append(append(at, digits, (size_t)point), ".", 1), digits + point, count - (size_t)point);
+        at = put_chars(put_chars(put_chars(at, digits, (size_t)point), ".", 1), digits + point, count - (size_t)point);
     }
     return (size_t)(at - text);
 }
@@ -159,19 +120,19 @@ static bool has_digits(double value) {
     return value != 0 && fabs(value) <= DBL_MAX;
 }
 
-static size_t spell(char *text, double value) {
+static size_t write_special(char *text, double value) {
     const char *word = "nan";
     if (value == 0) word = "0";
     if (value > 0) word = "inf";
     if (value < 0) word = "-inf";
-    return (size_t)(append(text, word, strlen(word)) - text);
+    return (size_t)(put_chars(text, word, strlen(word)) - text);
 }
 
 static size_t format_shortest(char *text, double value, int precision, int min_exponent, int enough_digits) {
-    if (!has_digits(value)) return spell(text, value);
+    if (!has_digits(value)) return write_special(text, value);
     scaled binary = split(fabs(value), precision, min_exponent);
     bool starts_binade = binary.significand == 1ULL << (precision - 1) && binary.exponent > min_exponent - precision;
-    return lay_out(text, value < 0, shortest(binary, starts_binade, magnitude(value) - enough_digits));
+    return write_decimal(text, value < 0, shortest(binary, starts_binade, magnitude(value) - enough_digits));
 }
 
 size_t ingot__format_float(char text[DECIMAL_CAPACITY], float value) {
@@ -183,7 +144,7 @@ size_t ingot__format_double(char text[DECIMAL_CAPACITY], double value) {
 }
 
 size_t ingot__format_rounded(char text[DECIMAL_CAPACITY], double value, uint32_t digits) {
-    if (!has_digits(value)) return spell(text, value);
+    if (!has_digits(value)) return write_special(text, value);
     digits = MIN(MAX(digits, 1), 17);
     scaled binary = split(fabs(value), DBL_MANT_DIG, DBL_MIN_EXP);
     int tens = magnitude(value) + 1 - (int)digits;
@@ -192,5 +153,5 @@ size_t ingot__format_rounded(char text[DECIMAL_CAPACITY], double value, uint32_t
     uint64_t limit = 1;
     for (uint32_t i = 0; i < digits; i++) limit *= 10;
     bool one_too_many = twice.value / 2 >= limit;
-    return lay_out(text, value < 0, (scaled){round_half(twice, one_too_many ? 10 : 1), tens + one_too_many});
+    return write_decimal(text, value < 0, (scaled){round_half(twice, one_too_many ? 10 : 1), tens + one_too_many});
 }

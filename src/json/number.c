@@ -1,18 +1,18 @@
-// A number is first estimated from its leading 19 digits in double arithmetic. That nearly always settles a float; when
-// it does not, and for most doubles, the digits are compared exactly with the midpoints around the estimate.
+// Parses numbers. A number is first estimated from its leading 19 digits in double arithmetic, which nearly always
+// decides the nearest float. When it does not, and for most doubles, the digits are compared exactly, as big integers,
+// with the midpoints around the estimate.
 #include "json/number.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
-#include "base/checked.h"
-#include "base/compiler.h"
+#include "json/big_integer.h"
 
 enum {
     MOST_LEADING_DIGITS = 19,
     // A midpoint between doubles has at most 768 significant digits, so later ones matter only by not being zero.
     MOST_EXACT_DIGITS = 800,
-    BIG_LIMBS = 160,
     EXPONENT_CAP = 1 << 30
 };
 
@@ -75,33 +75,13 @@ static double estimate(const decimal *number) {
     return exponent < 0 ? value / POWERS_OF_TEN[-exponent] : value * POWERS_OF_TEN[exponent];
 }
 
-typedef struct big {
-    size_t count;
-    uint32_t limbs[BIG_LIMBS];
-} big;
-
-static void big_multiply_add(big *value, uint32_t factor, uint32_t addend) {
-    uint64_t carry = addend;
-    for (size_t i = 0; i < value->count; i++) {
-        carry += (uint64_t)value->limbs[i] * factor;
-        value->limbs[i] = (uint32_t)carry;
-        carry >>= 32;
-    }
-    if (carry && value->count < BIG_LIMBS) value->limbs[value->count++] = (uint32_t)carry;
-}
-
-static void big_scale(big *value, uint32_t base, int64_t exponent) {
-    while (exponent > 0) {
-        uint32_t factor = 1;
-        for (; exponent > 0 && factor <= UINT32_MAX / base; exponent--) factor *= base;
-        big_multiply_add(value, factor, 0);
-    }
-}
-
 // The sign of number - mantissa * 2^exponent. Neither is zero.
-static int compare_exactly(const decimal *number, uint64_t mantissa, int64_t exponent) {
-    big left = {0}, right = {mantissa >> 32 ? 2 : 1, {(uint32_t)mantissa, (uint32_t)(mantissa >> 32)}};
-    int64_t taken = 0;
+static int compare_exactly(const decimal *number, uint64_t mantissa, int exponent) {
+    assert(number->leading != 0 && number->exponent >= -350 && number->exponent <= 310);
+    big_integer left, right;
+    big_set(&left, 0);
+    big_set(&right, mantissa);
+    int taken = 0;
     bool has_more = false;
     for (const char *at = number->digits; at < number->digits_end; at++) {
         if (*at == '.' || (*at == '0' && taken == 0)) continue;
@@ -110,10 +90,9 @@ static int compare_exactly(const decimal *number, uint64_t mantissa, int64_t exp
         big_multiply_add(&left, 10, (uint32_t)(*at - '0'));
         taken++;
     }
-    int64_t tens = number->exponent - MAX(taken - MOST_LEADING_DIGITS, 0);
-    big_scale(tens > 0 ? &left : &right, 5, tens > 0 ? tens : -tens);
-    int64_t twos = tens - exponent;
-    big_scale(twos > 0 ? &left : &right, 2, twos > 0 ? twos : -twos);
+    int tens = (int)number->exponent - MAX(taken - MOST_LEADING_DIGITS, 0), twos = tens - exponent;
+    big_multiply_by_power(tens > 0 ? &left : &right, 5, abs(tens));
+    big_multiply_by_power(twos > 0 ? &left : &right, 2, abs(twos));
     if (left.count != right.count) return left.count < right.count ? -1 : 1;
     for (size_t i = left.count; i-- > 0;) {
         if (left.limbs[i] != right.limbs[i]) return left.limbs[i] < right.limbs[i] ? -1 : 1;
@@ -129,7 +108,7 @@ typedef struct binary_format {
 // Whether the number rounds to something above the finite value with these bits. Ties go to the even one.
 static bool rounds_above(const decimal *number, uint64_t bits, const binary_format *format) {
     uint64_t hidden_bit = (uint64_t)1 << format->fraction_bits;
-    int64_t biased = (int64_t)(bits >> format->fraction_bits);
+    int biased = (int)(bits >> format->fraction_bits);
     uint64_t mantissa = (bits & (hidden_bit - 1)) | (biased > 0 ? hidden_bit : 0);
     int order = compare_exactly(number, 2 * mantissa + 1, format->lowest_exponent + MAX(biased - 1, 0) - 1);
     return order > 0 || (order == 0 && (bits & 1));
@@ -142,7 +121,7 @@ static uint64_t round_exactly(const decimal *number, uint64_t bits, const binary
     return bits;
 }
 
-// What JavaScript, Python and printf write for numbers that JSON lacks.
+// Reads the words that JavaScript, Python and printf write for infinity and NaN, which JSON lacks.
 static const char *read_word(const char *at, double *value) {
     static const char *const words[] = {"Infinity", "infinity", "inf", "Inf", "INF", "NaN", "nan", "NAN"};
     at += *at == '+';
@@ -156,6 +135,7 @@ static const char *read_word(const char *at, double *value) {
 
 const char *ingot__json_double(const char *at, const char *end, double *value) {
     static const binary_format format = {52, -1074, 0x7ff0000000000000U};
+    assert(*end == 0);
     (void)end;
     bool is_negative = *at == '-';
     decimal number;

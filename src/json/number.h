@@ -37,12 +37,12 @@ ALWAYS_INLINE const char *json_quick_integer(const char *at, uint32_t *value) {
 ALWAYS_INLINE const char *json_quick_float(const char *at, float *value) {
     uint32_t sign = *at == '-';
     uint64_t stops = (bytes_non_digits(at) ^ sign) | (uint64_t)3 << 32;
-    size_t point = (size_t)__builtin_ctzll(stops), whole_count = point - sign;
+    size_t point = (size_t)TRAILING_ZEROS(stops), whole_count = point - sign;
     if (UNLIKELY(whole_count - 1 >= 8 || ((whole_count > 1) & (at[sign] == '0')))) return NULL;
     double estimate = word_digits_value(load_u64(at + sign) << (64 - 8 * whole_count));
     size_t end = point;
     if (at[point] == '.') {
-        end = (size_t)__builtin_ctzll(stops & (stops - 1));
+        end = (size_t)TRAILING_ZEROS(stops & (stops - 1));
         size_t count = end - point - 1;
         estimate += bytes_fraction(at + point + 1, MIN(count, 16U));
         // Digits past the sixteenth were not read, which matters only in a small number.

@@ -1,3 +1,5 @@
+// Checks and skips JSON values without recursion: the open containers are a stack of bits. Strings are passed over
+// sixteen bytes at a time, and examined only at escapes, control characters and non-ASCII bytes.
 #include "json/scan.h"
 
 #include "base/error.h"
@@ -30,7 +32,7 @@ static const char ESCAPES[] = "\"\\/bfnrt", ESCAPED[] = "\"\\/\b\f\n\r\t";
 
 static const char *skip_plain(const json_scanner *scanner, const char *at) {
     while (scanner->end - at >= BYTES_WIDTH) {
-        // The step is constant while the run lasts, so that one load need not wait for the last.
+        // Adding a constant, not `length`, lets the processor start the next load before this one is examined.
         size_t length = bytes_plain_length(at);
         if (length < BYTES_WIDTH) return at + length;
         at += BYTES_WIDTH;
@@ -70,16 +72,21 @@ static uint32_t read_code_point(const char **text, const char *end) {
     return (uint32_t)(0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00));
 }
 
+size_t ingot__json_unescape_one(char *destination, const char **text, const char *end) {
+    assert(**text == '\\');
+    if ((*text)[1] == 'u') return ingot__utf8_encode(destination, read_code_point(text, end));
+    *destination = ESCAPED[strchr(ESCAPES, (*text)[1]) - ESCAPES];
+    *text += 2;
+    return 1;
+}
+
 size_t ingot__json_unescape(char *destination, const char *text, size_t length) {
     char *next = destination;
     for (const char *end = text + length; text < end;) {
-        if (*text != '\\') {
-            *next++ = *text++;
-        } else if (text[1] == 'u') {
-            next += ingot__utf8_encode(next, read_code_point(&text, end));
+        if (*text == '\\') {
+            next += ingot__json_unescape_one(next, &text, end);
         } else {
-            *next++ = ESCAPED[strchr(ESCAPES, text[1]) - ESCAPES];
-            text += 2;
+            *next++ = *text++;
         }
     }
     return (size_t)(next - destination);
@@ -127,6 +134,7 @@ typedef struct nesting {
 } nesting;
 
 static void push(nesting *open, bool is_object) {
+    assert(open->depth < JSON_MAX_DEPTH);
     unsigned bit = 1U << open->depth % 8;
     unsigned below = bit == 1 ? 0 : open->bits[open->depth / 8] & (bit - 1);
     open->bits[open->depth++ / 8] = (uint8_t)(is_object ? below | bit : below);

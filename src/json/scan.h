@@ -23,7 +23,7 @@ enum {
 typedef struct json_scanner {
     const char *end;  // The end of the text, where there must be a zero byte.
     uint32_t depth_limit;
-    uint32_t seen;  // Only ever added to: clear it before the token that you ask about.
+    uint32_t seen;  // The scanner only sets these bits. To ask about one token, clear them first.
     bool vectors;
     bool too_deep;
     const char *fault_at;
@@ -49,7 +49,7 @@ ALWAYS_INLINE const char *json_skip_space(const char *at, const char *end) {
     return at;
 }
 
-// From anywhere within a string, but not within an escape or a character.
+// Skips the rest of a string. `at` may be anywhere in it, except inside an escape or a UTF-8 sequence.
 const char *ingot__json_finish_string(json_scanner *scanner, const char *at);
 
 // `at` is the opening quote.
@@ -69,6 +69,8 @@ const char *ingot__json_skip_value(json_scanner *scanner, const char *at, uint32
 // Decodes the checked text between a string's quotes, and returns the new length, which is never greater. Half a
 // surrogate pair becomes U+FFFD. Bytes that are not UTF-8 stay, and \u0000 gives a zero byte.
 size_t ingot__json_unescape(char *destination, const char *text, size_t length);
+// Decodes the one escape at `*text` in the same way, into at most 4 bytes, and moves `*text` past it.
+size_t ingot__json_unescape_one(char *destination, const char **text, const char *end);
 
 // Lines and columns count from 1, columns in characters.
 void ingot__json_set_position(ingot_error *error, const char *text, const char *at);

@@ -1,9 +1,12 @@
-// Views of JSON values, found by reading through the text. A view only ever covers text that has been checked.
+// The public JSON reader of ingot/extras.h. A value is a view of its text, with no tree and no allocation, so each
+// lookup scans the container again. A view only ever covers text that has been checked.
 #include "ingot/extras.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -14,7 +17,6 @@
 #define ABSENT ((ingot_json){.type = INGOT_JSON_ABSENT})
 
 enum {
-    LONGEST_ESCAPE = 12,  // A surrogate pair.
     NOT_STRICT_JSON = JSON_SAW_NOT_UTF8 | JSON_SAW_NOT_FINITE | JSON_SAW_CONTROL
 };
 
@@ -82,7 +84,7 @@ size_t ingot_json_count(ingot_json value) {
 // Gives the decoded bytes of a string one by one.
 typedef struct string_reader {
     const char *at, *end;
-    char decoded[LONGEST_ESCAPE];
+    char decoded[4];  // The bytes of the latest escape.
     size_t taken, count;
 } string_reader;
 
@@ -90,22 +92,12 @@ static string_reader read_bytes_of(ingot_json string) {
     return (string_reader){.at = string.text + 1, .end = string.text + string.size - 1};
 }
 
-// Whether `at` is the escape of a surrogate from D`first`00 to D`last`FF.
-static bool is_surrogate(const char *at, char first, char last) {
-    if (at[0] != '\\' || at[1] != 'u' || (at[2] | 0x20) != 'd') return false;
-    return (at[3] | 0x20) >= first && (at[3] | 0x20) <= last;
-}
-
 // Zero at the end.
 static char next_byte(string_reader *reader) {
     if (reader->taken < reader->count) return reader->decoded[reader->taken++];
-    const char *at = reader->at;
-    if (at == reader->end) return 0;
-    if (*at != '\\') return *reader->at++;
-    size_t length = at[1] == 'u' ? 6 : 2;
-    if (is_surrogate(at, '8', 'b') && is_surrogate(at + 6, 'c', 'f')) length = LONGEST_ESCAPE;
-    reader->at += length;
-    reader->count = ingot__json_unescape(reader->decoded, at, length);
+    if (reader->at == reader->end) return 0;
+    if (*reader->at != '\\') return *reader->at++;
+    reader->count = ingot__json_unescape_one(reader->decoded, &reader->at, reader->end);
     if (reader->decoded[0] == 0) reader->count = ingot__utf8_encode(reader->decoded, 0xFFFD);
     reader->taken = 1;
     return reader->decoded[0];
@@ -213,25 +205,18 @@ bool ingot_json_read_float(ingot_json value, float *result) {
     return true;
 }
 
-static bool read_plain_digits(ingot_json number, int64_t *result) {
-    bool negative = *number.text == '-';
-    int64_t negated = 0;  // The negative range is the larger one.
-    for (size_t i = negative ? 1 : 0; i < number.size; i++) {
-        int digit = number.text[i] - '0';
-        if (digit < 0 || digit > 9 || negated < (INT64_MIN + digit) / 10) return false;
-        negated = negated * 10 - digit;
-    }
-    if (!negative && negated == INT64_MIN) return false;
-    *result = negative ? negated : -negated;
-    return true;
-}
-
 bool ingot_json_read_integer(ingot_json value, int64_t *result) {
     if (value.type != INGOT_JSON_NUMBER) return false;
-    if (read_plain_digits(value, result)) return true;
-    double number = 0;
-    if (!ingot_json_read_double(value, &number) || fabs(number) >= 0x1p53 || number != floor(number)) return false;
-    *result = (int64_t)number;
+    char *end;
+    errno = 0;
+    long long whole = strtoll(value.text, &end, 10);
+    if (end != value.text + value.size || errno != 0) {
+        // With a fraction or an exponent it may still be a whole number, if a double holds it exactly.
+        double number = 0;
+        if (!ingot_json_read_double(value, &number) || fabs(number) >= 0x1p53 || number != floor(number)) return false;
+        whole = (long long)number;
+    }
+    *result = whole;
     return true;
 }
 
@@ -279,15 +264,15 @@ bool ingot_extras_vector(const char *json, const char *pointer, float *values, u
     return ingot_json_read_floats(ingot_extras_find(json, pointer), values, count);
 }
 
-// The way from the root down to the innermost value that holds a fault.
-typedef struct trail {
+// The JSON pointer of the innermost value that is known to hold a fault, and where that value starts.
+typedef struct fault_path {
     char pointer[POINTER_CAPACITY];
     size_t length;
     const char *at;
-} trail;
+} fault_path;
 
 // Leaves the pointer as it was if the segment does not fit.
-static bool extend_trail(trail *way, ingot_json key, size_t index) {
+static bool extend_path(fault_path *path, ingot_json key, size_t index) {
     char segment[POINTER_CAPACITY];
     if (key.type == INGOT_JSON_ABSENT) {
         (void)snprintf(segment, sizeof segment, "%llu", (unsigned long long)index);
@@ -297,9 +282,9 @@ static bool extend_trail(trail *way, ingot_json key, size_t index) {
     char spelled[POINTER_CAPACITY];
     ingot__place_format(spelled, AT_KEY(segment, "", 0));
     size_t length = strlen(spelled);
-    if (way->length + length + 1 >= POINTER_CAPACITY) return false;
-    memcpy(way->pointer + way->length, spelled, length + 1);
-    way->length += length;
+    if (path->length + length + 1 >= POINTER_CAPACITY) return false;
+    memcpy(path->pointer + path->length, spelled, length + 1);
+    path->length += length;
     return true;
 }
 
@@ -308,22 +293,22 @@ static bool is_strict(const char *at, const char *limit) {
     return scan_value(&scanner, at).type != INGOT_JSON_ABSENT && (scanner.seen & NOT_STRICT_JSON) == 0;
 }
 
-// Steps into the first faulty member of the container at way->at. False if the fault lies in none.
-static bool descend_to_fault(trail *way, const char *limit) {
-    ingot_json_iterator each = ingot_json_iterate((ingot_json){type_at(way->at), way->at, 0, limit});
+// Steps into the first faulty member of the container at path->at. False if the fault lies in none.
+static bool descend_to_fault(fault_path *path, const char *limit) {
+    ingot_json_iterator each = ingot_json_iterate((ingot_json){type_at(path->at), path->at, 0, limit});
     for (const char *at = each.next; at; at = each.next) {
         ingot_json_next(&each);
         at = json_skip_space(at, limit);
         if (each.container.type == INGOT_JSON_OBJECT) {
             if (each.key.type != INGOT_JSON_STRING || !is_strict(at, limit) || *token_after(each.key) != ':') {
-                way->at = at;
+                path->at = at;
                 return false;
             }
             at = json_skip_space(token_after(each.key) + 1, limit);
         }
         if (is_strict(at, limit)) continue;
-        way->at = at;
-        return extend_trail(way, each.key, each.index);
+        path->at = at;
+        return extend_path(path, each.key, each.index);
     }
     return false;
 }
@@ -350,11 +335,12 @@ bool ingot_json_parse(ingot_json *root, const char *text, size_t size, ingot_err
         return true;
     }
     if (!error) return false;
-    trail way = {.at = json_skip_space(start, scanner.end)};
-    while (descend_to_fault(&way, scanner.end)) continue;
-    if ((scanner.seen & NOT_STRICT_JSON) == 0) return ingot__json_describe_fault(error, &scanner, text, way.pointer);
-    ingot__error_set(error, INGOT_ERROR_SYNTAX, AT_POINTER(way.pointer), "%s", describe_leniency(way.at, scanner.end));
-    ingot__json_set_position(error, text, way.at);
+    fault_path path = {.at = json_skip_space(start, scanner.end)};
+    while (descend_to_fault(&path, scanner.end)) continue;
+    if ((scanner.seen & NOT_STRICT_JSON) == 0) return ingot__json_describe_fault(error, &scanner, text, path.pointer);
+    ingot__error_set(error, INGOT_ERROR_SYNTAX, AT_POINTER(path.pointer), "%s",
+                     describe_leniency(path.at, scanner.end));
+    ingot__json_set_position(error, text, path.at);
     return false;
 }
 

@@ -1,3 +1,5 @@
+// The streaming JSON writer of ingot/writer.h. It buffers text for a sink, and keeps only the depth and whether the
+// open container has members yet. After a failed write it drops the rest, and ingot_writer_finish reports it.
 #include "json/writer.h"
 
 #include <math.h>
