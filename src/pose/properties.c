@@ -1,34 +1,13 @@
-// The materials, cameras and lights of a pose, which KHR_animation_pointer channels move.
+// The materials, cameras and lights of a pose, which KHR_animation_pointer channels move. The pose has a copy of each,
+// and the channel table says where in it a property lies. Most clips move none of them, so a flag lets copying and
+// blending skip them all.
 #include "base/vector.h"
 #include "model/derive.h"
+#include "model/schema/channel_table.h"
 #include "pose/state.h"
-
-typedef struct field {
-    size_t offset, component_count;
-    bool zero_is_none;  // Zero stands for no value, such as no far plane, and is not near the small ones.
-} field;
-
-// These two are in the order of ingot_property.
-static const field camera_fields[] = {
-    {offsetof(ingot_camera, yfov), 1, false},  {offsetof(ingot_camera, aspect_ratio), 1, true},
-    {offsetof(ingot_camera, xmag), 1, false},  {offsetof(ingot_camera, ymag), 1, false},
-    {offsetof(ingot_camera, znear), 1, false}, {offsetof(ingot_camera, zfar), 1, true},
-};
-
-static const field light_fields[] = {
-    {offsetof(ingot_light, color), 3, false},
-    {offsetof(ingot_light, intensity), 1, false},
-    {offsetof(ingot_light, range), 1, true},
-    {offsetof(ingot_light, inner_cone_angle), 1, false},
-    {offsetof(ingot_light, outer_cone_angle), 1, false},
-};
 
 static float *floats_at(void *object, size_t offset) {
     return (float *)((uint8_t *)object + offset);
-}
-
-static const float *const_floats_at(const void *object, size_t offset) {
-    return (const float *)((const uint8_t *)object + offset);
 }
 
 // The properties of another pose, or of the model.
@@ -71,36 +50,42 @@ void ingot__properties_copy(pose_state *state, const pose_state *source) {
     state->properties_moved = has_moved(source);
 }
 
-static void add_fields(void *object, const void *layer, const void *reference, const field *fields, size_t field_count,
-                       float weight) {
-    for (const field *part = fields; part < fields + field_count; part++) {
-        float *values = floats_at(object, part->offset);
-        const float *to = const_floats_at(layer, part->offset), *from = const_floats_at(reference, part->offset);
-        if (part->zero_is_none && (*values == 0 || *to == 0 || *from == 0)) {
-            if (weight >= 0.5F && *to != *from) *values = *to;
-            continue;
-        }
-        for (size_t i = 0; i < part->component_count; i++) values[i] += weight * (to[i] - from[i]);
+static void add_property(void *object, const void *layer, const void *reference, const property_info *info,
+                         float weight) {
+    float *values = floats_at(object, info->offset);
+    const float *to = (const float *)layer + info->offset / sizeof *to;
+    const float *from = (const float *)reference + info->offset / sizeof *from;
+    if (info->zero_is_none && (*values == 0 || *to == 0 || *from == 0)) {
+        if (weight >= 0.5F && *to != *from) *values = *to;
+        return;
+    }
+    for (size_t i = 0; i < info->width; i++) values[i] += weight * (to[i] - from[i]);
+}
+
+static void add_properties_of(property_owner owner, void *object, const void *layer, const void *reference,
+                              float weight) {
+    for (ingot_property property = 0; property < PROPERTY_COUNT; property++) {
+        const property_info *info = ingot__property_info(property);
+        if (info->owner == owner) add_property(object, layer, reference, info, weight);
     }
 }
 
 static void add_material(pose_state *state, uint32_t index, const property_view *layer, const property_view *reference,
                          float weight) {
-    static const field slot_fields[] = {{offsetof(ingot_texture_slot, scale), 2, false},
-                                        {offsetof(ingot_texture_slot, rotation), 1, false}};
     ingot_material *material = &state->materials[index];
     const ingot_material *to = &layer->materials[index], *from = &reference->materials[index];
-    const ingot_material_parameter_info *info;
-    for (uint32_t i = 0; (info = ingot_material_parameter_at(i)) != NULL; i++) {
-        field part = {info->offset, info->component_count,
-                      info->offset == offsetof(ingot_material, attenuation_distance)};
-        add_fields(material, to, from, &part, 1, weight);
+    const ingot_material_parameter_info *parameter;
+    for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)) != NULL; i++) {
+        property_info info = {OWNER_MATERIAL, parameter->component_count, parameter->offset,
+                              .zero_is_none = parameter->offset == offsetof(ingot_material, attenuation_distance)};
+        add_property(material, to, from, &info, weight);
     }
     size_t slot = (size_t)(material->slots - state->slots);
     for (uint32_t s = 0; s < material->slot_count; s++, slot++) {
-        add_fields(&state->slots[slot], &to->slots[s], &from->slots[s], slot_fields, COUNT_OF(slot_fields), weight);
-        add_fields(&state->slot_offsets[slot], slot_offset(layer, &to->slots[s], slot),
-                   slot_offset(reference, &from->slots[s], slot), &(field){0, 2, false}, 1, weight);
+        // Settling will replace the slot's own offset with one derived from slot_offsets.
+        add_properties_of(OWNER_SLOT, &state->slots[slot], &to->slots[s], &from->slots[s], weight);
+        add_property(&state->slot_offsets[slot], slot_offset(layer, &to->slots[s], slot),
+                     slot_offset(reference, &from->slots[s], slot), &(property_info){.width = 2}, weight);
     }
 }
 
@@ -110,36 +95,25 @@ void ingot__properties_add(pose_state *state, const pose_state *layer, const pos
     property_view to = view_of(model, layer), from = view_of(model, reference);
     for (uint32_t i = 0; i < model->material_count; i++) add_material(state, i, &to, &from, weight);
     for (uint32_t i = 0; i < model->camera_count; i++) {
-        add_fields(&state->cameras[i], &to.cameras[i], &from.cameras[i], camera_fields, COUNT_OF(camera_fields),
-                   weight);
+        add_properties_of(OWNER_CAMERA, &state->cameras[i], &to.cameras[i], &from.cameras[i], weight);
     }
     for (uint32_t i = 0; i < model->light_count; i++) {
-        add_fields(&state->lights[i], &to.lights[i], &from.lights[i], light_fields, COUNT_OF(light_fields), weight);
+        add_properties_of(OWNER_LIGHT, &state->lights[i], &to.lights[i], &from.lights[i], weight);
     }
     ingot__properties_settle(state);
 }
 
-static size_t slot_of(const pose_state *state, const ingot_channel *channel) {
-    const ingot_material *material = &state->materials[channel->object];
-    return (size_t)(ingot_material_slot(material, (ingot_texture_role)channel->element) - state->slots);
-}
-
 float *ingot__property_address(pose_state *state, const ingot_channel *channel) {
-    ingot_property property = channel->property;
-    if (property >= INGOT_PROPERTY_LIGHT_COLOR) {
-        return floats_at(&state->lights[channel->object], light_fields[property - INGOT_PROPERTY_LIGHT_COLOR].offset);
-    }
-    if (property >= INGOT_PROPERTY_CAMERA_YFOV) {
-        return floats_at(&state->cameras[channel->object], camera_fields[property - INGOT_PROPERTY_CAMERA_YFOV].offset);
-    }
-    switch (property) {
-    case INGOT_PROPERTY_MATERIAL_UV_OFFSET: return floats_at(&state->slot_offsets[slot_of(state, channel)], 0);
-    case INGOT_PROPERTY_MATERIAL_UV_ROTATION: return &state->slots[slot_of(state, channel)].rotation;
-    case INGOT_PROPERTY_MATERIAL_UV_SCALE:
-        return floats_at(&state->slots[slot_of(state, channel)], offsetof(ingot_texture_slot, scale));
-    default:
-        return floats_at(&state->materials[channel->object], ingot_material_parameter_at(channel->element)->offset);
-    }
+    const property_info *info = ingot__property_info(channel->property);
+    assert(info->owner != OWNER_NODE);
+    if (info->owner == OWNER_LIGHT) return floats_at(&state->lights[channel->object], info->offset);
+    if (info->owner == OWNER_CAMERA) return floats_at(&state->cameras[channel->object], info->offset);
+    ingot_material *material = &state->materials[channel->object];
+    if (info->owner == OWNER_MATERIAL)
+        return floats_at(material, ingot_material_parameter_at(channel->element)->offset);
+    ptrdiff_t slot = ingot_material_slot(material, (ingot_texture_role)channel->element) - state->slots;
+    if (channel->property == INGOT_PROPERTY_MATERIAL_UV_OFFSET) return floats_at(&state->slot_offsets[slot], 0);
+    return floats_at(&state->slots[slot], info->offset);
 }
 
 // Where a slot's rotation and scale take the point (0, 1).
@@ -168,8 +142,9 @@ static void follow_specular_glossiness(ingot_material *material, const ingot_mat
     base->rotation = diffuse->rotation;
 }
 
-// A texture turns and scales about its top left corner. Where that is not the UV origin, the offset must follow along
-// a curve that no keys could hold, so offset channels assume the rotation and scale at rest and the rest is added here.
+// Derives what depends on animated values. A texture turns and scales about its top left corner, so in a model whose
+// UV origin is at the bottom left, the offset depends on the rotation and the scale. Offset channels were converted for
+// the rotation and scale at rest, and the difference is added here.
 void ingot__properties_settle(pose_state *state) {
     const ingot_model *model = state->pose.model;
     ingot_texture_slot *slot = state->slots;

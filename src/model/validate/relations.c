@@ -4,6 +4,7 @@
 
 #include "base/vector.h"
 #include "model/schema/array_lengths.h"
+#include "model/schema/channel_table.h"
 
 enum {
     ROLE_COUNT = INGOT_ROLE_GLOSS_SPECULAR + 1,
@@ -223,50 +224,10 @@ RELATION(entry, ingot_report_entry) {
     return among_warnings == (it->severity == INGOT_SEVERITY_WARNING) ? NULL : "the warnings do not come first";
 }
 
-static bool has_slot(const ingot_material *material, uint32_t role) {
-    for (uint32_t i = 0; i < MIN(material->slot_count, ROLE_COUNT); i++) {
-        if (material->slots[i].role == role) return true;
-    }
-    return false;
-}
-
-// These give the floats in a value of what a channel moves, or 0 if there is no such thing.
-static uint32_t node_property_size(const ingot_model *model, const ingot_channel *channel) {
-    if (channel->object >= model->node_count) return 0;
-    switch (channel->property) {
-    case INGOT_PROPERTY_NODE_ROTATION: return 4;
-    case INGOT_PROPERTY_NODE_WEIGHTS: return node_weight_count(model, &model->nodes[channel->object]);
-    case INGOT_PROPERTY_NODE_WEIGHT: return channel->element < node_weight_count(model, &model->nodes[channel->object]);
-    case INGOT_PROPERTY_NODE_VISIBLE: return 1;
-    default: return 3;
-    }
-}
-
-static uint32_t material_property_size(const ingot_model *model, const ingot_channel *channel) {
-    if (channel->object >= model->material_count) return 0;
-    if (channel->property == INGOT_PROPERTY_MATERIAL_PARAMETER) {
-        const ingot_material_parameter_info *parameter = ingot_material_parameter_at(channel->element);
-        return parameter ? parameter->component_count : 0;
-    }
-    if (!has_slot(&model->materials[channel->object], channel->element)) return 0;
-    return channel->property == INGOT_PROPERTY_MATERIAL_UV_ROTATION ? 1 : 2;
-}
-
-static uint32_t property_size(const ingot_model *model, const ingot_channel *channel) {
-    if (channel->property <= INGOT_PROPERTY_NODE_VISIBLE) return node_property_size(model, channel);
-    if (channel->property <= INGOT_PROPERTY_MATERIAL_UV_SCALE) return material_property_size(model, channel);
-    if (channel->property <= INGOT_PROPERTY_CAMERA_ZFAR) return channel->object < model->camera_count;
-    if (channel->object >= model->light_count) return 0;
-    return channel->property == INGOT_PROPERTY_LIGHT_COLOR ? 3 : 1;
-}
-
 RELATION(channel, ingot_channel) {
     if (it->key_count < (it->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? 2U : 1U)) return "it has too few keys";
-    uint32_t size = property_size(model, it);
-    bool has_elements =
-        it->property == INGOT_PROPERTY_NODE_WEIGHT ||
-        (it->property >= INGOT_PROPERTY_MATERIAL_PARAMETER && it->property <= INGOT_PROPERTY_MATERIAL_UV_SCALE);
-    if (!size || (it->element && !has_elements)) return "its target does not exist";
+    uint32_t size = ingot__channel_width(model, it);
+    if (!size) return "its target does not exist";
     return size == it->component_count ? NULL : "its values do not fit its target";
 }
 

@@ -1,0 +1,73 @@
+// The table of animated properties. Its pointers follow the glTF 2.0 Asset Object Model.
+#include "model/schema/channel_table.h"
+
+#include "base/compiler.h"
+
+#define NODE(width, field) OWNER_NODE, width, offsetof(ingot_transform, field)
+#define SLOT(width, field) OWNER_SLOT, width, offsetof(ingot_texture_slot, field)
+#define CAMERA(field) OWNER_CAMERA, 1, offsetof(ingot_camera, field)
+#define LIGHT(width, field) OWNER_LIGHT, width, offsetof(ingot_light, field)
+
+// clang-format off
+static const property_info PROPERTIES[PROPERTY_COUNT] = {
+    [INGOT_PROPERTY_NODE_TRANSLATION] = {NODE(3, translation), .pointers = {"/translation"}, .is_length = true},
+    [INGOT_PROPERTY_NODE_ROTATION] = {NODE(4, rotation), .pointers = {"/rotation"}},
+    [INGOT_PROPERTY_NODE_SCALE] = {NODE(3, scale), .pointers = {"/scale"}},
+    [INGOT_PROPERTY_NODE_WEIGHTS] = {OWNER_NODE, .pointers = {"/weights"}},
+    [INGOT_PROPERTY_NODE_WEIGHT] = {.owner = OWNER_NODE},
+    [INGOT_PROPERTY_NODE_VISIBLE] = {OWNER_NODE, 1, .pointers = {"/extensions/KHR_node_visibility/visible"}},
+    [INGOT_PROPERTY_MATERIAL_PARAMETER] = {.owner = OWNER_MATERIAL},
+    [INGOT_PROPERTY_MATERIAL_UV_OFFSET] = {SLOT(2, offset), .pointers = {"/offset"}},
+    [INGOT_PROPERTY_MATERIAL_UV_ROTATION] = {SLOT(1, rotation), .pointers = {"/rotation"}},
+    [INGOT_PROPERTY_MATERIAL_UV_SCALE] = {SLOT(2, scale), .pointers = {"/scale"}},
+    [INGOT_PROPERTY_CAMERA_YFOV] = {CAMERA(yfov), .pointers = {"/perspective/yfov"}},
+    [INGOT_PROPERTY_CAMERA_ASPECT_RATIO] = {CAMERA(aspect_ratio), {"/perspective/aspectRatio"}, .zero_is_none = true},
+    [INGOT_PROPERTY_CAMERA_XMAG] = {CAMERA(xmag), {"/orthographic/xmag"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_YMAG] = {CAMERA(ymag), {"/orthographic/ymag"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_ZNEAR] = {CAMERA(znear), {"/perspective/znear", "/orthographic/znear"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_ZFAR] = {CAMERA(zfar), {"/perspective/zfar", "/orthographic/zfar"}, .is_length = true,
+                                    .zero_is_none = true},
+    [INGOT_PROPERTY_LIGHT_COLOR] = {LIGHT(3, color), .pointers = {"/color"}},
+    [INGOT_PROPERTY_LIGHT_INTENSITY] = {LIGHT(1, intensity), .pointers = {"/intensity"}},
+    [INGOT_PROPERTY_LIGHT_RANGE] = {LIGHT(1, range), {"/range"}, .is_length = true, .zero_is_none = true},
+    [INGOT_PROPERTY_LIGHT_INNER_CONE_ANGLE] = {LIGHT(1, inner_cone_angle), .pointers = {"/spot/innerConeAngle"}},
+    [INGOT_PROPERTY_LIGHT_OUTER_CONE_ANGLE] = {LIGHT(1, outer_cone_angle), .pointers = {"/spot/outerConeAngle"}},
+};
+// clang-format on
+
+const property_info *ingot__property_info(ingot_property property) {
+    assert((size_t)property < PROPERTY_COUNT);
+    return &PROPERTIES[property];
+}
+
+// The validator calls this for each channel of an untrusted model, so a material with a huge slot count must not make
+// it slow. A valid one has no more slots than there are roles.
+static bool has_slot(const ingot_material *material, uint32_t role) {
+    for (uint32_t i = 0; i < material->slot_count && ingot_texture_role_at(i); i++) {
+        if (material->slots[i].role == role) return true;
+    }
+    return false;
+}
+
+uint32_t ingot__channel_width(const ingot_model *model, const ingot_channel *channel) {
+    const property_info *info = ingot__property_info(channel->property);
+    const uint32_t counts[] = {[OWNER_NODE] = model->node_count,
+                               [OWNER_MATERIAL] = model->material_count,
+                               [OWNER_SLOT] = model->material_count,
+                               [OWNER_CAMERA] = model->camera_count,
+                               [OWNER_LIGHT] = model->light_count};
+    if (channel->object >= counts[info->owner]) return 0;
+    if (info->owner == OWNER_SLOT)
+        return has_slot(&model->materials[channel->object], channel->element) ? info->width : 0;
+    if (info->owner == OWNER_MATERIAL) {
+        const ingot_material_parameter_info *parameter = ingot_material_parameter_at(channel->element);
+        return parameter ? parameter->component_count : 0;
+    }
+    if (info->width == 0) {
+        uint32_t mesh = model->nodes[channel->object].mesh;
+        uint32_t target_count = mesh < model->mesh_count ? model->meshes[mesh].target_count : 0;
+        if (channel->property == INGOT_PROPERTY_NODE_WEIGHTS) return channel->element == 0 ? target_count : 0;
+        return channel->element < target_count;
+    }
+    return channel->element == 0 ? info->width : 0;
+}
