@@ -35,6 +35,8 @@ typedef struct ingot_pose {
     const ingot_mat4 *world;            // For each node.
     const bool *shown;                  // For each node: neither it nor any ancestor is hidden.
     const ingot_mat4 *const *palettes;  // For each skin: joint world * inverse bind, for each of its joints.
+
+    bool portable;  // Set it to have the calls on this pose use the plain kernels, as ingot_host.portable does.
 } ingot_pose;
 
 // A pose at rest and up to date, in one allocation, for ingot_pose_free; NULL on failure. The model must outlive it.
@@ -83,6 +85,7 @@ typedef struct ingot_placement {
     const float *weights;       // One for each morph target; NULL means all zero.
     bool mirrored;              // Its triangles appear clockwise: swap the front face.
     bool visible;
+    bool portable;  // The pose's: ingot_deform uses the plain kernels.
 } ingot_placement;
 
 // `instance` is an index into the model's instances, and `primitive` one of its mesh's.

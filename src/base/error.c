@@ -1,3 +1,4 @@
+// Formats places as JSON pointers, and fills in errors. Text that is too long is cut, and is always valid UTF-8.
 #include "base/error.h"
 
 #include <stdio.h>
@@ -5,7 +6,7 @@
 
 #include "base/text.h"
 
-// Names come from files, and cutting a message short can split a character.
+// Puts '?' for each byte that is not UTF-8. Names come from files, and cutting a message can split a character.
 static void replace_bad_bytes(char *text) {
     const char *end = text + strlen(text);
     while (text < end) {
@@ -15,30 +16,23 @@ static void replace_bad_bytes(char *text) {
     }
 }
 
-static size_t append(char pointer[POINTER_CAPACITY], size_t length, const char *text) {
+static size_t append_to_pointer(char pointer[POINTER_CAPACITY], size_t length, const char *text) {
     while (*text && length + 1 < POINTER_CAPACITY) pointer[length++] = *text++;
     return length;
 }
 
-static size_t append_index(char pointer[POINTER_CAPACITY], size_t length, uint32_t index) {
-    char digits[11] = {0};
-    size_t first = sizeof digits - 1;
-    do {
-        digits[--first] = (char)('0' + index % 10);
-        index /= 10;
-    } while (index > 0);
-    return append(pointer, length, digits + first);
-}
-
 void ingot__place_format(char pointer[POINTER_CAPACITY], place where) {
-    size_t length = where.literal ? append(pointer, 0, where.literal) : 0;
+    size_t length = where.literal ? append_to_pointer(pointer, 0, where.literal) : 0;
     const uint32_t *index = where.indices;
     for (const char *c = where.pattern; c && *c; c++) {
-        length = *c == '#' ? append_index(pointer, length, *index++) : append(pointer, length, (char[]){*c, 0});
+        char piece[11] = {*c};
+        assert(*c != '#' || index < where.indices + COUNT_OF(where.indices));
+        if (*c == '#') (void)snprintf(piece, sizeof piece, "%u", (unsigned)*index++);
+        length = append_to_pointer(pointer, length, piece);
     }
-    if (where.key) length = append(pointer, length, "/");
+    if (where.key) length = append_to_pointer(pointer, length, "/");
     for (const char *c = where.key; c && *c && length + 1 < POINTER_CAPACITY; c++) {
-        length = append(pointer, length, *c == '~' ? "~0" : *c == '/' ? "~1" : (char[]){*c, 0});
+        length = append_to_pointer(pointer, length, *c == '~' ? "~0" : *c == '/' ? "~1" : (char[]){*c, 0});
     }
     pointer[length] = 0;
     replace_bad_bytes(pointer);

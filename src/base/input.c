@@ -1,3 +1,5 @@
+// Opens and reads the files of a load, and counts their sizes against the limits. A small, mapped or observed file is
+// brought into memory whole; of any other, only the spans that are asked for are read, large ones on several threads.
 #include "base/input.h"
 
 #include <inttypes.h>
@@ -110,6 +112,7 @@ static bool read_piece(job *work, void *context, size_t index) {
 
 bool ingot__input_read(job *work, input *file, uint64_t offset, void *destination, size_t size) {
     const ingot_file_access *access = &file->from->options->files;
+    assert(span_fits(offset, size, file->size));
     if (size == 0) return true;
     if (!file->bytes && access->open) {
         return access->read(access->user, file->handle, offset, destination, size) || refuse_read(work, file);
@@ -120,6 +123,7 @@ bool ingot__input_read(job *work, input *file, uint64_t offset, void *destinatio
 }
 
 const uint8_t *ingot__input_keep(job *work, input *file, uint64_t offset, uint64_t size) {
+    assert(span_fits(offset, size, file->size));
     if (file->bytes_outlive_job) return file->bytes + offset;
     uint8_t *bytes = NEW(&work->result, uint8_t, size);
     return bytes && ingot__input_read(work, file, offset, bytes, (size_t)size) ? bytes : NULL;

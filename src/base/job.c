@@ -4,6 +4,15 @@
 #include "base/checked.h"
 #include "base/thread_pool.h"
 
+job ingot__thread_job(job_root *root, ingot_error *error) {
+    return (job){.result = {.pool = &root->result, .error = error},
+                 .scratch = {.pool = &root->scratch, .error = error},
+                 .staging = {.pool = &root->staging, .error = error},
+                 .error = error,
+                 .root = root,
+                 .vectors = ingot__use_vectors(root->host.portable)};
+}
+
 job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error) {
     if (!error) error = &root->own_error;
     ingot__error_clear(error);
@@ -15,12 +24,7 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     root->thread_pool = NULL;
     root->stage = "";
     atomic_flag_clear(&root->is_reporting);
-    root->main = (job){.result = {.pool = &root->result, .error = error},
-                       .scratch = {.pool = &root->scratch, .error = error},
-                       .staging = {.pool = &root->staging, .error = error},
-                       .error = error,
-                       .root = root,
-                       .vectors = ingot__use_vectors(root->host.portable)};
+    root->main = ingot__thread_job(root, error);
     root->main.scratch.next = root->first_scratch;
     root->main.scratch.end = root->first_scratch + sizeof root->first_scratch;
     return &root->main;

@@ -1,4 +1,6 @@
-// Finds the files that a model refers to, without ever opening one outside its root.
+// Finds the files that a model refers to, without ever opening one outside its root. A path is checked as text, then
+// again with its symbolic links followed. If no file has the exact name, one that differs only in letter case is looked
+// for.
 #include <stdio.h>
 #include <string.h>
 
@@ -92,7 +94,8 @@ static bool respell(char *path, const char *root) {
     return true;
 }
 
-// The usual case: a plain file below the model's folder, which is the root. All else is LOOKUP_MISSING here.
+// The usual case: a plain file below the model's folder, which is the root. It needs fewer system calls. Any other
+// case gives LOOKUP_MISSING, and the caller then takes the full route.
 static lookup open_below_folder(job *work, input *file, const char *relative) {
 #ifdef _WIN32
     (void)work, (void)file, (void)relative;

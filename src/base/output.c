@@ -1,4 +1,6 @@
-// The temporary files of one output have a few fixed names, so that litter is found without listing the folder.
+// Writes a file atomically: the bytes go to a temporary file in the same folder, which is renamed once complete. The
+// temporary file has one of a few names that follow from the output's, so those that a crashed writer left behind can
+// be removed without listing the folder.
 #include "ingot/output.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
-// A temporary file is live while its writer holds a lock on it. Only the holder of that lock moves or removes it.
+// output_platform.h for POSIX. A temporary file is live while its writer holds a lock on it. Only the holder of that
+// lock moves or removes it.
 #define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
 

@@ -1,4 +1,4 @@
-// A temporary file is live while its writer has it open: nobody else may then delete it.
+// output_platform.h for Windows. A temporary file is live while its writer has it open: nobody else may then delete it.
 #include "base/output_platform.h"
 
 #include "base/compiler.h"

@@ -1,3 +1,4 @@
+// Joins, splits and compares paths as text. Joining copies one component at a time, and ".." takes the last one back.
 #include "base/path.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
+// platform.h for Linux, macOS and Emscripten: POSIX files, mmap and pthreads, with huge pages where Linux has them.
 #define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
 
 #include "base/platform.h"
 
-#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -46,7 +46,8 @@ static os_status open_regular(os_file *file, const char *path, int flags) {
     return OS_OK;
 }
 
-// Merely opening a device can have effects, so these look first; and again, as the name may have changed hands.
+// Merely opening a device can have effects, so these two check the file's type first. open_regular checks it again,
+// since the file may have been replaced in between.
 os_status ingot__os_open(os_file *file, const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) return status_from_errno();

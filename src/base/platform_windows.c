@@ -1,3 +1,4 @@
+// platform.h for Windows. Paths are converted from UTF-8 for the wide-character calls, so the code page plays no part.
 #include "base/platform.h"
 
 #include <assert.h>

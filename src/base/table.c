@@ -1,3 +1,4 @@
+// A hash table with open addressing and linear probing. It doubles when three quarters full, and never removes a key.
 #include "base/table.h"
 
 #include <string.h>

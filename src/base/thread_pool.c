@@ -2,6 +2,7 @@
 // caller's scheduler, if there is one, only has to start the runners.
 #include "base/thread_pool.h"
 
+#include "base/lanes.h"
 #include "base/platform.h"
 
 enum {
@@ -11,10 +12,10 @@ enum {
 };
 
 // A semaphore that spins before it sleeps. A negative count is the number of sleepers.
-typedef struct tokens {
+typedef struct spin_semaphore {
     atomic_int count;
     os_semaphore sleepers;
-} tokens;
+} spin_semaphore;
 
 typedef struct runner {
     job *work;
@@ -28,8 +29,8 @@ typedef struct runner {
 typedef struct thread_pool {
     runner *runners;  // The first has the main job.
     uint32_t runner_count, started_count;
-    bool has_tokens;
-    tokens start, done;
+    bool has_semaphores;
+    spin_semaphore start, done;
 
     task_function task;  // NULL tells the threads to end.
     void *context;
@@ -37,27 +38,27 @@ typedef struct thread_pool {
     atomic_size_t next_task;
 } thread_pool;
 
-static bool try_take(tokens *pile) {
-    int count = atomic_load_explicit(&pile->count, memory_order_relaxed);
+static bool try_take(spin_semaphore *semaphore) {
+    int count = atomic_load_explicit(&semaphore->count, memory_order_relaxed);
     while (count > 0) {
-        if (atomic_compare_exchange_weak(&pile->count, &count, count - 1)) return true;
+        if (atomic_compare_exchange_weak(&semaphore->count, &count, count - 1)) return true;
     }
     return false;
 }
 
-static void take(tokens *pile) {
+static void take(spin_semaphore *semaphore) {
     for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
-        if (try_take(pile)) return;
+        if (try_take(semaphore)) return;
         if (spin % 64 == 63) ingot__os_yield();
 #ifdef HAVE_X86_KERNELS
-        __builtin_ia32_pause();
+        _mm_pause();
 #endif
     }
-    if (atomic_fetch_sub(&pile->count, 1) <= 0) ingot__os_semaphore_wait(&pile->sleepers);
+    if (atomic_fetch_sub(&semaphore->count, 1) <= 0) ingot__os_semaphore_wait(&semaphore->sleepers);
 }
 
-static void give(tokens *pile) {
-    if (atomic_fetch_add(&pile->count, 1) < 0) ingot__os_semaphore_post(&pile->sleepers);
+static void give(spin_semaphore *semaphore) {
+    if (atomic_fetch_add(&semaphore->count, 1) < 0) ingot__os_semaphore_post(&semaphore->sleepers);
 }
 
 static void run_tasks(void *context, uint32_t runner_index) {
@@ -103,34 +104,29 @@ static thread_pool *make_thread_pool(job *work) {
         member->threads = threads;
         ingot__error_clear(&member->own_error);
         member->work = i == 0 ? work : &member->own_job;
-        member->own_job = (job){.result = {.pool = &work->root->result, .error = &member->own_error},
-                                .scratch = {.pool = &work->root->scratch, .error = &member->own_error},
-                                .staging = {.pool = &work->root->staging, .error = &member->own_error},
-                                .error = &member->own_error,
-                                .root = work->root,
-                                .vectors = work->vectors,
-                                .in_task = true};
+        member->own_job = ingot__thread_job(work->root, &member->own_error);
+        member->own_job.in_task = true;
         member->thread = (os_thread){.run = serve, .context = member};
     }
     threads->runners = runners;
     threads->runner_count = count;
     if (!work->root->host.scheduler.parallel_for && ingot__os_semaphore_create(&threads->start.sleepers)) {
-        threads->has_tokens = ingot__os_semaphore_create(&threads->done.sleepers);
-        if (!threads->has_tokens) ingot__os_semaphore_destroy(&threads->start.sleepers);
+        threads->has_semaphores = ingot__os_semaphore_create(&threads->done.sleepers);
+        if (!threads->has_semaphores) ingot__os_semaphore_destroy(&threads->start.sleepers);
     }
     return threads;
 }
 
-// Threads that the system refuses are done without.
+// Threads start when first needed. If the system refuses one, the others take its share.
 static void run_on_own_threads(thread_pool *threads, uint32_t runner_count) {
-    while (threads->has_tokens && threads->started_count + 1 < runner_count &&
+    while (threads->has_semaphores && threads->started_count + 1 < runner_count &&
            ingot__os_thread_start(&threads->runners[threads->started_count + 1].thread)) {
         threads->started_count++;
     }
     uint32_t invited = MIN(threads->started_count, runner_count - 1);
     for (uint32_t i = 0; i < invited; i++) give(&threads->start);
     run_tasks(threads, 0);
-    // A thread that has not woken yet has nothing left to do.
+    // All tasks have been taken, so the invitations of threads that have not woken yet can be withdrawn.
     while (invited > 0 && try_take(&threads->start)) invited--;
     for (; invited > 0; invited--) take(&threads->done);
 }
@@ -155,6 +151,7 @@ bool ingot__parallel(job *work, size_t count, task_function task, void *context)
     thread_pool *threads = work->root->thread_pool;
     if (!threads) return false;
 
+    assert(task && work == threads->runners[0].work);
     threads->task = task;
     threads->context = context;
     threads->task_count = count;
@@ -180,7 +177,7 @@ bool ingot__parallel(job *work, size_t count, task_function task, void *context)
 }
 
 void ingot__thread_pool_stop(thread_pool *threads) {
-    if (!threads || !threads->has_tokens) return;
+    if (!threads || !threads->has_semaphores) return;
     threads->task = NULL;
     for (uint32_t i = 0; i < threads->started_count; i++) give(&threads->start);
     for (uint32_t i = 0; i < threads->started_count; i++) ingot__os_thread_join(&threads->runners[i + 1].thread);

@@ -1,3 +1,4 @@
+// The version of the library as it was built, which a program can compare with that of its headers.
 #include "ingot/base.h"
 
 const char *ingot_version(void) {

@@ -1,25 +1,25 @@
+// Builds fans and sums over them, in three steps. Linking welds the vertices and joins corners whose triangles share an
+// edge. Summing walks those links to form groups, and adds up each group's shares. Splitting gives each vertex its
+// group's vector, and copies a vertex whose corners are in groups that differ.
 #include "geometry/fans.h"
 
+#include "base/carver.h"
 #include "base/vector.h"
 
 enum {
     CORNERS_PER_TASK = 3 * THRESHOLD(32768, 4)
 };
 
-static bool reserve(job *work, fans *around, const surface *mesh) {
-    uint64_t corners = mesh->corner_count, vertices = mesh->vertex_count;
-    uint64_t spare = weld_slot_count(mesh->vertex_count) + 1;
-    uint64_t words = corners * 4 + vertices + spare;
-    ingot_vec3 *shares = ingot__job_workspace(work, corners * sizeof *shares + words * sizeof(uint32_t) + corners / 3);
-    if (!shares) return false;
-    *around = (fans){.mesh = mesh, .shares = shares, .after = (uint32_t *)(shares + corners)};
-    around->before = around->after + corners;
-    around->groups = around->before + corners;
-    around->spare_for_corners = around->groups + corners;
-    around->welded = around->spare_for_corners + corners;
-    around->spare_for_vertices = around->welded + vertices;
-    around->kinds = (uint8_t *)(around->spare_for_vertices + spare);
-    return true;
+static void carve_fans(fans *around, carver *from) {
+    uint32_t corners = around->mesh->corner_count, vertices = around->mesh->vertex_count;
+    around->shares = CARVE(from, ingot_vec3, corners);
+    around->after = CARVE(from, uint32_t, corners);
+    around->before = CARVE(from, uint32_t, corners);
+    around->groups = CARVE(from, uint32_t, corners);
+    around->spare_for_corners = CARVE(from, uint32_t, corners);
+    around->welded = CARVE(from, uint32_t, vertices);
+    around->spare_for_vertices = CARVE(from, uint32_t, weld_slot_count(vertices) + 1);
+    around->kinds = CARVE(from, uint8_t, corners / 3);
 }
 
 typedef struct preparation {
@@ -91,7 +91,13 @@ static void link_at_vertex(const fans *around, const uint32_t *corners, uint32_t
 bool ingot__fans_link(job *work, fans *around, const surface *mesh, share_function share, const weld_stream *streams,
                       size_t stream_count) {
     preparation plan = {around, share, streams, stream_count};
-    if (!reserve(work, around, mesh)) return false;
+    assert(mesh->corner_count % 3 == 0);
+    *around = (fans){.mesh = mesh};
+    carver from = {0};
+    carve_fans(around, &from);
+    from = (carver){.block = ingot__job_workspace(work, from.size)};
+    if (!from.block) return false;
+    carve_fans(around, &from);
     if (!ingot__parallel(work, 1 + mesh->corner_count / CORNERS_PER_TASK, prepare, &plan)) return false;
 
     uint32_t *vertex_of = around->groups;
@@ -112,7 +118,7 @@ bool ingot__fans_link(job *work, fans *around, const surface *mesh, share_functi
     return true;
 }
 
-// Set in the kind of an unmapped triangle that has taken one: it still starts no group.
+// An unmapped triangle takes the kind of the first group that reaches it, plus this bit, so that it starts no group.
 enum {
     ADOPTED = 0x80
 };

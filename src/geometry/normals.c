@@ -1,5 +1,8 @@
+// Generates normals. Smooth ones are sums over fans (fans.h) that have been cut at creases. Flat ones go vertex by
+// vertex: the faces around a vertex are sorted into directions, and each direction gets a copy of the vertex.
 #include "geometry/normals.h"
 
+#include "base/carver.h"
 #include "geometry/fans.h"
 #include "geometry/vec3x4.h"
 
@@ -110,7 +113,8 @@ typedef struct faceting {
     flat_face *faces;
     ingot_vec3 *normals;  // For each copy so far, as is `sources`.
     uint32_t *sources;
-    uint32_t *copy_of;  // For each corner.
+    uint32_t *copy_of;           // For each corner.
+    uint32_t *corners, *starts;  // The corners of each vertex, from ingot__list_by_key.
     uint32_t copy_count;
 } faceting;
 
@@ -121,10 +125,10 @@ enum {
 };
 
 typedef struct open_copy {
-    ingot_vec3 direction;  // Of its first face, whose first corner follows.
-    uint32_t first_face, copy;
+    ingot_vec3 direction;       // The normal of its first face.
+    uint32_t first_face, copy;  // That face's first corner, and the copy's index.
     bool is_shared;
-    wide_vec3 sum;  // Once it is shared.
+    wide_vec3 sum;  // Of its faces' vectors, once there is more than one.
 } open_copy;
 
 static uint32_t add_copy(faceting *state, uint32_t vertex, ingot_vec3 normal) {
@@ -199,16 +203,25 @@ static bool publish_facets(job *work, shaded_surface *shaded, const faceting *st
     return !shaded->keep_groups || keep_corners_as_groups(work, shaded, mesh->corner_count);
 }
 
+static void carve_faceting(faceting *state, carver *from) {
+    uint64_t corners = state->mesh->corner_count, vertices = state->mesh->vertex_count;
+    state->faces = CARVE(from, flat_face, corners / 3);
+    state->normals = CARVE(from, ingot_vec3, corners + vertices);
+    state->sources = CARVE(from, uint32_t, corners + vertices);
+    state->copy_of = CARVE(from, uint32_t, corners);
+    state->corners = CARVE(from, uint32_t, corners);
+    state->starts = CARVE(from, uint32_t, vertices + 2);
+}
+
 bool ingot__generate_flat_normals(job *work, shaded_surface *shaded, const surface *mesh) {
-    uint64_t corner_count = mesh->corner_count, most_copies = corner_count + mesh->vertex_count;
-    uint64_t words = most_copies + 2 * corner_count + mesh->vertex_count + 2;
-    uint64_t size = corner_count / 3 * sizeof(flat_face) + most_copies * sizeof(ingot_vec3) + words * sizeof(uint32_t);
-    faceting state = {.mesh = mesh, .faces = ingot__job_workspace(work, size)};
-    if (!state.faces) return false;
-    state.normals = (ingot_vec3 *)(state.faces + corner_count / 3);
-    state.sources = (uint32_t *)(state.normals + most_copies);
-    state.copy_of = state.sources + most_copies;
-    uint32_t *corners = state.copy_of + corner_count, *starts = corners + corner_count;
+    assert(mesh->corner_count % 3 == 0);
+    faceting state = {.mesh = mesh};
+    carver from = {0};
+    carve_faceting(&state, &from);
+    from = (carver){.block = ingot__job_workspace(work, from.size)};
+    if (!from.block) return false;
+    carve_faceting(&state, &from);
+    uint32_t *corners = state.corners, *starts = state.starts;
 
     for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
         wide_vec3 face = face_vector(mesh, first);

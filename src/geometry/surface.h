@@ -29,9 +29,9 @@ typedef struct shaded_surface {
 // Which triangles may share a vector.
 typedef enum triangle_kind {
     TRIANGLE_PLAIN,
-    TRIANGLE_MIRRORED,   // Its texture is.
+    TRIANGLE_MIRRORED,   // Its texture is mirrored.
     TRIANGLE_UNMAPPED,   // It has no direction of its own, and takes the kind of the first group that reaches it.
-    TRIANGLE_COLLAPSED,  // It is in no group.
+    TRIANGLE_COLLAPSED,  // It has no area, and is in no group.
 } triangle_kind;
 
 // Writes a finite share for each corner and a triangle_kind for each triangle.

@@ -1,3 +1,5 @@
+// Generates tangents as tangents.h describes. The corners' shares are worked out four triangles at a time, a triangle
+// in each lane; fans.h then groups and sums them.
 #include "geometry/tangents.h"
 
 #include "geometry/fans.h"
@@ -86,6 +88,7 @@ ingot_vec3 ingot__across_normal(ingot_vec3 wanted, ingot_vec3 normal) {
 }
 
 bool ingot__generate_tangents(job *work, shaded_surface *shaded, const surface *mesh) {
+    assert(mesh->normals && mesh->uvs);
     const weld_stream streams[] = {{mesh->positions, 3}, {mesh->normals, 3}, {mesh->uvs, 2}};
     fans around;
     if (!ingot__fans_link(work, &around, mesh, ingot__tangent_shares, streams, COUNT_OF(streams))) return false;

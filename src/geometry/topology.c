@@ -1,4 +1,7 @@
+// Counts and lists the elements of glTF's seven modes. An ingot_topology's value is the corners of one element.
 #include "geometry/topology.h"
+
+#include <assert.h>
 
 ingot_topology ingot__topology_of(ingot_mode mode) {
     if (mode == INGOT_MODE_POINTS) return INGOT_TOPOLOGY_POINTS;
@@ -13,6 +16,7 @@ uint64_t ingot__list_length(ingot_mode mode, uint32_t count) {
 }
 
 void ingot__convert_to_list(uint32_t *listed, ingot_mode mode, const uint32_t *indices, uint32_t count) {
+    assert(!mode_is_list(mode));
     size_t element_count = (size_t)(ingot__list_length(mode, count) / (uint32_t)ingot__topology_of(mode));
     for (size_t i = 0; i < element_count; i++) {
         if (mode == INGOT_MODE_TRIANGLE_STRIP) {

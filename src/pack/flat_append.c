@@ -1,4 +1,6 @@
-// Turns a model's instances into a flat scene's shapes and instances.
+// Appends a posed model to a flat scene: first its materials, then an instance for each primitive of each of the
+// model's instances. Instances share a shape unless they are skinned or morphed differently. On failure the scene's
+// counts are put back, which undoes the append.
 #include "base/checked.h"
 #include "base/vector.h"
 #include "ingot/pose.h"
@@ -151,7 +153,8 @@ static bool same_weights(const float *a, const float *b, uint32_t count) {
 static uint32_t shape_for(appender *state, const ingot_primitive *primitive, const ingot_placement *placement) {
     uint32_t source = (uint32_t)(primitive - state->model->primitives);
     shape_cache *cache = &state->caches[source];
-    ingot_placement deformation = {.world = IDENTITY_MATRIX, .palette = placement->palette};
+    ingot_placement deformation = {
+        .world = IDENTITY_MATRIX, .palette = placement->palette, .portable = placement->portable};
     if (!same_weights(placement->weights, NULL, primitive->target_count)) deformation.weights = placement->weights;
     if (!deformation.palette && !deformation.weights) {
         if (cache->rigid_shape == INGOT_NONE) cache->rigid_shape = add_shape(state, source, &deformation);
@@ -268,7 +271,7 @@ static bool add_posed_model(appender *state) {
     return added;
 }
 
-// The arrays may have moved, and stay where they are.
+// Only the counts go back: the arrays may have been reallocated meanwhile.
 static void restore_counts(ingot_flat_scene *scene, const ingot_flat_scene *before) {
     scene->vertex_count = before->vertex_count;
     scene->index_count = before->index_count;
@@ -283,9 +286,11 @@ static void restore_counts(ingot_flat_scene *scene, const ingot_flat_scene *befo
 bool ingot_flat_append(ingot_flat_scene *scene, const ingot_model *model, const ingot_flat_options *options,
                        ingot_flat_part *part, ingot_error *error) {
     const ingot_flat_scene before = *scene;
+    ingot_host host = {scene->allocator, .thread_count = 1,
+                       .portable = options && options->pose && options->pose->portable};
     job_root root;
     appender state = {
-        .work = ingot__job_start(&root, &(ingot_host){.allocator = scene->allocator, .thread_count = 1}, error),
+        .work = ingot__job_start(&root, &host, error),
         .scene = scene,
         .model = model,
         .options = options ? *options : (ingot_flat_options){0},

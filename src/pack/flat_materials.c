@@ -1,3 +1,5 @@
+// Copies a model's materials into a flat scene's fixed-size records, with a texture record for each slot that has an
+// image. A flat vertex holds two UV sets, so each material chooses the two that it needs.
 #include "base/vector.h"
 #include "pack/flat_scene.h"
 
@@ -92,6 +94,7 @@ static void add_textures(ingot_flat_scene *scene, ingot_flat_part *part, const i
             flat_images[slot->image] = scene->image_count;
             scene->images[scene->image_count++] = (ingot_flat_image){part->index, slot->image};
         }
+        assert(scene->texture_count < scene->capacities[FLAT_TEXTURES]);
         ingot_flat_texture *texture = &scene->textures[scene->texture_count++];
         *texture = flatten_slot(model, slot);
         texture->image = flat_images[slot->image];

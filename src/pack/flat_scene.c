@@ -1,6 +1,6 @@
+// Grows, clears and frees the arrays of a flat scene. A table of their offsets lets one function serve them all.
 #include "pack/flat_scene.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 

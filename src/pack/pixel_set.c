@@ -1,4 +1,5 @@
-// Decodes all the images that a model's materials use.
+// Decodes all the images that a model's materials use, an image in each parallel task. A damaged or unsupported image
+// is recorded in its own entry and does not fail the call.
 #include <stdlib.h>
 
 #include "base/checked.h"
@@ -34,7 +35,7 @@ ingot_pixel_content ingot_slot_content(const ingot_texture_slot *slot) {
     return slot->color_space == INGOT_COLOR_SPACE_SRGB ? INGOT_CONTENT_COLOR : INGOT_CONTENT_DATA;
 }
 
-// An image's own entry is for its first use.
+// Notes every kind of content that each image is used as. Its entry in `pixels` takes the first.
 static void find_uses(set_decoder *decoder) {
     const ingot_model *model = decoder->model;
     for (uint32_t i = 0; i < model->material_count; i++) {
@@ -60,7 +61,7 @@ static int costliest_first(const void *first, const void *second) {
     return a->image < b->image ? -1 : a->image > b->image;
 }
 
-// The longest start first, so that the threads finish together.
+// Makes a task of each image that can be decoded. The costliest come first, so that the threads finish together.
 static bool list_tasks(job *work, set_decoder *decoder) {
     for (uint32_t i = 0; i < decoder->model->image_count; i++) {
         const ingot_image *image = &decoder->model->images[i];
@@ -80,7 +81,8 @@ static bool list_tasks(job *work, set_decoder *decoder) {
     return true;
 }
 
-// Images share slabs: one of a power of two in size, and a little more, would by itself waste most of a huge page.
+// Images share large allocations. An image typically needs a little more than a power of two, so an allocation of its
+// own would waste most of its last huge page.
 static bool allot_rooms(job *work, image_task *tasks, size_t count) {
     for (size_t first = 0, end = 0; first < count;) {
         uint64_t size = 0;

@@ -1,3 +1,4 @@
+// The table of vertex formats, and the encoding of values into them: range check, rounding, then the bytes.
 #include "pack/vertex_formats.h"
 
 #include "base/checked.h"
@@ -53,7 +54,7 @@ uint32_t ingot_vertex_element_size(const ingot_vertex_element *element) {
     return count ? count * ingot__format_info(element->format)->component_size : 0;
 }
 
-// Of a value within the range of a half. Ties go to even.
+// Rounds to a half-precision float, with ties to even. The value must be within its range.
 static uint32_t half_bits(float value) {
     uint32_t bits = load_u32(&value), sign = bits >> 16 & 0x8000, magnitude = bits & 0x7fffffff;
     if (fabsf(value) < 0x1p-14F) {
@@ -112,6 +113,7 @@ size_t ingot__encode_values(uint8_t *destination, size_t stride, const ingot_ver
                             const vertex_value *values, size_t count, bool are_integers) {
     const format_info format = *ingot__format_info(element->format);
     uint32_t component_count = ingot__element_components(element);
+    assert(component_count > 0);
     double max = are_integers ? format.max_integer : format.max;
     // A value that rounds to the end of the range fits: a unit normal may have a component of 1.0000001.
     double slack = element->clamp ? DBL_MAX : 0.5 / format.steps;

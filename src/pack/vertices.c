@@ -1,4 +1,5 @@
-// Vertices are put together in blocks on the stack and copied out whole, which suits write-combined GPU memory.
+// Checks vertex layouts, and packs vertices and indices for the GPU. Vertices are put together in blocks on the stack,
+// element by element, and copied out whole, which suits write-combined GPU memory.
 #include "base/error.h"
 #include "base/vector.h"
 #include "pack/vertex_formats.h"
@@ -149,6 +150,7 @@ static bool pack_element(packer *state, uint32_t index) {
 // Makes each a whole number of steps, and their sum exactly 1: the steps that are left after rounding down go to the
 // weights that lost most.
 static void round_weights(double *weights, size_t count, double steps) {
+    assert(count <= MAX_WEIGHTS);
     double lost[MAX_WEIGHTS], sum = 0;
     for (size_t i = 0; i < count; i++) sum += weights[i];
     if (sum <= 0) return;

@@ -1,4 +1,5 @@
-// Turns cubic splines into linear keys. Each span is walked in steps as long as the allowed error lets them be.
+// Turns cubic splines into linear keys. Each span is walked in steps: a step whose error is too large is shortened and
+// tried again, and the error of one that passes sets the length of the next.
 #include "base/job.h"
 #include "ingot/pose.h"
 #include "pose/curve.h"
@@ -20,15 +21,15 @@ typedef struct piece {
 
 // A cubic strays from its chord by at most three quarters of what its inner control points do. These functions give the
 // error as a share of what is allowed, which is never less than the rounding of the values themselves.
-static double value_excess(const baker *oven, piece part) {
-    bool is_distance = oven->source->property == INGOT_PROPERTY_NODE_TRANSLATION;
+static double value_excess(const baker *state, piece part) {
+    bool is_distance = state->source->property == INGOT_PROPERTY_NODE_TRANSLATION;
     double worst = 0, sum_of_squares = 0;
-    for (uint32_t c = 0; c < oven->source->component_count; c++) {
+    for (uint32_t c = 0; c < state->source->component_count; c++) {
         double p[4];
-        ingot__curve_controls(p, oven->source, part.key, c, part.from, part.to);
+        ingot__curve_controls(p, state->source, part.key, c, part.from, part.to);
         double error = 0.75 * fmax(fabs(p[1] - (2 * p[0] + p[3]) / 3), fabs(p[2] - (p[0] + 2 * p[3]) / 3));
         double size = fmax(fmax(fabs(p[0]), fabs(p[1])), fmax(fabs(p[2]), fabs(p[3])));
-        double share = error / fmax(oven->allowed_error, size * (double)FLT_EPSILON);
+        double share = error / fmax(state->allowed_error, size * (double)FLT_EPSILON);
         worst = fmax(worst, share);
         sum_of_squares += share * share;
     }
@@ -50,43 +51,43 @@ static float4 rotation_at(const ingot_channel *channel, uint32_t key, double fra
 
 // Once the piece is known to turn only a little, its error is a smooth arch or wave, which a few probes measure to
 // within the margin.
-static double rotation_excess(const baker *oven, piece part) {
+static double rotation_excess(const baker *state, piece part) {
     const double widest_spread = 0.25, margin = 1.15, finest_error = 2e-6;
     const int probe_count = 12;
-    float4 start = rotation_at(oven->source, part.key, part.from), end = rotation_at(oven->source, part.key, part.to);
-    double spread = ingot__rotation_spread(oven->source, part.key, part.from, part.to, lanes_quat(start));
+    float4 start = rotation_at(state->source, part.key, part.from), end = rotation_at(state->source, part.key, part.to);
+    double spread = ingot__rotation_spread(state->source, part.key, part.from, part.to, lanes_quat(start));
     if (spread > widest_spread) return 4;
     float worst = 0;
     for (int i = 1; i < probe_count; i++) {
         double t = (double)i / probe_count;
-        float4 gap = float4_subtract(rotation_at(oven->source, part.key, part.from + t * (part.to - part.from)),
+        float4 gap = float4_subtract(rotation_at(state->source, part.key, part.from + t * (part.to - part.from)),
                                      slerp(start, end, (float)t));
         worst = fmaxf(worst, float4_lane(float4_dot(gap, gap), 0));
     }
     // A rotation's angle is twice that of its quaternion.
-    return 2 * sqrt((double)worst) * margin / fmax(oven->allowed_error, finest_error);
+    return 2 * sqrt((double)worst) * margin / fmax(state->allowed_error, finest_error);
 }
 
-static bool add_key(baker *oven, float time, moment at) {
-    size_t size = oven->source->component_count * sizeof(float);
-    float *when = APPEND(&oven->work->scratch, &oven->times, float);
-    if (!when || !ingot__list_reserve(&oven->work->scratch, &oven->values, oven->times.capacity * size, 1))
+static bool add_key(baker *state, float time, moment at) {
+    size_t size = state->source->component_count * sizeof(float);
+    float *when = APPEND(&state->work->scratch, &state->times, float);
+    if (!when || !ingot__list_reserve(&state->work->scratch, &state->values, state->times.capacity * size, 1))
         return false;
     *when = time;
-    ingot__curve_value((float *)((uint8_t *)oven->values.items + oven->values.count), oven->source, at);
-    oven->values.count += size;
+    ingot__curve_value((float *)((uint8_t *)state->values.items + state->values.count), state->source, at);
+    state->values.count += size;
     return true;
 }
 
 // Adds the keys strictly within the span that follows `key`.
-static bool bake_span(baker *oven, uint32_t key) {
-    float start = oven->source->times[key], end = oven->source->times[key + 1];
-    bool is_rotation = oven->source->property == INGOT_PROPERTY_NODE_ROTATION;
+static bool bake_span(baker *state, uint32_t key) {
+    float start = state->source->times[key], end = state->source->times[key + 1];
+    bool is_rotation = state->source->property == INGOT_PROPERTY_NODE_ROTATION;
     double span = (double)end - (double)start, step = span;
     for (float done = start; done < end;) {
         float soonest = nextafterf(done, end), next = fmaxf(soonest, (float)fmin((double)done + step, end));
         piece part = {key, ((double)done - (double)start) / span, ((double)next - (double)start) / span};
-        double excess = is_rotation ? rotation_excess(oven, part) : value_excess(oven, part);
+        double excess = is_rotation ? rotation_excess(state, part) : value_excess(state, part);
         // The error grows with the square of the step.
         double factor = fmin(fmax(0.95 / sqrt(excess), 0.1), 4);
         // Time is a float, so between two neighbours there is no moment at which to be wrong.
@@ -96,27 +97,27 @@ static bool bake_span(baker *oven, uint32_t key) {
         }
         step = ((double)next - (double)done) * factor;
         done = next;
-        if (done < end && !add_key(oven, done, (moment){key, (float)part.to})) return false;
+        if (done < end && !add_key(state, done, (moment){key, (float)part.to})) return false;
     }
     return true;
 }
 
-static bool bake_spline(baker *oven, ingot_channel *channel) {
-    const ingot_channel *source = oven->source;
-    oven->times.count = oven->values.count = 0;
+static bool bake_spline(baker *state, ingot_channel *channel) {
+    const ingot_channel *source = state->source;
+    state->times.count = state->values.count = 0;
     for (uint32_t key = 0; key < source->key_count; key++) {
-        if (!add_key(oven, source->times[key], (moment){key, 0})) return false;
-        if (key + 1 < source->key_count && !bake_span(oven, key)) return false;
-        if (oven->times.count >= INGOT_NONE) {
-            return FAIL(oven->work, INGOT_ERROR_LIMIT, WHOLE_FILE,
+        if (!add_key(state, source->times[key], (moment){key, 0})) return false;
+        if (key + 1 < source->key_count && !bake_span(state, key)) return false;
+        if (state->times.count >= INGOT_NONE) {
+            return FAIL(state->work, INGOT_ERROR_LIMIT, WHOLE_FILE,
                         "channel %u would need more keys than a channel can hold; allow a larger error",
                         source->source_index);
         }
     }
     channel->interpolation = INGOT_INTERPOLATION_LINEAR;
-    channel->key_count = (uint32_t)oven->times.count;
-    channel->times = oven->times.items;
-    channel->values = oven->values.items;
+    channel->key_count = (uint32_t)state->times.count;
+    channel->times = state->times.items;
+    channel->values = state->values.items;
     return true;
 }
 
@@ -129,13 +130,13 @@ static double allowed_error_for(const ingot_bake_options *options, ingot_propert
 
 static bool bake_channels(job *work, ingot_channel *channels, const ingot_clip *clip,
                           const ingot_bake_options *options) {
-    baker oven = {.work = work};
+    baker state = {.work = work};
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         ingot_channel *channel = &channels[i];
         *channel = clip->channels[i];
-        oven.source = &clip->channels[i];
-        oven.allowed_error = allowed_error_for(options, channel->property);
-        if (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE && !bake_spline(&oven, channel)) return false;
+        state.source = &clip->channels[i];
+        state.allowed_error = allowed_error_for(options, channel->property);
+        if (channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE && !bake_spline(&state, channel)) return false;
         uint64_t value_count = (uint64_t)channel->key_count * channel->component_count;
         channel->times = NEW_COPY(&work->result, float, channel->times, channel->key_count);
         channel->values = NEW_COPY(&work->result, float, channel->values, value_count);

@@ -1,4 +1,5 @@
-// Mixing poses, by weight and additively.
+// Mixes poses node by node. Blending interpolates towards another pose, with slerp for rotations. Adding applies the
+// difference between two poses on top of a third.
 #include "pose/curve.h"
 #include "pose/state.h"
 
@@ -25,6 +26,7 @@ static void blend_transform(ingot_transform *transform, const ingot_transform *t
 }
 
 void ingot_pose_blend(ingot_pose *pose, const ingot_pose *target, float weight, const float *mask) {
+    assert(pose->model == target->model);
     if (!mask && weight >= 1) {
         ingot_pose_copy(pose, target);
         return;
@@ -53,7 +55,7 @@ static float4 quat_multiply(ingot_quat a, ingot_quat b) {
     return float4_add_scaled(product, float4_of(-b.y, b.x, b.w, -b.z), a.z);
 }
 
-// No factor leads away from a scale of zero, so there the difference is added.
+// Multiplies `base` by to / from, weighted. Where `from` is zero there is no such ratio, so the difference is added.
 static float add_scale(float base, float to, float from, float weight) {
     return base + weight * (to - from) * (from != 0 ? base / from : 1);
 }
@@ -74,6 +76,7 @@ static void add_transform(ingot_transform *transform, const ingot_transform *to,
 
 void ingot_pose_add(ingot_pose *pose, const ingot_pose *layer, const ingot_pose *reference, float weight,
                     const float *mask) {
+    assert(pose->model == layer->model && (!reference || pose->model == reference->model));
     pose_state *state = state_of(pose);
     const ingot_transform *from = reference ? reference->transforms : state->rest_transforms;
     for (size_t node = 0; node < pose->model->node_count; node++) {

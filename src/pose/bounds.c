@@ -1,4 +1,4 @@
-// Exact boxes around posed geometry.
+// Finds exact boxes around posed geometry, by deforming every vertex in use, a batch at a time on the stack.
 #include "pose/morph.h"
 #include "pose/skin.h"
 
@@ -38,6 +38,7 @@ static ingot_box box_with_primitive(ingot_box box, const ingot_primitive *primit
 }
 
 ingot_box ingot_pose_instance_bounds(const ingot_pose *pose, uint32_t instance) {
+    assert(instance < pose->model->instance_count);
     const ingot_mesh *mesh = &pose->model->meshes[pose->model->instances[instance].mesh];
     ingot_box box = EMPTY_BOX;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {

@@ -11,6 +11,7 @@ static ingot_vec3 upright(ingot_vec3 forward, ingot_vec3 up) {
 }
 
 ingot_mat4 ingot_pose_view_matrix(const ingot_pose *pose, uint32_t node) {
+    assert(node < pose->model->node_count);
     axis_map axes = axis_map_of(&pose->model->space);
     ingot_vec3 forward = axis_map_apply(&axes, (ingot_vec3){0, 0, -1});
     ingot_vec3 up = axis_map_apply(&axes, (ingot_vec3){0, 1, 0});

@@ -1,6 +1,6 @@
 // Boxes that hold instances throughout a clip. Each instance is a set of boxes that are fixed to nodes: one for its
 // rigid primitives and one for each joint, since a skinned vertex lies in the hull of where its joints would put it.
-// The clip is cut into slices, and the boxes are placed once in each and widened by how far their node can sway.
+// The clip is cut into slices. In each, the boxes are placed once and widened by how far their nodes can move.
 #include <stdlib.h>
 
 #include "base/job.h"
@@ -16,14 +16,14 @@ enum {
     WORK_BUDGET = THRESHOLD(1 << 22, 1 << 12)
 };
 
-typedef struct fixed_box {
+typedef struct node_box {
     ingot_box box;  // In the mesh's space, wide enough for every morph weight of the clip.
     uint32_t instance, node;
     const ingot_mat4 *to_node;  // From the mesh's space; NULL if they are the same.
     double radius;              // About the node's origin.
-} fixed_box;
+} node_box;
 
-// Around the vertices of a mesh that follow the node, and those that each joint pulls, where it has a skin.
+// The boxes of one mesh: around its unskinned primitives, and around the vertices that each joint influences.
 typedef struct mesh_boxes {
     ingot_box rigid;
     ingot_box *joints;
@@ -31,14 +31,14 @@ typedef struct mesh_boxes {
     ingot_box *targets;  // Of each morph target's position deltas and zero.
 } mesh_boxes;
 
-typedef struct survey {
+typedef struct clip_boxes {
     job *work;
     const ingot_model *model;
     const ingot_clip *clip;
     mesh_boxes *meshes;
     ingot_vec2 **weight_ranges;  // For each node whose weights move: the least and the greatest of each that does.
     list boxes;
-} survey;
+} clip_boxes;
 
 static void add_to_joint_boxes(ingot_box *boxes, const ingot_primitive *primitive) {
     for (uint32_t s = 0; s < primitive->influence_set_count; s++) {
@@ -75,12 +75,12 @@ static bool measure_mesh(job *work, mesh_boxes *boxes, const ingot_mesh *mesh) {
     return true;
 }
 
-static bool measure_weights(survey *all, const ingot_channel *channel) {
-    const ingot_node *node = &all->model->nodes[channel->object];
-    ingot_vec2 **ranges = &all->weight_ranges[channel->object];
+static bool measure_weights(clip_boxes *state, const ingot_channel *channel) {
+    const ingot_node *node = &state->model->nodes[channel->object];
+    ingot_vec2 **ranges = &state->weight_ranges[channel->object];
     if (!*ranges) {
-        uint32_t count = all->model->meshes[node->mesh].target_count;
-        *ranges = NEW(&all->work->scratch, ingot_vec2, count);
+        uint32_t count = state->model->meshes[node->mesh].target_count;
+        *ranges = NEW(&state->work->scratch, ingot_vec2, count);
         if (!*ranges) return false;
         for (uint32_t i = 0; i < count; i++) (*ranges)[i] = (ingot_vec2){INFINITY, -INFINITY};
     }
@@ -95,14 +95,14 @@ static bool measure_weights(survey *all, const ingot_channel *channel) {
 }
 
 // The box of all that morphing can add to a vertex.
-static ingot_box morph_reach(const survey *all, const ingot_instance *instance) {
-    const ingot_mesh *mesh = &all->model->meshes[instance->mesh];
-    const float *weights = instance->node == INGOT_NONE ? mesh->weights : all->model->nodes[instance->node].weights;
-    const ingot_vec2 *ranges = instance->node == INGOT_NONE ? NULL : all->weight_ranges[instance->node];
+static ingot_box morph_reach(const clip_boxes *state, const ingot_instance *instance) {
+    const ingot_mesh *mesh = &state->model->meshes[instance->mesh];
+    const float *weights = instance->node == INGOT_NONE ? mesh->weights : state->model->nodes[instance->node].weights;
+    const ingot_vec2 *ranges = instance->node == INGOT_NONE ? NULL : state->weight_ranges[instance->node];
     ingot_box reach = {{0, 0, 0}, {0, 0, 0}};
     for (uint32_t t = 0; t < mesh->target_count; t++) {
         ingot_vec2 range = ranges && ranges[t].x <= ranges[t].y ? ranges[t] : (ingot_vec2){weights[t], weights[t]};
-        ingot_box deltas = all->meshes[instance->mesh].targets[t], moves = EMPTY_BOX;
+        ingot_box deltas = state->meshes[instance->mesh].targets[t], moves = EMPTY_BOX;
         moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.x)), vec3_scale(deltas.max, range.x));
         moves = box_with_point(box_with_point(moves, vec3_scale(deltas.min, range.y)), vec3_scale(deltas.max, range.y));
         reach = (ingot_box){vec3_add(reach.min, moves.min), vec3_add(reach.max, moves.max)};
@@ -114,51 +114,52 @@ static double box_radius(ingot_box box) {
     return vec3_length(vec3_max(vec3_scale(box.min, -1), box.max));
 }
 
-static bool fix_box(survey *all, fixed_box fixed, ingot_box reach) {
-    if (box_is_empty(fixed.box)) return true;
-    fixed.box = (ingot_box){vec3_add(fixed.box.min, reach.min), vec3_add(fixed.box.max, reach.max)};
-    fixed.radius = box_radius(fixed.to_node ? ingot__box_transform(fixed.to_node, fixed.box) : fixed.box);
-    fixed_box *added = APPEND(&all->work->scratch, &all->boxes, fixed_box);
-    if (added) *added = fixed;
+static bool attach_box(clip_boxes *state, node_box attached, ingot_box reach) {
+    if (box_is_empty(attached.box)) return true;
+    attached.box = (ingot_box){vec3_add(attached.box.min, reach.min), vec3_add(attached.box.max, reach.max)};
+    attached.radius =
+        box_radius(attached.to_node ? ingot__box_transform(attached.to_node, attached.box) : attached.box);
+    node_box *added = APPEND(&state->work->scratch, &state->boxes, node_box);
+    if (added) *added = attached;
     return added != NULL;
 }
 
-static bool fix_instance(survey *all, uint32_t index) {
-    const ingot_model *model = all->model;
+static bool attach_instance_boxes(clip_boxes *state, uint32_t index) {
+    const ingot_model *model = state->model;
     const ingot_instance *instance = &model->instances[index];
-    const mesh_boxes *boxes = &all->meshes[instance->mesh];
-    ingot_box reach = morph_reach(all, instance);
-    fixed_box rigid = {.box = model->meshes[instance->mesh].bounds, .instance = index, .node = instance->node};
+    const mesh_boxes *boxes = &state->meshes[instance->mesh];
+    ingot_box reach = morph_reach(state, instance);
+    node_box rigid = {.box = model->meshes[instance->mesh].bounds, .instance = index, .node = instance->node};
     if (instance->instancing != INGOT_NONE) {
         rigid.to_node = &model->instancings[instance->instancing].matrices[instance->copy];
     }
-    if (instance->skin == INGOT_NONE) return fix_box(all, rigid, reach);
+    if (instance->skin == INGOT_NONE) return attach_box(state, rigid, reach);
     const ingot_skin *skin = &model->skins[instance->skin];
     for (uint32_t j = 0; j < boxes->joint_count; j++) {
-        fixed_box joint = {
+        node_box joint = {
             .box = boxes->joints[j], .instance = index, .node = skin->joints[j], .to_node = &skin->inverse_binds[j]};
-        if (!fix_box(all, joint, reach)) return false;
+        if (!attach_box(state, joint, reach)) return false;
     }
     rigid.box = boxes->rigid;
-    return fix_box(all, rigid, reach);
+    return attach_box(state, rigid, reach);
 }
 
-static bool fix_all_boxes(survey *all) {
-    const ingot_model *model = all->model;
-    all->meshes = NEW(&all->work->scratch, mesh_boxes, model->mesh_count);
-    all->weight_ranges = NEW_ZEROED(&all->work->scratch, ingot_vec2 *, model->node_count);
-    if (!all->meshes || !all->weight_ranges) return false;
+static bool attach_all_boxes(clip_boxes *state) {
+    const ingot_model *model = state->model;
+    state->meshes = NEW(&state->work->scratch, mesh_boxes, model->mesh_count);
+    state->weight_ranges = NEW_ZEROED(&state->work->scratch, ingot_vec2 *, model->node_count);
+    if (!state->meshes || !state->weight_ranges) return false;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
-        if (!measure_mesh(all->work, &all->meshes[i], &model->meshes[i])) return false;
+        if (!measure_mesh(state->work, &state->meshes[i], &model->meshes[i])) return false;
     }
-    for (uint32_t i = 0; i < all->clip->channel_count; i++) {
-        const ingot_channel *channel = &all->clip->channels[i];
+    for (uint32_t i = 0; i < state->clip->channel_count; i++) {
+        const ingot_channel *channel = &state->clip->channels[i];
         bool morphs =
             channel->property == INGOT_PROPERTY_NODE_WEIGHTS || channel->property == INGOT_PROPERTY_NODE_WEIGHT;
-        if (morphs && !measure_weights(all, channel)) return false;
+        if (morphs && !measure_weights(state, channel)) return false;
     }
     for (uint32_t i = 0; i < model->instance_count; i++) {
-        if (!fix_instance(all, i)) return false;
+        if (!attach_instance_boxes(state, i)) return false;
     }
     return true;
 }
@@ -195,28 +196,29 @@ static bool collect_key_times(job *work, list *times, const ingot_clip *clip) {
     return true;
 }
 
-static ingot_box place_box(const fixed_box *fixed, const ingot_pose *pose, const motion_bound *motions) {
-    if (fixed->node == INGOT_NONE) return fixed->box;
-    ingot_mat4 matrix = pose->world[fixed->node];
-    if (fixed->to_node) affine_multiply(&matrix, &matrix, fixed->to_node);
-    ingot_box box = ingot__box_transform(&matrix, fixed->box);
-    const motion_bound *node = &motions[fixed->node];
+static ingot_box place_box(const node_box *attached, const ingot_pose *pose, const motion_bound *motions) {
+    if (attached->node == INGOT_NONE) return attached->box;
+    ingot_mat4 matrix = pose->world[attached->node];
+    if (attached->to_node) affine_multiply(&matrix, &matrix, attached->to_node);
+    ingot_box box = ingot__box_transform(&matrix, attached->box);
+    const motion_bound *node = &motions[attached->node];
     // For the rounding of floats, and weights whose sum is not quite 1.
     const double slack = 1e-5;
-    double margin = node->shift + node->bend * fixed->radius + slack * (box_radius(box) + node->norm * fixed->radius);
+    double margin =
+        node->shift + node->bend * attached->radius + slack * (box_radius(box) + node->norm * attached->radius);
     float width = (float)fmin(margin, FLT_MAX);
     ingot_vec3 widths = {width, width, width};
     return (ingot_box){vec3_subtract(box.min, widths), vec3_add(box.max, widths)};
 }
 
-static void cover_slice(ingot_box *bounds, const survey *all, ingot_pose *pose, motion_bound *motions,
+static void cover_slice(ingot_box *bounds, const clip_boxes *state, ingot_pose *pose, motion_bound *motions,
                         time_slice slice) {
     float middle = slice.start / 2 + slice.end / 2;
-    ingot_pose_overlay(pose, all->clip, middle < slice.end ? middle : slice.start, INGOT_PLAYBACK_CLAMP);
+    ingot_pose_overlay(pose, state->clip, middle < slice.end ? middle : slice.start, INGOT_PLAYBACK_CLAMP);
     ingot_pose_update(pose, NULL);
-    ingot__bound_motion(motions, pose, all->clip, slice);
-    const fixed_box *boxes = all->boxes.items;
-    for (size_t i = 0; i < all->boxes.count; i++) {
+    ingot__bound_motion(motions, pose, state->clip, slice);
+    const node_box *boxes = state->boxes.items;
+    for (size_t i = 0; i < state->boxes.count; i++) {
         bounds[boxes[i].instance] = box_union(bounds[boxes[i].instance], place_box(&boxes[i], pose, motions));
     }
 }
@@ -227,38 +229,39 @@ static float time_between_keys(const float *times, size_t key, size_t part, size
     return (float)(start + ((double)times[key + 1] - start) * (double)part / (double)part_count);
 }
 
-static bool cover_clip(ingot_box *bounds, const survey *all, ingot_pose *pose) {
+static bool cover_clip(ingot_box *bounds, const clip_boxes *state, ingot_pose *pose) {
     list keys = {0};
-    motion_bound *motions = NEW(&all->work->scratch, motion_bound, all->model->node_count);
-    if (!motions || !collect_key_times(all->work, &keys, all->clip)) return false;
+    motion_bound *motions = NEW(&state->work->scratch, motion_bound, state->model->node_count);
+    if (!motions || !collect_key_times(state->work, &keys, state->clip)) return false;
     // Before the first key, which counts where several keys share its time, and from the last key on.
-    cover_slice(bounds, all, pose, motions, (time_slice){-FLT_MAX, -FLT_MAX});
-    cover_slice(bounds, all, pose, motions, (time_slice){FLT_MAX, FLT_MAX});
+    cover_slice(bounds, state, pose, motions, (time_slice){-FLT_MAX, -FLT_MAX});
+    cover_slice(bounds, state, pose, motions, (time_slice){FLT_MAX, FLT_MAX});
     if (keys.count < 2) return true;
 
     const float *times = keys.items;
-    size_t spans = keys.count - 1, cost = all->boxes.count + all->model->node_count + all->clip->channel_count;
+    size_t spans = keys.count - 1, cost = state->boxes.count + state->model->node_count + state->clip->channel_count;
     size_t slices = MAX(FEWEST_SLICES, MIN(MAX(USUAL_SLICES, spans * SLICES_FOR_EACH_KEY), WORK_BUDGET / cost));
     size_t parts = MAX(1, slices / spans), stride = (spans + slices - 1) / slices;
     for (size_t key = 0; key < spans; key += stride) {
         for (size_t part = 0; part < parts; part++) {
             time_slice slice = {time_between_keys(times, key, part, parts),
                                 time_between_keys(times, MIN(key + stride, spans) - 1, part + 1, parts)};
-            cover_slice(bounds, all, pose, motions, slice);
+            cover_slice(bounds, state, pose, motions, slice);
         }
-        if (!ingot__job_progress(all->work, (float)key / (float)spans)) return false;
+        if (!ingot__job_progress(state->work, (float)key / (float)spans)) return false;
     }
     return true;
 }
 
 static bool find_bounds(job *work, ingot_box *bounds, const ingot_model *model, const ingot_clip *clip) {
     if (!model || !clip) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "clip bounds need a model and a clip");
-    survey all = {.work = work, .model = model, .clip = clip};
-    if (!ingot__job_stage(work, "bounds") || !fix_all_boxes(&all)) return false;
+    clip_boxes state = {.work = work, .model = model, .clip = clip};
+    if (!ingot__job_stage(work, "bounds") || !attach_all_boxes(&state)) return false;
     ingot_pose *pose = ingot_pose_create(model, &work->root->host.allocator, work->error);
     if (!pose) return false;
+    pose->portable = work->root->host.portable;
     for (uint32_t i = 0; i < model->instance_count; i++) bounds[i] = EMPTY_BOX;
-    bool done = cover_clip(bounds, &all, pose);
+    bool done = cover_clip(bounds, &state, pose);
     ingot_pose_free(pose);
     return done;
 }

@@ -1,8 +1,11 @@
+// Evaluates step, linear and cubic channels. For bounds and baking, any piece of a span is also expressed as a cubic
+// Bezier curve, which stays within the hull of its four control points.
 #include "pose/curve.h"
 
 #include "ingot/pose.h"
 
 uint32_t ingot__find_key(const ingot_channel *channel, float time) {
+    assert(channel->key_count > 0);
     uint32_t first = 0;
     for (uint32_t count = channel->key_count; count > 1;) {
         uint32_t half = count / 2;
@@ -44,6 +47,7 @@ static void hermite(float *value, const ingot_channel *channel, moment at) {
 
 void ingot__curve_value(float *value, const ingot_channel *channel, moment at) {
     size_t count = channel->component_count;
+    assert(at.key + (at.fraction > 0) < channel->key_count);
     const float *start = key_value(channel, at.key);
     bool is_rotation = channel->property == INGOT_PROPERTY_NODE_ROTATION;
     if (!(at.fraction > 0) || channel->interpolation == INGOT_INTERPOLATION_STEP) {
@@ -77,6 +81,7 @@ static double blossom(const double controls[4], double first, double second, dou
 void ingot__curve_controls(double controls[4], const ingot_channel *channel, uint32_t key, uint32_t component,
                            double from, double to) {
     size_t count = channel->component_count;
+    assert(key < channel->key_count && component < count);
     const float *start = key_value(channel, key) + component;
     double whole[4] = {*start, *start, *start, *start};
     if (key + 1 < channel->key_count && channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE) {

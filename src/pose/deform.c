@@ -1,4 +1,5 @@
-// Morphing, skinning and placing a primitive: chooses the kernel, and prepares its palettes.
+// Morphs, skins and places a primitive. Placing is skinning with a single joint. The vector kernel is used where it can
+// take the palette, which is first gathered or turned into normal matrices on the stack; the plain code does the rest.
 #include "pose/morph.h"
 #include "pose/skin.h"
 
@@ -33,7 +34,7 @@ static float common_handedness(const ingot_mat4 *palette, size_t count) {
 }
 
 // Returns how many vertices it did: none if the kernel cannot take this palette, or it is not worth preparing.
-static size_t try_vector_kernel(skinning task) {
+static size_t try_vector_kernel(skinning task, bool portable) {
     const ingot_primitive *primitive = task.primitive;
     size_t joint_count = primitive->joint_map_count ? primitive->joint_map_count : primitive->skin_joint_count;
     if (primitive->influence_set_count == 0) joint_count = 1;
@@ -49,16 +50,17 @@ static size_t try_vector_kernel(skinning task) {
     float handedness = task.out.tangents ? common_handedness(task.palette, joint_count) : 1;
     if (handedness == 0) return 0;
     if (!task.out.normals || all_keep_angles(task.palette, joint_count)) {
-        return ingot__skin_vector(&task, task.palette, handedness, false);
+        return ingot__skin_vector(&task, task.palette, handedness, portable);
     }
     if (joint_count > TABLE_CAPACITY - used) return 0;
     for (size_t i = 0; i < joint_count; i++) table[used + i] = ingot__normal_matrix(&task.palette[i]);
-    return ingot__skin_vector(&task, table + used, handedness, false);
+    return ingot__skin_vector(&task, table + used, handedness, portable);
 }
 
-static void skin(const ingot_vertices *out, const ingot_primitive *primitive, const ingot_mat4 *palette) {
+static void skin(const ingot_vertices *out, const ingot_primitive *primitive, const ingot_mat4 *palette,
+                 bool portable) {
     skinning task = {*out, primitive, palette};
-    ingot__skin_plain(&task, try_vector_kernel(task), primitive->vertex_count);
+    ingot__skin_plain(&task, try_vector_kernel(task, portable), primitive->vertex_count);
 }
 
 static bool is_identity(const ingot_mat4 *matrix) {
@@ -71,11 +73,11 @@ static bool is_identity(const ingot_mat4 *matrix) {
 void ingot_deform(const ingot_vertices *deformed, const ingot_primitive *primitive, const ingot_placement *placement) {
     ingot_vertices out = {deformed->positions, primitive->normals ? deformed->normals : NULL,
                           primitive->tangents ? deformed->tangents : NULL};
-    // Its vertex arrays are those of the latest step.
+    // After each step, this copy's vertex arrays point at that step's output.
     ingot_primitive current = *primitive;
     ingot__morph_vertices(&out, &current, placement->weights);
     if (placement->palette && primitive->influence_set_count > 0) {
-        skin(&out, &current, placement->palette);
+        skin(&out, &current, placement->palette, placement->portable);
         if (is_identity(&placement->world)) return;
         current.positions = out.positions;
         current.normals = out.normals;
@@ -83,5 +85,5 @@ void ingot_deform(const ingot_vertices *deformed, const ingot_primitive *primiti
     }
     current.influence_set_count = 0;
     current.joint_map_count = 0;
-    skin(&out, &current, &placement->world);
+    skin(&out, &current, &placement->world, placement->portable);
 }

@@ -1,3 +1,5 @@
+// Adds weighted morph deltas, dense or sparse, to a copy of a primitive's attributes. Generated flat normals have no
+// deltas, and are worked out again from the morphed positions.
 #include "pose/morph.h"
 
 #include "base/vector.h"

@@ -1,3 +1,5 @@
+// Bounds how far nodes move within a slice of a clip. Each channel's reach comes from the Bezier control points of its
+// spans in the slice. One pass down the hierarchy then adds to each node what its ancestors' motion does to it.
 #include "pose/motion_bounds.h"
 
 #include "pose/curve.h"
@@ -13,6 +15,7 @@ static bool slice_reaches(const ingot_channel *channel, uint32_t key, time_slice
 }
 
 void ingot__channel_range(double range[2], const ingot_channel *channel, uint32_t component, time_slice slice) {
+    assert(channel->property != INGOT_PROPERTY_NODE_ROTATION && slice.start <= slice.end);
     range[0] = DBL_MAX;
     range[1] = -DBL_MAX;
     uint32_t key = ingot__find_key(channel, slice.start);

@@ -1,4 +1,5 @@
-// A pose's memory and lifetime.
+// Creates, resets, copies and frees poses. A pose is one allocation: its state, then all its arrays, each on cache
+// lines of its own.
 #include <stdlib.h>
 
 #include "base/carver.h"
@@ -7,7 +8,7 @@
 #include "pose/state.h"
 
 enum {
-    SPARE_NODES = 3  // The update takes nodes in fours.
+    SPARE_NODES = 3  // ingot_pose_update takes nodes four at a time, so it may run this far past the last.
 };
 
 static uint32_t target_count_of(const ingot_model *model, const ingot_node *node) {
@@ -26,7 +27,7 @@ static uint32_t most_pointer_channels(const ingot_model *model) {
     return most;
 }
 
-static void lay_out(pose_state *state, carver *from, const ingot_model *model) {
+static void carve_pose(pose_state *state, carver *from, const ingot_model *model) {
     uint64_t nodes = model->node_count, weights = 0, slots = 0, joints = 0;
     for (uint32_t i = 0; i < model->node_count; i++) weights += target_count_of(model, &model->nodes[i]);
     for (uint32_t i = 0; i < model->material_count; i++) slots += model->materials[i].slot_count;
@@ -94,7 +95,7 @@ ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *a
         return NULL;
     }
     carver measure = {0};
-    lay_out(&plan, &measure, model);
+    carve_pose(&plan, &measure, model);
     uint64_t size = saturating_add(measure.size, sizeof plan + CACHE_LINE_SIZE);
     plan.size = (size_t)size;
     pose_state *state = NULL;
@@ -108,11 +109,14 @@ ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *a
     }
     *state = plan;
     uint8_t *arrays = (uint8_t *)(state + 1);
-    lay_out(state, &(carver){.block = arrays + (CACHE_LINE_SIZE - (uintptr_t)arrays % CACHE_LINE_SIZE)}, model);
+    carve_pose(state, &(carver){.block = arrays + (CACHE_LINE_SIZE - (uintptr_t)arrays % CACHE_LINE_SIZE)}, model);
     describe_nodes(state, model);
     state->properties_moved = true;
     ingot_pose_reset(&state->pose);
+    // The caller has had no chance yet to ask for the plain kernels, so this first update uses them.
+    state->pose.portable = true;
     ingot_pose_update(&state->pose, NULL);
+    state->pose.portable = false;
     return &state->pose;
 }
 
@@ -136,6 +140,7 @@ void ingot_pose_reset(ingot_pose *pose) {
 }
 
 void ingot_pose_copy(ingot_pose *pose, const ingot_pose *source) {
+    assert(pose->model == source->model);
     if (pose == source) return;
     pose_state *state = state_of(pose);
     size_t count = pose->model->node_count;

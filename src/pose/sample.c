@@ -1,9 +1,11 @@
-// Sampling a clip into a pose.
+// Samples a clip into a pose. One loop takes the channels of nodes, with inline paths for linear and step keys of
+// translation, rotation and scale. A second loop runs only if the clip has KHR_animation_pointer channels.
+#include "model/schema/channel_table.h"
 #include "pose/curve.h"
 #include "pose/state.h"
 
 enum {
-    LOOK_AHEAD = 12  // Channels. Each has its keys in a cache line of its own.
+    LOOK_AHEAD = 12  // How many channels ahead to prefetch keys, which are scattered in memory.
 };
 
 static float clip_time(const ingot_clip *clip, double time, ingot_playback playback) {
@@ -17,8 +19,7 @@ static float clip_time(const ingot_clip *clip, double time, ingot_playback playb
 }
 
 static void sample_node(ingot_pose *pose, const ingot_channel *channel, moment at) {
-    static const size_t part_offsets[] = {offsetof(ingot_transform, translation), offsetof(ingot_transform, rotation),
-                                          offsetof(ingot_transform, scale)};
+    assert(channel->property <= INGOT_PROPERTY_NODE_VISIBLE);
     uint32_t node = channel->object;
     float value[4];
     switch (channel->property) {
@@ -29,8 +30,9 @@ static void sample_node(ingot_pose *pose, const ingot_channel *channel, moment a
         pose->visible[node] = value[0] != 0;
         break;
     default:
-        ingot__curve_value((float *)((uint8_t *)&pose->transforms[node] + part_offsets[channel->property]), channel,
-                           at);
+        ingot__curve_value((float *)&pose->transforms[node] +
+                               ingot__property_info(channel->property)->offset / sizeof(float),
+                           channel, at);
     }
 }
 
@@ -51,23 +53,23 @@ static NEVER_INLINE void sample_pointers(pose_state *state, const ingot_clip *cl
     if (moves_properties) ingot__properties_settle(state);
 }
 
-typedef struct sampler {
+typedef struct key_finder {
     float time;
     uint32_t *cursors;
     // The last search. Exporters give most channels the same times, and those need no search of their own.
     const float *times;
     uint32_t key_count;
     moment at;
-} sampler;
+} key_finder;
 
-ALWAYS_INLINE moment moment_of(sampler *clock, const ingot_channel *channel) {
-    if (clock->times != channel->times || clock->key_count != channel->key_count) {
+ALWAYS_INLINE moment moment_of(key_finder *finder, const ingot_channel *channel) {
+    if (finder->times != channel->times || finder->key_count != channel->key_count) {
         size_t cursor = (size_t)channel->object * CURSORS_FOR_EACH_NODE + channel->property;
-        clock->at = find_moment(channel, clock->time, &clock->cursors[cursor]);
-        clock->times = channel->times;
-        clock->key_count = channel->key_count;
+        finder->at = find_moment(channel, finder->time, &finder->cursors[cursor]);
+        finder->times = channel->times;
+        finder->key_count = channel->key_count;
     }
-    return clock->at;
+    return finder->at;
 }
 
 // The second of two keys of three floats, read without going past it.
@@ -76,11 +78,11 @@ ALWAYS_INLINE float4 following_vector(const float *key) {
     return FLOAT4_SWIZZLE(shifted, 1, 2, 3, 3);
 }
 
-// These two take nearly all channels. Many are constants, which exporters write as two equal keys.
-ALWAYS_INLINE void sample_vector(ingot_vec3 *part, sampler *clock, const ingot_channel *channel) {
+// Nearly all channels go through these two functions. Many are constants, which exporters write as two equal keys.
+ALWAYS_INLINE void sample_vector(ingot_vec3 *part, key_finder *finder, const ingot_channel *channel) {
     const float *key = channel->values;
     if (channel->key_count != 2 || memcmp(key, key + 3, sizeof *part) != 0) {
-        moment at = moment_of(clock, channel);
+        moment at = moment_of(finder, channel);
         key += (size_t)at.key * 3;
         if (at.fraction > 0 && channel->interpolation == INGOT_INTERPOLATION_LINEAR) {
             float4 from = float4_load(key),
@@ -92,10 +94,10 @@ ALWAYS_INLINE void sample_vector(ingot_vec3 *part, sampler *clock, const ingot_c
     memcpy(part, key, sizeof *part);
 }
 
-ALWAYS_INLINE void sample_rotation(ingot_quat *part, sampler *clock, const ingot_channel *channel) {
+ALWAYS_INLINE void sample_rotation(ingot_quat *part, key_finder *finder, const ingot_channel *channel) {
     const float *key = channel->values;
     if (channel->key_count != 2 || memcmp(key, key + 4, sizeof *part) != 0) {
-        moment at = moment_of(clock, channel);
+        moment at = moment_of(finder, channel);
         key += (size_t)at.key * 4;
         if (at.fraction > 0 && channel->interpolation == INGOT_INTERPOLATION_LINEAR) {
             float4 value = slerp(float4_load(key), float4_load(key + 4), at.fraction);
@@ -106,9 +108,9 @@ ALWAYS_INLINE void sample_rotation(ingot_quat *part, sampler *clock, const ingot
     memcpy(part, key, sizeof *part);
 }
 
-// Returns whether there are pointer channels, which it leaves.
+// Skips pointer channels, and returns whether there were any.
 ALWAYS_INLINE bool sample_nodes(ingot_pose *pose, const ingot_clip *clip, float time) {
-    sampler clock = {.time = time, .cursors = state_of(pose)->cursors};
+    key_finder finder = {.time = time, .cursors = state_of(pose)->cursors};
     ingot_transform *transforms = pose->transforms;
     bool has_pointers = false;
     const ingot_channel *channel = clip->channels;
@@ -119,25 +121,27 @@ ALWAYS_INLINE bool sample_nodes(ingot_pose *pose, const ingot_clip *clip, float 
             has_pointers = true;
         } else if (UNLIKELY(property == INGOT_PROPERTY_NODE_WEIGHTS ||
                             channel->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE)) {
-            sample_node(pose, channel, moment_of(&clock, channel));
+            sample_node(pose, channel, moment_of(&finder, channel));
         } else if (property == INGOT_PROPERTY_NODE_ROTATION) {
-            sample_rotation(&transforms[channel->object].rotation, &clock, channel);
+            sample_rotation(&transforms[channel->object].rotation, &finder, channel);
         } else {
             ingot_transform *transform = &transforms[channel->object];
-            sample_vector(property == INGOT_PROPERTY_NODE_SCALE ? &transform->scale : &transform->translation, &clock,
+            sample_vector(property == INGOT_PROPERTY_NODE_SCALE ? &transform->scale : &transform->translation, &finder,
                           channel);
         }
     }
     return has_pointers;
 }
 
+// The same code compiled for AVX2, which gives the same bits sooner.
 TARGET_AVX2 static bool sample_nodes_avx2(ingot_pose *pose, const ingot_clip *clip, float time) {
     return sample_nodes(pose, clip, time);
 }
 
 void ingot_pose_overlay(ingot_pose *pose, const ingot_clip *clip, double time, ingot_playback playback) {
     float now = clip_time(clip, time, playback);
-    bool has_pointers = ingot__use_vectors(false) ? sample_nodes_avx2(pose, clip, now) : sample_nodes(pose, clip, now);
+    bool has_pointers =
+        ingot__use_vectors(pose->portable) ? sample_nodes_avx2(pose, clip, now) : sample_nodes(pose, clip, now);
     if (has_pointers) sample_pointers(state_of(pose), clip, now);
 }
 

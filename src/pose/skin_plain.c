@@ -1,3 +1,5 @@
+// Skins one vertex at a time, with any palette: joints may shear, collapse, or mirror differently from each other. It
+// takes the cases that the vector kernel declines, and the last vertices that do not fill a group of four.
 #include "pose/skin.h"
 
 ingot_mat4 ingot__normal_matrix(const ingot_mat4 *joint) {
@@ -74,6 +76,7 @@ static float vertex_handedness(const skinning *task, size_t vertex) {
 
 void ingot__skin_plain(const skinning *task, size_t begin, size_t end) {
     const ingot_primitive *primitive = task->primitive;
+    assert(begin <= end && end <= primitive->vertex_count);
     for (size_t i = begin; i < end; i++) {
         ingot_mat4 matrix = ingot__vertex_matrix(primitive, task->palette, i);
         task->out.positions[i] = transform_point(&matrix, primitive->positions[i]);

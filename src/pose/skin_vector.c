@@ -27,7 +27,7 @@ ALWAYS_INLINE float4x4 blend_set(const ingot_mat4 *palette, ingot_influence_set 
     return columns_add(sum, weighted(&palette[joints[3]], weights->w));
 }
 
-// All that the loop reads, in one local value, so that no store can be thought to change it.
+// All that the loop reads. As a local copy it stays in registers: the compiler knows that no store changes it.
 typedef struct kernel {
     ingot_vertices out;
     const ingot_vec3 *positions, *normals;
@@ -72,7 +72,8 @@ ALWAYS_INLINE void normalize_four(float4 v[4], const float *originals, size_t st
     UNROLLED for (size_t i = 0; i < 4; i++) v[i] = float4_scale(v[i], float4_lane(factors, i));
 }
 
-// Each store's fourth lane is overwritten by the next; the last one stops at the end of the group.
+// Writes four vec3 as twelve floats. Each store overwrites the unused fourth lane of the one before, and the last is
+// shifted back by one float so that it ends with the group.
 ALWAYS_INLINE void store_four(ingot_vec3 *destination, const float4 v[4]) {
     float *floats = (float *)destination;
     float4 seam = FLOAT4_SHUFFLE(v[2], v[3], 2, 2, 0, 0);
@@ -121,6 +122,7 @@ ALWAYS_INLINE void skin_all(kernel k, size_t count) {
     }
 }
 
+// The same code compiled for AVX2, which gives the same bits sooner.
 TARGET_AVX2 static void skin_all_avx2(const kernel *k, size_t count) {
     skin_all(*k, count);
 }

@@ -1,4 +1,4 @@
-// What lies behind a public ingot_pose.
+// The private state behind a public ingot_pose: the rest pose, key cursors, and writable views of its const arrays.
 #ifndef INGOT_POSE_STATE_H
 #define INGOT_POSE_STATE_H
 

@@ -1,4 +1,6 @@
-// From a pose's local state to world matrices, palettes and placements.
+// Derives world matrices, palettes and placements from a pose's local state. Parents come before their children, so one
+// pass does the hierarchy. It goes in batches: local matrices are composed four at a time, then each is multiplied by
+// its parent's world matrix.
 #include "model/derive.h"
 #include "pose/curve.h"
 #include "pose/state.h"
@@ -21,7 +23,7 @@ typedef struct four_bases {
 
 // The same operations as matrix_compose, a node in each lane.
 ALWAYS_INLINE void compose_four(four_bases *bases, const ingot_transform *transforms) {
-    float4 rotations[4], tails[4];
+    float4 rotations[4], tails[4];  // A tail is the last four floats of a transform, which end with its scale.
     UNROLLED for (size_t i = 0; i < 4; i++) {
         memcpy(&rotations[i], &transforms[i].rotation, sizeof(float4));
         memcpy(&tails[i], (const uint8_t *)&transforms[i + 1] - sizeof(float4), sizeof(float4));
@@ -51,7 +53,7 @@ ALWAYS_INLINE void place_below(ingot_mat4 *world, const ingot_mat4 *above, const
                  float4_add(matrix_turn(parent, translation->x, translation->y, translation->z), parent.w));
 }
 
-// Runs on into the pose's spare nodes, to the end of a group of four.
+// `count` is rounded up to a multiple of four. The pose has spare nodes for that.
 ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     const ingot_pose *pose = &state->pose;
     const ingot_transform *transforms = pose->transforms;
@@ -102,6 +104,7 @@ ALWAYS_INLINE void update_palettes(pose_state *state) {
     }
 }
 
+// The same code compiled for AVX2, which gives the same bits sooner.
 TARGET_AVX2 static void update_avx2(pose_state *state) {
     update_nodes(state);
     update_palettes(state);
@@ -110,7 +113,7 @@ TARGET_AVX2 static void update_avx2(pose_state *state) {
 void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
     pose->root = root ? *root : IDENTITY_MATRIX;
     update_visibility(state_of(pose));
-    if (ingot__use_vectors(false)) {
+    if (ingot__use_vectors(pose->portable)) {
         update_avx2(state_of(pose));
     } else {
         update_nodes(state_of(pose));
@@ -120,8 +123,12 @@ void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
 
 ingot_placement ingot_pose_placement(const ingot_pose *pose, uint32_t instance, const ingot_primitive *primitive) {
     const ingot_model *model = pose->model;
+    assert(instance < model->instance_count);
     const ingot_instance *placed = &model->instances[instance];
-    ingot_placement placement = {.world = pose->root, .weights = model->meshes[placed->mesh].weights, .visible = true};
+    ingot_placement placement = {.world = pose->root,
+                                 .weights = model->meshes[placed->mesh].weights,
+                                 .visible = true,
+                                 .portable = pose->portable};
     if (placed->node != INGOT_NONE) {
         placement.world = pose->world[placed->node];
         placement.weights = pose->weights[placed->node];
