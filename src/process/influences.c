@@ -7,11 +7,6 @@
 #include "model/derive.h"
 #include "process/steps.h"
 
-typedef struct influence {
-    float weight;
-    uint16_t joint;
-} influence;
-
 typedef struct capped_sets {
     ingot_influence_set *sets;
     uint32_t joint_count;  // One more than the highest joint that is left.
@@ -42,17 +37,25 @@ bool ingot__replace_influences(job *work, ingot_primitive *primitive, const ingo
     return ingot__primitive_set_attributes(work, primitive, attributes, kept);
 }
 
-// Fills `kept`, heaviest first and with zeros after the last, and returns the weight left out. Of equals, the earlier
-// one stays.
-static float keep_heaviest(influence *kept, size_t limit, const ingot_primitive *primitive, size_t vertex) {
+// Of equal weights, the first.
+static size_t lightest_of(const influence *kept, size_t count) {
+    size_t lightest = 0;
+    for (size_t i = 1; i < count; i++) lightest = kept[i].weight < kept[lightest].weight ? i : lightest;
+    return lightest;
+}
+
+float ingot__keep_heaviest(influence *kept, size_t limit, const ingot_primitive *primitive, size_t vertex,
+                           influence_order order) {
+    assert(limit > 0 && vertex < primitive->vertex_count);
+    bool sorts = order == HEAVIEST_FIRST;
     float lost = 0;
     for (size_t i = 0; i < limit; i++) kept[i] = (influence){0};
-    for (size_t slot = 0, count = 0; slot < (size_t)primitive->influence_set_count * 4; slot++) {
+    for (size_t slot = 0; slot < (size_t)primitive->influence_set_count * 4; slot++) {
         influence next = {influence_weight(primitive, vertex, slot), influence_joint(primitive, vertex, slot)};
-        lost += MIN(next.weight, kept[limit - 1].weight);
-        if (next.weight <= kept[limit - 1].weight) continue;
-        size_t at = count < limit ? count++ : limit - 1;
-        for (; at > 0 && kept[at - 1].weight < next.weight; at--) kept[at] = kept[at - 1];
+        size_t at = slot < limit ? slot : sorts ? limit - 1 : lightest_of(kept, limit);
+        lost += MIN(next.weight, kept[at].weight);
+        if (next.weight <= kept[at].weight && (sorts || slot >= limit)) continue;
+        for (; sorts && at > 0 && kept[at - 1].weight < next.weight; at--) kept[at] = kept[at - 1];
         kept[at] = next;
     }
     return lost;
@@ -85,7 +88,7 @@ static bool cap_sets(capper *cap, capped_sets *capped, const ingot_primitive *pr
     }
     finding loss = FINDING(REPORT_INFLUENCES_CAPPED, where);
     for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-        float lost = keep_heaviest(kept, cap->limit, primitive, vertex);
+        float lost = ingot__keep_heaviest(kept, cap->limit, primitive, vertex, HEAVIEST_FIRST);
         store_vertex(capped, vertex, kept, cap->limit, lost > 0);
         loss.count += lost > 0;
         loss.worst = MAX(loss.worst, lost);

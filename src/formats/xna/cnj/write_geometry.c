@@ -6,6 +6,7 @@
 #include "geometry/tangents.h"
 #include "ingot/pack.h"
 #include "model/derive.h"
+#include "process/influences.h"
 
 enum {
     MAX_FIELDS = 8
@@ -110,26 +111,6 @@ static const ingot_vec4 *fill_in_tangents(job *work, const ingot_primitive *prim
     return sums;
 }
 
-// Writes a vertex's four heaviest influences, with those of the first set in their places, and returns the weight lost.
-static float keep_heaviest(uint16_t joints[4], float weights[4], const ingot_primitive *primitive, size_t vertex) {
-    memcpy(joints, primitive->influence_sets[0].joints + 4 * vertex, 4 * sizeof *joints);
-    memcpy(weights, primitive->influence_sets[0].weights + vertex, 4 * sizeof *weights);
-    float lost = 0;
-    for (size_t i = 4; i < 4 * (size_t)primitive->influence_set_count; i++) {
-        const ingot_influence_set *set = &primitive->influence_sets[i / 4];
-        float weight = ((const float *)set->weights)[4 * vertex + i % 4];
-        size_t lightest = 0;
-        for (size_t k = 1; k < 4; k++) lightest = weights[k] < weights[lightest] ? k : lightest;
-        lost += MIN(weight, weights[lightest]);
-        if (weight <= weights[lightest]) continue;
-        joints[lightest] = set->joints[4 * vertex + i % 4];
-        weights[lightest] = weight;
-    }
-    float sum = weights[0] + weights[1] + weights[2] + weights[3];
-    for (size_t k = 0; lost > 0 && k < 4; k++) weights[k] /= sum;
-    return lost;
-}
-
 static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, const ingot_primitive *primitive,
                               float *lost_weight) {
     assert(group->skin != INGOT_NONE && primitive->influence_set_count > 0);
@@ -139,12 +120,15 @@ static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, con
     arrays->weights = NEW(scratch, float, 4 * (uint64_t)primitive->vertex_count);
     if (!arrays->joints || !arrays->weights) return false;
     for (size_t v = 0; v < primitive->vertex_count; v++) {
-        uint16_t *joints = arrays->joints + 4 * v;
-        float lost = keep_heaviest(joints, arrays->weights + 4 * v, primitive, v);
+        influence kept[4];
+        float lost = ingot__keep_heaviest(kept, 4, primitive, v, SOURCE_ORDER);
+        float sum = lost > 0 ? kept[0].weight + kept[1].weight + kept[2].weight + kept[3].weight : 1;
         *lost_weight = MAX(*lost_weight, lost);
         for (size_t k = 0; k < 4; k++) {
-            uint32_t joint = joints[k] < primitive->joint_map_count ? primitive->joint_map[joints[k]] : joints[k];
-            joints[k] = joint < joint_count ? group->place_of_joint[joint] : 0;
+            uint32_t joint =
+                kept[k].joint < primitive->joint_map_count ? primitive->joint_map[kept[k].joint] : kept[k].joint;
+            arrays->joints[4 * v + k] = joint < joint_count ? group->place_of_joint[joint] : 0;
+            arrays->weights[4 * v + k] = kept[k].weight / sum;
         }
     }
     return true;
