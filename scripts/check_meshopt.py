@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Tests KHR_meshopt_compression, which needs a newer meshoptimizer than Debian 12 has.
+"""Tests ingot against meshoptimizer 1.x, which Debian 12 lacks and KHR_meshopt_compression needs.
 
-Builds ingot against conda-forge's meshoptimizer, compresses the sample model with gltfpack, and compares what ingot
-makes of that with the original. Needs micromamba and npm, and leaves everything in build-meshopt/.
+Builds ingot against conda-forge's meshoptimizer and runs the tests of the decoder and the optimiser. Then compresses
+the sample model with gltfpack, and compares what ingot makes of that with the original. Needs micromamba and npm, and
+leaves everything in build-meshopt/.
 """
 
 import itertools
@@ -20,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build-meshopt"
 PROGRAM = WORK / "build" / "ingot"
 MESHOPTIMIZER = "meshoptimizer>=1.0,<2"
+TESTS = ["test_meshopt", "test_optimize"]
 GLTFPACK = "gltfpack@1.3.0"
 POSES: list[list[str]] = [[], ["--clip", "Wave", "--time", "0.4"], ["--clip", "Dance", "--time", "0.7"]]
 # What gltfpack's quantisation may cost: metres on a model 1.3 m tall, and parts of a unit vector or of a colour.
@@ -43,9 +45,21 @@ def build() -> None:
         run("micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", MESHOPTIMIZER)
     run("npm", "install", "--silent", "--no-save", "--prefix", WORK / "npm", GLTFPACK)
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_BUILD_TYPE=Debug", "-DINGOT_BUILD_TESTS=ON"]
-    settings += [f"-DINGOT_{name}=OFF" for name in ("WITH_DRACO", "BUILD_GL", "BUILD_COMPILER", "BUILD_SHARED")]
+    settings += [f"-DINGOT_{name}=OFF" for name in ("WITH_DRACO", "BUILD_GL", "BUILD_SHARED")]
+    settings += ["-DINGOT_BUILD_COMPILER=ON", "-DINGOT_WARNINGS_AS_ERRORS=ON"]
     run("cmake", "-S", ROOT, "-B", PROGRAM.parent, "-G", "Ninja", *settings)
-    subprocess.run(["cmake", "--build", PROGRAM.parent, "--target", "ingot_cli", "test_meshopt"], check=True)
+    subprocess.run(["cmake", "--build", PROGRAM.parent, "--target", "ingot_cli", *TESTS], check=True)
+
+
+def run_tests() -> str:
+    """Returns their output, which is shown if one fails or is not there."""
+    output = ""
+    for name in TESTS:
+        command = ["ctest", "--test-dir", str(PROGRAM.parent), "--verbose", "--no-tests=error", "-R", f"^{name}$"]
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+        require(done.returncode == 0, f"{name} passes\n{done.stdout}")
+        output += done.stdout
+    return output
 
 
 def split_glb(path: Path) -> tuple[Any, bytes]:
@@ -121,8 +135,7 @@ def main() -> None:
     for tool in ("micromamba", "npm", "cmake", "ninja"):
         require(shutil.which(tool) is not None, f"{tool} is installed")
     build()
-    unit_tests = run("ctest", "--test-dir", PROGRAM.parent, "--verbose", "-R", "^test_meshopt$")
-    require("OK ] the_color_filter_gives_rgba" in unit_tests, "the build has the colour filter")
+    require("OK ] the_color_filter_gives_rgba" in run_tests(), "the build has the colour filter")
     sample, packed = WORK / "sample.glb", WORK / "packed.glb"
     run(sys.executable, ROOT / "scripts" / "make_sample.py", sample)
     paint(sample)

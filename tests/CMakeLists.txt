@@ -18,6 +18,10 @@ target_link_libraries(test_support PUBLIC ingot ${CMOCKA_LIBRARIES} m)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
     $<TARGET_PROPERTY:ingot,COMPILE_DEFINITIONS>)
 
+# The tests that start threads. ./dev test tsan builds and runs these alone.
+set(threaded_test_names test_same_model test_sweeps test_pixels test_optimize)
+add_custom_target(threaded_tests)
+
 function(ingot_add_test source)
     get_filename_component(name ${source} NAME_WE)
     if(name MATCHES "_posix$" AND (WIN32 OR EMSCRIPTEN))
@@ -28,6 +32,10 @@ function(ingot_add_test source)
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)  # EXIT_SKIPPED of support/testing.h
+    if(name IN_LIST threaded_test_names)
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+        add_dependencies(threaded_tests ${name})
+    endif()
 endfunction()
 
 # A script that finds the build folder in INGOT_BUILD.

@@ -8,7 +8,6 @@ file(GLOB sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS sources)
     ingot_add_test(${source} robustness_support)
 endforeach()
-set_tests_properties(test_same_model test_sweeps PROPERTIES LABELS threads)
 
 # A locale with a decimal comma, generated here so that none need be installed. The test skips without it.
 find_program(LOCALEDEF localedef)
