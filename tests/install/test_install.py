@@ -66,9 +66,10 @@ class Installed(Outside):
 
     def test_cmake_package(self) -> None:
         build = self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        (abi,) = re.findall(r"#define INGOT_ABI_VERSION (\d+)", (ROOT / "include/ingot/base.h").read_text())
         for name, is_shared in (("with_static", False), ("with_shared", True)):
             self.assert_lists_the_sample(build / name)
-            self.assertEqual("libingot.so.1" in run("readelf", "-d", build / name), is_shared)
+            self.assertEqual(f"[libingot.so.{abi}]" in run("readelf", "-d", build / name), is_shared)
 
     def test_pkg_config(self) -> None:
         source, program = self.folder / "consumer/draw_calls.c", self.folder / "program"
