@@ -384,6 +384,16 @@ TEST(a_clip_loads_without_its_model) {
     ingot_free(model);
 }
 
+TEST(factors_are_clamped_as_in_gltf) {
+    const ingot_model *model =
+        try_load(ENTRY(PBR ",'ior':0.5,'metallicFactor':2"), NULL, (ingot_load_options){0}, NULL);
+    assert_non_null(model);
+    const ingot_material *material = &model->materials[model->primitives[0].material];
+    assert_true(material->ior == 1 && material->metallic == 1);
+    assert_int_equal(ingot_report_find(&model->report, "value-out-of-range")->count, 2);
+    ingot_free(model);
+}
+
 TEST(load_options_apply) {
     const char *text = ENTRY(BASIC ",'parentBone':1,'texture':'absent'},{" BASIC ",'parentBone':1");
     ingot_error error;
@@ -409,6 +419,7 @@ int main(void) {
         cmocka_unit_test(morphs_keep_their_weights_tracks_and_flat_faces),
         cmocka_unit_test(materials_and_variants_keep_their_values),
         cmocka_unit_test(a_clip_loads_without_its_model),
+        cmocka_unit_test(factors_are_clamped_as_in_gltf),
         cmocka_unit_test(load_options_apply),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

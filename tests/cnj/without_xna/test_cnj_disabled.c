@@ -1,6 +1,6 @@
 // A build without INGOT_WITH_XNA recognises CNJ, and says how to get it.
 #include "ingot/cnj.h"
-#include "support/expect.h"
+#include "support/document.h"
 
 static void expect_refusal(const ingot_error *error) {
     assert_int_equal(error->code, INGOT_ERROR_UNSUPPORTED);

@@ -191,8 +191,9 @@ static void clamp_factors(cnj_reader *reader, ingot_material *material, place wh
         for (uint32_t c = 0; c < parameter->component_count; c++) {
             if (values[c] == parameter->default_value) continue;
             material->features |= parameter->feature;
-            if (values[c] >= parameter->min && values[c] <= parameter->max) continue;
-            values[c] = values[c] < parameter->min ? parameter->min : parameter->max;
+            float clamped = ingot__clamp_parameter(parameter, values[c]);
+            if (clamped == values[c]) continue;
+            values[c] = clamped;
             NOTE(&reader->builder->report, REPORT_VALUE_OUT_OF_RANGE, where, .detail = parameter->name);
         }
     }
