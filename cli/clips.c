@@ -36,6 +36,7 @@ ingot_pose *cli_pose(const cli_call *call, const ingot_model *model, const char 
     ingot_error error;
     ingot_pose *pose = ingot_pose_create(model, NULL, &error);
     if (!pose) cli_print_error(path, &error);
+    if (pose) pose->portable = cli_flag(call, "--portable");
     if (!pose || !wanted) return pose;
     const ingot_clip *clip = &model->clips[index];
     ingot_pose_sample(pose, clip, cli_number(call, "--time", clip->start), INGOT_PLAYBACK_CLAMP);

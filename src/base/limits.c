@@ -1,6 +1,6 @@
+// The table of limits, with their names, defaults and meanings, and the error for going over one.
 #include "base/limits.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 

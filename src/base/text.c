@@ -1,3 +1,4 @@
+// Checks, repairs and encodes UTF-8, and compares ASCII letters, without the C library's locale.
 #include "base/text.h"
 
 #include "base/checked.h"

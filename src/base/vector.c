@@ -70,7 +70,7 @@ static void complete_axes(ingot_vec3 axes[3], const float scale[3]) {
             ingot_vec3 known = vec3_dot(next, next) > 0 ? next : last;
             ingot_vec3 own = {i == 0, i == 1, i == 2}, other = {i == 2, i == 0, i == 1};
             ingot_vec3 guess = fabsf(vec3_dot(own, known)) < 0.9F ? own : other;
-            normal = vec3_normalize(vec3_subtract(guess, vec3_scale(known, vec3_dot(guess, known))), own);
+            normal = vec3_normalize(vec3_reject(guess, known), own);
         }
         axes[i] = normal;
     }

@@ -38,6 +38,11 @@ static inline ingot_vec3 vec3_cross(ingot_vec3 a, ingot_vec3 b) {
     return (ingot_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// `v` without its part along a unit vector.
+static inline ingot_vec3 vec3_reject(ingot_vec3 v, ingot_vec3 unit) {
+    return vec3_subtract(v, vec3_scale(unit, vec3_dot(unit, v)));
+}
+
 static inline ingot_vec3 vec3_min(ingot_vec3 a, ingot_vec3 b) {
     return (ingot_vec3){MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z)};
 }

@@ -245,6 +245,7 @@ static bool write_model(job *work, ingot_sink sink, const ingot_model *model, co
     }
     if (pose) return write_pose(work, sink, pose, options->indices);
     ingot_pose *at_rest = ingot_pose_create(model, &work->root->host.allocator, work->error);
+    if (at_rest) at_rest->portable = work->root->host.portable;
     bool written = at_rest && write_pose(work, sink, at_rest, options->indices);
     ingot_pose_free(at_rest);
     return written;

@@ -75,15 +75,11 @@ void ingot__tangent_shares(ingot_vec3 *shares, uint8_t *kinds, const surface *me
     memcpy(kinds + corner / 3, last_kinds, rest / 3);
 }
 
-static ingot_vec3 without_normal(ingot_vec3 v, ingot_vec3 normal) {
-    return vec3_subtract(v, vec3_scale(normal, vec3_dot(normal, v)));
-}
-
 ingot_vec3 ingot__across_normal(ingot_vec3 wanted, ingot_vec3 normal) {
     const ingot_vec3 x_axis = {1, 0, 0}, y_axis = {0, 1, 0};
-    ingot_vec3 across = without_normal(vec3_normalize(wanted, x_axis), normal);
+    ingot_vec3 across = vec3_reject(vec3_normalize(wanted, x_axis), normal);
     // So close to the normal, what is left is mostly rounding error.
-    if (vec3_dot(across, across) < 1e-4F) across = without_normal(fabsf(normal.x) < 0.7F ? x_axis : y_axis, normal);
+    if (vec3_dot(across, across) < 1e-4F) across = vec3_reject(fabsf(normal.x) < 0.7F ? x_axis : y_axis, normal);
     return vec3_normalize(across, x_axis);
 }
 

@@ -26,7 +26,7 @@ static bool is_exactly(const char *text, const char *wanted) {
 // `member` is what follows the owner in the pointer.
 static bool find_property(ingot_channel *channel, property_owner owner, const char *member) {
     for (channel->property = 0; member && channel->property < PROPERTY_COUNT; channel->property++) {
-        const property_info *info = ingot__property_info(channel->property);
+        const property_info *info = &ingot__properties[channel->property];
         if (info->owner != owner) continue;
         if (is_exactly(info->pointers[0], member) || is_exactly(info->pointers[1], member)) return true;
     }
@@ -87,7 +87,7 @@ static bool applies_to_object(const ingot_channel *channel, const ingot_model *m
 }
 
 bool ingot__bind_channel_target(ingot_channel *channel, const ingot_model *model) {
-    if (ingot__property_info(channel->property)->owner == OWNER_NODE && channel->object < model->node_count) {
+    if (ingot__properties[channel->property].owner == OWNER_NODE && channel->object < model->node_count) {
         channel->object = model->node_from_source[channel->object];
     }
     channel->component_count = ingot__channel_width(model, channel);

@@ -72,7 +72,7 @@ static void lay_tangents_on_faces(ingot_vec4 *tangents, const ingot_primitive *p
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         ingot_vec4 old = primitive->tangents[i];
         ingot_vec3 tangent = {old.x, old.y, old.z}, normal = primitive->normals[i];
-        tangent = vec3_normalize(vec3_subtract(tangent, vec3_scale(normal, vec3_dot(normal, tangent))), tangent);
+        tangent = vec3_normalize(vec3_reject(tangent, normal), tangent);
         tangents[i] = (ingot_vec4){tangent.x, tangent.y, tangent.z, old.w};
     }
 }
@@ -101,20 +101,14 @@ void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitiv
     }
 }
 
-// The entry for a vertex, or NULL.
+// The delta of one vertex, or NULL. A sparse delta's vertices ascend, so this is a binary search.
 static const float *position_delta(const ingot_morph_delta *delta, uint32_t vertex) {
     if (!delta->vertices) return delta->values + (size_t)vertex * 3;
-    size_t low = 0, high = delta->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (delta->vertices[middle] == vertex) return delta->values + middle * 3;
-        if (delta->vertices[middle] < vertex) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    size_t first = 0;
+    for (size_t count = delta->count; count > 1; count -= count / 2) {
+        if (delta->vertices[first + count / 2] <= vertex) first += count / 2;
     }
-    return NULL;
+    return delta->count > 0 && delta->vertices[first] == vertex ? delta->values + first * 3 : NULL;
 }
 
 void ingot__morph_chosen_positions(ingot_vec3 *positions, const ingot_primitive *primitive, const float *weights,

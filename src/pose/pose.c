@@ -5,15 +5,12 @@
 #include "base/carver.h"
 #include "base/error.h"
 #include "base/vector.h"
+#include "model/schema/array_lengths.h"
 #include "pose/state.h"
 
 enum {
     SPARE_NODES = 3  // ingot_pose_update takes nodes four at a time, so it may run this far past the last.
 };
-
-static uint32_t target_count_of(const ingot_model *model, const ingot_node *node) {
-    return node->mesh == INGOT_NONE ? 0 : model->meshes[node->mesh].target_count;
-}
 
 static uint32_t most_pointer_channels(const ingot_model *model) {
     uint32_t most = 1;
@@ -29,7 +26,7 @@ static uint32_t most_pointer_channels(const ingot_model *model) {
 
 static void carve_pose(pose_state *state, carver *from, const ingot_model *model) {
     uint64_t nodes = model->node_count, weights = 0, slots = 0, joints = 0;
-    for (uint32_t i = 0; i < model->node_count; i++) weights += target_count_of(model, &model->nodes[i]);
+    for (uint32_t i = 0; i < model->node_count; i++) weights += node_weight_count(model, &model->nodes[i]);
     for (uint32_t i = 0; i < model->material_count; i++) slots += model->materials[i].slot_count;
     for (uint32_t i = 0; i < model->skin_count; i++) joints += model->skins[i].joint_count;
     state->weight_count = (size_t)weights;
@@ -71,7 +68,7 @@ static void describe_nodes(pose_state *state, const ingot_model *model) {
         state->links[i] = (node_link){node->parent, has_own_matrix(node)};
         state->rest_visible[i] = node->visible;
         state->rest_transforms[i] = node->transform;
-        uint32_t count = target_count_of(model, node);
+        uint32_t count = node_weight_count(model, node);
         state->node_weights[i] = count ? state->weights + first_weight : NULL;
         if (count) memcpy(state->rest_weights + first_weight, node->weights, count * sizeof(float));
         first_weight += count;
@@ -130,22 +127,21 @@ void ingot_pose_free(ingot_pose *pose) {
     }
 }
 
+static void set_nodes(ingot_pose *pose, const ingot_transform *transforms, const float *weights, const bool *visible) {
+    memcpy(pose->transforms, transforms, pose->model->node_count * sizeof *transforms);
+    memcpy(state_of(pose)->weights, weights, state_of(pose)->weight_count * sizeof *weights);
+    memcpy(pose->visible, visible, pose->model->node_count * sizeof *visible);
+}
+
 void ingot_pose_reset(ingot_pose *pose) {
     pose_state *state = state_of(pose);
-    size_t count = pose->model->node_count;
-    memcpy(pose->transforms, state->rest_transforms, count * sizeof(ingot_transform));
-    memcpy(state->weights, state->rest_weights, state->weight_count * sizeof(float));
-    memcpy(pose->visible, state->rest_visible, count * sizeof(bool));
+    set_nodes(pose, state->rest_transforms, state->rest_weights, state->rest_visible);
     ingot__properties_copy(state, NULL);
 }
 
 void ingot_pose_copy(ingot_pose *pose, const ingot_pose *source) {
     assert(pose->model == source->model);
     if (pose == source) return;
-    pose_state *state = state_of(pose);
-    size_t count = pose->model->node_count;
-    memcpy(pose->transforms, source->transforms, count * sizeof(ingot_transform));
-    memcpy(state->weights, const_state_of(source)->weights, state->weight_count * sizeof(float));
-    memcpy(pose->visible, source->visible, count * sizeof(bool));
-    ingot__properties_copy(state, const_state_of(source));
+    set_nodes(pose, source->transforms, const_state_of(source)->weights, source->visible);
+    ingot__properties_copy(state_of(pose), const_state_of(source));
 }

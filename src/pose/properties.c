@@ -65,7 +65,7 @@ static void add_property(void *object, const void *layer, const void *reference,
 static void add_properties_of(property_owner owner, void *object, const void *layer, const void *reference,
                               float weight) {
     for (ingot_property property = 0; property < PROPERTY_COUNT; property++) {
-        const property_info *info = ingot__property_info(property);
+        const property_info *info = &ingot__properties[property];
         if (info->owner == owner) add_property(object, layer, reference, info, weight);
     }
 }
@@ -104,7 +104,7 @@ void ingot__properties_add(pose_state *state, const pose_state *layer, const pos
 }
 
 float *ingot__property_address(pose_state *state, const ingot_channel *channel) {
-    const property_info *info = ingot__property_info(channel->property);
+    const property_info *info = &ingot__properties[channel->property];
     assert(info->owner != OWNER_NODE);
     if (info->owner == OWNER_LIGHT) return floats_at(&state->lights[channel->object], info->offset);
     if (info->owner == OWNER_CAMERA) return floats_at(&state->cameras[channel->object], info->offset);

@@ -29,10 +29,7 @@ static void sample_node(ingot_pose *pose, const ingot_channel *channel, moment a
         ingot__curve_value(value, channel, at);
         pose->visible[node] = value[0] != 0;
         break;
-    default:
-        ingot__curve_value((float *)&pose->transforms[node] +
-                               ingot__property_info(channel->property)->offset / sizeof(float),
-                           channel, at);
+    default: ingot__curve_value(transform_part(&pose->transforms[node], channel->property), channel, at);
     }
 }
 

@@ -74,13 +74,6 @@ ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     }
 }
 
-ALWAYS_INLINE void update_nodes(pose_state *state) {
-    size_t count = state->pose.model->node_count;
-    for (size_t first = 0; first < count; first += BATCH_SIZE) {
-        update_batch(state, first, MIN(count - first, (size_t)BATCH_SIZE));
-    }
-}
-
 static void update_visibility(pose_state *state) {
     const ingot_model *model = state->pose.model;
     const bool *visible = state->pose.visible, *end = visible + model->node_count;
@@ -92,8 +85,12 @@ static void update_visibility(pose_state *state) {
     }
 }
 
-ALWAYS_INLINE void update_palettes(pose_state *state) {
+// The world matrices, then the palettes.
+ALWAYS_INLINE void update_matrices(pose_state *state) {
     const ingot_model *model = state->pose.model;
+    for (size_t first = 0, count = model->node_count; first < count; first += BATCH_SIZE) {
+        update_batch(state, first, MIN(count - first, (size_t)BATCH_SIZE));
+    }
     const ingot_mat4 *world = state->world;
     ingot_mat4 *matrix = state->joint_matrices;
     for (uint32_t s = 0; s < model->skin_count; s++) {
@@ -106,8 +103,7 @@ ALWAYS_INLINE void update_palettes(pose_state *state) {
 
 // The same code compiled for AVX2, which gives the same bits sooner.
 TARGET_AVX2 static void update_avx2(pose_state *state) {
-    update_nodes(state);
-    update_palettes(state);
+    update_matrices(state);
 }
 
 void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
@@ -116,8 +112,7 @@ void ingot_pose_update(ingot_pose *pose, const ingot_mat4 *root) {
     if (ingot__use_vectors(pose->portable)) {
         update_avx2(state_of(pose));
     } else {
-        update_nodes(state_of(pose));
-        update_palettes(state_of(pose));
+        update_matrices(state_of(pose));
     }
 }
 

@@ -8,6 +8,7 @@
 // frames stay too: the bitangent points up the image in both conventions.
 #include "base/vector.h"
 #include "model/derive.h"
+#include "model/schema/channel_table.h"
 #include "process/space_arrays.h"
 #include "process/steps.h"
 
@@ -216,14 +217,9 @@ static array_kind kind_of_channel(const ingot_channel *channel) {
     case INGOT_PROPERTY_NODE_ROTATION: return ARRAY_ROTATIONS;
     case INGOT_PROPERTY_NODE_SCALE: return ARRAY_SCALES;
     case INGOT_PROPERTY_MATERIAL_UV_ROTATION: return ARRAY_UV_ANGLES;
-    case INGOT_PROPERTY_CAMERA_XMAG:
-    case INGOT_PROPERTY_CAMERA_YMAG:
-    case INGOT_PROPERTY_CAMERA_ZNEAR:
-    case INGOT_PROPERTY_CAMERA_ZFAR:
-    case INGOT_PROPERTY_LIGHT_RANGE: return ARRAY_LENGTHS;
     case INGOT_PROPERTY_MATERIAL_PARAMETER:
         return ingot_material_parameter_at(channel->element)->is_length ? ARRAY_LENGTHS : ARRAY_UNCHANGED;
-    default: return ARRAY_UNCHANGED;
+    default: return ingot__properties[channel->property].is_length ? ARRAY_LENGTHS : ARRAY_UNCHANGED;
     }
 }
 

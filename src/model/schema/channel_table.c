@@ -1,7 +1,7 @@
 // The table of animated properties. Its pointers follow the glTF 2.0 Asset Object Model.
 #include "model/schema/channel_table.h"
 
-#include "base/compiler.h"
+#include "model/schema/array_lengths.h"
 
 #define NODE(width, field) OWNER_NODE, width, offsetof(ingot_transform, field)
 #define SLOT(width, field) OWNER_SLOT, width, offsetof(ingot_texture_slot, field)
@@ -9,7 +9,7 @@
 #define LIGHT(width, field) OWNER_LIGHT, width, offsetof(ingot_light, field)
 
 // clang-format off
-static const property_info PROPERTIES[PROPERTY_COUNT] = {
+const property_info ingot__properties[PROPERTY_COUNT] = {
     [INGOT_PROPERTY_NODE_TRANSLATION] = {NODE(3, translation), .pointers = {"/translation"}, .is_length = true},
     [INGOT_PROPERTY_NODE_ROTATION] = {NODE(4, rotation), .pointers = {"/rotation"}},
     [INGOT_PROPERTY_NODE_SCALE] = {NODE(3, scale), .pointers = {"/scale"}},
@@ -35,11 +35,6 @@ static const property_info PROPERTIES[PROPERTY_COUNT] = {
 };
 // clang-format on
 
-const property_info *ingot__property_info(ingot_property property) {
-    assert((size_t)property < PROPERTY_COUNT);
-    return &PROPERTIES[property];
-}
-
 // The validator calls this for each channel of an untrusted model, so a material with a huge slot count must not make
 // it slow. A valid one has no more slots than there are roles.
 static bool has_slot(const ingot_material *material, uint32_t role) {
@@ -49,25 +44,27 @@ static bool has_slot(const ingot_material *material, uint32_t role) {
     return false;
 }
 
+static NEVER_INLINE uint32_t material_width(const ingot_material *material, const ingot_channel *channel,
+                                            uint32_t slot_width) {
+    if (slot_width) return has_slot(material, channel->element) ? slot_width : 0;
+    const ingot_material_parameter_info *parameter = ingot_material_parameter_at(channel->element);
+    return parameter ? parameter->component_count : 0;
+}
+
 uint32_t ingot__channel_width(const ingot_model *model, const ingot_channel *channel) {
-    const property_info *info = ingot__property_info(channel->property);
-    const uint32_t counts[] = {[OWNER_NODE] = model->node_count,
-                               [OWNER_MATERIAL] = model->material_count,
-                               [OWNER_SLOT] = model->material_count,
-                               [OWNER_CAMERA] = model->camera_count,
-                               [OWNER_LIGHT] = model->light_count};
-    if (channel->object >= counts[info->owner]) return 0;
-    if (info->owner == OWNER_SLOT)
-        return has_slot(&model->materials[channel->object], channel->element) ? info->width : 0;
-    if (info->owner == OWNER_MATERIAL) {
-        const ingot_material_parameter_info *parameter = ingot_material_parameter_at(channel->element);
-        return parameter ? parameter->component_count : 0;
+    assert((size_t)channel->property < PROPERTY_COUNT);
+    const property_info *info = &ingot__properties[channel->property];
+    uint32_t object = channel->object, width = channel->element == 0 ? info->width : 0;
+    switch (info->owner) {
+    case OWNER_NODE:
+        if (object >= model->node_count) return 0;
+        if (info->width) return width;
+        width = node_weight_count(model, &model->nodes[object]);
+        if (channel->property == INGOT_PROPERTY_NODE_WEIGHT) return channel->element < width;
+        return channel->element == 0 ? width : 0;
+    case OWNER_CAMERA: return object < model->camera_count ? width : 0;
+    case OWNER_LIGHT: return object < model->light_count ? width : 0;
+    default:
+        return object < model->material_count ? material_width(&model->materials[object], channel, info->width) : 0;
     }
-    if (info->width == 0) {
-        uint32_t mesh = model->nodes[channel->object].mesh;
-        uint32_t target_count = mesh < model->mesh_count ? model->meshes[mesh].target_count : 0;
-        if (channel->property == INGOT_PROPERTY_NODE_WEIGHTS) return channel->element == 0 ? target_count : 0;
-        return channel->element < target_count;
-    }
-    return channel->element == 0 ? info->width : 0;
 }

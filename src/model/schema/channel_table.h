@@ -1,8 +1,9 @@
 // What each ingot_property is: the kind of object that has it, where its value is kept, and how glTF points at it.
-// The importer, the validator and the pose all read this one table.
+// The importer, the validator, space conversion and the pose all read this one table.
 #ifndef INGOT_MODEL_SCHEMA_CHANNEL_TABLE_H
 #define INGOT_MODEL_SCHEMA_CHANNEL_TABLE_H
 
+#include "base/compiler.h"
 #include "ingot/model.h"
 
 #define PROPERTY_COUNT (INGOT_PROPERTY_LIGHT_OUTER_CONE_ANGLE + 1)
@@ -26,7 +27,13 @@ typedef struct property_info {
     bool zero_is_none;  // Zero stands for no value, such as no far plane, so it is not blended with other values.
 } property_info;
 
-const property_info *ingot__property_info(ingot_property property);
+extern const property_info ingot__properties[PROPERTY_COUNT];
+
+// Where a transform keeps its translation, rotation or scale.
+static inline float *transform_part(ingot_transform *transform, ingot_property property) {
+    assert(property <= INGOT_PROPERTY_NODE_SCALE);
+    return (float *)((uint8_t *)transform + ingot__properties[property].offset);
+}
 
 // The floats in one value of what a channel moves, or 0 if the model has no such thing. Any object and element
 // may be asked about, but the property must be valid.

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/vector.h"
 #include "formats/xna/cnj/reader.h"
+#include "model/schema/channel_table.h"
 
 // A quaternion this near to length 1 stays as it is written, as it would in glTF.
 #define SQUARED_LENGTH_ROUNDING 5e-4F
@@ -169,7 +170,7 @@ static bool add_channels(cnj_reader *reader, list *channels, const track *keys, 
         if (!channel) return false;
         *channel = (ingot_channel){keys->times, values[property], keys->key_count, .object = node};
         channel->property = (ingot_property)property;
-        channel->component_count = property == INGOT_PROPERTY_NODE_ROTATION ? 4 : 3;
+        channel->component_count = ingot__properties[property].width;
     }
     return true;
 }

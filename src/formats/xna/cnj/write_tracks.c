@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "formats/xna/cnj/converter.h"
 #include "ingot/pose.h"
+#include "model/schema/channel_table.h"
 
 enum {
     PART_COUNT = 3  // Translation, rotation and scale.
@@ -21,11 +22,8 @@ typedef struct part_channels {
 } part_channels;
 
 static ingot_transform sample_parts(const part_channels *parts, ingot_transform value, float time) {
-    float *fields[] = {[INGOT_PROPERTY_NODE_TRANSLATION] = (float *)&value.translation,
-                       [INGOT_PROPERTY_NODE_ROTATION] = (float *)&value.rotation,
-                       [INGOT_PROPERTY_NODE_SCALE] = (float *)&value.scale};
     for (uint32_t i = 0; i < parts->count; i++) {
-        ingot_channel_sample(fields[parts->channels[i].property], &parts->channels[i], time);
+        ingot_channel_sample(transform_part(&value, parts->channels[i].property), &parts->channels[i], time);
     }
     return value;
 }
