@@ -39,7 +39,9 @@ static void print_manual(const markup *format) {
     format->heading("Commands", false);
     for (const cli_command *const *command = cli_commands; *command; command++) print_command(format, *command);
     format->heading("Import options", false);
-    format->paragraphs("An artifact is already converted, so it refuses the options that would change its model.");
+    format->paragraphs(
+        "An artifact is already converted. It accepts the options that it was compiled with, and refuses "
+        "those that differ.");
     format->options(cli_import_options);
     format->heading("Limits", false);
     format->paragraphs(cli_limits_introduction);

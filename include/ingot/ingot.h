@@ -80,7 +80,8 @@ typedef struct ingot_load_options {
     bool map_files;
     bool strict;  // Refuse every breach of the specification that ingot would repair or pass over.
 
-    // The rest change the model. An artifact is already converted, and refuses them.
+    // The rest change the model. An artifact is already converted: it refuses one that is not zero and differs
+    // from what it was compiled with.
     bool scene_is_set;
     uint32_t scene;
     ingot_space space;

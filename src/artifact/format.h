@@ -21,7 +21,9 @@ enum {
     // Sections of plain bytes. Those of records have a list_id.
     SECTION_STRINGS = 0x100,
     SECTION_DATA = 0x101,
-    SECTION_DEPENDENCIES = 0x102
+    SECTION_DEPENDENCIES = 0x102,
+    SECTION_OPTIONS = 0x103,
+    BYTE_SECTION_COUNT = 4
 };
 
 // These two are laid out exactly as on disk.

@@ -195,7 +195,10 @@ static bool find_texts(model_builder *builder, artifact_reader *from) {
         !ingot__utf8_is_valid((const char *)from->strings->bytes, (size_t)from->strings->entry.count)) {
         return ingot__refuse_malformed(builder->work, "its strings are not terminated UTF-8");
     }
-    return true;
+    const section *options = ingot__artifact_section(&from->file, SECTION_OPTIONS);
+    builder->recorded_options = options->entry.count ? (const char *)options->bytes : NULL;
+    return !options->entry.count || is_terminated(options) ||
+           ingot__refuse_malformed(builder->work, "its options do not end");
 }
 
 static void checksum_data_block(void *context, size_t number) {

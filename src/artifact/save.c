@@ -9,7 +9,10 @@ static bool save_artifact(job *work, const ingot_model *model, uint64_t size_lim
     }
     work->root->heap.limit = ingot__limits_of(model)->memory;
     if (!ingot__job_stage(work, "write")) return false;
-    artifact_request request = {.model = model, .dependencies = "", .size_limit = size_limit};
+    artifact_request request = {.model = model,
+                                .dependencies = "",
+                                .size_limit = size_limit,
+                                .recorded_options = ingot__recorded_options(model)};
     size_t size;
     uint8_t *bytes = ingot__write_artifact(work, &request, &size);
     if (!bytes) return false;

@@ -136,7 +136,7 @@ static bool walk_list(writer *out, list_id id, const uint8_t *records, uint32_t 
 
 typedef struct front {
     artifact_header header;
-    section_entry entries[LIST_COUNT + 3];
+    section_entry entries[LIST_COUNT + BYTE_SECTION_COUNT];
 } front;
 
 static void add_section(front *layout, uint32_t id, size_t record_size, uint64_t count) {
@@ -158,6 +158,7 @@ static bool lay_out(const writer *out, const artifact_request *request, front *l
     add_section(layout, SECTION_STRINGS, 1, out->strings.size);
     add_section(layout, SECTION_DATA, 1, out->data.size);
     add_section(layout, SECTION_DEPENDENCIES, 1, request->dependencies_size);
+    add_section(layout, SECTION_OPTIONS, 1, request->recorded_options ? strlen(request->recorded_options) + 1 : 0);
 
     uint64_t size = front_size(layout->header.section_count);
     for (section_entry *entry = layout->entries; entry < layout->entries + layout->header.section_count; entry++) {
@@ -211,6 +212,7 @@ uint8_t *ingot__write_artifact(job *work, const artifact_request *request, size_
         if (entry->id == SECTION_STRINGS) store_pieces(to, &out.strings);
         if (entry->id == SECTION_DATA) store_pieces(to, &out.data);
         if (entry->id == SECTION_DEPENDENCIES) memcpy(to, request->dependencies, request->dependencies_size);
+        if (entry->id == SECTION_OPTIONS) memcpy(to, request->recorded_options, (size_t)entry->count);
     }
     memset(out.counts, 0, sizeof out.counts);
     return walk_list(&out, LIST_MODEL, root, 1, NULL) && ingot__seal_artifact(work, bytes) ? bytes : NULL;

@@ -8,7 +8,8 @@ typedef struct artifact_request {
     const ingot_model *model;  // Sound.
     const char *dependencies;  // The bytes of that section.
     size_t dependencies_size;
-    uint64_t size_limit;  // 0 for none.
+    uint64_t size_limit;           // 0 for none.
+    const char *recorded_options;  // From ingot__recorded_options. May be NULL.
 } artifact_request;
 
 // A whole file in the job's scratch memory, with an identity of zeros; NULL on failure. The bytes depend on the

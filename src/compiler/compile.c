@@ -31,7 +31,8 @@ static const ingot_model *make_model(dependency_log *inputs) {
 static bool write_out(dependency_log *inputs, const ingot_model *model, ingot_sink sink, ingot_identity *identity) {
     job *work = inputs->work;
     work->root->heap.limit = ingot__limits_of(model)->memory;
-    artifact_request request = {model, inputs->names.items, inputs->names.count, inputs->options.output_bytes};
+    artifact_request request = {model, inputs->names.items, inputs->names.count, inputs->options.output_bytes,
+                                ingot__recorded_options(model)};
     size_t size;
     uint8_t *bytes = ingot__job_stage(work, "write") ? ingot__write_artifact(work, &request, &size) : NULL;
     if (!bytes) return false;

@@ -7,15 +7,6 @@
 #include "model/derive.h"
 #include "process/steps.h"
 
-static bool open_artifact(model_builder *builder, input *file) {
-    const char *option = ingot__changing_option(builder);
-    if (!option) return ingot__read_artifact(builder, file);
-    return FAIL(
-        builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
-        "an artifact is already converted, and the option \"%s\" would change its model; give it when compiling",
-        option);
-}
-
 static bool read_json_format(model_builder *builder, input *file, const uint8_t *head) {
     job *work = builder->work;
     container opened;
@@ -47,7 +38,8 @@ static bool read_model(model_builder *builder, input *file) {
     uint8_t head[HEAD_SIZE] = {0};
     size_t head_size = (size_t)MIN(file->size, sizeof head);
     if (!ingot__input_read(builder->work, file, 0, head, head_size)) return false;
-    if (ingot__is_artifact(head, head_size)) return open_artifact(builder, file);
+    if (ingot__is_artifact(head, head_size))
+        return ingot__read_artifact(builder, file) && ingot__check_artifact_options(builder);
     return read_json_format(builder, file, head) && complete_model(builder);
 }
 

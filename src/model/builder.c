@@ -11,6 +11,7 @@ typedef struct counted_model {
     ingot_model model;
     block_list memory;
     ingot_limits limits;
+    const char *recorded_options;
     struct counted_model *source;  // NULL for a model that was loaded.
     atomic_uint references;
 } counted_model;
@@ -69,6 +70,7 @@ bool ingot__builder_start_from(model_builder *builder, job *work, const ingot_mo
     if (!ingot__builder_start(builder, work, NULL)) return false;
     builder->limits = ingot__limits_or(limits, ingot__limits_of(source));
     work->root->heap.limit = builder->limits.memory;
+    builder->recorded_options = ingot__recorded_options(source);
     *builder->model = *source;
     builder->model->identity = NULL;
     counted(builder->model)->source = counted(source);
@@ -80,6 +82,7 @@ const ingot_model *ingot__builder_finish(model_builder *builder) {
     self->memory = ingot__job_take_result(builder->work);
     self->limits = builder->limits;
     self->limits.memory = builder->work->root->heap.limit;
+    self->recorded_options = builder->recorded_options;
     atomic_init(&self->references, 1);
     if (self->source) atomic_fetch_add(&self->source->references, 1);
     return builder->model;
@@ -87,6 +90,10 @@ const ingot_model *ingot__builder_finish(model_builder *builder) {
 
 const ingot_limits *ingot__limits_of(const ingot_model *model) {
     return &counted(model)->limits;
+}
+
+const char *ingot__recorded_options(const ingot_model *model) {
+    return counted(model)->recorded_options;
 }
 
 void ingot_free(const ingot_model *model) {

@@ -16,6 +16,8 @@ typedef struct model_builder {
     const ingot_load_options *options;  // Never NULL.
     ingot_limits limits;                // With the defaults filled in.
     ingot_model *model;                 // In the job's result.
+    // The options that the model was made with: see process/recorded_options.h. NULL if they are unknown.
+    const char *recorded_options;
 } model_builder;
 
 // The builder owns the lists that the model itself points to, each clip's channels, and what it has just allocated.
@@ -39,5 +41,8 @@ const ingot_model *ingot__builder_finish(model_builder *builder);
 
 // The limits that a finished model was made under, none of them zero.
 const ingot_limits *ingot__limits_of(const ingot_model *model);
+
+// What its builder's recorded_options held. It belongs to the model.
+const char *ingot__recorded_options(const ingot_model *model);
 
 #endif

@@ -2,6 +2,7 @@
 #include "model/derive.h"
 #include "model/validate/invariants.h"
 #include "model/validate/model_limits.h"
+#include "process/recorded_options.h"
 #include "process/steps.h"
 
 bool ingot__check_process_options(job *work, const ingot_process_options *options) {
@@ -31,7 +32,12 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     // Last of the geometry, so that it orders the vertices that the other steps have split.
     if (!ingot__optimize_meshes(builder, options->optimize, options->lod_count)) return false;
 #endif
-    return true;
+    // The artifact of the result accepts the load options that these steps stand for.
+    return ingot__record_options(
+        builder,
+        &(ingot_load_options){.tangents = options->tangents ? INGOT_TANGENTS_ALWAYS : INGOT_TANGENTS_WHERE_NEEDED,
+                              .max_influences = options->max_influences,
+                              .max_joints_per_draw = options->max_joints_per_draw});
 }
 
 // Whatever the steps did, the result keeps every promise of a loaded model, and its artifact opens under these limits.

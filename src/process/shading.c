@@ -6,9 +6,8 @@
 #include "geometry/normals.h"
 #include "geometry/tangents.h"
 #include "model/derive.h"
+#include "process/recorded_options.h"
 #include "process/shading_morphs.h"
-
-#define DEFAULT_CREASE_ANGLE ((float)(PI / 3))
 
 static bool has_triangles(const ingot_primitive *primitive) {
     return primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
