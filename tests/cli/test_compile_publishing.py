@@ -26,13 +26,13 @@ class Publishing(CompileTest):
         self.put('a.gltf', quad())
         self.put('out/a.ingot', b'old')
 
-    def expect_untouched(self) -> None:
+    def assert_untouched(self) -> None:
         self.assertEqual(self.listing('out'), ['a.ingot'])
         self.assertEqual(self.get('out/a.ingot'), b'old')
 
     def test_replaces_only_by_force(self) -> None:
         self.assertIn('--force', self.says(*FORCE[:-1], status=1))
-        self.expect_untouched()
+        self.assert_untouched()
         self.assertIn('source itself', self.says('compile', 'a.gltf', '-o', './a.gltf', '--force', status=1))
         (self.folder / 'link').symlink_to('out/a.ingot')
         self.assertIn('never replaced', self.says('compile', 'a.gltf', '-o', 'link', '--force', status=1))
@@ -51,14 +51,14 @@ class Publishing(CompileTest):
             with self.subTest(name):
                 env = injecting(name, FAULT_FILE='a.gltf')
                 self.assertIn(complaint, self.says(*FORCE, *words.split(), status=1, env=env))
-                self.expect_untouched()
+                self.assert_untouched()
 
     def test_the_system_refuses_the_size(self) -> None:
         done = subprocess.run([INGOT, *FORCE], cwd=self.folder, capture_output=True, text=True,
                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
         self.assertEqual(done.returncode, 1)
         self.assertIn('no file that large', done.stderr)
-        self.expect_untouched()
+        self.assert_untouched()
 
     def test_killed_parent(self) -> None:
         # This returns only when the worker, which holds the same pipes, has died too.
@@ -71,7 +71,7 @@ class Publishing(CompileTest):
 
     def test_interrupted_parent(self) -> None:
         self.says(*FORCE, status=-signal.SIGTERM, env=injecting('interrupt'))
-        self.expect_untouched()
+        self.assert_untouched()
 
     def test_a_crash_fails_one_file(self) -> None:
         self.put('art/big.gltf', quad(extras='x' * 9000))

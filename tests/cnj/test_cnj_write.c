@@ -9,6 +9,7 @@
 #include "cnj/cnj_testing.h"
 #include "ingot/extras.h"
 #include "ingot/pose.h"
+#include "support/hosts.h"
 #include "support/images.h"
 
 // Accessors 0 to 5 of every document.
@@ -424,24 +425,14 @@ TEST(names_that_cannot_begin_a_file_are_refused) {
     ingot_free(model);
 }
 
-static void *allocate_until_spent(void *user, size_t size) {
-    return (*(int *)user)-- == 0 ? NULL : malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    (void)user;
-    (void)size;
-    free(memory);
-}
-
 TEST(any_allocation_may_fail) {
     const ingot_model *model = load_overfull_model(), *back = NULL;
     const ingot_cnj *cnj = NULL;
     ingot_error error;
-    int left = 0;
-    ingot_host host = {.allocator = {allocate_until_spent, release, &left}};
-    for (int allowed = 0; !back; allowed += 1 + allowed / 200) {
-        left = allowed;
+    call_counter counter = {0};
+    ingot_host host = {.allocator = counting_allocator(&counter)};
+    for (uint64_t allowed = 0; !back; allowed += 1 + allowed / 200) {
+        fail_call_after(&counter, allowed);
         cnj = ingot_cnj_convert(model, "model", &(ingot_cnj_options){.host = host}, &error);
         if (cnj) back = try_load_file("model.cnj", &(ingot_load_options){host, .files = cnj_file_access(cnj)}, &error);
         assert_int_equal(error.code, back ? INGOT_OK : INGOT_ERROR_MEMORY);

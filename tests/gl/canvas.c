@@ -1,4 +1,5 @@
 #include "canvas.h"
+#include "support/hosts.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,30 +7,20 @@
 #include <string.h>
 
 ingot_gl *test_gl;
-static size_t live_bytes;
-static int allocations_left = -1;
-
-static void *allocate(void *user, size_t size) {
-    (void)user;
-    if (allocations_left >= 0 && allocations_left-- == 0) return NULL;
-    live_bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    (void)user;
-    live_bytes -= size;
-    free(memory);
-}
+static call_counter allocations;
 
 void fail_allocation_after(int count) {
-    allocations_left = count;
+    if (count >= 0)
+        fail_call_after(&allocations, (uint64_t)count);
+    else
+        allocations.last_failure = 0;
 }
 
 bool open_canvas(void) {
     ingot_error error = {.message = "the tests need PNG"};
     if (ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) {
-        test_gl = ingot_gl_create_headless(&(ingot_allocator){allocate, release, NULL}, &error);
+        ingot_allocator allocator = counting_allocator(&allocations);
+        test_gl = ingot_gl_create_headless(&allocator, &error);
     }
     if (!test_gl) printf("skipped: %s\n", error.message);
     return test_gl;
@@ -37,8 +28,8 @@ bool open_canvas(void) {
 
 int close_canvas(int status) {
     ingot_gl_free(test_gl);
-    if (live_bytes) printf("%zu bytes were never released\n", live_bytes);
-    return status || live_bytes;
+    if (allocations.held) printf("%zu bytes were never released\n", (size_t)allocations.held);
+    return status || allocations.held;
 }
 
 test_document quad_document(void) {

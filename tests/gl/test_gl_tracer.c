@@ -5,6 +5,7 @@
 
 #include "canvas.h"
 #include "gl/bvh.h"
+#include "support/hosts.h"
 
 #define PBR(members) "'pbrMetallicRoughness':{" members "}"
 #define GLASS "'KHR_materials_transmission':{'transmissionFactor':1}"
@@ -262,11 +263,6 @@ TEST(a_hierarchy_never_outgrows_the_stack) {
     assert_int_equal(depth_below(nodes.items, root), BVH_MAX_DEPTH);
 }
 
-static bool cancel(void *user, const char *stage, float fraction) {
-    (void)user, (void)stage, (void)fraction;
-    return false;
-}
-
 TEST(samples_add_up_and_can_be_cancelled) {
     const ingot_model *model = load_spheres("", "{'mesh':0}");
     ingot_gl_tracer *tracer = try_tracer(&model, 1, INGOT_GL_ENVIRONMENT_STUDIO, NULL);
@@ -276,7 +272,10 @@ TEST(samples_add_up_and_can_be_cancelled) {
 
     ingot_error error;
     tracer = try_tracer(&model, 1, INGOT_GL_ENVIRONMENT_STUDIO, NULL);
-    assert_false(ingot_gl_trace(tracer, 1000000, &(ingot_progress){cancel, NULL}, &error));
+    call_counter counter = {0};
+    fail_call_after(&counter, 0);
+    ingot_progress progress = counting_progress(&counter);
+    assert_false(ingot_gl_trace(tracer, 1000000, &progress, &error));
     assert_int_equal(error.code, INGOT_ERROR_CANCELLED);
     ingot_gl_tracer_free(tracer);
     ingot_free(model);

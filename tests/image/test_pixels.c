@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "codec/codec_testing.h"
+#include "support/hosts.h"
 
 typedef struct fake_decoder {
     const uint8_t *rgba;  // NULL: it refuses.
@@ -186,47 +187,29 @@ TEST(a_set_decodes_each_image_once_and_outlasts_bad_ones) {
     }
 }
 
-// Fails the request with which `left` reaches zero.
-typedef struct countdown {
-    int left;
-    size_t bytes_held;
-} countdown;
-
-static void *allocate_until_zero(void *user, size_t size) {
-    countdown *count = user;
-    if (--count->left == 0) return NULL;
-    count->bytes_held += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((countdown *)user)->bytes_held -= size;
-    free(memory);
-}
-
-static bool continue_until_zero(void *user, const char *stage, float fraction) {
+static bool count_decode_stage(void *user, const char *stage, float fraction) {
     assert_string_equal(stage, "decode");
-    assert_true(fraction >= 0 && fraction <= 1);
-    return --((countdown *)user)->left != 0;
+    return counting_progress(user).update(user, stage, fraction);
 }
 
 TEST(any_failed_allocation_or_cancellation_is_a_clean_error) {
     const textured_model *made = *state;
-    countdown count = {0};
-    ingot_decode_options options = {.host = {.allocator = {allocate_until_zero, release, &count},
-                                             .progress = {continue_until_zero, &count},
+    call_counter counter = {0};
+    ingot_decode_options options = {.host = {.allocator = counting_allocator(&counter),
+                                             .progress = {count_decode_stage, &counter},
                                              .thread_count = 1},
                                     .decoder = {copy_pixels, &(fake_decoder){.rgba = (const uint8_t *)BLACK_AND_WHITE}},
                                     .mips = true};
     for (int alone = 0; alone < 2; alone++) {
-        count.left = 0;
-        for (int failing = 1; count.left <= 0; failing++) {
-            count.left = failing;
+        bool was_refused = true;
+        for (uint64_t granted = 0; was_refused; granted++) {
+            fail_call_after(&counter, granted);
             ingot_error error;
             if (alone) ingot_pixels_free(ingot_decode_image(&made->images[PLAIN], &options, &error));
             if (!alone) ingot_pixel_set_free(ingot_decode_images(&made->model, &options, &error));
-            assert_int_equal(error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_CANCELLED, count.left <= 0);
-            assert_int_equal(count.bytes_held, 0);
+            was_refused = counter.call_count >= counter.first_failure;
+            assert_int_equal(error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_CANCELLED, was_refused);
+            assert_int_equal(counter.held, 0);
         }
     }
 }

@@ -52,10 +52,6 @@ enum {
     MAX_PIXELS = 40 * 11
 };
 
-static size_t channels_of(const test_png *png) {
-    return (size_t[]){1, 0, 3, 1, 2, 0, 4}[png->color_type];
-}
-
 // What the specification says that a pixel is, at 16 bits.
 static void reference_pixel(uint16_t rgba[4], const test_png *png, const uint16_t *samples) {
     const uint8_t *transparency = png->transparency;
@@ -65,7 +61,7 @@ static void reference_pixel(uint16_t rgba[4], const test_png *png, const uint16_
         rgba[3] = (uint16_t)(*samples < png->transparency_size ? 257 * transparency[*samples] : UINT16_MAX);
         return;
     }
-    size_t channels = channels_of(png);
+    size_t channels = png_channel_count(png);
     unsigned scale = UINT16_MAX / ((1U << png->bit_depth) - 1);
     bool is_keyed = transparency != NULL;
     for (size_t i = 0; is_keyed && i < channels; i++)
@@ -85,7 +81,8 @@ static void check_values(test_bytes file, const test_png *png, bool portable) {
     assert_false(wide->depth_reduced);
     uint16_t expected[4 * MAX_PIXELS];
     uint8_t rounded[4 * MAX_PIXELS];
-    for (size_t i = 0; i < count; i++) reference_pixel(expected + 4 * i, png, png->samples + i * channels_of(png));
+    for (size_t i = 0; i < count; i++)
+        reference_pixel(expected + 4 * i, png, png->samples + i * png_channel_count(png));
     for (size_t i = 0; i < 4 * count; i++) rounded[i] = (uint8_t)((expected[i] * 510U / UINT16_MAX + 1) / 2);
     assert_memory_equal(wide->levels[0].data, expected, 8 * count);
     assert_memory_equal(narrow->levels[0].data, rounded, 4 * count);
@@ -127,7 +124,7 @@ static void check_random_image(png_color_type type, uint8_t depth, uint32_t vari
     }
     if (variant % 2 && type < PNG_GREY_ALPHA) {
         png.transparency = type == PNG_PALETTE ? palette + 768 : key;
-        png.transparency_size = type == PNG_PALETTE ? (size_t)1 << (depth - 1) : 2 * channels_of(&png);
+        png.transparency_size = type == PNG_PALETTE ? (size_t)1 << (depth - 1) : 2 * png_channel_count(&png);
     }
     test_bytes file = make_test_png(&png);
     check_values(file, &png, false);
@@ -236,13 +233,9 @@ TEST(what_is_written_reads_back) {
     }
 }
 
-static bool refuse_to_write(void *user, const void *data, size_t size) {
-    (void)user, (void)data, (void)size;
-    return false;
-}
-
 TEST(the_writer_reports_bad_arguments_and_a_failing_sink) {
-    ingot_sink sink = {refuse_to_write, NULL};
+    int call_count = 0;
+    ingot_sink sink = refusing_sink(&call_count);
     ingot_error error;
     assert_false(ingot_encode_png("rgba", 1, 1, NULL, sink, &error));
     assert_int_equal(error.code, INGOT_ERROR_FILE);

@@ -3,6 +3,7 @@
 
 #include "ingot/extras.h"
 #include "support/document.h"
+#include "support/hosts.h"
 
 TEST(repeats_merge_and_warnings_come_first) {
     test_bytes json = {0};
@@ -139,11 +140,6 @@ TEST(errors_name_the_place_and_the_cause) {
         assert_error_at(refuse_text(cases[i].text), cases[i].code, cases[i].location, cases[i].words);
 }
 
-static void *allocate(void *user, size_t size) {
-    (void)user;
-    return malloc(size);
-}
-
 static void close_nothing(void *user, void *file) {
     (void)user, (void)file;
 }
@@ -153,7 +149,7 @@ TEST(senseless_calls_are_refused) {
         ingot_load_options options;
         const char *words;
     } cases[] = {
-        {{.host.allocator.allocate = allocate}, "allocator"},
+        {{.host.allocator.allocate = counting_allocator(NULL).allocate}, "allocator"},
         {{.files.close = close_nothing}, "file access"},
         {{.space.x = INGOT_AXIS_NEGATIVE_Y}, "axes"},
         {{.space.unit_scale = -1}, "unit scale"},

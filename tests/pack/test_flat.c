@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "ingot/pose.h"
 #include "support/document.h"
+#include "support/hosts.h"
 
 #define PIXEL                                                                                                        \
     "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5E" \
@@ -196,30 +197,14 @@ TEST(senseless_options_are_refused) {
     ingot_free(other);
 }
 
-typedef struct ration {
-    size_t allocations, bytes_held;
-} ration;
-
-static void *allocate(void *user, size_t size) {
-    ration *left = user;
-    if (left->allocations-- == 0) return NULL;
-    left->bytes_held += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((ration *)user)->bytes_held -= size;
-    free(memory);
-}
-
 TEST(a_failed_allocation_leaves_the_scene_as_it_was) {
     const ingot_model *first = load_textured(), *second = load_deformed();
     size_t allowed = 0;
     for (bool added = false; !added; allowed++) {
-        ration left = {SIZE_MAX, 0};
-        ingot_flat_scene scene = {.allocator = {allocate, release, &left}};
+        call_counter counter = {0};
+        ingot_flat_scene scene = {.allocator = counting_allocator(&counter)};
         append(&scene, first, (ingot_flat_options){0});
-        left.allocations = allowed;
+        fail_call_after(&counter, allowed);
         ingot_error error;
         added = ingot_flat_append(&scene, second, NULL, NULL, &error);
         assert_int_equal(error.code, added ? INGOT_OK : INGOT_ERROR_MEMORY);
@@ -228,7 +213,7 @@ TEST(a_failed_allocation_leaves_the_scene_as_it_was) {
         assert_near(scene.bounds.max.x, added ? 2 : 1, 0);
         check_corner(&scene, 0, 2, (ingot_vec3){0, 1, 0});
         ingot_flat_free(&scene);
-        assert_int_equal(left.bytes_held, 0);
+        assert_int_equal(counter.held, 0);
     }
     assert_true(allowed > 6);
     ingot_free(first);

@@ -73,15 +73,15 @@ TEST(a_model_outlives_its_files_and_mapping_changes_nothing) {
     }
 }
 
-typedef struct meddler {
+typedef struct file_rewriter {
     const fixture *made;
     int calls_left;
     bool truncates;
-} meddler;
+} file_rewriter;
 
-static bool meddle(void *user, const char *stage, float fraction) {
+static bool rewrite_files(void *user, const char *stage, float fraction) {
     (void)stage, (void)fraction;
-    meddler *self = user;
+    file_rewriter *self = user;
     if (self->calls_left-- == 0) spoil(self->made, self->truncates);
     return true;
 }
@@ -99,10 +99,10 @@ TEST(files_can_change_at_any_point_of_a_load) {
     for (size_t i = 0; make_any(&made, i); i++) {
         for (int step = 0;; step++, case_count++) {
             save(&made);
-            meddler self = {&made, step / 2, step % 2};
+            file_rewriter self = {&made, step / 2, step % 2};
             call_counter counter = {0};
             made.options.host =
-                (ingot_host){counting_allocator(&counter), .progress = {meddle, &self}, .thread_count = 1};
+                (ingot_host){counting_allocator(&counter), .progress = {rewrite_files, &self}, .thread_count = 1};
             ingot_error error;
             ingot_free(try_load_file(made.files[0].name, &made.options, &error));
             assert_int_equal(counter.held, 0);

@@ -10,6 +10,10 @@ enum {
     MOST_FILLED = 1 << 20
 };
 
+void fail_call_after(call_counter *counter, uint64_t granted) {
+    counter->first_failure = counter->last_failure = counter->call_count + granted + 1;
+}
+
 static bool grants(call_counter *counter) {
     counter->call_count++;
     return counter->call_count < counter->first_failure || counter->call_count > counter->last_failure;

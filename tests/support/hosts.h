@@ -11,6 +11,9 @@ typedef struct call_counter {
     uint64_t held, peak;                   // Bytes.
 } call_counter;
 
+// From now on, `granted` calls succeed and the one after them fails.
+void fail_call_after(call_counter *counter, uint64_t granted);
+
 // Fills new memory with a pattern, and aborts if a block is released with the wrong size.
 ingot_allocator counting_allocator(call_counter *counter);
 ingot_progress counting_progress(call_counter *counter);

@@ -55,13 +55,13 @@ typedef struct png_pass {
     size_t x, y, x_step, y_step;
 } png_pass;
 
-static size_t channels_of(const test_png *png) {
+size_t png_channel_count(const test_png *png) {
     return (size_t[]){1, 0, 3, 1, 2, 0, 4}[png->color_type];
 }
 
 // Returns the row's size.
 static size_t pack_row(uint8_t *row, const test_png *png, png_pass pass, size_t y) {
-    size_t bit = 0, channels = channels_of(png);
+    size_t bit = 0, channels = png_channel_count(png);
     for (size_t x = pass.x; x < png->width; x += pass.x_step) {
         for (size_t i = 0; i < channels; i++) {
             unsigned sample = png->samples ? png->samples[(y * png->width + x) * channels + i] : 0;
@@ -75,7 +75,7 @@ static size_t pack_row(uint8_t *row, const test_png *png, png_pass pass, size_t 
 }
 
 static void append_pass(test_bytes *rows, const test_png *png, png_pass pass) {
-    size_t step = (channels_of(png) * png->bit_depth + 7) / 8, pitch = step * ((size_t)png->width + 1);
+    size_t step = (png_channel_count(png) * png->bit_depth + 7) / 8, pitch = step * ((size_t)png->width + 1);
     uint8_t *memory = calloc(3, pitch), *above = memory, *row = memory + pitch, *filtered = memory + 2 * pitch;
     assert_non_null(memory);
     for (size_t y = pass.y; y < png->height && pass.x < png->width; y += pass.y_step) {

@@ -17,6 +17,7 @@ typedef struct test_png {
     size_t chunk_size;      // Of each IDAT. 0: a single one.
 } test_png;
 
+size_t png_channel_count(const test_png *png);
 test_bytes make_test_png(const test_png *png);
 // The same around rows that are already filtered, and need not be right.
 test_bytes frame_test_png(const test_png *png, const void *rows, size_t rows_size);
