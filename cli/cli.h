@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ingot/ingot.h"
+#include "ingot/process.h"
 #include "ingot/writer.h"
 
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -37,7 +37,8 @@ typedef struct cli_command {
     const char *examples;       // A command on each line.
     const cli_option *options;  // Its own, ended by {0}; or NULL.
     uint32_t min_operands, max_operands;
-    bool imports;  // It takes the import options as well.
+    bool imports;    // It takes the import options and the limits as well.
+    bool processes;  // And the processing options.
     int (*run)(const cli_call *call);
 } cli_command;
 
@@ -52,7 +53,8 @@ struct cli_call {
     const char **operands;
     cli_argument *arguments;
     uint32_t operand_count, argument_count;
-    ingot_load_options load;  // From the import options. Whatever was not given is zero.
+    ingot_load_options load;        // From the import options. Whatever was not given is zero.
+    ingot_process_options process;  // Likewise from the processing options.
 };
 
 // Sorted by name and ended by NULL.
@@ -76,10 +78,11 @@ uint32_t cli_choice(const cli_call *call, const char *name, uint32_t fallback);
 // Prints the complaint and where to find help, and exits with CLI_USAGE.
 CLI_PRINTF(2) _Noreturn void cli_usage_error(const cli_call *call, const char *format, ...);
 
-// Loads with the import options, showing progress. On failure prints the error and returns NULL.
+// Loads with the import options and runs the processing steps, showing progress. On failure prints the error and
+// returns NULL.
 const ingot_model *cli_load(const cli_call *call, const char *path);
-// The same with other options.
-const ingot_model *cli_load_with(const ingot_load_options *options, const char *path);
+// The same with other import options, whose observer also sees the files that the steps read.
+const ingot_model *cli_load_with(const cli_call *call, const ingot_load_options *options, const char *path);
 
 // Text. Everything formatted here, newlines too, has its control characters escaped, so names from a file are safe
 // to print. Styles show only on a terminal, and not under NO_COLOR.

@@ -27,10 +27,7 @@ static bool read_settings(const cli_call *call, compile_settings *settings) {
     *settings = (compile_settings){
         .load = call->load,
         .compile = {.output_bytes = cli_limit(call, "--max-output-bytes"),
-                    .optimize = cli_flag(call, "--optimize"),
-                    .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
-                    .materials = cli_value(call, "--materials"),
-                    .shared_materials = cli_value(call, "--shared-materials"),
+                    .process = &call->process,
                     .deny_warnings = cli_flag(call, "--deny-warnings")},
         .seconds = read_seconds(call),
         .worker_count = cli_integer(call, "--jobs", 0, 1, MOST_WORKERS),
@@ -50,7 +47,7 @@ static void share_processors(compile_settings *settings, size_t file_count) {
     if (!threads) threads = online > 0 ? (uint32_t)online : 1;
     uint32_t workers = settings->worker_count;
     // Models that share a material's name share its file, and one worker makes it plain which of them writes it.
-    if (!workers) workers = settings->compile.materials ? 1 : threads;
+    if (!workers) workers = settings->compile.process->materials ? 1 : threads;
     if (workers > file_count) workers = file_count ? (uint32_t)file_count : 1;
     settings->worker_count = workers < MOST_WORKERS ? workers : MOST_WORKERS;
     settings->load.host.thread_count = threads > workers ? threads / workers : 1;
@@ -92,7 +89,7 @@ static void refuse_own_source(compile_unit *unit) {
 
 static void clear_litter(const compile_settings *settings, const char *target, const compile_unit *units,
                          size_t count) {
-    if (settings->compile.materials) ingot_output_clear_litter(settings->compile.materials);
+    if (settings->compile.process->materials) ingot_output_clear_litter(settings->compile.process->materials);
     if (settings->is_folder) ingot_output_clear_litter(target);
     char *cleared = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -200,10 +197,6 @@ static const cli_option options[] = {
     {"--output", "PATH", "The artifact to write, or the folder to write into.", 'o'},
     {"--force", NULL, "Replace any existing file, and compile also what is up to date.", 'f'},
     {"--deny-warnings", NULL, "Fail a file whose import has a warning.", 0},
-    {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
-    {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
-    {"--materials", "DIR", "Keep a JSON file for each material here. It is written if absent, and its values win.", 0},
-    {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
     {"--budget", "FILE",
      "Limits from a JSON object, or the preset `upload`. Its keys are output_bytes, seconds, self_contained, and the "
      "names in 'ingot help limits' without --max-, such as input_bytes or input-bytes. The options win over it.",
@@ -233,5 +226,6 @@ const cli_command command_compile = {
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,
+    .processes = true,
     .run = run,
 };

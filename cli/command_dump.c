@@ -22,5 +22,6 @@ const cli_command command_dump = {
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,
+    .processes = true,
     .run = run,
 };

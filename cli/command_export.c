@@ -121,5 +121,6 @@ const cli_command command_export = {
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,
+    .processes = true,
     .run = run,
 };

@@ -35,5 +35,6 @@ const cli_command command_info = {
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,
+    .processes = true,
     .run = run,
 };

@@ -38,5 +38,6 @@ const cli_command command_render = {
     .min_operands = 1,
     .max_operands = UINT32_MAX,
     .imports = true,
+    .processes = true,
     .run = cli_render,
 };

@@ -26,5 +26,6 @@ const cli_command command_view = {
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,
+    .processes = true,
     .run = cli_view,
 };

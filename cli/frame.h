@@ -12,6 +12,16 @@ const cli_option *cli_limit_options(void);
 // Fills in call->load. `claims` needs room for a name for each argument.
 void cli_read_import_options(cli_call *call, const char **claims);
 
+// The processing options, ended by {0}; and filling in call->process from them.
+extern const cli_option cli_process_options[];
+void cli_read_process_options(cli_call *call);
+// Takes over `model`, which `load` made of `path` and which may be NULL, and returns what the call's steps make of it.
+const ingot_model *cli_process(const cli_call *call, const ingot_model *model, const ingot_load_options *load,
+                               const char *path, ingot_error *error);
+
+// Every option that a command takes, for each index from 0, and then NULL.
+const cli_option *cli_option_at(const cli_command *command, size_t index);
+
 // Sorts the words that follow the command's name into operands and arguments. Returns false if they ask for help.
 bool cli_parse(cli_call *call, char **words, size_t count);
 const cli_command *cli_find_command(const char *name);

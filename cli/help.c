@@ -62,6 +62,7 @@ void cli_print_help(const cli_command *command) {
     putchar('\n');
     print_wrapped(command->description, 0, 0);
     print_options("Options", command->options);
+    if (command->processes) print_options("Processing options", cli_process_options);
     if (command->imports) {
         print_options("Import options", cli_import_options);
         printf("\nLimits such as --max-memory: see 'ingot help limits'.\n");

@@ -96,16 +96,16 @@ void cli_read_import_options(cli_call *call, const char **claims) {
     read_limits(call, &options->limits);
 }
 
-const ingot_model *cli_load_with(const ingot_load_options *options, const char *path) {
+const ingot_model *cli_load_with(const cli_call *call, const ingot_load_options *options, const char *path) {
     ingot_load_options shown = *options;
     if (!shown.host.progress.update) shown.host.progress = cli_progress_hook();
     ingot_error error;
-    const ingot_model *model = ingot_load_file(path, &shown, &error);
+    const ingot_model *model = cli_process(call, ingot_load_file(path, &shown, &error), &shown, path, &error);
     cli_progress_clear();
     if (!model) cli_print_error(path, &error);
     return model;
 }
 
 const ingot_model *cli_load(const cli_call *call, const char *path) {
-    return cli_load_with(&call->load, path);
+    return cli_load_with(call, &call->load, path);
 }

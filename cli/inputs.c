@@ -47,7 +47,7 @@ const ingot_model *cli_load_noting(cli_inputs *inputs, const cli_call *call, con
     reading load = {inputs, path};
     ingot_load_options options = call->load;
     options.observer = (ingot_file_observer){note_file, &load};
-    const ingot_model *model = cli_load_with(&options, path);
+    const ingot_model *model = cli_load_with(call, &options, path);
     note_unread_images(&load, model);
     return model;
 }

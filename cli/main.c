@@ -25,6 +25,7 @@ static int run_command(const cli_command *command, char **words, size_t count) {
     int status = CLI_DONE;
     if (cli_parse(&call, words, count)) {
         if (command->imports) cli_read_import_options(&call, claims);
+        if (command->processes) cli_read_process_options(&call);
         status = command->run(&call);
     } else {
         cli_print_help(command);

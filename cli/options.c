@@ -37,12 +37,21 @@ static bool is_misspelled(const cli_option *option, const char *word) {
     return cli_resembles(option->name, word);
 }
 
+const cli_option *cli_option_at(const cli_command *command, size_t index) {
+    const cli_option *tables[] = {command->options, command->processes ? cli_process_options : NULL,
+                                  command->imports ? cli_import_options : NULL,
+                                  command->imports ? cli_limit_options() : NULL};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        for (const cli_option *option = tables[i]; option && option->name; option++)
+            if (index-- == 0) return option;
+    return NULL;
+}
+
 static const cli_option *find_option(const cli_command *command, const char *word,
                                      bool (*matches)(const cli_option *, const char *)) {
-    const cli_option *tables[] = {command->options, cli_import_options, cli_limit_options()};
-    for (size_t i = 0; i < (command->imports ? 3U : 1U); i++)
-        for (const cli_option *option = tables[i]; option && option->name; option++)
-            if (matches(option, word)) return option;
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
+        if (matches(option, word)) return option;
     return NULL;
 }
 

@@ -42,7 +42,7 @@ static bool load_exhibit(viewer *v, exhibit *loaded) {
     ingot_load_options options = v->call->load;
     options.observer = watch_observer(&v->watcher);
     options.map_files = false;  // The files are expected to change.
-    *loaded = (exhibit){.model = cli_load_with(&options, v->path)};
+    *loaded = (exhibit){.model = cli_load_with(v->call, &options, v->path)};
     ingot_error error;
     if (loaded->model && !(loaded->pose = ingot_pose_create(loaded->model, NULL, &error)))
         cli_print_error(v->path, &error);

@@ -13,9 +13,8 @@ static void print_choices(const cli_option *option) {
 }
 
 static void for_each_option(const cli_command *command, void (*print)(const cli_command *, const cli_option *)) {
-    const cli_option *tables[] = {command->options, cli_import_options, cli_limit_options()};
-    for (size_t i = 0; i < (command->imports ? 3U : 1U); i++)
-        for (const cli_option *option = tables[i]; option && option->name; option++) print(command, option);
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) print(command, option);
 }
 
 static void print_bash_name(const cli_command *command, const cli_option *option) {

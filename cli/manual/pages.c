@@ -20,8 +20,10 @@ static const char introduction[] =
 
 static void print_command(const markup *format, const cli_command *command) {
     char *before = cli_format("ingot %s ", command->name);
-    char *text = cli_format("%s.\n%s%s", command->summary, command->description,
-                            command->imports ? "\nIt takes the import options and the limits." : "");
+    const char *shared = command->processes ? "\nIt takes the processing options, the import options and the limits."
+                         : command->imports ? "\nIt takes the import options and the limits."
+                                            : "";
+    char *text = cli_format("%s.\n%s%s", command->summary, command->description, shared);
     format->heading(command->name, true);
     format->code(before, command->usage);
     format->paragraphs(text);
@@ -38,6 +40,9 @@ static void print_manual(const markup *format) {
     format->paragraphs(introduction);
     format->heading("Commands", false);
     for (const cli_command *const *command = cli_commands; *command; command++) print_command(format, *command);
+    format->heading("Processing options", false);
+    format->paragraphs("Each names a step that runs after the import, on a model of any format.");
+    format->options(cli_process_options);
     format->heading("Import options", false);
     format->paragraphs(
         "An artifact is already converted. It accepts the options that it was compiled with, and refuses "

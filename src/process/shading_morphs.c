@@ -1,3 +1,5 @@
+// Makes the morph deltas of generated normals and tangents.
+//
 // A generated vector is the direction of its group's sum. A target takes the old shares of the triangles that it moves
 // out of those sums and puts the new ones in, so that sparse targets stay cheap and sparse.
 #include "process/shading_morphs.h"

@@ -1,0 +1,70 @@
+"""The processing options, on the commands that do not compile."""
+
+import json
+import unittest
+
+from program import SAMPLE, ProgramTest
+
+
+class Processing(ProgramTest):
+    def needs(self, *arguments: str) -> None:
+        """Skips the test in a build that lacks the compiler or meshoptimizer."""
+        claimed = {row["name"]: row["claimed"] for row in json.loads(self.ingot("extensions", "--json").stdout)}
+        if "compile" not in self.ingot("--help").stdout.split() or not claimed["EXT_meshopt_compression"]:
+            self.skipTest("this build cannot compile and optimise")
+        self.ingot("compile", *arguments)
+
+    def material(self, *arguments: str):
+        return json.loads(self.ingot("dump", "model.gltf", *arguments).stdout)["materials"][0]
+
+    def write_oak(self, values: str) -> None:
+        self.write_model(materials=[{"name": "Oak"}])
+        (self.folder / "mats").mkdir(exist_ok=True)
+        (self.folder / "mats/Oak.json").write_text(values)
+
+    def test_every_command_gives_what_compile_gives(self) -> None:
+        steps = ("--optimize", "--lods", "2")
+        self.needs(str(SAMPLE), "-o", "sample.ingot", *steps)
+        self.assertEqual(self.info(SAMPLE, *steps)["hash"], self.info("sample.ingot")["hash"])
+        self.assertNotEqual(self.info(SAMPLE)["hash"], self.info("sample.ingot")["hash"])
+        self.assertEqual(self.ingot("dump", SAMPLE, *steps).stdout, self.ingot("dump", "sample.ingot").stdout)
+        self.ingot("export", SAMPLE, "-o", "a.obj", *steps)
+        self.ingot("export", "sample.ingot", "-o", "b.obj")
+        self.assertEqual((self.folder / "a.obj").read_bytes(), (self.folder / "b.obj").read_bytes())
+
+    def test_material_files_are_read(self) -> None:
+        self.write_oak('{"roughness": 0.25}')
+        self.assertEqual(self.material("--materials", "mats")["roughness"], 0.25)
+        self.assertEqual(self.material()["roughness"], 1)
+
+    def test_an_absent_file_is_reported_and_not_written(self) -> None:
+        self.write_model(materials=[{"name": "Oak"}])
+        arguments = ("export", "model.gltf", "-o", "a.obj", "--materials", "mats")
+        self.assertIn('"mats" cannot be opened', self.ingot(*arguments, status=1).stderr)
+        (self.folder / "mats").mkdir()
+        output = self.ingot(*arguments)
+        self.assertIn("material-file-missing", output.stderr)
+        self.assertEqual(list((self.folder / "mats").iterdir()), [])
+
+    def test_an_unnamed_material_finds_the_file_that_compile_wrote(self) -> None:
+        self.needs(self.write_model(materials=[{}]), "-o", "model.ingot", "--materials", "mats")
+        (file,) = (self.folder / "mats").iterdir()
+        file.write_text('{"metallic": 0.5}')
+        self.assertEqual(self.material("--materials", "mats")["metallic"], 0.5)
+
+    def test_a_file_is_held_to_the_ranges_of_an_import(self) -> None:
+        for value in (0, 1, 2.5):
+            self.write_oak(json.dumps({"ior": value}))
+            self.assertEqual(self.material("--materials", "mats")["ior"], value)
+        self.write_oak('{\n"ior": 0.5}')
+        error = self.ingot("info", "model.gltf", "--materials", "mats", status=1).stderr
+        self.assertIn('"mats/Oak.json", line 2: "ior" must be', error)
+
+    def test_an_output_does_not_replace_a_material_file(self) -> None:
+        self.write_oak("{}")
+        (self.folder / "oak.obj").hardlink_to(self.folder / "mats/Oak.json")
+        self.ingot("export", "model.gltf", "-o", "oak.obj", "--materials", "mats", status=1)
+
+
+if __name__ == "__main__":
+    unittest.main()
