@@ -17,7 +17,7 @@ struct block {
 };
 
 enum {
-    HEADER_SIZE = 64,
+    BLOCK_HEADER_SIZE = 64,
     SMALLEST_SLICE = 2 << 10,
     LARGEST_SLICE = 64 << 10,
     SMALLEST_BLOCK = 16 << 10,
@@ -75,7 +75,7 @@ static void attach(pool *owner, block *added) {
 }
 
 static block *detach(pool *owner, void *memory) {
-    block *old = (block *)((uint8_t *)memory - HEADER_SIZE);
+    block *old = (block *)((uint8_t *)memory - BLOCK_HEADER_SIZE);
     if (old->older) old->older->newer = old->newer;
     *(old->newer ? &old->newer->older : &owner->blocks) = old->older;
     return old;
@@ -84,9 +84,9 @@ static block *detach(pool *owner, void *memory) {
 // Lets the pool allocate from what follows the first `used` bytes of a block. A pool remembers only two free spaces,
 // so the smallest of the three is forgotten.
 static void add_free_space(pool *owner, block *source, size_t used, bool goes_first) {
-    assert(used <= source->size - HEADER_SIZE);
-    free_space offered = {(uint8_t *)source + HEADER_SIZE + used,
-                          (source->size - HEADER_SIZE - used) & ~(size_t)(MEMORY_ALIGNMENT - 1)};
+    assert(used <= source->size - BLOCK_HEADER_SIZE);
+    free_space offered = {(uint8_t *)source + BLOCK_HEADER_SIZE + used,
+                          (source->size - BLOCK_HEADER_SIZE - used) & ~(size_t)(MEMORY_ALIGNMENT - 1)};
     size_t smaller = owner->spaces[1].size < owner->spaces[0].size;
     if (offered.size <= owner->spaces[smaller].size) return;
     owner->spaces[goes_first] = owner->spaces[!smaller];
@@ -97,7 +97,7 @@ static void add_free_space(pool *owner, block *source, size_t used, bool goes_fi
 // is zero or that would take more than a quarter of what the limit leaves. The caller holds the lock.
 static block *add_block(arena *from, uint64_t needed, size_t wanted) {
     pool *owner = from->pool;
-    needed = saturating_add(needed, HEADER_SIZE);
+    needed = saturating_add(needed, BLOCK_HEADER_SIZE);
     if (!has_room(from, needed)) return NULL;
     size_t size = MAX((size_t)needed, wanted);
     if (wanted > 0 && size >= HUGE_PAGE_WORTHWHILE) size = align_up(size, HUGE_PAGE_SIZE);
@@ -130,7 +130,7 @@ static uint8_t *cut_from_pool(arena *from, uint64_t size) {
     if (!added) return NULL;
     owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
     add_free_space(owner, added, (size_t)size, false);
-    return (uint8_t *)added + HEADER_SIZE;
+    return (uint8_t *)added + BLOCK_HEADER_SIZE;
 }
 
 void *ingot__arena_refill(arena *from, uint64_t size) {
@@ -184,7 +184,7 @@ void *ingot__block_allocate(arena *from, uint64_t size) {
     lock(from->pool->heap);
     block *added = add_block(from, size, (size_t)SHARE_BLOCKS);
     unlock(from->pool->heap);
-    return added ? (uint8_t *)added + HEADER_SIZE : NULL;
+    return added ? (uint8_t *)added + BLOCK_HEADER_SIZE : NULL;
 }
 
 void ingot__block_release(arena *from, void *memory) {
@@ -202,7 +202,7 @@ void ingot__block_recycle(arena *from, void *memory, size_t kept, arena *to) {
     lock(from->pool->heap);
     block *moved = detach(from->pool, memory);
     attach(to->pool, moved);
-    add_free_space(to->pool, moved, MIN(align_up(kept, MEMORY_ALIGNMENT), moved->size - HEADER_SIZE), true);
+    add_free_space(to->pool, moved, MIN(align_up(kept, MEMORY_ALIGNMENT), moved->size - BLOCK_HEADER_SIZE), true);
     unlock(from->pool->heap);
 }
 
@@ -212,7 +212,7 @@ bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size) {
         ingot__os_unmap(address, size);
         return false;
     }
-    block *added = (block *)(memory - HEADER_SIZE);
+    block *added = (block *)(memory - BLOCK_HEADER_SIZE);
     added->mapping = address;
     added->mapping_size = size;
     return true;

@@ -18,7 +18,7 @@ enum {
     TEMPORARY_DIGITS = 17  // The hash of the output's name, then the slot.
 };
 
-static bool refuse(ingot_error *error, const char *path, write_status status) {
+static bool refuse_output(ingot_error *error, const char *path, write_status status) {
     static const char *const causes[] = {
         [WRITE_EXISTS] = "it already exists; remove it, or allow replacing it (--force)",
         [WRITE_NOT_REGULAR] = "that is a folder, a link or a device, which is never replaced",
@@ -86,13 +86,14 @@ bool ingot_output_open(ingot_output *output, const char *path, uint32_t flags, i
     ingot__error_clear(error);
     if (!output || !path) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the output has no path");
     size_t length = strlen(path);
-    if (length == folder_length(path) || length >= sizeof output->path) return refuse(error, path, WRITE_BAD_NAME);
+    if (length == folder_length(path) || length >= sizeof output->path)
+        return refuse_output(error, path, WRITE_BAD_NAME);
     memcpy(output->path, path, length + 1);
     output->flags = flags;
     output->failure = WRITE_OK;
     if (flags & INGOT_OUTPUT_MAKE_FOLDERS) make_folders(output->path);
     write_status status = create_temporary(output);
-    return status == WRITE_OK || refuse(error, path, status);
+    return status == WRITE_OK || refuse_output(error, path, status);
 }
 
 static bool write_to_output(void *user, const void *data, size_t size) {
@@ -116,7 +117,7 @@ bool ingot_output_close(ingot_output *output, bool complete, ingot_error *error)
         if (status == WRITE_OK) return true;
     }
     ingot__os_discard(output->handle, output->temporary);
-    return status != WRITE_OK && refuse(error, output->path, status);
+    return status != WRITE_OK && refuse_output(error, output->path, status);
 }
 
 static void remove_if_litter(void *context, const char *name) {

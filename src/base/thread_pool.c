@@ -61,7 +61,7 @@ static void give(spin_semaphore *semaphore) {
     if (atomic_fetch_add(&semaphore->count, 1) < 0) ingot__os_semaphore_post(&semaphore->sleepers);
 }
 
-static void run_tasks(void *context, uint32_t runner_index) {
+static void run_pool_tasks(void *context, uint32_t runner_index) {
     thread_pool *threads = context;
     runner *self = &threads->runners[runner_index];
     for (;;) {
@@ -82,7 +82,7 @@ static void serve(void *context) {
     for (;;) {
         take(&threads->start);
         if (!threads->task) return;
-        run_tasks(threads, (uint32_t)(self - threads->runners));
+        run_pool_tasks(threads, (uint32_t)(self - threads->runners));
         give(&threads->done);
     }
 }
@@ -125,7 +125,7 @@ static void run_on_own_threads(thread_pool *threads, uint32_t runner_count) {
     }
     uint32_t invited = MIN(threads->started_count, runner_count - 1);
     for (uint32_t i = 0; i < invited; i++) give(&threads->start);
-    run_tasks(threads, 0);
+    run_pool_tasks(threads, 0);
     // All tasks have been taken, so the invitations of threads that have not woken yet can be withdrawn.
     while (invited > 0 && try_take(&threads->start)) invited--;
     for (; invited > 0; invited--) take(&threads->done);
@@ -162,7 +162,7 @@ bool ingot__parallel(job *work, size_t count, task_function task, void *context)
     const ingot_scheduler *scheduler = &work->root->host.scheduler;
     work->in_task = true;
     if (scheduler->parallel_for) {
-        scheduler->parallel_for(scheduler->user, run_tasks, threads, runner_count);
+        scheduler->parallel_for(scheduler->user, run_pool_tasks, threads, runner_count);
     } else {
         run_on_own_threads(threads, runner_count);
     }

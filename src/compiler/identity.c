@@ -21,7 +21,7 @@ enum {
     PROCESSING_VERSION = 2
 };
 
-static void add_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
+static void append_logged_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
     if (inputs->failed || !ingot__list_reserve(&inputs->work->scratch, bytes, bytes->count + size, 1)) {
         inputs->failed = true;
         return;
@@ -31,7 +31,7 @@ static void add_bytes(dependency_log *inputs, list *bytes, const void *data, siz
 }
 
 static void add_text(dependency_log *inputs, list *bytes, const char *text) {
-    add_bytes(inputs, bytes, text, strlen(text) + 1);
+    append_logged_bytes(inputs, bytes, text, strlen(text) + 1);
 }
 
 static void add_relative_path(dependency_log *inputs, list *bytes, const char *folder, const char *path) {
@@ -68,7 +68,7 @@ static bool enter_name(origin *base, const char *path) {
     if (!base->real_folder) base->real_folder = real_folder(base, base->folder);
     if (!base->real_folder) inputs->failed = true;
     size_t start = inputs->names.count;
-    add_bytes(inputs, &inputs->names, &(char){(char)('0' + (base - inputs->origins))}, 1);
+    append_logged_bytes(inputs, &inputs->names, &(char){(char)('0' + (base - inputs->origins))}, 1);
     if (!inputs->failed) add_relative_path(inputs, &inputs->names, base->real_folder, path);
     if (inputs->failed) return false;
     if (base == &inputs->origins[ORIGIN_MATERIALS] && inputs->model_tag) drop_model_tag(inputs, start + 1);
@@ -92,7 +92,7 @@ static void enter_file(void *user, const char *path, const void *data, size_t si
     if (inputs->contents.count && !enter_name(base, path)) return;
     uint8_t digest[DIGEST_SIZE] = {0};
     if (data && !ingot__digest(inputs->work, digest, data, size)) inputs->failed = true;
-    add_bytes(inputs, &inputs->contents, digest, sizeof digest);
+    append_logged_bytes(inputs, &inputs->contents, digest, sizeof digest);
     if (inputs->given.observer.seen) inputs->given.observer.seen(inputs->given.observer.user, path, data, size);
 }
 
@@ -147,7 +147,7 @@ bool ingot__sources_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]) 
 
 static void add_build(dependency_log *inputs, list *bytes) {
     uint32_t versions[] = {FORMAT_VERSION, PROCESSING_VERSION, MESHOPTIMIZER_VERSION};
-    add_bytes(inputs, bytes, versions, sizeof versions);
+    append_logged_bytes(inputs, bytes, versions, sizeof versions);
     add_text(inputs, bytes, INGOT_VERSION);
     const ingot_extension_info *extension;
     for (uint32_t i = 0; (extension = ingot_extension_at(i)); i++) {
@@ -159,7 +159,7 @@ static void add_build(dependency_log *inputs, list *bytes) {
 static void add_space(dependency_log *inputs, list *bytes, const ingot_space *space) {
     double values[] = {space->x,          space->y,         space->z,         space->uv_origin_bottom_left,
                        space->unit_scale, space->origin[0], space->origin[1], space->origin[2]};
-    add_bytes(inputs, bytes, values, sizeof values);
+    append_logged_bytes(inputs, bytes, values, sizeof values);
 }
 
 // All that can change the artifact or refuse it, whichever machine compiles it.
@@ -179,11 +179,11 @@ static void add_options(dependency_log *inputs, list *bytes) {
     double reals[] = {load->crease_angle_is_set ? load->crease_angle : 0};
     ingot_limits limits = ingot__limits_or(&load->limits, NULL);
     limits.memory = 0;
-    add_bytes(inputs, bytes, numbers, sizeof numbers);
-    add_bytes(inputs, bytes, reals, sizeof reals);
+    append_logged_bytes(inputs, bytes, numbers, sizeof numbers);
+    append_logged_bytes(inputs, bytes, reals, sizeof reals);
     add_space(inputs, bytes, &load->space);
     if (steps->space) add_space(inputs, bytes, steps->space);
-    add_bytes(inputs, bytes, &limits, sizeof limits);
+    append_logged_bytes(inputs, bytes, &limits, sizeof limits);
     for (uint32_t i = 0; load->claimed_extensions && i < load->claimed_extension_count; i++) {
         add_text(inputs, bytes, load->claimed_extensions[i] ? load->claimed_extensions[i] : "");
     }

@@ -14,7 +14,7 @@ typedef struct wide_vec3 {
     double x, y, z;
 } wide_vec3;
 
-static wide_vec3 widen(ingot_vec3 v) {
+static wide_vec3 widen_vec3(ingot_vec3 v) {
     return (wide_vec3){v.x, v.y, v.z};
 }
 
@@ -23,7 +23,7 @@ static wide_vec3 wide_add(wide_vec3 a, wide_vec3 b) {
 }
 
 static wide_vec3 wide_between(ingot_vec3 from, ingot_vec3 to) {
-    return wide_add(widen(to), widen(vec3_scale(from, -1)));
+    return wide_add(widen_vec3(to), widen_vec3(vec3_scale(from, -1)));
 }
 
 static double wide_dot(wide_vec3 a, wide_vec3 b) {
@@ -67,7 +67,7 @@ static void cut_at_creases(const fans *around, float crease_angle) {
     for (uint32_t corner = 0; corner < around->mesh->corner_count; corner++) {
         uint32_t neighbour = around->after[corner];
         if (neighbour == INGOT_NONE) continue;
-        wide_vec3 a = widen(around->shares[corner]), b = widen(around->shares[neighbour]);
+        wide_vec3 a = widen_vec3(around->shares[corner]), b = widen_vec3(around->shares[neighbour]);
         if (wide_dot(a, b) >= least_cosine * sqrt(wide_dot(a, a) * wide_dot(b, b))) continue;
         around->after[corner] = around->before[neighbour] = INGOT_NONE;
     }
@@ -155,7 +155,8 @@ static void copy_for_each_direction(faceting *state, uint32_t vertex, const uint
         state->copy_of[*corner] = first_copy;
         if (!face->has_area) continue;
         uint32_t i = 0, first_corner = *corner - *corner % 3;
-        while (i < open_count && wide_dot(widen(open[i].direction), widen(face->normal)) < SAME_DIRECTION) i++;
+        while (i < open_count && wide_dot(widen_vec3(open[i].direction), widen_vec3(face->normal)) < SAME_DIRECTION)
+            i++;
         if (i < open_count) {
             join_copy(state, &open[i], first_corner);
         } else {

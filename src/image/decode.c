@@ -9,7 +9,7 @@
 #include "image/png/rows.h"
 #include "image/probe.h"
 
-#define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
+#define DECODE_MEMORY_LIMIT (UINT64_C(4) << 30)
 
 enum {
     MAX_DEFLATE_RATIO = 1032  // At best, deflate codes a match of 258 bytes in two bits.
@@ -75,7 +75,7 @@ bool ingot__decode_plan(job *work, decode_plan *plan, const ingot_decode_options
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "content is no ingot_pixel_content");
     }
     if (!chosen->memory_limit) {
-        chosen->memory_limit = saturating_add(DEFAULT_MEMORY_LIMIT, saturating_multiply(encoded_size, 16));
+        chosen->memory_limit = saturating_add(DECODE_MEMORY_LIMIT, saturating_multiply(encoded_size, 16));
     }
     work->root->heap.limit = chosen->memory_limit;
     return !chosen->mips || ingot__srgb_tables_make(&plan->srgb, &work->scratch, chosen->bit_depth);

@@ -37,7 +37,7 @@ static bool find_section(const uint8_t **data, size_t *size, const ktx2_contents
     return true;
 }
 
-static const char *read_header(ingot_ktx2 *ktx2, const uint8_t *file) {
+static const char *read_ktx2_header(ingot_ktx2 *ktx2, const uint8_t *file) {
     uint32_t width = load_u32(file + 20), height = load_u32(file + 24), depth = load_u32(file + 28);
     uint32_t level_count = MAX(load_u32(file + 40), 1), scheme = load_u32(file + 44);
     ktx2->vk_format = load_u32(file + 12);
@@ -127,7 +127,7 @@ static const char *check_code_books(const ingot_ktx2 *ktx2) {
 const char *ingot__ktx2_parse(ingot_ktx2 *ktx2, const uint8_t *data, size_t size) {
     *ktx2 = (ingot_ktx2){0};
     if (size < HEADER_SIZE) return "it ends within its header";
-    const char *fault = read_header(ktx2, data);
+    const char *fault = read_ktx2_header(ktx2, data);
     if (fault) return fault;
     ktx2_contents in = {data, HEADER_SIZE + (size_t)ktx2->level_count * LEVEL_ENTRY_SIZE, size};
     if (size < in.start) return "it ends within its level index";

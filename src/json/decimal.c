@@ -33,7 +33,7 @@ static whole divide_exactly(uint64_t significand, int twos, int tens) {
 }
 
 // Splits a positive value as a float or a double stores it, given that type's MANT_DIG and MIN_EXP.
-static scaled split(double value, int precision, int min_exponent) {
+static scaled split_float(double value, int precision, int min_exponent) {
     assert(value > 0 && value <= DBL_MAX);
     int exponent;
     (void)frexp(value, &exponent);
@@ -42,7 +42,7 @@ static scaled split(double value, int precision, int min_exponent) {
 }
 
 // The d for which 10^d <= value < 2 * 10^(d + 1).
-static int magnitude(double value) {
+static int decimal_magnitude(double value) {
     return (int)floor(ilogb(value) * 0.30102999566398120);
 }
 
@@ -130,9 +130,9 @@ static size_t write_special(char *text, double value) {
 
 static size_t format_shortest(char *text, double value, int precision, int min_exponent, int enough_digits) {
     if (!has_digits(value)) return write_special(text, value);
-    scaled binary = split(fabs(value), precision, min_exponent);
+    scaled binary = split_float(fabs(value), precision, min_exponent);
     bool starts_binade = binary.significand == 1ULL << (precision - 1) && binary.exponent > min_exponent - precision;
-    return write_decimal(text, value < 0, shortest(binary, starts_binade, magnitude(value) - enough_digits));
+    return write_decimal(text, value < 0, shortest(binary, starts_binade, decimal_magnitude(value) - enough_digits));
 }
 
 size_t ingot__format_float(char text[DECIMAL_CAPACITY], float value) {
@@ -146,8 +146,8 @@ size_t ingot__format_double(char text[DECIMAL_CAPACITY], double value) {
 size_t ingot__format_rounded(char text[DECIMAL_CAPACITY], double value, uint32_t digits) {
     if (!has_digits(value)) return write_special(text, value);
     digits = MIN(MAX(digits, 1), 17);
-    scaled binary = split(fabs(value), DBL_MANT_DIG, DBL_MIN_EXP);
-    int tens = magnitude(value) + 1 - (int)digits;
+    scaled binary = split_float(fabs(value), DBL_MANT_DIG, DBL_MIN_EXP);
+    int tens = decimal_magnitude(value) + 1 - (int)digits;
     whole twice = divide_exactly(binary.significand, binary.exponent + 1, tens);
 
     uint64_t limit = 1;

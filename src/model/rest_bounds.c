@@ -26,7 +26,7 @@ static ingot_box widened(ingot_box box, ingot_box by) {
     return box_is_empty(box) ? box : (ingot_box){vec3_add(box.min, by.min), vec3_add(box.max, by.max)};
 }
 
-static rest_shape morph(const mesh_summary *summary, const float *weights, uint32_t target_count) {
+static rest_shape morph_rest_shape(const mesh_summary *summary, const float *weights, uint32_t target_count) {
     ingot_box reach = {{0, 0, 0}, {0, 0, 0}};
     for (uint32_t i = 0; i < target_count; i++) {
         ingot_vec3 a = vec3_scale(summary->deltas[i].min, weights[i]),
@@ -54,7 +54,7 @@ static bool summarize_mesh(job *work, mesh_summary *summary, const ingot_mesh *m
         for (uint32_t i = 0; i < mesh->target_count; i++)
             summary->deltas[i] = box_union(summary->deltas[i], primitive->targets[i].bounds);
     }
-    summary->by_default = morph(summary, mesh->weights, mesh->target_count);
+    summary->by_default = morph_rest_shape(summary, mesh->weights, mesh->target_count);
     return true;
 }
 
@@ -92,7 +92,7 @@ bool ingot__rest_tables_build(job *work, rest_tables *tables, const ingot_model 
 rest_shape ingot__rest_shape(const rest_tables *tables, uint32_t mesh, const float *weights) {
     const ingot_mesh *own = &tables->model->meshes[mesh];
     const mesh_summary *summary = &tables->meshes[mesh];
-    return weights == own->weights ? summary->by_default : morph(summary, weights, own->target_count);
+    return weights == own->weights ? summary->by_default : morph_rest_shape(summary, weights, own->target_count);
 }
 
 // Interval arithmetic: holds the box under any matrix whose elements lie between those of the two.

@@ -45,15 +45,16 @@ static const void *morphed(float *room, const ingot_primitive *primitive, ingot_
 }
 
 // The arrays that a shape's vertices come from. The last three may be NULL.
-typedef struct vertex_arrays {
+typedef struct flat_vertex_arrays {
     const ingot_vec3 *positions, *normals;
     const ingot_vec4 *tangents, *colors;
     const ingot_vec2 *uvs[2];
-} vertex_arrays;
+} flat_vertex_arrays;
 
-static bool find_arrays(const appender *state, vertex_arrays *arrays, const ingot_primitive *primitive,
+static bool find_arrays(const appender *state, flat_vertex_arrays *arrays, const ingot_primitive *primitive,
                         const ingot_placement *deformation) {
-    *arrays = (vertex_arrays){primitive->positions, primitive->normals, primitive->tangents, primitive->colors, {NULL}};
+    *arrays =
+        (flat_vertex_arrays){primitive->positions, primitive->normals, primitive->tangents, primitive->colors, {NULL}};
     size_t count = primitive->vertex_count;
     float *room = NULL;
     if (deformation->palette || deformation->weights) {
@@ -77,7 +78,7 @@ static bool find_arrays(const appender *state, vertex_arrays *arrays, const ingo
 }
 
 // False if a position is not finite.
-static bool write_vertices(ingot_flat_scene *scene, const vertex_arrays *from, uint32_t count) {
+static bool write_flat_vertices(ingot_flat_scene *scene, const flat_vertex_arrays *from, uint32_t count) {
     bool finite = true;
     for (uint32_t i = 0; i < count; i++) {
         ingot_vec3 position = from->positions[i];
@@ -108,14 +109,14 @@ static uint32_t add_shape(appender *state, uint32_t source, const ingot_placemen
     shape_cache *cache = &state->caches[source];
     if (!cache->compacted) cache->compacted = compacted(work, &state->model->primitives[source]);
     const ingot_primitive *primitive = cache->compacted;
-    vertex_arrays arrays;
+    flat_vertex_arrays arrays;
     if (!primitive || !ingot__flat_reserve(work, scene, FLAT_POSITIONS, primitive->vertex_count) ||
         !ingot__flat_reserve(work, scene, FLAT_VERTICES, primitive->vertex_count) ||
         !ingot__flat_reserve(work, scene, FLAT_INDICES, primitive->index_count) ||
         !ingot__flat_reserve(work, scene, FLAT_SHAPES, 1) || !find_arrays(state, &arrays, primitive, deformation)) {
         return INGOT_NONE;
     }
-    if (!write_vertices(scene, &arrays, primitive->vertex_count)) {
+    if (!write_flat_vertices(scene, &arrays, primitive->vertex_count)) {
         ingot__error_set(work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
                          "the pose takes primitive %u out of the range of a float", source);
         return INGOT_NONE;
@@ -143,7 +144,7 @@ static uint32_t add_shape(appender *state, uint32_t source, const ingot_placemen
 }
 
 // NULL stands for all zero.
-static bool same_weights(const float *a, const float *b, uint32_t count) {
+static bool same_morph_weights(const float *a, const float *b, uint32_t count) {
     for (uint32_t i = 0; a != b && i < count; i++) {
         if ((a ? a[i] : 0) != (b ? b[i] : 0)) return false;
     }
@@ -155,13 +156,14 @@ static uint32_t shape_for(appender *state, const ingot_primitive *primitive, con
     shape_cache *cache = &state->caches[source];
     ingot_placement deformation = {
         .world = IDENTITY_MATRIX, .palette = placement->palette, .portable = placement->portable};
-    if (!same_weights(placement->weights, NULL, primitive->target_count)) deformation.weights = placement->weights;
+    if (!same_morph_weights(placement->weights, NULL, primitive->target_count))
+        deformation.weights = placement->weights;
     if (!deformation.palette && !deformation.weights) {
         if (cache->rigid_shape == INGOT_NONE) cache->rigid_shape = add_shape(state, source, &deformation);
         return cache->rigid_shape;
     }
     if (cache->palette != deformation.palette ||
-        !same_weights(cache->weights, deformation.weights, primitive->target_count)) {
+        !same_morph_weights(cache->weights, deformation.weights, primitive->target_count)) {
         cache->deformed_shape = add_shape(state, source, &deformation);
         cache->palette = deformation.palette;
         cache->weights = deformation.weights;
@@ -245,7 +247,7 @@ static bool add_model(appender *state) {
     return true;
 }
 
-static bool check_arguments(const appender *state) {
+static bool check_append_arguments(const appender *state) {
     const float *m = state->root.m;
     if (!state->model) return REFUSE(state->work, "there is no model to append");
     if (!state->scene->allocator.allocate != !state->scene->allocator.release) {
@@ -301,7 +303,7 @@ bool ingot_flat_append(ingot_flat_scene *scene, const ingot_model *model, const 
     state.root = state.options.root ? *state.options.root : IDENTITY_MATRIX;
     state.root_mirrors = matrix_mirrors(&state.root);
     if (scene->part_count == 0) scene->bounds = EMPTY_BOX;
-    bool added = check_arguments(&state) && add_posed_model(&state);
+    bool added = check_append_arguments(&state) && add_posed_model(&state);
     ingot__job_finish(state.work);
     if (!added) {
         restore_counts(scene, &before);

@@ -14,17 +14,17 @@ typedef struct array_info {
     size_t pointer_offset, count_offset, element_size;
 } array_info;
 
-#define ARRAY(field, count)                                                           \
+#define FLAT_ARRAY(field, count)                                                      \
     {                                                                                 \
 #field, offsetof(ingot_flat_scene, field), offsetof(ingot_flat_scene, count), \
             sizeof *((ingot_flat_scene *)0)->field                                    \
     }
 
 static const array_info arrays[FLAT_ARRAY_COUNT] = {
-    [FLAT_POSITIONS] = ARRAY(positions, vertex_count),   [FLAT_VERTICES] = ARRAY(vertices, vertex_count),
-    [FLAT_INDICES] = ARRAY(indices, index_count),        [FLAT_SHAPES] = ARRAY(shapes, shape_count),
-    [FLAT_INSTANCES] = ARRAY(instances, instance_count), [FLAT_MATERIALS] = ARRAY(materials, material_count),
-    [FLAT_TEXTURES] = ARRAY(textures, texture_count),    [FLAT_IMAGES] = ARRAY(images, image_count),
+    [FLAT_POSITIONS] = FLAT_ARRAY(positions, vertex_count),   [FLAT_VERTICES] = FLAT_ARRAY(vertices, vertex_count),
+    [FLAT_INDICES] = FLAT_ARRAY(indices, index_count),        [FLAT_SHAPES] = FLAT_ARRAY(shapes, shape_count),
+    [FLAT_INSTANCES] = FLAT_ARRAY(instances, instance_count), [FLAT_MATERIALS] = FLAT_ARRAY(materials, material_count),
+    [FLAT_TEXTURES] = FLAT_ARRAY(textures, texture_count),    [FLAT_IMAGES] = FLAT_ARRAY(images, image_count),
 };
 
 static uint32_t *count_of(ingot_flat_scene *scene, size_t array) {

@@ -118,7 +118,7 @@ static bool decode_entry(job *work, const set_decoder *decoder, const image_task
     return record_failure(work, pixels, &error);
 }
 
-static bool run_task(job *work, void *context, size_t index) {
+static bool run_pixel_task(job *work, void *context, size_t index) {
     set_decoder *decoder = context;
     const image_task *task = &decoder->tasks[index];
     if (!decode_entry(work, decoder, task)) {
@@ -129,17 +129,17 @@ static bool run_task(job *work, void *context, size_t index) {
     return ingot__job_progress(work, (float)finished / (float)decoder->task_count);
 }
 
-static bool run_tasks(job *work, set_decoder *decoder) {
+static bool run_pixel_tasks(job *work, set_decoder *decoder) {
     if (!ingot__job_stage(work, "decode")) return false;
     if (decoder->pixel_count > PIXELS_WORTH_A_THREAD)
-        return ingot__parallel(work, decoder->task_count, run_task, decoder);
+        return ingot__parallel(work, decoder->task_count, run_pixel_task, decoder);
     for (size_t i = 0; i < decoder->task_count; i++) {
-        if (!run_task(work, decoder, i)) return false;
+        if (!run_pixel_task(work, decoder, i)) return false;
     }
     return true;
 }
 
-static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options *options) {
+static bool prepare_set_decoder(job *work, set_decoder *decoder, const ingot_decode_options *options) {
     const ingot_model *model = decoder->model;
     if (!model) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the model is NULL");
     uint64_t encoded_size = 0;
@@ -159,7 +159,7 @@ static bool prepare(job *work, set_decoder *decoder, const ingot_decode_options 
 
 static const ingot_pixel_set *decode_set(job *work, const ingot_model *model, const ingot_decode_options *options) {
     set_decoder decoder = {.model = model};
-    if (!prepare(work, &decoder, options) || !run_tasks(work, &decoder)) return NULL;
+    if (!prepare_set_decoder(work, &decoder, options) || !run_pixel_tasks(work, &decoder)) return NULL;
     ingot_pixel_set set = {.images = decoder.pixels, .image_count = model->image_count};
     for (uint32_t i = 0; i < model->image_count; i++) set.failure_count += decoder.pixels[i].failure != INGOT_OK;
     return ingot__job_return(work, &set, sizeof set);

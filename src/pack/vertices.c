@@ -4,7 +4,7 @@
 #include "base/vector.h"
 #include "pack/vertex_formats.h"
 
-#define REFUSE(error, ...) (ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, __VA_ARGS__), false)
+#define REFUSE_LAYOUT(error, ...) (ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, __VA_ARGS__), false)
 
 enum {
     BLOCK_BYTES = 4 * INGOT_MAX_VERTEX_STRIDE,
@@ -23,25 +23,25 @@ static uint64_t element_end(const ingot_vertex_element *element) {
 static bool check_element(const ingot_vertex_layout *layout, uint32_t index, ingot_error *error) {
     const ingot_vertex_element *element = &layout->elements[index];
     if (ingot_vertex_element_size(element) == 0) {
-        return REFUSE(error, "element %u has a semantic, a format and a component count that do not go together",
-                      index);
+        return REFUSE_LAYOUT(error, "element %u has a semantic, a format and a component count that do not go together",
+                             index);
     }
     if (element->semantic == INGOT_SEMANTIC_CUSTOM && !element->name) {
-        return REFUSE(error, "element %u is a custom attribute, and needs a name", index);
+        return REFUSE_LAYOUT(error, "element %u is a custom attribute, and needs a name", index);
     }
     ingot_vec4 fill = element->default_value;
     if (element->default_is_set && !(vec3_is_finite((ingot_vec3){fill.x, fill.y, fill.z}) && is_finite(fill.w))) {
-        return REFUSE(error, "the default of element %u is not finite", index);
+        return REFUSE_LAYOUT(error, "the default of element %u is not finite", index);
     }
     for (uint32_t i = 0; i < index; i++) {
         const ingot_vertex_element *other = &layout->elements[i];
         if (other->offset < element_end(element) && element->offset < element_end(other)) {
-            return REFUSE(error, "elements %u and %u overlap; check their offsets", i, index);
+            return REFUSE_LAYOUT(error, "elements %u and %u overlap; check their offsets", i, index);
         }
         if (is_weights(element) && is_weights(other) &&
             (other->format != element->format || other->set == element->set)) {
-            return REFUSE(error, "elements %u and %u hold weights, so they need one format and different sets", i,
-                          index);
+            return REFUSE_LAYOUT(error, "elements %u and %u hold weights, so they need one format and different sets",
+                                 i, index);
         }
     }
     return true;
@@ -50,18 +50,18 @@ static bool check_element(const ingot_vertex_layout *layout, uint32_t index, ing
 static bool check_layout(uint32_t *stride, const ingot_vertex_layout *layout, ingot_error *error) {
     if (!layout || !layout->elements || layout->element_count == 0 ||
         layout->element_count > INGOT_MAX_VERTEX_ELEMENTS) {
-        return REFUSE(error, "a layout needs from 1 to %d elements", INGOT_MAX_VERTEX_ELEMENTS);
+        return REFUSE_LAYOUT(error, "a layout needs from 1 to %d elements", INGOT_MAX_VERTEX_ELEMENTS);
     }
     uint64_t size = layout->stride;
     for (uint32_t i = 0; i < layout->element_count; i++) {
         if (!check_element(layout, i, error)) return false;
         size = MAX(size, element_end(&layout->elements[i]));
         if (layout->stride != 0 && size > layout->stride) {
-            return REFUSE(error, "element %u ends beyond the stride of %u bytes", i, layout->stride);
+            return REFUSE_LAYOUT(error, "element %u ends beyond the stride of %u bytes", i, layout->stride);
         }
     }
     if (size > INGOT_MAX_VERTEX_STRIDE) {
-        return REFUSE(error, "a vertex may have at most %d bytes", INGOT_MAX_VERTEX_STRIDE);
+        return REFUSE_LAYOUT(error, "a vertex may have at most %d bytes", INGOT_MAX_VERTEX_STRIDE);
     }
     *stride = (uint32_t)size;
     return true;
@@ -142,9 +142,10 @@ static bool pack_element(packer *state, uint32_t index) {
     uint32_t done = (uint32_t)ingot__encode_values(state->block + element->offset, state->stride, element, values,
                                                    state->count, attribute && !are_floats);
     return done == state->count ||
-           REFUSE(state->error, "%s of vertex %u does not fit element %u's format, %s; use a wider one, or set `clamp`",
-                  attribute ? attribute->name : "the default", state->first + done, index,
-                  ingot__format_info(element->format)->name);
+           REFUSE_LAYOUT(state->error,
+                         "%s of vertex %u does not fit element %u's format, %s; use a wider one, or set `clamp`",
+                         attribute ? attribute->name : "the default", state->first + done, index,
+                         ingot__format_info(element->format)->name);
 }
 
 // Makes each a whole number of steps, and their sum exactly 1: the steps that are left after rounding down go to the
@@ -193,9 +194,10 @@ static bool pack_weights(packer *state, uint32_t vertex) {
     }
     uint32_t influences = count_influences(state->primitive, vertex);
     if (stored < influences) {
-        return REFUSE(state->error,
-                      "the layout holds only %u of the %u weights of vertex %u; add room, or load with max_influences",
-                      stored, influences, vertex);
+        return REFUSE_LAYOUT(
+            state->error,
+            "the layout holds only %u of the %u weights of vertex %u; add room, or load with max_influences", stored,
+            influences, vertex);
     }
     if (stored == 0) return true;
     ingot_vertex_format format = state->weight_elements[0]->format;
@@ -237,8 +239,8 @@ static void find_attributes(packer *state) {
 
 static bool check_room(const void *destination, size_t size, uint64_t needed, ingot_error *error) {
     return (destination ? size : 0) >= needed ||
-           REFUSE(error, "the destination has room for %llu bytes, but %llu are needed",
-                  (unsigned long long)(destination ? size : 0), (unsigned long long)needed);
+           REFUSE_LAYOUT(error, "the destination has room for %llu bytes, but %llu are needed",
+                         (unsigned long long)(destination ? size : 0), (unsigned long long)needed);
 }
 
 bool ingot_pack_vertices(void *destination, size_t size, const ingot_primitive *primitive,
@@ -266,13 +268,14 @@ bool ingot_pack_indices(void *destination, size_t size, const uint32_t *indices,
                         ingot_index_format format, uint32_t base_vertex, ingot_error *error) {
     ingot__error_clear(error);
     bool narrow = format == INGOT_INDEX_UINT16;
-    if (!narrow && format != INGOT_INDEX_UINT32) return REFUSE(error, "an index has 2 or 4 bytes");
+    if (!narrow && format != INGOT_INDEX_UINT32) return REFUSE_LAYOUT(error, "an index has 2 or 4 bytes");
     if (!check_room(destination, size, (uint64_t)count * format, error)) return false;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++) highest = MAX(highest, indices[i]);
     if (count > 0 && (uint64_t)highest + base_vertex >= (narrow ? UINT16_MAX : UINT32_MAX)) {
-        return REFUSE(error, "index %u with a base vertex of %u does not fit %d bits, whose highest value is reserved",
-                      highest, base_vertex, narrow ? 16 : 32);
+        return REFUSE_LAYOUT(error,
+                             "index %u with a base vertex of %u does not fit %d bits, whose highest value is reserved",
+                             highest, base_vertex, narrow ? 16 : 32);
     }
     uint8_t *bytes = destination;
     for (size_t i = 0; narrow && i < count; i++)

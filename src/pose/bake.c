@@ -14,14 +14,14 @@ typedef struct baker {
 } baker;
 
 // A part of the span that follows a key, in fractions of that span.
-typedef struct piece {
+typedef struct bake_piece {
     uint32_t key;
     double from, to;
-} piece;
+} bake_piece;
 
 // A cubic strays from its chord by at most three quarters of what its inner control points do. These functions give the
 // error as a share of what is allowed, which is never less than the rounding of the values themselves.
-static double value_excess(const baker *state, piece part) {
+static double value_excess(const baker *state, bake_piece part) {
     bool is_distance = state->source->property == INGOT_PROPERTY_NODE_TRANSLATION;
     double worst = 0, sum_of_squares = 0;
     for (uint32_t c = 0; c < state->source->component_count; c++) {
@@ -51,7 +51,7 @@ static float4 rotation_at(const ingot_channel *channel, uint32_t key, double fra
 
 // Once the piece is known to turn only a little, its error is a smooth arch or wave, which a few probes measure to
 // within the margin.
-static double rotation_excess(const baker *state, piece part) {
+static double rotation_excess(const baker *state, bake_piece part) {
     const double widest_spread = 0.25, margin = 1.15, finest_error = 2e-6;
     const int probe_count = 12;
     float4 start = rotation_at(state->source, part.key, part.from), end = rotation_at(state->source, part.key, part.to);
@@ -86,7 +86,7 @@ static bool bake_span(baker *state, uint32_t key) {
     double span = (double)end - (double)start, step = span;
     for (float done = start; done < end;) {
         float soonest = nextafterf(done, end), next = fmaxf(soonest, (float)fmin((double)done + step, end));
-        piece part = {key, ((double)done - (double)start) / span, ((double)next - (double)start) / span};
+        bake_piece part = {key, ((double)done - (double)start) / span, ((double)next - (double)start) / span};
         double excess = is_rotation ? rotation_excess(state, part) : value_excess(state, part);
         // The error grows with the square of the step.
         double factor = fmin(fmax(0.95 / sqrt(excess), 0.1), 4);

@@ -63,7 +63,7 @@ static void skin(const ingot_vertices *out, const ingot_primitive *primitive, co
     ingot__skin_plain(&task, try_vector_kernel(task, portable), primitive->vertex_count);
 }
 
-static bool is_identity(const ingot_mat4 *matrix) {
+static bool is_identity_matrix(const ingot_mat4 *matrix) {
     for (size_t i = 0; i < COUNT_OF(matrix->m); i++) {
         if (matrix->m[i] != IDENTITY_MATRIX.m[i]) return false;
     }
@@ -78,7 +78,7 @@ void ingot_deform(const ingot_vertices *deformed, const ingot_primitive *primiti
     ingot__morph_vertices(&out, &current, placement->weights);
     if (placement->palette && primitive->influence_set_count > 0) {
         skin(&out, &current, placement->palette, placement->portable);
-        if (is_identity(&placement->world)) return;
+        if (is_identity_matrix(&placement->world)) return;
         current.positions = out.positions;
         current.normals = out.normals;
         current.tangents = out.tangents;

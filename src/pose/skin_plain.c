@@ -16,21 +16,22 @@ ingot_mat4 ingot__normal_matrix(const ingot_mat4 *joint) {
     return normal;
 }
 
-typedef struct influence {
+typedef struct skin_influence {
     const ingot_mat4 *joint;
     float weight;
-} influence;
+} skin_influence;
 
 static size_t influence_count(const ingot_primitive *primitive) {
     return primitive->influence_set_count ? (size_t)primitive->influence_set_count * 4 : 1;
 }
 
-static influence influence_at(const ingot_primitive *primitive, const ingot_mat4 *palette, size_t vertex, size_t slot) {
-    if (primitive->influence_set_count == 0) return (influence){palette, 1};
+static skin_influence influence_at(const ingot_primitive *primitive, const ingot_mat4 *palette, size_t vertex,
+                                   size_t slot) {
+    if (primitive->influence_set_count == 0) return (skin_influence){palette, 1};
     const ingot_influence_set *set = &primitive->influence_sets[slot / 4];
     uint32_t joint = set->joints[4 * vertex + slot % 4];
     float weight = ((const float *)&set->weights[vertex])[slot % 4];
-    return (influence){&palette[primitive->joint_map_count ? primitive->joint_map[joint] : joint], weight};
+    return (skin_influence){&palette[primitive->joint_map_count ? primitive->joint_map[joint] : joint], weight};
 }
 
 // Set by set, as the kernel adds them, so that positions and bounds agree to the bit.
@@ -40,7 +41,7 @@ ingot_mat4 ingot__vertex_matrix(const ingot_primitive *primitive, const ingot_ma
     for (size_t first = 0; first < influence_count(primitive); first += 4) {
         ingot_mat4 set_sum = {{0}};
         for (size_t slot = first; slot < first + 4; slot++) {
-            influence pull = influence_at(primitive, palette, vertex, slot);
+            skin_influence pull = influence_at(primitive, palette, vertex, slot);
             for (size_t i = 0; i < COUNT_OF(sum.m); i++) set_sum.m[i] += pull.weight * pull.joint->m[i];
         }
         for (size_t i = 0; i < COUNT_OF(sum.m); i++) sum.m[i] += set_sum.m[i];
@@ -56,7 +57,7 @@ static ingot_vec3 unit_or(ingot_vec3 moved, ingot_vec3 original) {
 static ingot_vec3 skin_normal(const skinning *task, size_t vertex) {
     ingot_vec3 normal = task->primitive->normals[vertex], sum = {0, 0, 0};
     for (size_t slot = 0; slot < influence_count(task->primitive); slot++) {
-        influence pull = influence_at(task->primitive, task->palette, vertex, slot);
+        skin_influence pull = influence_at(task->primitive, task->palette, vertex, slot);
         if (pull.weight == 0) continue;
         ingot_mat4 matrix = ingot__normal_matrix(pull.joint);
         sum = vec3_add(sum, vec3_scale(transform_direction(&matrix, normal), pull.weight));
@@ -68,7 +69,7 @@ static ingot_vec3 skin_normal(const skinning *task, size_t vertex) {
 static float vertex_handedness(const skinning *task, size_t vertex) {
     float vote = 0;
     for (size_t slot = 0; slot < influence_count(task->primitive); slot++) {
-        influence pull = influence_at(task->primitive, task->palette, vertex, slot);
+        skin_influence pull = influence_at(task->primitive, task->palette, vertex, slot);
         vote += matrix_mirrors(pull.joint) ? -pull.weight : pull.weight;
     }
     return vote < 0 ? -1.0F : 1.0F;

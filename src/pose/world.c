@@ -6,7 +6,7 @@
 #include "pose/state.h"
 
 enum {
-    BATCH_SIZE = THRESHOLD(64, 8)  // Nodes. A multiple of 4.
+    WORLD_BATCH_SIZE = THRESHOLD(64, 8)  // Nodes. A multiple of 4.
 };
 
 static bool same_transform(const ingot_transform *a, const ingot_transform *b) {
@@ -59,7 +59,7 @@ ALWAYS_INLINE void update_batch(pose_state *state, size_t first, size_t count) {
     const ingot_transform *transforms = pose->transforms;
     const node_link *links = state->links;
     ingot_mat4 *world = state->world;
-    four_bases bases[BATCH_SIZE / 4];
+    four_bases bases[WORLD_BATCH_SIZE / 4];
     for (size_t n = 0; n < count; n += 4) compose_four(&bases[n / 4], &transforms[first + n]);
     for (size_t n = 0; n < count; n += 4) {
         UNROLLED for (size_t lane = 0; lane < 4; lane++) {
@@ -88,8 +88,8 @@ static void update_visibility(pose_state *state) {
 // The world matrices, then the palettes.
 ALWAYS_INLINE void update_matrices(pose_state *state) {
     const ingot_model *model = state->pose.model;
-    for (size_t first = 0, count = model->node_count; first < count; first += BATCH_SIZE) {
-        update_batch(state, first, MIN(count - first, (size_t)BATCH_SIZE));
+    for (size_t first = 0, count = model->node_count; first < count; first += WORLD_BATCH_SIZE) {
+        update_batch(state, first, MIN(count - first, (size_t)WORLD_BATCH_SIZE));
     }
     const ingot_mat4 *world = state->world;
     ingot_mat4 *matrix = state->joint_matrices;

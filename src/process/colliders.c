@@ -93,11 +93,11 @@ static bool read_requests(model_builder *builder, list *colliders) {
 }
 
 // A mesh that a collider covers.
-typedef struct piece {
+typedef struct collider_piece {
     ingot_mat4 matrix;  // Into the collider's node's space.
     const ingot_mesh *mesh;
     bool as_box;  // Its box stands in for its vertices.
-} piece;
+} collider_piece;
 
 // All three shapes around the same points.
 typedef struct fit {
@@ -121,8 +121,8 @@ typedef struct fitter {
 
 typedef void (*point_visitor)(fit *shapes, ingot_vec3 point);
 
-static inline void visit_points(fit *shapes, const piece *pieces, size_t count, point_visitor visit) {
-    for (const piece *each = pieces; each < pieces + count; each++) {
+static inline void visit_points(fit *shapes, const collider_piece *pieces, size_t count, point_visitor visit) {
+    for (const collider_piece *each = pieces; each < pieces + count; each++) {
         const ingot_mesh *mesh = each->mesh;
         for (uint32_t corner = 0; each->as_box && corner < 8; corner++) {
             ingot_vec3 low = mesh->bounds.min, high = mesh->bounds.max;
@@ -168,7 +168,7 @@ static ingot_vec3 half_extents(ingot_box box) {
     return vec3_subtract(vec3_scale(box.max, 0.5F), vec3_scale(box.min, 0.5F));
 }
 
-static fit fit_pieces(const piece *pieces, size_t count) {
+static fit fit_pieces(const collider_piece *pieces, size_t count) {
     fit shapes = {.box = EMPTY_BOX, .done = true};
     visit_points(&shapes, pieces, count, grow_box);
     if (shapes.overflowed || box_is_empty(shapes.box)) return shapes;
@@ -187,9 +187,9 @@ static bool add_piece(fitter *state, const ingot_mesh *mesh, ingot_mat4 matrix) 
     for (uint32_t i = 0; i < mesh->primitive_count && cost <= state->budget; i++) {
         cost += mesh->primitives[i].index_count;
     }
-    piece *added = APPEND(&state->builder->work->scratch, &state->pieces, piece);
+    collider_piece *added = APPEND(&state->builder->work->scratch, &state->pieces, collider_piece);
     if (!added) return false;
-    *added = (piece){matrix, mesh, .as_box = cost > state->budget};
+    *added = (collider_piece){matrix, mesh, .as_box = cost > state->budget};
     state->budget -= MIN(cost, state->budget);
     return true;
 }
@@ -234,7 +234,8 @@ static bool fit_node(fitter *state, fit *shapes, uint32_t index) {
     const ingot_node *node = &model->nodes[index];
     if (node->mesh != INGOT_NONE && node->skin == INGOT_NONE) {
         fit *shared = &state->mesh_fits[node->mesh];
-        if (!shared->done) *shared = fit_pieces(&(piece){IDENTITY_MATRIX, .mesh = &model->meshes[node->mesh]}, 1);
+        if (!shared->done)
+            *shared = fit_pieces(&(collider_piece){IDENTITY_MATRIX, .mesh = &model->meshes[node->mesh]}, 1);
         *shapes = *shared;
         return true;
     }

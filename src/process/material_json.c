@@ -9,10 +9,10 @@
 #include "json/writer.h"
 
 enum {
-    MOST_COMPONENTS = 4
+    MAX_PARAMETER_WIDTH = 4
 };
 
-static const char *const alpha_modes[] = {"opaque", "mask", "blend"};
+static const char *const alpha_mode_words[] = {"opaque", "mask", "blend"};
 
 static void get_values(float *values, const ingot_material *material, const ingot_material_parameter_info *parameter,
                        float unit_scale) {
@@ -24,14 +24,14 @@ bool ingot__write_material(const ingot_material *material, float unit_scale, ing
     ingot_writer out;
     ingot_writer_start(&out, sink, 1);
     ingot_write_begin_object(&out, NULL);
-    ingot_write_string(&out, "alpha_mode", alpha_modes[material->alpha_mode]);
+    ingot_write_string(&out, "alpha_mode", alpha_mode_words[material->alpha_mode]);
     ingot_write_bool(&out, "double_sided", material->double_sided);
     ingot_write_bool(&out, "unlit", material->features & INGOT_FEATURE_UNLIT);
     const ingot_material_parameter_info *parameter;
     for (uint32_t i = 0; (parameter = ingot_material_parameter_at(i)); i++) {
         // Specular and glossiness have become the core factors, so editing them would do nothing.
         if (parameter->feature & (~material->features | INGOT_FEATURE_SPECULAR_GLOSSINESS)) continue;
-        float values[MOST_COMPONENTS];
+        float values[MAX_PARAMETER_WIDTH];
         get_values(values, material, parameter, unit_scale);
         if (parameter->component_count == 1) {
             ingot_write_float(&out, parameter->name, values[0]);
@@ -56,7 +56,7 @@ static bool refuse_parameter(ingot_error *error, const ingot_material_parameter_
 static bool read_parameter(ingot_material *material, const ingot_material_parameter_info *parameter, float unit_scale,
                            ingot_json value, ingot_error *error) {
     uint32_t count = parameter->component_count;
-    float own[MOST_COMPONENTS], values[MOST_COMPONENTS];
+    float own[MAX_PARAMETER_WIDTH], values[MAX_PARAMETER_WIDTH];
     get_values(own, material, parameter, unit_scale);
     if (!(count == 1 ? ingot_json_read_float(value, values) : ingot_json_read_floats(value, values, count))) {
         return refuse_parameter(error, parameter);
@@ -89,9 +89,9 @@ static bool read_member(ingot_material *material, float unit_scale, ingot_json k
         return true;
     }
     if (ingot_json_string_equals(key, "alpha_mode")) {
-        for (size_t mode = 0; mode < COUNT_OF(alpha_modes); mode++) {
+        for (size_t mode = 0; mode < COUNT_OF(alpha_mode_words); mode++) {
             material->alpha_mode = (ingot_alpha_mode)mode;
-            if (ingot_json_string_equals(value, alpha_modes[mode])) return true;
+            if (ingot_json_string_equals(value, alpha_mode_words[mode])) return true;
         }
         return ingot__error_set(error, INGOT_ERROR_INVALID, WHOLE_FILE,
                                 "\"alpha_mode\" must be \"opaque\", \"mask\" or \"blend\"");

@@ -125,7 +125,7 @@ static bool start_draft(job *work, draft *mesh, const ingot_primitive *primitive
     return true;
 }
 
-static void take_geometry(ingot_primitive *primitive, const ingot_primitive *from) {
+static void take_optimized_geometry(ingot_primitive *primitive, const ingot_primitive *from) {
     ingot_primitive own = *primitive;
     *primitive = *from;
     primitive->extras = own.extras;
@@ -247,7 +247,7 @@ bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_
     if (!ingot__parallel(work, (count + plan.task_size - 1) / plan.task_size, optimize_some, &plan)) return false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t twin = plan.assignments[i].twin;
-        if (twin != i) take_geometry(&plan.primitives[i], &plan.primitives[twin]);
+        if (twin != i) take_optimized_geometry(&plan.primitives[i], &plan.primitives[twin]);
     }
     return true;
 }

@@ -93,7 +93,7 @@ static bool write_chunk(const ingot_sink *sink, const char type[4], const uint8_
            sink->write(sink->user, checksum, sizeof checksum);
 }
 
-static bool write_file(const ingot_sink *sink, const png_source *source, const uint8_t *stream, size_t size) {
+static bool write_png_file(const ingot_sink *sink, const png_source *source, const uint8_t *stream, size_t size) {
     static const uint8_t color_types[] = {PNG_GREY, PNG_GREY_ALPHA, PNG_RGB, PNG_RGBA};
     uint8_t header[PNG_HEADER_SIZE] = {[8] = (uint8_t)source->bit_depth, [9] = color_types[source->channel_count - 1]};
     store_big_u32(header, source->width);
@@ -111,7 +111,7 @@ static bool encode(job *work, const ingot_sink *sink, const png_source *source) 
     const uint8_t *rows = ingot__job_stage(work, "encode") ? filter_rows(work, &rows_size, source) : NULL;
     const uint8_t *stream = rows ? deflate_rows(work, &stream_size, rows, rows_size) : NULL;
     if (!stream) return false;
-    return write_file(sink, source, stream, stream_size) ||
+    return write_png_file(sink, source, stream, stream_size) ||
            FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the PNG could not be written");
 }
 

@@ -9,7 +9,7 @@ static bool has_type(const uint8_t *type, const char *name) {
     return memcmp(type, name, 4) == 0;
 }
 
-static const char *read_header(png_outline *outline) {
+static const char *read_png_header(png_outline *outline) {
     // For each colour type: its channels, and the bit depths that it allows. Each is a power of two, so they make a
     // mask.
     static const struct {
@@ -48,7 +48,7 @@ const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t
     const uint8_t *next = data + PNG_SIGNATURE_SIZE, *end = data + size;
     *outline = (png_outline){0};
     if (!png_next_chunk(&outline->header, &next, end)) return cut_short;
-    const char *fault = read_header(outline);
+    const char *fault = read_png_header(outline);
     if (fault) return fault;
 
     png_chunk chunk;

@@ -8,24 +8,24 @@
 
 #include <immintrin.h>
 
-#define KERNEL TARGET_AVX2
+#define ROW_KERNEL TARGET_AVX2
 typedef __m128i lanes;
 
-KERNEL ALWAYS_INLINE lanes load_cell(const uint8_t *bytes) {
+ROW_KERNEL ALWAYS_INLINE lanes load_cell(const uint8_t *bytes) {
     return _mm_cvtsi32_si128((int)load_u32(bytes));
 }
 
-KERNEL ALWAYS_INLINE uint32_t first_cell(lanes cells) {
+ROW_KERNEL ALWAYS_INLINE uint32_t first_cell(lanes cells) {
     return (uint32_t)_mm_cvtsi128_si32(cells);
 }
 
-KERNEL ALWAYS_INLINE lanes add_bytes(lanes a, lanes b) {
+ROW_KERNEL ALWAYS_INLINE lanes add_bytes(lanes a, lanes b) {
     return _mm_add_epi8(a, b);
 }
 
 // PNG's average rounds down and the instruction rounds up, so it is applied to the complements of the bytes. The left
 // pixel stays complemented from one step to the next, which keeps that work out of the chain.
-KERNEL ALWAYS_INLINE void undo_average(png_row row, uint32_t padding) {
+ROW_KERNEL ALWAYS_INLINE void undo_average(png_row row, uint32_t padding) {
     const lanes ones = _mm_set1_epi8(-1);
     lanes not_left = ones;
     for (size_t x = 0; x < row.width; x++) {
@@ -38,7 +38,7 @@ KERNEL ALWAYS_INLINE void undo_average(png_row row, uint32_t padding) {
 
 // With t = 3 * corner - left - above, Paeth's choice is the larger of left and above if t is at most the smaller, the
 // smaller if t is at least the larger, and the corner between them. In lanes of 16 bits.
-KERNEL ALWAYS_INLINE void undo_paeth(png_row row, uint32_t padding) {
+ROW_KERNEL ALWAYS_INLINE void undo_paeth(png_row row, uint32_t padding) {
     lanes left = _mm_setzero_si128(), corner = left;
     for (size_t x = 0; x < row.width; x++) {
         lanes above = _mm_cvtepu8_epi16(load_cell(row.above + x * PNG_CELL_SIZE));
@@ -57,7 +57,7 @@ KERNEL ALWAYS_INLINE void undo_paeth(png_row row, uint32_t padding) {
 
 #include <arm_neon.h>
 
-#define KERNEL
+#define ROW_KERNEL
 typedef uint8x8_t lanes;
 
 ALWAYS_INLINE lanes load_cell(const uint8_t *bytes) {
@@ -99,9 +99,9 @@ ALWAYS_INLINE void undo_paeth(png_row row, uint32_t padding) {
 
 #endif
 
-#ifdef KERNEL
+#ifdef ROW_KERNEL
 
-KERNEL ALWAYS_INLINE void undo_addition(png_row row, uint32_t padding, png_filter filter) {
+ROW_KERNEL ALWAYS_INLINE void undo_addition(png_row row, uint32_t padding, png_filter filter) {
     lanes left = load_cell((const uint8_t[PNG_CELL_SIZE]){0});
     for (size_t x = 0; x < row.width; x++) {
         lanes pixel = load_cell(row.filtered + x * row.pixel_size);
@@ -112,7 +112,7 @@ KERNEL ALWAYS_INLINE void undo_addition(png_row row, uint32_t padding, png_filte
     }
 }
 
-KERNEL void ingot__png_unfilter_vector(png_row row) {
+ROW_KERNEL void ingot__png_unfilter_vector(png_row row) {
     // The lanes past a pixel's own hold parts of the next pixel, and are covered up when they are stored.
     uint32_t padding = (uint32_t)(UINT64_C(0xffffffff) << 8 * row.pixel_size);
     switch (row.filter) {

@@ -2,13 +2,13 @@
 #include "base/vector.h"
 #include "model/kernels/kernels.h"
 
-static bool are_finite(const float *values, size_t count) {
+static bool plain_are_finite(const float *values, size_t count) {
     unsigned faults = 0;
     for (size_t i = 0; i < count; i++) faults |= !is_finite(values[i]);
     return faults == 0;
 }
 
-static bool measure_floats(float_range *range, const float *values, size_t count, size_t width) {
+static bool plain_measure_floats(float_range *range, const float *values, size_t count, size_t width) {
     *range = (float_range){0};
     for (size_t k = 0; k < width; k++) {
         float low = values[k], high = values[k];
@@ -19,10 +19,10 @@ static bool measure_floats(float_range *range, const float *values, size_t count
         range->min[k] = low + 0.0F;
         range->max[k] = high + 0.0F;
     }
-    return are_finite(values, count);
+    return plain_are_finite(values, count);
 }
 
-static float farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3 center) {
+static float plain_farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3 center) {
     float farthest = 0;
     for (size_t i = 0; i < count; i++) {
         ingot_vec3 offset = vec3_subtract(points[i], center);
@@ -31,14 +31,14 @@ static float farthest_squared(const ingot_vec3 *points, size_t count, ingot_vec3
     return farthest;
 }
 
-static bool are_unit_vectors(const ingot_vec3 *vectors, size_t count, tolerances allowed) {
+static bool plain_are_unit_vectors(const ingot_vec3 *vectors, size_t count, tolerances allowed) {
     unsigned faults = 0;
     for (size_t i = 0; i < count; i++)
         faults |= !(fabsf(vec3_dot(vectors[i], vectors[i]) - 1) <= allowed.squared_length);
     return faults == 0;
 }
 
-static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
+static bool plain_keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule, tolerances allowed) {
     unsigned faults = 0;
     for (size_t i = 0; rule == QUAD_WEIGHTS && i < count; i++) {
         ingot_vec4 q = quads[i];
@@ -58,16 +58,17 @@ static bool keep_quad_rule(const ingot_vec4 *quads, size_t count, quad_rule rule
     return faults == 0;
 }
 
-static index_range measure_indices(const uint32_t *indices, size_t count) {
+static index_range plain_measure_indices(const uint32_t *indices, size_t count) {
     index_range range = {UINT32_MAX, 0};
     for (size_t i = 0; i < count; i++) range = (index_range){MIN(range.min, indices[i]), MAX(range.max, indices[i])};
     return range;
 }
 
-static index_range widen_indices(uint32_t *wide, const uint16_t *narrow, size_t count) {
+static index_range plain_widen_indices(uint32_t *wide, const uint16_t *narrow, size_t count) {
     for (size_t i = 0; i < count; i++) wide[i] = narrow[i];
-    return measure_indices(wide, count);
+    return plain_measure_indices(wide, count);
 }
 
-const kernels ingot__plain_kernels = {are_finite,     measure_floats,  farthest_squared, are_unit_vectors,
-                                      keep_quad_rule, measure_indices, widen_indices};
+const kernels ingot__plain_kernels = {plain_are_finite,       plain_measure_floats, plain_farthest_squared,
+                                      plain_are_unit_vectors, plain_keep_quad_rule, plain_measure_indices,
+                                      plain_widen_indices};

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 enum {
-    MOST_SUBJECTS = 32,
+    MAX_ENTRY_SUBJECTS = 32,
     MOST_RANGES = 256,
     NAME_KEY_SIZE = 512,  // In a file's names, only so many bytes are compared.
     // Nanoseconds of work: less is not worth starting a thread for, or making a range of.
@@ -88,7 +88,7 @@ static merged_finding *entry_under(report_builder *builder, const void *key, siz
 }
 
 // `name` is NULL unless the code has an entry for each name.
-static merged_finding *entry_for(report_builder *builder, const char *code, const char *name) {
+static merged_finding *entry_for_code(report_builder *builder, const char *code, const char *name) {
     char key[2 * NAME_KEY_SIZE + 1];
     size_t code_size = name_key_size(code), name_size = name ? name_key_size(name) : 0;
     memcpy(key, code, code_size);
@@ -136,17 +136,17 @@ static ingot_report_entry *record_finding(report_builder *builder, const finding
     // Most findings repeat the last entry, which saves a lookup.
     merged_finding *merged = entries->count ? (merged_finding *)entries->items + entries->count - 1 : NULL;
     if (!merged || merged->entry.code != info->code || is_named)
-        merged = entry_for(builder, info->code, is_named ? what->detail : NULL);
+        merged = entry_for_code(builder, info->code, is_named ? what->detail : NULL);
     if (!merged) return NULL;
     ingot_report_entry *entry = &merged->entry;
     if (!entry->code) *entry = (ingot_report_entry){.code = info->code, .severity = info->severity, .kind = info->kind};
     entry->count = saturating_add(entry->count, MAX(what->count, 1U));
     if (what->worst > entry->worst) entry->worst = MIN(what->worst, FLT_MAX);
     if (what->detail) add_detail(builder, merged, what->detail);
-    if (merged->subjects.count < MOST_SUBJECTS) {
+    if (merged->subjects.count < MAX_ENTRY_SUBJECTS) {
         char pointer[POINTER_CAPACITY];
         ingot__place_format(pointer, what->where);
-        add_up_to(builder, &merged->subjects, MOST_SUBJECTS, pointer);
+        add_up_to(builder, &merged->subjects, MAX_ENTRY_SUBJECTS, pointer);
     }
     return entry;
 }
@@ -172,14 +172,14 @@ void ingot__report_add(report_builder *builder, const ingot_report_entry *entry,
     if (builder->failed) return;
     assert(entry->code && entry->message);
     const char *name = !key && entry->detail_count && (traits_of(entry->code) & BY_NAME) ? entry->details[0] : NULL;
-    merged_finding *merged = key ? entry_under(builder, key, key_size) : entry_for(builder, entry->code, name);
+    merged_finding *merged = key ? entry_under(builder, key, key_size) : entry_for_code(builder, entry->code, name);
     if (!merged) return;
     ingot_report_entry *sum = &merged->entry;
     if (!sum->code) *sum = (ingot_report_entry){entry->code, entry->severity, entry->kind, .message = entry->message};
     sum->count = saturating_add(sum->count, entry->count);
     sum->worst = MAX(sum->worst, entry->worst);
     for (uint32_t i = 0; i < entry->subject_count; i++)
-        add_up_to(builder, &merged->subjects, MOST_SUBJECTS, entry->subjects[i]);
+        add_up_to(builder, &merged->subjects, MAX_ENTRY_SUBJECTS, entry->subjects[i]);
     for (uint32_t i = 0; i < entry->detail_count; i++) add_detail(builder, merged, entry->details[i]);
 }
 

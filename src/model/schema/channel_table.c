@@ -3,35 +3,35 @@
 
 #include "model/schema/array_lengths.h"
 
-#define NODE(width, field) OWNER_NODE, width, offsetof(ingot_transform, field)
-#define SLOT(width, field) OWNER_SLOT, width, offsetof(ingot_texture_slot, field)
-#define CAMERA(field) OWNER_CAMERA, 1, offsetof(ingot_camera, field)
-#define LIGHT(width, field) OWNER_LIGHT, width, offsetof(ingot_light, field)
+#define OF_NODE(width, field) OWNER_NODE, width, offsetof(ingot_transform, field)
+#define OF_SLOT(width, field) OWNER_SLOT, width, offsetof(ingot_texture_slot, field)
+#define OF_CAMERA(field) OWNER_CAMERA, 1, offsetof(ingot_camera, field)
+#define OF_LIGHT(width, field) OWNER_LIGHT, width, offsetof(ingot_light, field)
 
 // clang-format off
 const property_info ingot__properties[PROPERTY_COUNT] = {
-    [INGOT_PROPERTY_NODE_TRANSLATION] = {NODE(3, translation), .pointers = {"/translation"}, .is_length = true},
-    [INGOT_PROPERTY_NODE_ROTATION] = {NODE(4, rotation), .pointers = {"/rotation"}},
-    [INGOT_PROPERTY_NODE_SCALE] = {NODE(3, scale), .pointers = {"/scale"}},
+    [INGOT_PROPERTY_NODE_TRANSLATION] = {OF_NODE(3, translation), .pointers = {"/translation"}, .is_length = true},
+    [INGOT_PROPERTY_NODE_ROTATION] = {OF_NODE(4, rotation), .pointers = {"/rotation"}},
+    [INGOT_PROPERTY_NODE_SCALE] = {OF_NODE(3, scale), .pointers = {"/scale"}},
     [INGOT_PROPERTY_NODE_WEIGHTS] = {OWNER_NODE, .pointers = {"/weights"}},
     [INGOT_PROPERTY_NODE_WEIGHT] = {.owner = OWNER_NODE},
     [INGOT_PROPERTY_NODE_VISIBLE] = {OWNER_NODE, 1, .pointers = {"/extensions/KHR_node_visibility/visible"}},
     [INGOT_PROPERTY_MATERIAL_PARAMETER] = {.owner = OWNER_MATERIAL},
-    [INGOT_PROPERTY_MATERIAL_UV_OFFSET] = {SLOT(2, offset), .pointers = {"/offset"}},
-    [INGOT_PROPERTY_MATERIAL_UV_ROTATION] = {SLOT(1, rotation), .pointers = {"/rotation"}},
-    [INGOT_PROPERTY_MATERIAL_UV_SCALE] = {SLOT(2, scale), .pointers = {"/scale"}},
-    [INGOT_PROPERTY_CAMERA_YFOV] = {CAMERA(yfov), .pointers = {"/perspective/yfov"}},
-    [INGOT_PROPERTY_CAMERA_ASPECT_RATIO] = {CAMERA(aspect_ratio), {"/perspective/aspectRatio"}, .zero_is_none = true},
-    [INGOT_PROPERTY_CAMERA_XMAG] = {CAMERA(xmag), {"/orthographic/xmag"}, .is_length = true},
-    [INGOT_PROPERTY_CAMERA_YMAG] = {CAMERA(ymag), {"/orthographic/ymag"}, .is_length = true},
-    [INGOT_PROPERTY_CAMERA_ZNEAR] = {CAMERA(znear), {"/perspective/znear", "/orthographic/znear"}, .is_length = true},
-    [INGOT_PROPERTY_CAMERA_ZFAR] = {CAMERA(zfar), {"/perspective/zfar", "/orthographic/zfar"}, .is_length = true,
+    [INGOT_PROPERTY_MATERIAL_UV_OFFSET] = {OF_SLOT(2, offset), .pointers = {"/offset"}},
+    [INGOT_PROPERTY_MATERIAL_UV_ROTATION] = {OF_SLOT(1, rotation), .pointers = {"/rotation"}},
+    [INGOT_PROPERTY_MATERIAL_UV_SCALE] = {OF_SLOT(2, scale), .pointers = {"/scale"}},
+    [INGOT_PROPERTY_CAMERA_YFOV] = {OF_CAMERA(yfov), .pointers = {"/perspective/yfov"}},
+    [INGOT_PROPERTY_CAMERA_ASPECT_RATIO] = {OF_CAMERA(aspect_ratio), {"/perspective/aspectRatio"}, .zero_is_none = true},
+    [INGOT_PROPERTY_CAMERA_XMAG] = {OF_CAMERA(xmag), {"/orthographic/xmag"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_YMAG] = {OF_CAMERA(ymag), {"/orthographic/ymag"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_ZNEAR] = {OF_CAMERA(znear), {"/perspective/znear", "/orthographic/znear"}, .is_length = true},
+    [INGOT_PROPERTY_CAMERA_ZFAR] = {OF_CAMERA(zfar), {"/perspective/zfar", "/orthographic/zfar"}, .is_length = true,
                                     .zero_is_none = true},
-    [INGOT_PROPERTY_LIGHT_COLOR] = {LIGHT(3, color), .pointers = {"/color"}},
-    [INGOT_PROPERTY_LIGHT_INTENSITY] = {LIGHT(1, intensity), .pointers = {"/intensity"}},
-    [INGOT_PROPERTY_LIGHT_RANGE] = {LIGHT(1, range), {"/range"}, .is_length = true, .zero_is_none = true},
-    [INGOT_PROPERTY_LIGHT_INNER_CONE_ANGLE] = {LIGHT(1, inner_cone_angle), .pointers = {"/spot/innerConeAngle"}},
-    [INGOT_PROPERTY_LIGHT_OUTER_CONE_ANGLE] = {LIGHT(1, outer_cone_angle), .pointers = {"/spot/outerConeAngle"}},
+    [INGOT_PROPERTY_LIGHT_COLOR] = {OF_LIGHT(3, color), .pointers = {"/color"}},
+    [INGOT_PROPERTY_LIGHT_INTENSITY] = {OF_LIGHT(1, intensity), .pointers = {"/intensity"}},
+    [INGOT_PROPERTY_LIGHT_RANGE] = {OF_LIGHT(1, range), {"/range"}, .is_length = true, .zero_is_none = true},
+    [INGOT_PROPERTY_LIGHT_INNER_CONE_ANGLE] = {OF_LIGHT(1, inner_cone_angle), .pointers = {"/spot/innerConeAngle"}},
+    [INGOT_PROPERTY_LIGHT_OUTER_CONE_ANGLE] = {OF_LIGHT(1, outer_cone_angle), .pointers = {"/spot/outerConeAngle"}},
 };
 // clang-format on
 

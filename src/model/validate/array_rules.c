@@ -151,19 +151,19 @@ static bool add_distinct(job *work, list *distinct, table *seen, const array_che
     return added != NULL;
 }
 
-typedef struct piece {
+typedef struct array_piece {
     const array_check *check;
     size_t begin;
-    const struct piece *next;  // In its block.
-} piece;
+    const struct array_piece *next;  // In its block.
+} array_piece;
 
 typedef struct schedule {
     const array_region *region;
-    const piece **blocks;
+    const array_piece **blocks;
     size_t block_count;
 } schedule;
 
-static size_t block_of(const schedule *plan, const piece *part, size_t number) {
+static size_t block_of(const schedule *plan, const array_piece *part, size_t number) {
     if (!plan->region) return number / PIECES_IN_A_BLOCK;
     const array_check *check = part->check;
     const uint8_t *start = check->set_count
@@ -186,20 +186,20 @@ static bool make_schedule(job *work, schedule *plan, const array_check *const *c
     if (plan->region && size / MOST_OVERLAP > plan->region->size) {
         return ingot__refuse_model(work, NULL, NULL, "its arrays overlap many times over");
     }
-    piece *pieces = NEW(&work->scratch, piece, piece_count);
+    array_piece *pieces = NEW(&work->scratch, array_piece, piece_count);
     plan->block_count = plan->region ? (plan->region->size + REGION_BLOCK_SIZE - 1) / REGION_BLOCK_SIZE
                                      : ((size_t)piece_count + PIECES_IN_A_BLOCK - 1) / PIECES_IN_A_BLOCK;
-    plan->blocks = NEW_ZEROED(&work->scratch, const piece *, plan->block_count);
+    plan->blocks = NEW_ZEROED(&work->scratch, const array_piece *, plan->block_count);
     if (!pieces || !plan->blocks) return false;
 
     size_t number = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t begin = 0; begin < values_to_read(checks[i]); begin += PIECE_VALUES) {
-            pieces[number++] = (piece){checks[i], begin, NULL};
+            pieces[number++] = (array_piece){checks[i], begin, NULL};
         }
     }
     while (number-- > 0) {
-        const piece **first = &plan->blocks[block_of(plan, &pieces[number], number)];
+        const array_piece **first = &plan->blocks[block_of(plan, &pieces[number], number)];
         pieces[number].next = *first;
         *first = &pieces[number];
     }
@@ -210,7 +210,7 @@ static bool check_blocks(job *work, void *context, size_t task) {
     const schedule *plan = context;
     for (size_t i = task * BLOCKS_IN_A_TASK; i < MIN((task + 1) * BLOCKS_IN_A_TASK, plan->block_count); i++) {
         if (plan->region) plan->region->visit(plan->region->context, i);
-        for (const piece *part = plan->blocks[i]; part; part = part->next) {
+        for (const array_piece *part = plan->blocks[i]; part; part = part->next) {
             size_t end = MIN(part->begin + PIECE_VALUES, (size_t)part->check->spec.value_count);
             if (!check_values(work, part->check, part->begin, end)) return false;
         }

@@ -120,7 +120,7 @@ static bool read_variant_names(cnj_reader *reader, const cnj_field *root) {
     return true;
 }
 
-static bool read_model(cnj_reader *reader, const cnj_field *root) {
+static bool read_cnj_model(cnj_reader *reader, const cnj_field *root) {
     // Meshes refer to bones, joints and variants, and clips to the skins that the meshes make.
     static bool (*const stages[])(cnj_reader *, const cnj_field *) = {
         ingot__cnj_read_bones, ingot__cnj_read_skeleton,  read_report, read_variant_names, ingot__cnj_read_meshes,
@@ -171,7 +171,7 @@ bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, si
     }
     if (!ingot__job_stage(builder->work, "cnj")) return false;
     if (!ingot__cnj_open_document(&root, &document, size, &is_clip)) return false;
-    if (!(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_model(&reader, &root))) return false;
+    if (!(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_cnj_model(&reader, &root))) return false;
     give_lists_to_model(&reader);
     return ingot__cnj_order_nodes(&reader);
 }

@@ -118,7 +118,7 @@ static bool start_mesh(mesh_reader *meshes, const mesh_entry *entry) {
     return true;
 }
 
-static bool add_part(mesh_reader *meshes, mesh_entry *entry) {
+static bool add_cnj_part(mesh_reader *meshes, mesh_entry *entry) {
     static const uint32_t uv_sets[CNJ_UV_CHANNELS] = {0, 1};
     cnj_reader *reader = meshes->reader;
     bool continues = entry->part_of >= 0 && entry->part_of == meshes->first_part.part_of;
@@ -256,7 +256,7 @@ bool ingot__cnj_read_meshes(cnj_reader *reader, const cnj_field *root) {
         mesh_entry entry;
         if (!ingot__job_progress(work, (float)each.field.index / (float)count) ||
             !read_entry(reader, &each.field, &entry) ||
-            !(entry.variant < 0 ? add_part(&meshes, &entry) : add_variant(&meshes, &entry))) {
+            !(entry.variant < 0 ? add_cnj_part(&meshes, &entry) : add_variant(&meshes, &entry))) {
             return false;
         }
     }

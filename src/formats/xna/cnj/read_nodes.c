@@ -114,7 +114,7 @@ bool ingot__cnj_read_skeleton(cnj_reader *reader, const cnj_field *root) {
            ingot__cnj_take_end(&sidecar);
 }
 
-static bool add_joints(cnj_reader *reader, uint32_t *joints, uint32_t bone) {
+static bool add_cnj_joints(cnj_reader *reader, uint32_t *joints, uint32_t bone) {
     const cnj_skeleton *skeleton = &reader->skeleton;
     for (uint32_t i = 0; i < skeleton->joint_count; i++) {
         uint32_t parent = bone;
@@ -140,7 +140,7 @@ uint32_t ingot__cnj_skin_on(cnj_reader *reader, uint32_t bone) {
     // A change of space converts each skin's matrices in place, so skins do not share them.
     const ingot_mat4 *inverse_binds = NEW_COPY(&work->result, ingot_mat4, reader->skeleton.inverse_binds, count);
     ingot_skin *skin = APPEND(&work->result, &reader->skins, ingot_skin);
-    if (!joints || !inverse_binds || !skin || !add_joints(reader, joints, bone)) return INGOT_NONE;
+    if (!joints || !inverse_binds || !skin || !add_cnj_joints(reader, joints, bone)) return INGOT_NONE;
     *skin = (ingot_skin){"", "", "", joints, inverse_binds, count, INGOT_NONE};
     return *known;
 }

@@ -15,10 +15,10 @@ enum {
     SAVING_THREADS = 16
 };
 
-typedef struct batch {
+typedef struct file_batch {
     const ingot_cnj_file *files;
     const char *folder;
-} batch;
+} file_batch;
 
 static bool make_path(job *work, char path[PATH_CAPACITY], const char *folder, const char *name) {
     size_t length = strlen(folder);
@@ -51,7 +51,7 @@ static bool check_replaced_type(job *work, const ingot_cnj_file *file, const cha
 }
 
 static bool save_file(job *work, void *context, size_t index) {
-    const batch *saving = context;
+    const file_batch *saving = context;
     const ingot_cnj_file *file = &saving->files[index];
     char path[PATH_CAPACITY];
     if (!make_path(work, path, saving->folder, file->name)) return false;
@@ -69,9 +69,10 @@ static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
     uint32_t first_model = cnj->file_count;
     while (first_model > 0 && cnj->files[first_model - 1].kind == INGOT_CNJ_MODEL) first_model--;
     return ingot__job_stage(work, "sidecars") &&
-           ingot__parallel(work, first_model, save_file, &(batch){cnj->files, folder}) &&
+           ingot__parallel(work, first_model, save_file, &(file_batch){cnj->files, folder}) &&
            ingot__job_stage(work, "descriptors") &&
-           ingot__parallel(work, cnj->file_count - first_model, save_file, &(batch){cnj->files + first_model, folder});
+           ingot__parallel(work, cnj->file_count - first_model, save_file,
+                           &(file_batch){cnj->files + first_model, folder});
 }
 
 bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {

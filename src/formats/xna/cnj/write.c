@@ -4,7 +4,7 @@
 
 #include "formats/xna/cnj/converter.h"
 
-#define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
+#define CNJ_MEMORY_LIMIT (UINT64_C(4) << 30)
 
 static bool append_text(void *user, const void *data, size_t size) {
     cnj_converter *converter = user;
@@ -118,7 +118,7 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
                                    ingot_error *error) {
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
-    root.heap.limit = options && options->memory_limit ? options->memory_limit : DEFAULT_MEMORY_LIMIT;
+    root.heap.limit = options && options->memory_limit ? options->memory_limit : CNJ_MEMORY_LIMIT;
     const ingot_cnj *cnj = convert(work, model, name);
     ingot__job_finish(work);
     return cnj;

@@ -93,7 +93,7 @@ static const char *name_entry(cnj_group *group, const ingot_mesh *mesh, const in
                                 ingot__cnj_format(group->converter, "%s_%u", mesh->name, primitive->source_index));
 }
 
-static bool add_primitive(cnj_group *group, const entry_place *at, const ingot_primitive *primitive) {
+static bool add_primitive_entry(cnj_group *group, const entry_place *at, const ingot_primitive *primitive) {
     cnj_converter *converter = group->converter;
     const ingot_instance *instance = at->placement->instance;
     const ingot_mesh *mesh = &converter->model->meshes[instance->mesh];
@@ -171,7 +171,7 @@ bool ingot__cnj_add_entries(cnj_group *group) {
         at.repeats_files = instance->instancing != INGOT_NONE && instance->copy > 0;
         if (at.repeats_files) at.number -= mesh->primitive_count;
         for (uint32_t p = 0; p < mesh->primitive_count; p++, at.number++) {
-            if (!add_primitive(group, &at, &mesh->primitives[p])) return false;
+            if (!add_primitive_entry(group, &at, &mesh->primitives[p])) return false;
         }
     }
     return true;
