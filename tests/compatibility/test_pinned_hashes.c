@@ -11,7 +11,7 @@
 static const ingot_load_options OPTION_SETS[] = {
     {.strict = false},
     {.space = {INGOT_AXIS_NEGATIVE_X, .uv_origin_bottom_left = true}, .tangents = INGOT_TANGENTS_ALWAYS},
-    {.space = {INGOT_AXIS_POSITIVE_X, INGOT_AXIS_POSITIVE_Z, INGOT_AXIS_POSITIVE_Y, 100, {1, 2, 3}}},
+    {.space = {INGOT_AXIS_POSITIVE_X, INGOT_AXIS_POSITIVE_Z, INGOT_AXIS_POSITIVE_Y, 100, .origin = {1, 2, 3}}},
     {.smooth_normals = true, .tangents = INGOT_TANGENTS_NEVER, .skip_images = true},
     {.max_influences = 2, .max_joints_per_draw = 6, .keep_accessors = true},
 };
