@@ -1,5 +1,5 @@
-// xxHash chooses its instructions as it is compiled, so its AVX2 form needs a file of its own.
-#include "artifact/checksum.h"
+// XXH3 for AVX2. xxHash chooses its instructions as it is compiled, so this form needs a file of its own.
+#include "artifact/format.h"
 
 #ifdef HAVE_X86_KERNELS
 #include <immintrin.h>

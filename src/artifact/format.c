@@ -1,11 +1,12 @@
+// The frame of an artifact, which the reader and the writer share: checks the header, finds the sections, and works out
+// their checksums block by block. It knows nothing of what the sections hold but the sizes of stored fields.
 #include "artifact/format.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "artifact/checksum.h"
 
 enum {
     BLOCKS_WORTH_THREADS = THRESHOLD(64, 1)
@@ -45,6 +46,7 @@ bool ingot__artifact_open(job *work, artifact *file, const uint8_t *bytes, size_
                     header->version, FORMAT_VERSION);
     }
     if (size < sizeof *header) return refuse_truncated(work, size, MAX(header->file_size, sizeof *header));
+    // The header is trusted only once its checksum matches. Before that, a short file counts as truncated if it can be.
     bool is_plausible = header->version > 0 && header->section_count <= MOST_SECTIONS &&
                         front_size(header->section_count) <= header->file_size;
     bool has_front = is_plausible && front_size(header->section_count) <= size;
@@ -61,6 +63,7 @@ bool ingot__artifact_find_sections(job *work, artifact *file) {
     uint32_t count = file->header.section_count;
     file->sections = NEW(&work->scratch, section, count);
     if (!file->sections) return false;
+    // Backwards, since each section ends where the next one starts.
     uint64_t end = file->header.file_size;
     for (uint32_t i = count; i-- > 0;) {
         section *part = &file->sections[i];
@@ -102,18 +105,17 @@ ingot_identity ingot__identity_of(const artifact_header *header) {
     return identity;
 }
 
-static uint64_t checksum(const void *data, size_t size, bool vectors) {
-#ifdef HAVE_X86_KERNELS
-    if (vectors) return ingot__xxh3_avx2(data, size);
-#endif
-    (void)vectors;
-    return XXH3_64bits(data, size);
-}
-
 void ingot__checksum_block(const artifact *file, const section *part, size_t number, bool vectors) {
-    size_t start = number * CHECKSUM_BLOCK_SIZE;
-    file->block_checksums[part->first_block + number] =
-        checksum(part->bytes + start, MIN(part->size - start, CHECKSUM_BLOCK_SIZE), vectors);
+    assert(number < part->block_count);
+    const uint8_t *bytes = part->bytes + number * CHECKSUM_BLOCK_SIZE;
+    size_t size = MIN(part->size - number * CHECKSUM_BLOCK_SIZE, CHECKSUM_BLOCK_SIZE);
+    uint64_t *checksum = &file->block_checksums[part->first_block + number];
+#ifdef HAVE_X86_KERNELS
+    *checksum = vectors ? ingot__xxh3_avx2(bytes, size) : XXH3_64bits(bytes, size);
+#else
+    (void)vectors;
+    *checksum = XXH3_64bits(bytes, size);
+#endif
 }
 
 static bool checksum_nth_block(job *work, void *context, size_t index) {
@@ -126,11 +128,7 @@ static bool checksum_nth_block(job *work, void *context, size_t index) {
 
 bool ingot__checksum_all_blocks(job *work, const artifact *file) {
     artifact shared = *file;
-    if (file->block_count > BLOCKS_WORTH_THREADS) {
-        return ingot__parallel(work, file->block_count, checksum_nth_block, &shared);
-    }
-    for (size_t i = 0; i < file->block_count; i++) checksum_nth_block(work, &shared, i);
-    return true;
+    return parallel_if(file->block_count > BLOCKS_WORTH_THREADS, work, file->block_count, checksum_nth_block, &shared);
 }
 
 uint64_t ingot__section_checksum(const artifact *file, const section *part) {

@@ -67,20 +67,21 @@ static inline size_t front_size(uint32_t section_count) {
 
 // Checks the version, the size and the header's checksum, and finds the sections.
 bool ingot__artifact_open(job *work, artifact *file, const uint8_t *bytes, size_t size);
-// That last step alone, given file->bytes and file->header.
+// Only finds the sections, given file->bytes and file->header.
 bool ingot__artifact_find_sections(job *work, artifact *file);
-// One with no records if the file has none such.
+// The section with this identifier, or an empty one if the file lacks it.
 const section *ingot__artifact_section(const artifact *file, uint32_t id);
 ingot_identity ingot__identity_of(const artifact_header *header);
 
 uint64_t ingot__header_checksum(const uint8_t *bytes, uint32_t section_count);
 void ingot__checksum_block(const artifact *file, const section *part, size_t number, bool vectors);
 bool ingot__checksum_all_blocks(job *work, const artifact *file);
+uint64_t ingot__xxh3_avx2(const void *data, size_t size);  // Only with HAVE_X86_KERNELS.
 // These two need the blocks' checksums.
 uint64_t ingot__section_checksum(const artifact *file, const section *part);
 bool ingot__compare_checksums(job *work, const artifact *file);
 
-// For a file whose checksums may well be right, but that no compiler wrote. Returns false.
+// For a file whose checksums may well be right, but that ingot cannot have written. Returns false.
 COLD bool ingot__refuse_malformed(job *work, const char *fault);
 
 // The bytes of a field, or of a record, on disk.

@@ -13,6 +13,7 @@
 #include "model/validate/model_limits.h"
 
 enum {
+    MOST_COPY_STEPS = 256,  // Depends on the field table alone, never on the file.
     RECORD_BYTES_WORTH_THREADS = THRESHOLD(1 << 19, 0)
 };
 
@@ -41,7 +42,7 @@ typedef struct artifact_reader {
 } artifact_reader;
 
 typedef struct copy_plan {
-    copy_step *steps;
+    copy_step steps[MOST_COPY_STEPS];
     size_t count;
     size_t stored_size;
 } copy_plan;
@@ -61,6 +62,7 @@ static void add_copy_steps(copy_plan *plan, const field *member, const field *en
         if (is_plain && last && last->kind == FIELD_NUMBER && last->to + last->size == next.to) {
             last->size += next.size;
         } else {
+            assert(plan->count < MOST_COPY_STEPS);
             plan->steps[plan->count++] = next;
         }
     }
@@ -128,9 +130,8 @@ static bool read_section_block(job *work, void *context, size_t index) {
     if (part->entry.id >= LIST_COUNT || !part->entry.count) return true;
 
     const record_list *own = &from->lists[part->entry.id];
-    // Each step fills at least one byte of the struct.
-    copy_plan plan = {.steps = ingot__job_workspace(work, own->type->size * sizeof(copy_step))};
-    if (!plan.steps) return false;
+    copy_plan plan;
+    plan.count = plan.stored_size = 0;
     add_copy_steps(&plan, own->type->fields, own->first_absent, 0);
     assert(plan.stored_size <= part->entry.record_size);
     for (size_t i = first_record_from(part, index), end = first_record_from(part, index + 1); i < end; i++) {
@@ -142,13 +143,8 @@ static bool read_section_block(job *work, void *context, size_t index) {
 
 static bool read_section_blocks(job *work, artifact_reader *from) {
     size_t count = from->file.block_count - from->data->block_count;
-    if (from->file.header.file_size - from->data->size > RECORD_BYTES_WORTH_THREADS) {
-        return ingot__parallel(work, count, read_section_block, from);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!read_section_block(work, from, i)) return false;
-    }
-    return true;
+    uint64_t size = from->file.header.file_size - from->data->size;
+    return parallel_if(size > RECORD_BYTES_WORTH_THREADS, work, count, read_section_block, from);
 }
 
 // The first field that stored records of this size lack. NULL if they are empty or end within a field.

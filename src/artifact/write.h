@@ -5,7 +5,7 @@
 #include "artifact/format.h"
 
 typedef struct artifact_request {
-    const ingot_model *model;  // Sound.
+    const ingot_model *model;  // It must keep the invariants.
     const char *dependencies;  // The bytes of that section.
     size_t dependencies_size;
     uint64_t size_limit;           // 0 for none.

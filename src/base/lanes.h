@@ -86,6 +86,10 @@ UNARY_LANES(int4, float4_truncate, float4, _mm_cvttps_epi32(a), vcvtq_s32_f32(a)
 UNARY_LANES(int4, float4_bits, float4, _mm_castps_si128(a), vreinterpretq_s32_f32(a), (int32_t)load_u32(&a.lane[i]))
 UNARY_LANES(float4, float4_from_bits, int4, _mm_castsi128_ps(a), vreinterpretq_f32_s32(a), load_float(&a.lane[i]))
 
+// The sum wraps around.
+BINARY_LANES(int4, int4_add, int4, _mm_add_epi32(a, b), vaddq_s32(a, b), (int32_t)((uint32_t)a.lane[i] + (uint32_t)b.lane[i]))
+BINARY_LANES(mask4, int4_less, int4, _mm_cmplt_epi32(a, b), vreinterpretq_s32_u32(vcltq_s32(a, b)), -(a.lane[i] < b.lane[i]))
+
 BINARY_LANES(int4, int4_and, int4, _mm_and_si128(a, b), vandq_s32(a, b), a.lane[i] & b.lane[i])
 BINARY_LANES(int4, int4_and_not, int4, _mm_andnot_si128(b, a), vbicq_s32(a, b), a.lane[i] & ~b.lane[i])
 BINARY_LANES(int4, int4_or, int4, _mm_or_si128(a, b), vorrq_s32(a, b), a.lane[i] | b.lane[i])

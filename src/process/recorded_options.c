@@ -101,7 +101,8 @@ bool ingot__record_options(model_builder *builder, const ingot_load_options *opt
     size_t count = 0;  // Up to the last line that is not empty, so that a new option leaves old records as they are.
     for (model_option option = FIRST_RECORDED_OPTION; option < MODEL_OPTION_COUNT; option++) {
         const char *value = ingot__option_value(work, options, option);
-        const char *before = ingot__recorded_value(work, builder->recorded_options, option);
+        const char *before =
+            *builder->recorded_options ? ingot__recorded_value(work, builder->recorded_options, option) : "";
         if (!value || !before) return false;
         // A looser limit does not undo a tighter one.
         bool is_limit = option == OPTION_MAX_INFLUENCES || option == OPTION_MAX_JOINTS_PER_DRAW;

@@ -1,10 +1,11 @@
-// The length and the promise of each array of numbers in the model, for the table in fields.c.
+// Says for each array of numbers in the model how long it is, what its type is and which rule its values keep. The
+// ARRAY rows of fields.c name these functions.
 #ifndef INGOT_MODEL_SCHEMA_ARRAY_LENGTHS_H
 #define INGOT_MODEL_SCHEMA_ARRAY_LENGTHS_H
 
 #include "model/schema/fields.h"
 
-static inline array_spec floats(uint64_t count, uint64_t lanes, array_rule rule) {
+static inline array_spec float_array(uint64_t count, uint64_t lanes, array_rule rule) {
     return (array_spec){saturating_multiply(count, lanes), INGOT_FLOAT, rule, 0};
 }
 
@@ -58,25 +59,25 @@ DESCRIBE(vertex_data, ingot_attribute, vertex_values(it, OWNER(ingot_primitive))
 DESCRIBE(copy_data, ingot_attribute, attribute_values(it, OWNER(ingot_instancing)->count))
 DESCRIBE(set_joints, ingot_influence_set,
          (array_spec){4ULL * OWNER(ingot_primitive)->vertex_count, INGOT_UINT16, RULE_NONE, 0})
-DESCRIBE(set_weights, ingot_influence_set, floats(OWNER(ingot_primitive)->vertex_count, 4, RULE_NONE))
-// That the last is a vertex is checked with the primitive, which is not the owner of a delta.
+DESCRIBE(set_weights, ingot_influence_set, float_array(OWNER(ingot_primitive)->vertex_count, 4, RULE_NONE))
+// A delta cannot see its primitive, so the primitive's relation checks that the last of these is a vertex.
 DESCRIBE(delta_vertices, ingot_morph_delta, (array_spec){it->count, INGOT_UINT32, RULE_ASCENDING, 0})
-DESCRIBE(delta_values, ingot_morph_delta, floats(it->count, it->component_count, RULE_FINITE))
+DESCRIBE(delta_values, ingot_morph_delta, float_array(it->count, it->component_count, RULE_FINITE))
 DESCRIBE(lod_indices, ingot_lod, indices_below(it->index_count, OWNER(ingot_primitive)->vertex_count))
 DESCRIBE(indices, ingot_primitive, indices_below(it->index_count, it->vertex_count))
 DESCRIBE(joint_map, ingot_primitive, indices_below(it->joint_map_count, it->skin_joint_count))
 DESCRIBE(source_vertices, ingot_primitive, (array_spec){it->vertex_count, INGOT_UINT32, RULE_NONE, 0})
-DESCRIBE(vertex_vec2, ingot_primitive, floats(it->vertex_count, 2, RULE_NONE))
-DESCRIBE(vertex_vec3, ingot_primitive, floats(it->vertex_count, 3, RULE_NONE))
-DESCRIBE(vertex_vec4, ingot_primitive, floats(it->vertex_count, 4, RULE_NONE))
-DESCRIBE(mesh_weights, ingot_mesh, floats(it->target_count, 1, RULE_FINITE))
-DESCRIBE(node_weights, ingot_node, floats(node_weight_count(context.model, it), 1, RULE_FINITE))
+DESCRIBE(vertex_vec2, ingot_primitive, float_array(it->vertex_count, 2, RULE_NONE))
+DESCRIBE(vertex_vec3, ingot_primitive, float_array(it->vertex_count, 3, RULE_NONE))
+DESCRIBE(vertex_vec4, ingot_primitive, float_array(it->vertex_count, 4, RULE_NONE))
+DESCRIBE(mesh_weights, ingot_mesh, float_array(it->target_count, 1, RULE_FINITE))
+DESCRIBE(node_weights, ingot_node, float_array(node_weight_count(context.model, it), 1, RULE_FINITE))
 DESCRIBE(roots, ingot_scene, indices_below(it->root_count, context.model->node_count))
-DESCRIBE(copy_matrices, ingot_instancing, floats(it->count, 16, RULE_FINITE))
+DESCRIBE(copy_matrices, ingot_instancing, float_array(it->count, 16, RULE_FINITE))
 DESCRIBE(joints, ingot_skin, indices_below(it->joint_count, context.model->node_count))
-DESCRIBE(inverse_binds, ingot_skin, floats(it->joint_count, 16, RULE_FINITE))
-DESCRIBE(times, ingot_channel, floats(it->key_count, 1, RULE_NEVER_DECREASING))
-DESCRIBE(key_values, ingot_channel, floats(channel_element_count(it), it->component_count, RULE_FINITE))
+DESCRIBE(inverse_binds, ingot_skin, float_array(it->joint_count, 16, RULE_FINITE))
+DESCRIBE(times, ingot_channel, float_array(it->key_count, 1, RULE_NEVER_DECREASING))
+DESCRIBE(key_values, ingot_channel, float_array(channel_element_count(it), it->component_count, RULE_FINITE))
 DESCRIBE(image_data, ingot_image, raw_bytes(it->size))
 DESCRIBE(view_data, ingot_buffer_view, raw_bytes(it->size))
 DESCRIBE(accessor_data, ingot_accessor,

@@ -51,7 +51,7 @@ RECORD(transform, FLOATS(translation, 3), FLOATS(rotation, 4), FLOATS(scale, 3))
 #undef T
 
 #define T ingot_report_entry
-RECORD(entry, TEXT(code), ENUM(severity, severities), ENUM(kind, report_kinds), TEXT(subject),
+RECORD(entry, TEXT(code), ENUM(severity, severity_enum), ENUM(kind, report_kind_enum), TEXT(subject),
        ROW(message, FIELD_TEXT, .traits = UNHASHED), ROW(count, FIELD_TOTAL, .traits = 0), FLOAT(worst),
        LIST(subjects, subject_count, text, LIST_REPORT_SUBJECTS, 0),
        LIST(details, detail_count, text, LIST_REPORT_DETAILS, 0));
@@ -62,8 +62,8 @@ RECORD(report, NUMBER(warning_count), LIST(entries, entry_count, entry, LIST_REP
 #undef T
 
 #define T ingot_attribute
-#define ATTRIBUTE_FORMAT TEXT(name), ENUM(semantic, semantics), NUMBER(set), \
-       ENUM(component_type, component_types), NUMBER(component_count), FLAG(normalized)
+#define ATTRIBUTE_FORMAT TEXT(name), ENUM(semantic, semantic_enum), NUMBER(set), \
+       ENUM(component_type, component_type_enum), NUMBER(component_count), FLAG(normalized)
 RECORD(vertex_attribute, ATTRIBUTE_FORMAT, ARRAY(data, vertex_data, 0));
 RECORD(copy_attribute, ATTRIBUTE_FORMAT, ARRAY(data, copy_data, 0));
 #undef T
@@ -73,7 +73,7 @@ RECORD(influence_set, ARRAY(joints, set_joints, ALIAS), ARRAY(weights, set_weigh
 #undef T
 
 #define T ingot_morph_delta
-RECORD(delta, TEXT(name), ENUM(semantic, semantics), NUMBER(set), NUMBER(component_count),
+RECORD(delta, TEXT(name), ENUM(semantic, semantic_enum), NUMBER(set), NUMBER(component_count),
        NUMBER(count), ARRAY(vertices, delta_vertices, MAY_BE_ABSENT), ARRAY(values, delta_values, 0));
 #undef T
 
@@ -90,8 +90,8 @@ RECORD(lod, NUMBER(index_count), FLOAT(error), ARRAY(indices, lod_indices, 0));
 #undef T
 
 #define T ingot_primitive
-RECORD(primitive, JSON, NUMBER(index_count), NUMBER(vertex_count), ENUM(topology, topologies),
-       ENUM(source_mode, modes), NUMBER(source_index), INDEX(material, material, 0),
+RECORD(primitive, JSON, NUMBER(index_count), NUMBER(vertex_count), ENUM(topology, topology_enum),
+       ENUM(source_mode, mode_enum), NUMBER(source_index), INDEX(material, material, 0),
        NUMBER(joint_map_count), NUMBER(skin_joint_count), NUMBER(generated), GROUP(bounds, box),
        ARRAY(indices, indices, 0), ARRAY(joint_map, joint_map, 0),
        ARRAY(positions, vertex_vec3, ALIAS), ARRAY(normals, vertex_vec3, ALIAS | MAY_BE_ABSENT),
@@ -138,7 +138,7 @@ RECORD(group, INDEX(skin, skin, MAY_BE_ABSENT), NUMBER(first_instance), NUMBER(i
 #undef T
 
 #define T ingot_texture_slot
-RECORD(slot, ENUM(role, role_names), ENUM(color_space, color_spaces), ENUM(status, image_statuses),
+RECORD(slot, ENUM(role, role_enum), ENUM(color_space, color_space_enum), ENUM(status, image_status_enum),
        INDEX(texture, texture, 0), INDEX(image, image, MAY_BE_ABSENT), INDEX(sampler, sampler, 0),
        NUMBER(uv_set), FLOATS(offset, 2), ROW(scale, FIELD_FLOATS, .lanes = 2, .default_value = 1), FLOAT(rotation));
 #undef T
@@ -148,7 +148,7 @@ RECORD(slot, ENUM(role, role_names), ENUM(color_space, color_spaces), ENUM(statu
     ROW(member, FIELD_FLOATS, .lanes = PARAMETER_LANES(member), .default_value = (initial)),
 #define ADDED_PARAMETER_FIELD(member, pointer, feature, initial, ...) \
     ROW(member, FIELD_FLOATS, .lanes = PARAMETER_LANES(member), .default_value = (initial), .traits = ADDED),
-RECORD(material, NAMED, NUMBER(features), ENUM(alpha_mode, alpha_modes), FLAG(double_sided),
+RECORD(material, NAMED, NUMBER(features), ENUM(alpha_mode, alpha_mode_enum), FLAG(double_sided),
        MATERIAL_PARAMETERS(PARAMETER_FIELD) LIST(slots, slot_count, slot, LIST_SLOTS, 0),
        ADDED_MATERIAL_PARAMETERS(ADDED_PARAMETER_FIELD));
 #undef T
@@ -164,12 +164,12 @@ RECORD(texture, NAMED, INDEX(sampler, sampler, 0), INDEX(image, image, MAY_BE_AB
 #undef T
 
 #define T ingot_sampler
-RECORD(sampler, NAMED, ENUM(mag_filter, filters), ENUM(min_filter, filters), ENUM(wrap_s, wraps),
-       ENUM(wrap_t, wraps));
+RECORD(sampler, NAMED, ENUM(mag_filter, filter_enum), ENUM(min_filter, filter_enum), ENUM(wrap_s, wrap_enum),
+       ENUM(wrap_t, wrap_enum));
 #undef T
 
 #define T ingot_image
-RECORD(image, NAMED, TEXT(uri), ENUM(status, image_statuses), ENUM(format, image_formats),
+RECORD(image, NAMED, TEXT(uri), ENUM(status, image_status_enum), ENUM(format, image_format_enum),
        NUMBER(width), NUMBER(height), NUMBER(bit_depth), FLAG(has_alpha), ROW(size, FIELD_SIZE, .traits = 0),
        ARRAY(data, image_data, ENCODED));
 #undef T
@@ -180,8 +180,8 @@ RECORD(skin, NAMED, NUMBER(joint_count), INDEX(skeleton, node, MAY_BE_ABSENT), A
 #undef T
 
 #define T ingot_channel
-RECORD(channel, NUMBER(key_count), NUMBER(component_count), ENUM(interpolation, interpolations),
-       ENUM(property, properties), NUMBER(object), NUMBER(element), NUMBER(source_index),
+RECORD(channel, NUMBER(key_count), NUMBER(component_count), ENUM(interpolation, interpolation_enum),
+       ENUM(property, property_enum), NUMBER(object), NUMBER(element), NUMBER(source_index),
        ARRAY(times, times, 0), ARRAY(values, key_values, 0));
 #undef T
 
@@ -190,17 +190,17 @@ RECORD(clip, NAMED, FLOAT(start), FLOAT(end), LIST(channels, channel_count, chan
 #undef T
 
 #define T ingot_camera
-RECORD(camera, NAMED, ENUM(projection, projections), FLOAT(yfov), FLOAT(aspect_ratio), FLOAT(xmag),
+RECORD(camera, NAMED, ENUM(projection, projection_enum), FLOAT(yfov), FLOAT(aspect_ratio), FLOAT(xmag),
        FLOAT(ymag), FLOAT(znear), FLOAT(zfar), FLOATS(forward, 3), FLOATS(up, 3));
 #undef T
 
 #define T ingot_light
-RECORD(light, NAMED, ENUM(type, light_types), FLOATS(color, 3), FLOAT(intensity), FLOAT(range),
+RECORD(light, NAMED, ENUM(type, light_type_enum), FLOATS(color, 3), FLOAT(intensity), FLOAT(range),
        FLOAT(inner_cone_angle), FLOAT(outer_cone_angle), FLOATS(forward, 3), FLOATS(up, 3));
 #undef T
 
 #define T ingot_collider
-RECORD(collider, INDEX(node, node, 0), ENUM(shape, collider_shapes), FLOATS(center, 3),
+RECORD(collider, INDEX(node, node, 0), ENUM(shape, collider_shape_enum), FLOATS(center, 3),
        FLOATS(half_extents, 3), FLOAT(radius), FLOAT(half_height), NUMBER(axis), FLAG(navmesh));
 #undef T
 
@@ -213,7 +213,7 @@ RECORD(view, NUMBER(stride), ROW(size, FIELD_SIZE, .traits = 0), ARRAY(data, vie
 #undef T
 
 #define T ingot_accessor
-RECORD(accessor, NUMBER(count), NUMBER(component_count), ENUM(component_type, component_types),
+RECORD(accessor, NUMBER(count), NUMBER(component_count), ENUM(component_type, component_type_enum),
        FLAG(normalized), ARRAY(data, accessor_data, MAY_BE_ABSENT));
 #undef T
 
@@ -222,7 +222,7 @@ RECORD(asset, TEXT(version), TEXT(generator), TEXT(copyright), JSON);
 #undef T
 
 #define T ingot_space
-RECORD(space, ENUM(x, axes), ENUM(y, axes), ENUM(z, axes), FLOAT(unit_scale),
+RECORD(space, ENUM(x, axis_enum), ENUM(y, axis_enum), ENUM(z, axis_enum), FLOAT(unit_scale),
        ROW(origin, FIELD_DOUBLES, .lanes = 3), FLAG(uv_origin_bottom_left));
 #undef T
 

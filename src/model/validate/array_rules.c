@@ -1,3 +1,6 @@
+// Checks the values of the model's arrays. A short array is checked as soon as it is met. Long ones are set aside, rid
+// of repeats, and cut into pieces that threads share. In an artifact the pieces are sorted by the block that they start
+// in, so that each block is checked while its checksum still has it in the cache.
 #include "model/validate/array_rules.h"
 
 #include <assert.h>
@@ -9,10 +12,10 @@
 
 enum {
     SHORT_ARRAY = THRESHOLD(1024, 8),     // Values. Up to here, checking again is about as cheap as remembering.
-    PIECE_VALUES = THRESHOLD(12288, 12),  // Whole elements under every rule.
+    PIECE_VALUES = THRESHOLD(12288, 12),  // A multiple of 12, so that no element is cut.
     PIECES_IN_A_BLOCK = 8,                // Where there is no region.
     BLOCKS_IN_A_TASK = THRESHOLD(4, 1),
-    MOST_OVERLAP = 64,
+    MOST_OVERLAP = 64,  // The bytes of all distinct arrays, in multiples of their region.
     PATH_DEPTH = 5
 };
 
@@ -87,7 +90,7 @@ bool ingot__array_keeps_rule(const job *work, const array_check *check, size_t b
     return true;
 }
 
-static bool check_values(job *work, const array_check *check, size_t begin, size_t end) {
+static bool check_array_values(job *work, const array_check *check, size_t begin, size_t end) {
     static const char *const faults[] = {
         [RULE_FINITE] = "a number is not finite",
         [RULE_UNIT_VECTORS] = "a normal is not of length 1",
@@ -102,7 +105,7 @@ static bool check_values(job *work, const array_check *check, size_t begin, size
            ingot__refuse_model(work, check->where, check->member, faults[check->spec.rule]);
 }
 
-// The caller's record_path is on its stack.
+// A path lives on the stack of the walk, so a check that is set aside needs a copy.
 static bool copy_path(job *work, const record_path **where) {
     while (*where) {
         record_path *copy = NEW(&work->scratch, record_path, 1);
@@ -115,15 +118,16 @@ static bool copy_path(job *work, const record_path **where) {
 }
 
 bool ingot__check_array(job *work, list *pending, const array_check *check) {
-    if (check->spec.value_count <= SHORT_ARRAY) return check_values(work, check, 0, (size_t)check->spec.value_count);
+    if (check->spec.value_count <= SHORT_ARRAY)
+        return check_array_values(work, check, 0, (size_t)check->spec.value_count);
     array_check *later = APPEND(&work->scratch, pending, array_check);
     if (!later) return false;
     *later = *check;
     return copy_path(work, &later->where);
 }
 
-// The entry of `seen` for what a check reads.
-static uint32_t *entry_for(job *work, table *seen, const array_check *check) {
+// The entry of `seen` for the array and the rule of a check.
+static uint32_t *entry_for_check(job *work, table *seen, const array_check *check) {
     size_t length = 3 + (size_t)check->set_count;
     uint64_t *key = ingot__job_workspace(work, length * sizeof *key);
     if (!key) return NULL;
@@ -138,7 +142,7 @@ static uint32_t *entry_for(job *work, table *seen, const array_check *check) {
 
 // Of several checks on one array, keeps the one with the lowest limit.
 static bool add_distinct(job *work, list *distinct, table *seen, const array_check *check) {
-    uint32_t *entry = entry_for(work, seen, check);
+    uint32_t *entry = entry_for_check(work, seen, check);
     if (!entry) return false;
     if (*entry != INGOT_NONE) {
         const array_check **kept = (const array_check **)distinct->items + *entry;
@@ -157,13 +161,17 @@ typedef struct array_piece {
     const struct array_piece *next;  // In its block.
 } array_piece;
 
-typedef struct schedule {
+typedef struct piece_schedule {
     const array_region *region;
     const array_piece **blocks;
     size_t block_count;
-} schedule;
+} piece_schedule;
 
+<<<<<<< HEAD
 static size_t block_of(const schedule *plan, const array_piece *part, size_t number) {
+=======
+static size_t block_of_piece(const piece_schedule *plan, const array_piece *part, size_t number) {
+>>>>>>> 93db047 (Make the invariant checker and the artifact code read at a glance)
     if (!plan->region) return number / PIECES_IN_A_BLOCK;
     const array_check *check = part->check;
     const uint8_t *start = check->set_count
@@ -172,12 +180,12 @@ static size_t block_of(const schedule *plan, const array_piece *part, size_t num
     return (size_t)(start - plan->region->bytes) / REGION_BLOCK_SIZE;
 }
 
-// An array without a rule is here only to count towards the overlap, which would slow the hash and the compiler.
+// An array without a rule is not read. It still counts towards the overlap, since the hash and the writer read it.
 static uint64_t values_to_read(const array_check *check) {
     return check->spec.rule == RULE_NONE ? 0 : check->spec.value_count;
 }
 
-static bool make_schedule(job *work, schedule *plan, const array_check *const *checks, size_t count) {
+static bool make_schedule(job *work, piece_schedule *plan, const array_check *const *checks, size_t count) {
     uint64_t piece_count = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
         piece_count += (values_to_read(checks[i]) + PIECE_VALUES - 1) / PIECE_VALUES;
@@ -199,7 +207,11 @@ static bool make_schedule(job *work, schedule *plan, const array_check *const *c
         }
     }
     while (number-- > 0) {
+<<<<<<< HEAD
         const array_piece **first = &plan->blocks[block_of(plan, &pieces[number], number)];
+=======
+        const array_piece **first = &plan->blocks[block_of_piece(plan, &pieces[number], number)];
+>>>>>>> 93db047 (Make the invariant checker and the artifact code read at a glance)
         pieces[number].next = *first;
         *first = &pieces[number];
     }
@@ -207,12 +219,12 @@ static bool make_schedule(job *work, schedule *plan, const array_check *const *c
 }
 
 static bool check_blocks(job *work, void *context, size_t task) {
-    const schedule *plan = context;
+    const piece_schedule *plan = context;
     for (size_t i = task * BLOCKS_IN_A_TASK; i < MIN((task + 1) * BLOCKS_IN_A_TASK, plan->block_count); i++) {
         if (plan->region) plan->region->visit(plan->region->context, i);
         for (const array_piece *part = plan->blocks[i]; part; part = part->next) {
             size_t end = MIN(part->begin + PIECE_VALUES, (size_t)part->check->spec.value_count);
-            if (!check_values(work, part->check, part->begin, end)) return false;
+            if (!check_array_values(work, part->check, part->begin, end)) return false;
         }
     }
     return true;
@@ -226,7 +238,7 @@ bool ingot__check_pending_arrays(job *work, const list *pending, size_t count, c
             if (!add_distinct(work, &distinct, &seen, (const array_check *)checks->items + i)) return false;
         }
     }
-    schedule plan = {.region = region};
+    piece_schedule plan = {.region = region};
     return make_schedule(work, &plan, (const array_check *const *)distinct.items, distinct.count) &&
            ingot__parallel(work, (plan.block_count + BLOCKS_IN_A_TASK - 1) / BLOCKS_IN_A_TASK, check_blocks, &plan);
 }

@@ -15,7 +15,7 @@ typedef struct record_path {
     uint32_t index;
 } record_path;
 
-// `member` may be NULL. Returns false.
+// Sets the job's error for a broken invariant, and returns false. `member` may be NULL.
 COLD bool ingot__refuse_model(job *work, const record_path *where, const char *member, const char *fault);
 
 typedef struct array_check {

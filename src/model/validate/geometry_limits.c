@@ -1,3 +1,4 @@
+// Sums the vertices and indices of all primitives. Only if that is over a limit are shared arrays looked for.
 #include "model/validate/geometry_limits.h"
 
 #include "base/limits.h"

@@ -1,3 +1,4 @@
+// The limits on geometry, which can be checked as soon as the primitives are finished.
 #ifndef INGOT_MODEL_VALIDATE_GEOMETRY_LIMITS_H
 #define INGOT_MODEL_VALIDATE_GEOMETRY_LIMITS_H
 

@@ -1,5 +1,11 @@
-// Records are checked a batch at a time and a field at a time, so that the table of fields costs little to follow.
-// The recursion is as deep as that table, whatever the input.
+// The invariant checker. It walks the field table over the model, in three stages:
+//
+// 1. The model's own fields.
+// 2. Its lists, cut into tasks for threads. A batch of records is checked one field at a time, so that following the
+//    table costs little, and then each record is held to its relation (relations.c).
+// 3. The long arrays that stage 2 set aside, each only once (array_rules.c).
+//
+// The recursion is as deep as the table, whatever the input.
 #include "model/validate/invariants.h"
 
 #include "base/text.h"
@@ -7,90 +13,66 @@
 #include "model/validate/relations.h"
 
 enum {
-    BATCH_SIZE = THRESHOLD(64, 2),
-    WEIGHT_WORTH_SCREENS = THRESHOLD(1 << 15, 0),
+    RECORDS_IN_A_BATCH = THRESHOLD(64, 2),
+    WEIGHT_WORTH_PRECHECKS = THRESHOLD(1 << 15, 0),
     TASK_WEIGHT = THRESHOLD(1 << 18, 256)
 };
 
 // Some neighbouring records of one list.
-typedef struct batch {
+typedef struct record_batch {
     const uint8_t *records;  // The list's first, or a group within it.
     size_t stride;
     uint32_t begin, end;
     const void *owner;
     const char *name;  // NULL for the model itself.
     const record_path *up;
-} batch;
+} record_batch;
 
-static const uint8_t *record_at(const batch *some, uint32_t index) {
+static const uint8_t *record_at(const record_batch *some, uint32_t index) {
     return some->records + index * some->stride;
 }
 
-static COLD bool refuse(const inspection *check, const batch *some, uint32_t index, const char *member,
-                        const char *fault) {
+static COLD bool refuse_record(const validator *check, const record_batch *some, uint32_t index, const char *member,
+                               const char *fault) {
     record_path where = {some->up, some->name, index};
     return ingot__refuse_model(check->work, some->name ? &where : NULL, member, fault);
 }
 
-static bool check_floats(const inspection *check, const batch *some, const field *member) {
+// For a field that is a number, a flag or a text. Returns NULL, or what is wrong with it. `kind` is the field's.
+ALWAYS_INLINE const char *value_fault(const ingot_model *model, const void *record, const field *member,
+                                      field_kind kind) {
+    const void *at = field_at(record, member);
+    if (kind == FIELD_FLAG) return *(const uint8_t *)at > 1 ? "a flag is not 0 or 1" : NULL;
+    if (kind == FIELD_ENUM) {
+        return ingot__find_enum_name(member->enum_names, load_u32(at)) ? NULL : "a value is none of its enumeration";
+    }
+    if (kind == FIELD_INDEX) {
+        bool is_absent = load_u32(at) == INGOT_NONE && member->traits & MAY_BE_ABSENT;
+        return is_absent || load_u32(at) < field_count(model, member) ? NULL : "an index is out of range";
+    }
+    if (kind == FIELD_TEXT) {
+        const char *text = field_pointer(record, member);
+        return text && (!*text || ingot__utf8_is_valid(text, strlen(text))) ? NULL : "a string is NULL or not UTF-8";
+    }
+    for (size_t lane = 0; lane < member->lanes; lane++) {
+        bool is_sound =
+            kind == FIELD_FLOATS ? is_finite(((const float *)at)[lane]) : fabs(((const double *)at)[lane]) <= DBL_MAX;
+        if (!is_sound) return "a number is not finite";
+    }
+    return NULL;
+}
+
+// Called with a constant `kind`, so that each kind gets a loop of its own.
+ALWAYS_INLINE bool check_plain_values(const validator *check, const record_batch *some, const field *member,
+                                      field_kind kind) {
     for (uint32_t i = some->begin; i < some->end; i++) {
-        const float *values = (const void *)field_at(record_at(some, i), member);
-        for (size_t lane = 0; lane < member->lanes; lane++) {
-            if (!is_finite(values[lane])) return refuse(check, some, i, member->name, "a number is not finite");
-        }
+        const char *fault = value_fault(check->model, record_at(some, i), member, kind);
+        if (UNLIKELY(fault)) return refuse_record(check, some, i, member->name, fault);
     }
     return true;
 }
 
-static bool check_indices(const inspection *check, const batch *some, const field *member) {
-    // One more than INGOT_NONE is 0.
-    uint32_t shift = member->traits & MAY_BE_ABSENT ? 1 : 0;
-    uint64_t limit = (uint64_t)field_count(check->model, member) + shift;
-    for (uint32_t i = some->begin; i < some->end; i++) {
-        uint32_t shifted = load_u32(field_at(record_at(some, i), member)) + shift;
-        if (shifted >= limit) return refuse(check, some, i, member->name, "an index is out of range");
-    }
-    return true;
-}
-
-static bool check_enums(const inspection *check, const batch *some, const field *member) {
-    for (uint32_t i = some->begin; i < some->end; i++) {
-        if (!ingot__find_enum_name(member->enum_names, load_u32(field_at(record_at(some, i), member)))) {
-            return refuse(check, some, i, member->name, "a value is none of its enumeration");
-        }
-    }
-    return true;
-}
-
-static bool check_flags(const inspection *check, const batch *some, const field *member) {
-    for (uint32_t i = some->begin; i < some->end; i++) {
-        if (*field_at(record_at(some, i), member) > 1)
-            return refuse(check, some, i, member->name, "a flag is not 0 or 1");
-    }
-    return true;
-}
-
-static bool check_doubles(const inspection *check, const batch *some, const field *member) {
-    for (uint32_t i = some->begin; i < some->end; i++) {
-        const double *values = (const void *)field_at(record_at(some, i), member);
-        for (size_t lane = 0; lane < member->lanes; lane++) {
-            if (!(fabs(values[lane]) <= DBL_MAX)) return refuse(check, some, i, member->name, "a number is not finite");
-        }
-    }
-    return true;
-}
-
-static bool check_texts(const inspection *check, const batch *some, const field *member) {
-    for (uint32_t i = some->begin; i < some->end; i++) {
-        const char *text = field_pointer(record_at(some, i), member);
-        if (!text || (*text && !ingot__utf8_is_valid(text, strlen(text)))) {
-            return refuse(check, some, i, member->name, "a string is NULL or not UTF-8");
-        }
-    }
-    return true;
-}
-
-static bool check_arrays(const inspection *check, const batch *some, const field *member) {
+static bool validate_arrays(const validator *check, const record_batch *some, const field *member) {
     record_path where = {some->up, some->name, 0};
     array_check array = {.member = member->name, .where = some->name ? &where : NULL};
     for (where.index = some->begin; where.index < some->end; where.index++) {
@@ -105,104 +87,107 @@ static bool check_arrays(const inspection *check, const batch *some, const field
         array.data = data;
         array.spec = spec;
         if (!array.spec.value_count || (!array.data && member->traits & MAY_BE_ABSENT)) continue;
-        if (!array.data) return refuse(check, some, where.index, member->name, "an array is missing");
+        if (!array.data) return refuse_record(check, some, where.index, member->name, "an array is missing");
         const array_region *region = check->region;
         if (region &&
             !span_fits((uintptr_t)array.data - (uintptr_t)region->bytes, array_bytes(array.spec), region->size)) {
-            return refuse(check, some, where.index, member->name, "an array runs past the end of the data");
+            return refuse_record(check, some, where.index, member->name, "an array runs past the end of the data");
         }
         if (!ingot__check_array(check->work, check->pending, &array)) return false;
     }
     return true;
 }
 
-static bool check_list(const inspection *check, const field *list_field, batch all);
+static bool validate_list(const validator *check, const field *list_field, record_batch all);
 
-static batch whole_list(const void *owner, const field *member, const record_path *up) {
-    return (batch){
+static record_batch whole_list(const void *owner, const field *member, const record_path *up) {
+    return (record_batch){
         field_pointer(owner, member), member->child->size, 0, field_count(owner, member), owner, member->name, up};
 }
 
-static bool check_lists(const inspection *check, const batch *some, const field *member) {
+static bool validate_lists(const validator *check, const record_batch *some, const field *member) {
     for (record_path where = {some->up, some->name, some->begin}; where.index < some->end; where.index++) {
         const uint8_t *record = record_at(some, where.index);
         if (!field_count(record, member)) continue;
-        if (!field_pointer(record, member)) return refuse(check, some, where.index, member->name, "a list is missing");
+        if (!field_pointer(record, member))
+            return refuse_record(check, some, where.index, member->name, "a list is missing");
         // The model's own lists are cut into tasks.
-        if (some->name && !check_list(check, member, whole_list(record, member, &where))) return false;
+        if (some->name && !validate_list(check, member, whole_list(record, member, &where))) return false;
     }
     return true;
 }
 
-static bool check_fields(const inspection *check, const record_type *type, const batch *some);
+static bool validate_fields(const validator *check, const record_type *type, const record_batch *some);
 
-static bool check_field(const inspection *check, const field *member, const batch *some) {
+static bool validate_field(const validator *check, const field *member, const record_batch *some) {
     switch (member->kind) {
     case FIELD_NUMBER:
     case FIELD_TOTAL:
     case FIELD_SIZE: return true;
-    case FIELD_FLAG: return check_flags(check, some, member);
-    case FIELD_ENUM: return check_enums(check, some, member);
-    case FIELD_INDEX: return check_indices(check, some, member);
-    case FIELD_FLOATS: return check_floats(check, some, member);
-    case FIELD_DOUBLES: return check_doubles(check, some, member);
-    case FIELD_TEXT: return check->region || check_texts(check, some, member);
-    case FIELD_ARRAY: return member->traits & ALIAS || check_arrays(check, some, member);
-    case FIELD_LIST: return check_lists(check, some, member);
+    case FIELD_FLAG: return check_plain_values(check, some, member, FIELD_FLAG);
+    case FIELD_ENUM: return check_plain_values(check, some, member, FIELD_ENUM);
+    case FIELD_INDEX: return check_plain_values(check, some, member, FIELD_INDEX);
+    case FIELD_FLOATS: return check_plain_values(check, some, member, FIELD_FLOATS);
+    case FIELD_DOUBLES: return check_plain_values(check, some, member, FIELD_DOUBLES);
+    case FIELD_TEXT: return check->region || check_plain_values(check, some, member, FIELD_TEXT);
+    case FIELD_ARRAY: return member->traits & ALIAS || validate_arrays(check, some, member);
+    case FIELD_LIST: return validate_lists(check, some, member);
     case FIELD_GROUP: break;
     }
-    batch groups = *some;
+    record_batch groups = *some;
     groups.records += member->offset;
-    return check_fields(check, member->child, &groups);
+    return validate_fields(check, member->child, &groups);
 }
 
-static bool check_fields(const inspection *check, const record_type *type, const batch *some) {
+static bool validate_fields(const validator *check, const record_type *type, const record_batch *some) {
     for (const field *member = type->fields; member < type->end; member++) {
-        if (!check_field(check, member, some)) return false;
+        if (!validate_field(check, member, some)) return false;
     }
     return true;
 }
 
-static bool check_batch(const inspection *check, const field *list_field, const batch *some) {
-    const screen *quick = check->screens ? &check->screens[list_field->list] : NULL;
-    if (!quick || !quick->ranges ||
-        !ingot__screen_passes(quick, record_at(some, some->begin), some->end - some->begin)) {
-        return check_fields(check, list_field->child, some);
+static bool check_batch(const validator *check, const field *list_field, const record_batch *some) {
+    const range_precheck *precheck = check->prechecks ? &check->prechecks[list_field->list] : NULL;
+    if (!precheck || !precheck->ranges ||
+        !ingot__precheck_passes(precheck, record_at(some, some->begin), some->end - some->begin)) {
+        return validate_fields(check, list_field->child, some);
     }
-    for (size_t i = 0; i < quick->other_count; i++) {
-        if (!check_field(check, quick->others[i], some)) return false;
+    for (size_t i = 0; i < precheck->other_count; i++) {
+        if (!validate_field(check, precheck->others[i], some)) return false;
     }
     return true;
 }
 
-static bool check_list(const inspection *check, const field *list_field, batch all) {
-    relation rule = ingot__relation_of((list_id)list_field->list);
-    for (batch some = all; some.begin < all.end; some.begin = some.end) {
-        some.end = some.begin + MIN(all.end - some.begin, BATCH_SIZE);
+static bool validate_list(const validator *check, const field *list_field, record_batch all) {
+    relation rule = ingot__relations[list_field->list];
+    for (record_batch some = all; some.begin < all.end; some.begin = some.end) {
+        some.end = some.begin + MIN(all.end - some.begin, RECORDS_IN_A_BATCH);
         if (!check_batch(check, list_field, &some)) return false;
-        for (record_path where = {all.up, all.name, some.begin}; rule && where.index < some.end; where.index++) {
-            const char *fault = rule(check, all.records, &where, all.owner);
-            if (fault) return *fault && refuse(check, &some, where.index, NULL, fault);
+        checked_record at = {check, NULL, all.owner, {all.up, all.name, some.begin}};
+        for (; rule && at.where.index < some.end; at.where.index++) {
+            at.record = record_at(&all, at.where.index);
+            const char *fault = rule(&at);
+            if (fault) return *fault && refuse_record(check, &some, at.where.index, NULL, fault);
         }
     }
     return true;
 }
 
 // A part of one of the model's own lists.
-typedef struct task {
+typedef struct list_task {
     const field *member;
-    batch records;
-} task;
+    record_batch records;
+} list_task;
 
-typedef struct agenda {
-    inspection check;
+typedef struct validation_plan {
+    validator check;
     list tasks;
     uint64_t weight;
     list *pending;  // One for each task, and one for the model itself.
-} agenda;
+} validation_plan;
 
-// The bytes of a list and of the lists in its records, which stand for the work of checking them.
-static uint64_t weigh(const record_type *type, const batch *all) {
+// Estimates the work of checking a list, from its bytes and those of the lists in its records.
+static uint64_t list_weight(const record_type *type, const record_batch *all) {
     uint64_t weight = (uint64_t)all->end * type->size;
     for (const field *member = type->fields; member < type->end; member++) {
         for (uint32_t i = 0; member->kind == FIELD_LIST && i < all->end; i++) {
@@ -212,17 +197,18 @@ static uint64_t weigh(const record_type *type, const batch *all) {
     return weight;
 }
 
-static bool add_tasks(job *work, agenda *plan, const record_type *type, const void *owner) {
+static bool add_list_tasks(job *work, validation_plan *plan, const record_type *type, const void *owner) {
     for (const field *member = type->fields; member < type->end; member++) {
-        if (member->kind == FIELD_GROUP && !add_tasks(work, plan, member->child, field_at(owner, member))) return false;
+        if (member->kind == FIELD_GROUP && !add_list_tasks(work, plan, member->child, field_at(owner, member)))
+            return false;
         if (member->kind != FIELD_LIST) continue;
-        batch all = whole_list(owner, member, NULL);
-        uint64_t weight = weigh(member->child, &all), parts = MIN(weight / TASK_WEIGHT + 1, all.end);
+        record_batch all = whole_list(owner, member, NULL);
+        uint64_t weight = list_weight(member->child, &all), parts = MIN(weight / TASK_WEIGHT + 1, all.end);
         plan->weight += weight;
         for (uint64_t part = 0; part < parts; part++) {
-            task *added = APPEND(&work->scratch, &plan->tasks, task);
+            list_task *added = APPEND(&work->scratch, &plan->tasks, list_task);
             if (!added) return false;
-            *added = (task){member, all};
+            *added = (list_task){member, all};
             added->records.begin = (uint32_t)(all.end * part / parts);
             added->records.end = (uint32_t)(all.end * (part + 1) / parts);
         }
@@ -230,25 +216,21 @@ static bool add_tasks(job *work, agenda *plan, const record_type *type, const vo
     return true;
 }
 
-static bool run_task(job *work, void *context, size_t index) {
-    const agenda *plan = context;
-    const task *chosen = (const task *)plan->tasks.items + index;
-    inspection check = plan->check;
+static bool run_list_task(job *work, void *context, size_t index) {
+    const validation_plan *plan = context;
+    const list_task *chosen = (const list_task *)plan->tasks.items + index;
+    validator check = plan->check;
     check.work = work;
     check.pending = &plan->pending[index];
-    return check_list(&check, chosen->member, chosen->records);
+    return validate_list(&check, chosen->member, chosen->records);
 }
 
-static bool run_tasks(job *work, agenda *plan) {
-    if (plan->weight > WEIGHT_WORTH_SCREENS) {
-        plan->check.screens = ingot__make_screens(work, plan->check.model, plan->check.region != NULL);
-        if (!plan->check.screens) return false;
+static bool run_list_tasks(job *work, validation_plan *plan) {
+    if (plan->weight > WEIGHT_WORTH_PRECHECKS) {
+        plan->check.prechecks = ingot__make_prechecks(work, plan->check.model, plan->check.region != NULL);
+        if (!plan->check.prechecks) return false;
     }
-    if (plan->weight > TASK_WEIGHT) return ingot__parallel(work, plan->tasks.count, run_task, plan);
-    for (size_t i = 0; i < plan->tasks.count; i++) {
-        if (!run_task(work, plan, i)) return false;
-    }
-    return true;
+    return parallel_if(plan->weight > TASK_WEIGHT, work, plan->tasks.count, run_list_task, plan);
 }
 
 static uint32_t *count_mesh_joints(job *work, const ingot_model *model) {
@@ -264,16 +246,17 @@ static uint32_t *count_mesh_joints(job *work, const ingot_model *model) {
 
 bool ingot__check_invariants_in(job *work, const ingot_model *model, const array_region *region) {
     list own_pending = {0};
-    agenda plan = {.check = {work, model, region, NULL, &own_pending, NULL}};
+    validation_plan plan = {.check = {work, model, region, NULL, &own_pending, NULL}};
     field root = {.child = &ingot__model_type, .list = LIST_MODEL};
-    if (!check_list(&plan.check, &root, (batch){.records = (const uint8_t *)model, .end = 1})) return false;
+    if (!validate_list(&plan.check, &root, (record_batch){.records = (const uint8_t *)model, .end = 1})) return false;
 
+    // The model's own lists and arrays are now known to be there.
     plan.check.mesh_joint_counts = count_mesh_joints(work, model);
-    if (!plan.check.mesh_joint_counts || !add_tasks(work, &plan, &ingot__model_type, model)) return false;
+    if (!plan.check.mesh_joint_counts || !add_list_tasks(work, &plan, &ingot__model_type, model)) return false;
     plan.pending = NEW_ZEROED(&work->scratch, list, plan.tasks.count + 1);
     if (!plan.pending) return false;
     plan.pending[plan.tasks.count] = own_pending;
-    return run_tasks(work, &plan) && ingot__check_pending_arrays(work, plan.pending, plan.tasks.count + 1, region);
+    return run_list_tasks(work, &plan) && ingot__check_pending_arrays(work, plan.pending, plan.tasks.count + 1, region);
 }
 
 bool ingot__check_invariants(job *work, const ingot_model *model) {

@@ -1,4 +1,4 @@
-// Checks what the public headers promise of a model.
+// The invariant checker: tests everything that the public headers promise of a model.
 #ifndef INGOT_MODEL_VALIDATE_INVARIANTS_H
 #define INGOT_MODEL_VALIDATE_INVARIANTS_H
 
@@ -26,5 +26,15 @@ typedef struct array_region {
 // The same for a model whose strings are known to be sound. It also refuses arrays that leave the region, or
 // overlap so much that checking them would take far longer than reading it.
 bool ingot__check_invariants_in(job *work, const ingot_model *model, const array_region *region);
+
+// ingot__parallel if `is_worth_threads`; otherwise the tasks run in turn. Most artifacts open faster than a thread
+// starts.
+static inline bool parallel_if(bool is_worth_threads, job *work, size_t count, task_function task, void *context) {
+    if (is_worth_threads) return ingot__parallel(work, count, task, context);
+    for (size_t i = 0; i < count; i++) {
+        if (!task(work, context, i)) return false;
+    }
+    return true;
+}
 
 #endif

@@ -1,3 +1,5 @@
+// The invariants that the field table cannot express, because they tie fields or records together. Each kind of record
+// has at most one function here, its relation, which the invariant checker calls once the record's own fields pass.
 #include "model/validate/relations.h"
 
 #include <stdlib.h>
@@ -5,25 +7,25 @@
 #include "base/vector.h"
 #include "model/schema/array_lengths.h"
 #include "model/schema/channel_table.h"
+#include "model/schema/enum_names.h"
 
 enum {
-    ROLE_COUNT = INGOT_ROLE_GLOSS_SPECULAR + 1,
+    ROLE_COUNT = COUNT_OF(role_enum) - 1,
     MOST_COMPONENTS = 16,
     MOST_SUBJECTS = 32
 };
 
-static int compare_attribute(const ingot_attribute *attribute, ingot_semantic semantic, uint32_t set,
-                             const char *name) {
+static int attribute_order(const ingot_attribute *attribute, ingot_semantic semantic, uint32_t set, const char *name) {
     if (attribute->semantic != semantic) return attribute->semantic < semantic ? -1 : 1;
     if (semantic == INGOT_SEMANTIC_CUSTOM) return attribute->name == name ? 0 : strcmp(attribute->name, name);
     return (attribute->set > set) - (attribute->set < set);
 }
 
-static const ingot_attribute *find_attribute(const ingot_primitive *primitive, ingot_semantic semantic, uint32_t set,
-                                             const char *name) {
+static const ingot_attribute *search_attributes(const ingot_primitive *primitive, ingot_semantic semantic, uint32_t set,
+                                                const char *name) {
     for (uint32_t low = 0, high = primitive->attribute_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        int order = compare_attribute(&primitive->attributes[middle], semantic, set, name);
+        int order = attribute_order(&primitive->attributes[middle], semantic, set, name);
         if (order == 0) return &primitive->attributes[middle];
         if (order < 0) low = middle + 1;
         if (order > 0) high = middle;
@@ -42,20 +44,20 @@ static bool has_standard_format(const ingot_attribute *attribute) {
            (attribute->set == 0 || attribute->semantic > INGOT_SEMANTIC_TANGENT);
 }
 
-static const char *check_short_cuts(const ingot_primitive *primitive) {
+static const char *check_attributes_and_aliases(const ingot_primitive *primitive) {
     const void *first[INGOT_SEMANTIC_CUSTOM + 1] = {0};
     uint32_t counts[INGOT_SEMANTIC_CUSTOM + 1] = {0};
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const ingot_attribute *attribute = &primitive->attributes[i];
         if (!has_standard_format(attribute)) return "an attribute is not in the format of its semantic";
-        if (i && compare_attribute(attribute - 1, attribute->semantic, attribute->set, attribute->name) >= 0) {
+        if (i && attribute_order(attribute - 1, attribute->semantic, attribute->set, attribute->name) >= 0) {
             return "its attributes are out of order";
         }
         if (attribute->set == 0) first[attribute->semantic] = attribute->data;
-        uint32_t place_in_kind = counts[attribute->semantic]++;
+        uint32_t set_number = counts[attribute->semantic]++;
         if (attribute->semantic != INGOT_SEMANTIC_JOINTS && attribute->semantic != INGOT_SEMANTIC_WEIGHTS) continue;
-        if (place_in_kind >= primitive->influence_set_count) return "an influence set is not listed";
-        const ingot_influence_set *set = &primitive->influence_sets[place_in_kind];
+        if (set_number >= primitive->influence_set_count) return "an influence set is not listed";
+        const ingot_influence_set *set = &primitive->influence_sets[set_number];
         if (attribute->data !=
             (attribute->semantic == INGOT_SEMANTIC_JOINTS ? (const void *)set->joints : set->weights)) {
             return "an influence set differs from its attributes";
@@ -65,14 +67,13 @@ static const char *check_short_cuts(const ingot_primitive *primitive) {
         counts[INGOT_SEMANTIC_WEIGHTS] != primitive->influence_set_count) {
         return "an influence set has no attributes";
     }
-    const void *short_cuts[] = {primitive->positions, primitive->normals, primitive->tangents, primitive->uvs,
-                                primitive->colors};
-    return memcmp((void *)short_cuts, (void *)first, sizeof short_cuts) ? "a short cut differs from its attribute"
-                                                                        : NULL;
+    const void *aliases[] = {primitive->positions, primitive->normals, primitive->tangents, primitive->uvs,
+                             primitive->colors};
+    return memcmp((void *)aliases, (void *)first, sizeof aliases) ? "a short cut differs from its attribute" : NULL;
 }
 
 static const char *check_delta(const ingot_primitive *primitive, const ingot_morph_delta *delta) {
-    const ingot_attribute *moved = find_attribute(primitive, delta->semantic, delta->set, delta->name);
+    const ingot_attribute *moved = search_attributes(primitive, delta->semantic, delta->set, delta->name);
     if (!moved) return "a morph delta has no attribute";
     if (delta->component_count != (delta->semantic == INGOT_SEMANTIC_TANGENT ? 3 : moved->component_count)) {
         return "a morph delta is not in the format of its attribute";
@@ -82,15 +83,16 @@ static const char *check_delta(const ingot_primitive *primitive, const ingot_mor
     return fits ? NULL : "a morph delta does not fit the vertices";
 }
 
+// The material may not have been checked yet, so a list of slots that is too long must not cost time.
 static bool has_uv_sets(const ingot_primitive *primitive, const ingot_material *material) {
     for (uint32_t i = 0; i < MIN(material->slot_count, ROLE_COUNT); i++) {
         uint32_t set = material->slots[i].uv_set;
-        if (set ? !find_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, set, "") : !primitive->uvs) return false;
+        if (set ? !search_attributes(primitive, INGOT_SEMANTIC_TEXCOORD, set, "") : !primitive->uvs) return false;
     }
     return true;
 }
 
-static const char *check_looks(const ingot_model *model, const ingot_primitive *primitive) {
+static const char *check_materials_fit(const ingot_model *model, const ingot_primitive *primitive) {
     bool covered = has_uv_sets(primitive, &model->materials[primitive->material]);
     for (uint32_t i = 0; i < primitive->variant_mapping_count; i++) {
         const ingot_variant_mapping *mapping = &primitive->variant_mappings[i];
@@ -100,7 +102,7 @@ static const char *check_looks(const ingot_model *model, const ingot_primitive *
     return covered ? NULL : "it lacks a UV set that its material samples";
 }
 
-static const char *check_elements(const ingot_primitive *primitive) {
+static const char *check_index_counts(const ingot_primitive *primitive) {
     uint32_t finer = primitive->index_count;
     if (!finer || finer % primitive->topology) return "its indices make no whole number of elements";
     for (uint32_t i = 0; i < primitive->lod_count; i++) {
@@ -111,17 +113,16 @@ static const char *check_elements(const ingot_primitive *primitive) {
     return NULL;
 }
 
-static const char *primitive_relation(const inspection *check, const void *records, const record_path *where,
-                                      const void *owner) {
-    const ingot_primitive *primitive = (const ingot_primitive *)records + where->index;
+static const char *primitive_relation(const checked_record *at) {
+    const ingot_primitive *primitive = at->record;
     if (!primitive->positions) return "it has no positions";
     if (primitive->topology == INGOT_TOPOLOGY_TRIANGLES && !primitive->normals) return "its triangles have no normals";
-    if (primitive->target_count != ((const ingot_mesh *)owner)->target_count) {
+    if (primitive->target_count != ((const ingot_mesh *)at->owner)->target_count) {
         return "it has not as many morph targets as its mesh";
     }
-    const char *fault = check_elements(primitive);
-    if (!fault) fault = check_short_cuts(primitive);
-    if (!fault) fault = check_looks(check->model, primitive);
+    const char *fault = check_index_counts(primitive);
+    if (!fault) fault = check_attributes_and_aliases(primitive);
+    if (!fault) fault = check_materials_fit(at->check->model, primitive);
     for (uint32_t t = 0; t < primitive->target_count; t++) {
         const ingot_morph_target *target = &primitive->targets[t];
         for (uint32_t d = 0; d < target->delta_count && !fault; d++) fault = check_delta(primitive, &target->deltas[d]);
@@ -129,18 +130,18 @@ static const char *primitive_relation(const inspection *check, const void *recor
     if (fault) return fault;
     if (!primitive->influence_set_count && primitive->skin_joint_count) return "it needs joints, but has no influences";
     if (primitive->influence_set_count < 2) return NULL;
-    array_check sums = {primitive->influence_sets, floats(primitive->vertex_count, 1, RULE_WEIGHTS),
-                        primitive->influence_set_count, "influence_sets", where};
-    return ingot__check_array(check->work, check->pending, &sums) ? NULL : "";
+    array_check sums = {primitive->influence_sets, float_array(primitive->vertex_count, 1, RULE_WEIGHTS),
+                        primitive->influence_set_count, "influence_sets", &at->where};
+    return ingot__check_array(at->check->work, at->check->pending, &sums) ? NULL : "";
 }
 
-static const char *check_skin_fits(const inspection *check, uint32_t mesh, uint32_t skin) {
+static const char *check_skin_fits(const validator *check, uint32_t mesh, uint32_t skin) {
     bool fits = mesh == INGOT_NONE || skin == INGOT_NONE ||
                 check->mesh_joint_counts[mesh] <= check->model->skins[skin].joint_count;
     return fits ? NULL : "its skin has fewer joints than its mesh needs";
 }
 
-// Each node vouches for its first child and its next sibling, which reaches every node from the first.
+// Checks a node's first child and its next sibling. From the first node on, that covers the whole order.
 static bool is_in_preorder(const ingot_node *nodes, uint32_t count, uint32_t index) {
     uint32_t parent = nodes[index].parent, end = nodes[index].subtree_end;
     if (parent != INGOT_NONE && parent >= index) return false;
@@ -150,15 +151,15 @@ static bool is_in_preorder(const ingot_node *nodes, uint32_t count, uint32_t ind
     return end == parent_end || (end < count && nodes[end].parent == parent);
 }
 
-static const char *node_relation(const inspection *check, const void *records, const record_path *where,
-                                 const void *owner) {
-    const ingot_model *model = owner;
-    const ingot_node *node = (const ingot_node *)records + where->index;
-    if (!is_in_preorder(records, model->node_count, where->index)) return "the nodes are not in depth-first order";
-    if (model->node_from_source[node->source_index] != where->index) return "node_from_source does not lead to it";
+static const char *node_relation(const checked_record *at) {
+    const ingot_model *model = at->check->model;
+    const ingot_node *node = at->record;
+    if (!is_in_preorder(model->nodes, model->node_count, at->where.index))
+        return "the nodes are not in depth-first order";
+    if (model->node_from_source[node->source_index] != at->where.index) return "node_from_source does not lead to it";
     ingot_quat rotation = node->transform.rotation;
     if (fabsf(quat_dot(rotation, rotation) - 1) > 2 * UNIT_TOLERANCE) return "its rotation is not of length 1";
-    return check_skin_fits(check, node->mesh, node->skin);
+    return check_skin_fits(at->check, node->mesh, node->skin);
 }
 
 static int compare_with_group(const void *instance, const void *group) {
@@ -166,12 +167,11 @@ static int compare_with_group(const void *instance, const void *group) {
     return (index > first) - (index < first);
 }
 
-static const char *instance_relation(const inspection *check, const void *records, const record_path *where,
-                                     const void *owner) {
-    const ingot_model *model = owner;
-    const ingot_instance *instance = (const ingot_instance *)records + where->index;
-    if (where->index && instance[-1].skin != instance->skin &&
-        !bsearch(&where->index, model->groups, model->group_count, sizeof *model->groups, compare_with_group)) {
+static const char *instance_relation(const checked_record *at) {
+    const ingot_model *model = at->check->model;
+    const ingot_instance *instance = at->record;
+    if (at->where.index && instance[-1].skin != instance->skin &&
+        !bsearch(&at->where.index, model->groups, model->group_count, sizeof *model->groups, compare_with_group)) {
         return "its skin is not its group's";
     }
     if (instance->node != INGOT_NONE && model->nodes[instance->node].mesh != instance->mesh) {
@@ -182,77 +182,73 @@ static const char *instance_relation(const inspection *check, const void *record
     if (copies ? instance->copy >= copies->count || copies->node != instance->node : instance->copy != INGOT_NONE) {
         return "it is no copy of its instancing";
     }
-    return check_skin_fits(check, instance->mesh, instance->skin);
+    return check_skin_fits(at->check, instance->mesh, instance->skin);
 }
 
-// The remaining rules need only some of what a relation is given. `it` is the record.
-#define RELATION(name, type)                                                                                   \
-    static const char *name##_rule(const ingot_model *model, const type *it, uint32_t index);                  \
-    static const char *name##_relation(const inspection *check, const void *records, const record_path *where, \
-                                       const void *owner) {                                                    \
-        (void)owner;                                                                                           \
-        return name##_rule(check->model, (const type *)records + where->index, where->index);                  \
-    }                                                                                                          \
-    static const char *name##_rule(__attribute__((unused)) const ingot_model *model, const type *it,           \
-                                   __attribute__((unused)) uint32_t index)
-
-RELATION(copy_attribute, ingot_attribute) {
+static const char *copy_attribute_relation(const checked_record *at) {
+    const ingot_attribute *it = at->record;
     return it->semantic == INGOT_SEMANTIC_CUSTOM && has_standard_format(it) ? NULL : "it is no custom attribute";
 }
 
-RELATION(slot, ingot_texture_slot) {
-    if (index && it[-1].role >= it->role) return "the roles do not ascend";
+static const char *slot_relation(const checked_record *at) {
+    const ingot_texture_slot *it = at->record;
+    const ingot_model *model = at->check->model;
+    if (at->where.index && it[-1].role >= it->role) return "the roles do not ascend";
     const ingot_texture *texture = &model->textures[it->texture];
     if (it->image != texture->image || it->sampler != texture->sampler) return "it differs from its texture";
     ingot_image_status status = it->image == INGOT_NONE ? INGOT_IMAGE_MISSING : model->images[it->image].status;
     return it->status == status ? NULL : "its status is not its image's";
 }
 
-RELATION(image, ingot_image) {
+static const char *image_relation(const checked_record *at) {
+    const ingot_image *it = at->record;
     return it->status == INGOT_IMAGE_OK && !it->size ? "it is called good, but has no bytes" : NULL;
 }
 
-RELATION(collider, ingot_collider) {
-    if (index && it[-1].node >= it->node) return "the colliders' nodes do not ascend";
-    if (it->shape == INGOT_COLLIDER_MESH && model->nodes[it->node].mesh == INGOT_NONE) return "its node has no mesh";
+static const char *collider_relation(const checked_record *at) {
+    const ingot_collider *it = at->record;
+    if (at->where.index && it[-1].node >= it->node) return "the colliders' nodes do not ascend";
+    if (it->shape == INGOT_COLLIDER_MESH && at->check->model->nodes[it->node].mesh == INGOT_NONE)
+        return "its node has no mesh";
     return it->axis < 3 ? NULL : "its axis is none of the three";
 }
 
-RELATION(entry, ingot_report_entry) {
+static const char *entry_relation(const checked_record *at) {
+    const ingot_report_entry *it = at->record;
     if (it->subject_count > MOST_SUBJECTS) return "it has too many subjects";
-    bool among_warnings = index < model->report.warning_count;
+    bool among_warnings = at->where.index < at->check->model->report.warning_count;
     return among_warnings == (it->severity == INGOT_SEVERITY_WARNING) ? NULL : "the warnings do not come first";
 }
 
-RELATION(channel, ingot_channel) {
+static const char *channel_relation(const checked_record *at) {
+    const ingot_channel *it = at->record;
     if (it->key_count < (it->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? 2U : 1U)) return "it has too few keys";
-    uint32_t size = ingot__channel_width(model, it);
+    uint32_t size = ingot__channel_width(at->check->model, it);
     if (!size) return "its target does not exist";
     return size == it->component_count ? NULL : "its values do not fit its target";
 }
 
-static const char *clip_relation(const inspection *check, const void *records, const record_path *where,
-                                 const void *owner) {
-    (void)owner;
-    const ingot_clip *clip = (const ingot_clip *)records + where->index;
+static const char *clip_relation(const checked_record *at) {
+    const ingot_clip *clip = at->record;
     if (clip->start > clip->end) return "it ends before it starts";
+    // Looks for a repeated target with a hash set of channel indices, open-addressed and at most half full.
     unsigned bits = 2;
     while (1ULL << bits < 2ULL * clip->channel_count) bits++;
-    uint32_t *slots = ingot__job_workspace(check->work, (uint64_t)sizeof *slots << bits);
+    uint32_t *slots = ingot__job_workspace(at->check->work, (uint64_t)sizeof *slots << bits);
     if (!slots) return "";
     memset(slots, 0xff, sizeof *slots << bits);
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const ingot_channel *channel = &clip->channels[i];
         uint64_t key = (uint64_t)channel->element << 37 ^ (uint64_t)channel->object << 5 ^ channel->property;
-        size_t at = (size_t)(key * 0x9e3779b97f4a7c15ULL >> (64 - bits));
-        for (; slots[at] != INGOT_NONE; at = (at + 1) & (((size_t)1 << bits) - 1)) {
-            const ingot_channel *other = &clip->channels[slots[at]];
+        size_t slot = (size_t)(key * 0x9e3779b97f4a7c15ULL >> (64 - bits));
+        for (; slots[slot] != INGOT_NONE; slot = (slot + 1) & (((size_t)1 << bits) - 1)) {
+            const ingot_channel *other = &clip->channels[slots[slot]];
             if (other->object == channel->object && other->property == channel->property &&
                 other->element == channel->element) {
                 return "two of its channels have one target";
             }
         }
-        slots[at] = i;
+        slots[slot] = i;
     }
     return NULL;
 }
@@ -281,12 +277,8 @@ static bool meshes_partition_primitives(const ingot_model *model) {
     return next == model->primitive_count;
 }
 
-static const char *model_relation(const inspection *check, const void *records, const record_path *where,
-                                  const void *owner) {
-    (void)records;
-    (void)where;
-    (void)owner;
-    const ingot_model *model = check->model;
+static const char *model_relation(const checked_record *at) {
+    const ingot_model *model = at->check->model;
     if (model->scene_count && model->scene >= model->scene_count) return "the chosen scene does not exist";
     if (!model->scene_count && model->node_count) return "there are nodes, but no scene";
     if (model->report.warning_count > model->report.entry_count) return "the report has more warnings than entries";
@@ -294,14 +286,11 @@ static const char *model_relation(const inspection *check, const void *records, 
     return groups_partition_instances(model) ? NULL : "the groups do not partition the instances by skin";
 }
 
-relation ingot__relation_of(list_id id) {
-    static const relation relations[LIST_COUNT] = {
-        [LIST_MODEL] = model_relation,          [LIST_REPORT_ENTRIES] = entry_relation,
-        [LIST_PRIMITIVES] = primitive_relation, [LIST_NODES] = node_relation,
-        [LIST_INSTANCES] = instance_relation,   [LIST_INSTANCING_ATTRIBUTES] = copy_attribute_relation,
-        [LIST_SLOTS] = slot_relation,           [LIST_IMAGES] = image_relation,
-        [LIST_CLIPS] = clip_relation,           [LIST_CHANNELS] = channel_relation,
-        [LIST_COLLIDERS] = collider_relation,
-    };
-    return relations[id];
-}
+const relation ingot__relations[LIST_COUNT] = {
+    [LIST_MODEL] = model_relation,          [LIST_REPORT_ENTRIES] = entry_relation,
+    [LIST_PRIMITIVES] = primitive_relation, [LIST_NODES] = node_relation,
+    [LIST_INSTANCES] = instance_relation,   [LIST_INSTANCING_ATTRIBUTES] = copy_attribute_relation,
+    [LIST_SLOTS] = slot_relation,           [LIST_IMAGES] = image_relation,
+    [LIST_CLIPS] = clip_relation,           [LIST_CHANNELS] = channel_relation,
+    [LIST_COLLIDERS] = collider_relation,
+};

@@ -5,22 +5,28 @@
 #include "model/validate/array_rules.h"
 #include "model/validate/range_precheck.h"
 
-// Belongs to one task.
-typedef struct inspection {
+// The state of one task of the invariant checker.
+typedef struct validator {
     job *work;
     const ingot_model *model;
     const array_region *region;         // May be NULL.
     const uint32_t *mesh_joint_counts;  // For each mesh, the joints that a skin needs to move it.
     list *pending;                      // Of array_check.
-    const screen *screens;              // For each list_id. NULL for a small model.
-} inspection;
+    const range_precheck *prechecks;    // For each list_id. NULL for a small model.
+} validator;
 
-// Returns NULL, or the promise that records[where->index] breaks. That record's own fields and its lists have been
-// checked, but no other record need have been. If it fails for want of memory, it returns "".
-typedef const char *(*relation)(const inspection *check, const void *records, const record_path *where,
-                                const void *owner);
+// The record that a relation is asked about. Its own fields and its lists have been checked, but no other record need
+// have been.
+typedef struct checked_record {
+    const validator *check;
+    const void *record, *owner;
+    record_path where;
+} checked_record;
 
-// NULL for a list that has none.
-relation ingot__relation_of(list_id id);
+// Returns NULL, or the promise that the record breaks. If it runs out of memory, it returns "".
+typedef const char *(*relation)(const checked_record *at);
+
+// For each list_id; NULL for a list that has none.
+extern const relation ingot__relations[LIST_COUNT];
 
 #endif
