@@ -167,11 +167,7 @@ typedef struct piece_schedule {
     size_t block_count;
 } piece_schedule;
 
-<<<<<<< HEAD
-static size_t block_of(const schedule *plan, const array_piece *part, size_t number) {
-=======
 static size_t block_of_piece(const piece_schedule *plan, const array_piece *part, size_t number) {
->>>>>>> 93db047 (Make the invariant checker and the artifact code read at a glance)
     if (!plan->region) return number / PIECES_IN_A_BLOCK;
     const array_check *check = part->check;
     const uint8_t *start = check->set_count
@@ -207,11 +203,7 @@ static bool make_schedule(job *work, piece_schedule *plan, const array_check *co
         }
     }
     while (number-- > 0) {
-<<<<<<< HEAD
-        const array_piece **first = &plan->blocks[block_of(plan, &pieces[number], number)];
-=======
         const array_piece **first = &plan->blocks[block_of_piece(plan, &pieces[number], number)];
->>>>>>> 93db047 (Make the invariant checker and the artifact code read at a glance)
         pieces[number].next = *first;
         *first = &pieces[number];
     }
