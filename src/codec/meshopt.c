@@ -1,11 +1,13 @@
-// Decodes the buffer views of EXT_meshopt_compression and KHR_meshopt_compression through meshoptimizer. That library
-// is safe on any data but asserts on bad parameters, so those are checked here first.
+// Decodes the buffer views of EXT_meshopt_compression and KHR_meshopt_compression. meshoptimizer expands the stream,
+// and meshopt_filters.c undoes its filter. That library is safe on any data but asserts on bad parameters, so those are
+// checked here first.
 #include "codec/mesh_codecs.h"
 
 #include <assert.h>
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "codec/meshopt_filters.h"
 
 #if INGOT_HAVE_MESHOPT
 #include <meshoptimizer.h>
@@ -62,12 +64,10 @@ bool ingot__meshopt_check(job *work, const meshopt_stream *stream, place where) 
                     "this build cannot decode meshopt compression; install meshoptimizer (Debian: "
                     "libmeshoptimizer-dev) and configure with -DINGOT_WITH_MESHOPT=ON");
     }
-    bool is_recent = stream->filter == MESHOPT_FILTER_COLOR ||
-                     (stream->mode == MESHOPT_ATTRIBUTES && stream->data[0] == VERTEX_CODEC_1);
-    if (is_recent && !INGOT_HAVE_MESHOPT_V1) {
+    if (stream->mode == MESHOPT_ATTRIBUTES && stream->data[0] == VERTEX_CODEC_1 && !INGOT_HAVE_MESHOPT_V1) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                    "the stream uses KHR_meshopt_compression's vertex codec 1 or COLOR filter, which this build's "
-                    "meshoptimizer lacks; build ingot with meshoptimizer 1.0 or later");
+                    "the stream uses KHR_meshopt_compression's vertex codec 1, which this build's meshoptimizer lacks; "
+                    "build ingot with meshoptimizer 1.0 or later");
     }
     return true;
 }
@@ -84,18 +84,6 @@ static int expand(void *destination, const meshopt_stream *stream) {
     }
 }
 
-static void undo_filter(void *elements, const meshopt_stream *stream) {
-    switch (stream->filter) {
-    case MESHOPT_FILTER_OCTAHEDRAL: meshopt_decodeFilterOct(elements, stream->count, stream->stride); break;
-    case MESHOPT_FILTER_QUATERNION: meshopt_decodeFilterQuat(elements, stream->count, stream->stride); break;
-    case MESHOPT_FILTER_EXPONENTIAL: meshopt_decodeFilterExp(elements, stream->count, stream->stride); break;
-#if INGOT_HAVE_MESHOPT_V1
-    case MESHOPT_FILTER_COLOR: meshopt_decodeFilterColor(elements, stream->count, stream->stride); break;
-#endif
-    default: break;
-    }
-}
-
 bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *stream, place where) {
     assert(is_aligned(destination, MEMORY_ALIGNMENT));
     if (!ingot__meshopt_check(work, stream, where)) return false;
@@ -106,7 +94,7 @@ bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *s
                                            : "it does not end where its elements do";
         return FAIL(work, INGOT_ERROR_INVALID, where, "the meshopt stream is damaged: %s", cause);
     }
-    undo_filter(destination, stream);
+    ingot__meshopt_unfilter(destination, stream->count, stream->stride, stream->filter, work->vectors);
     return true;
 }
 

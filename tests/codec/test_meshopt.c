@@ -58,8 +58,6 @@ TEST(what_this_build_lacks_is_named) {
     ingot_error error =
         try_stream(NULL, (meshopt_stream){(uint8_t[64]){0xa1}, 64, 1, 4, MESHOPT_ATTRIBUTES, MESHOPT_FILTER_NONE});
     assert_error(error, INGOT_ERROR_UNSUPPORTED, words);
-    error = try_stream(NULL, (meshopt_stream){(uint8_t[64]){0xa0}, 64, 1, 4, MESHOPT_ATTRIBUTES, MESHOPT_FILTER_COLOR});
-    assert_error(error, INGOT_ERROR_UNSUPPORTED, words);
 }
 #endif
 
@@ -113,7 +111,6 @@ TEST(the_exponential_filter_gives_floats) {
     assert_floats(values, 0, 0, 1.5, -36, 8388607.0 / 1048576, 1024, -8388608);
 }
 
-#if INGOT_HAVE_MESHOPT_V1
 TEST(the_color_filter_gives_rgba) {
     uint8_t bytes[] = {100, 20, (uint8_t)-10, 0xff, 8, 0, 2, 0x08};
     round_trip(bytes, sizeof bytes, 4, MESHOPT_FILTER_COLOR);
@@ -122,7 +119,6 @@ TEST(the_color_filter_gives_rgba) {
     round_trip(shorts, sizeof shorts, 8, MESHOPT_FILTER_COLOR);
     check_all_near(shorts, 1, 25689, 33504, 38501, 32800);
 }
-#endif
 
 TEST(indices_decode_at_both_widths_and_not_when_cut) {
     static const unsigned original[] = {0, 1, 2, 2, 1, 3, 4, 600, 5};
@@ -159,12 +155,11 @@ int main(void) {
         cmocka_unit_test(the_octahedral_filter_gives_unit_vectors),
         cmocka_unit_test(the_quaternion_filter_restores_the_largest_component),
         cmocka_unit_test(the_exponential_filter_gives_floats),
+        cmocka_unit_test(the_color_filter_gives_rgba),
         cmocka_unit_test(indices_decode_at_both_widths_and_not_when_cut),
         cmocka_unit_test(a_stream_of_another_mode_is_refused),
 #endif
-#if INGOT_HAVE_MESHOPT_V1
-        cmocka_unit_test(the_color_filter_gives_rgba),
-#else
+#if !INGOT_HAVE_MESHOPT_V1
         cmocka_unit_test(what_this_build_lacks_is_named),
 #endif
     };
