@@ -37,6 +37,9 @@ typedef enum png_outcome {
 
 // The two paths of ingot__png_decode, which give the same pixels. Neither checks the chunks' checksums.
 png_outcome ingot__png_decode_common(job *work, raster *out, const png_outline *outline);
+// Inflates the filtered rows, and declines unless they are exactly `size` bytes and match their checksum. `joined` has
+// room for the compressed data.
+png_outcome ingot__png_inflate(job *work, uint8_t *rows, size_t size, uint8_t *joined, const png_outline *outline);
 bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct jpeg_decoder {
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
     job *work;
+    bool lacks_end;
 } jpeg_decoder;
 
 static void stop(j_common_ptr state) {
@@ -35,11 +36,12 @@ static void stop(j_common_ptr state) {
 
 // After most of its warnings libjpeg goes on with made-up pixels, so those count as errors.
 static void stop_unless_harmless(j_common_ptr state, int level) {
-    const jpeg_decoder *decoder = state->client_data;
+    jpeg_decoder *decoder = state->client_data;
     int code = state->err->msg_code;
-    // A single Huffman scan that lacks only its end marker is whole. If it lacks more, another warning follows.
-    bool may_be_whole = code == JWRN_JPEG_EOF && decoder->state.output_scan_number == 1 &&
-                        !decoder->state.progressive_mode && !decoder->state.arith_code;
+    // The file may lack only its end marker. If it ends within a Huffman scan another warning follows, and if it ends
+    // between scans, has_all_scans finds that.
+    bool may_be_whole = code == JWRN_JPEG_EOF && decoder->state.input_scan_number > 0 && !decoder->state.arith_code;
+    decoder->lacks_end |= may_be_whole;
     bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
                        code == JWRN_NOT_SEQUENTIAL;
     if (level < 0 && !is_harmless && !may_be_whole) stop(state);
@@ -62,6 +64,17 @@ static void convert_cmyk(uint8_t *pixels, size_t count, bool is_adobe) {
     }
 }
 
+// Whether every component has had a scan, and in a progressive file every bit of every coefficient.
+static bool has_all_scans(const struct jpeg_decompress_struct *state) {
+    for (int component = 0; component < state->num_components; component++) {
+        if (!state->comp_info[component].quant_table) return false;
+        for (int i = 0; state->progressive_mode && i < DCTSIZE2; i++) {
+            if (state->coef_bits[component][i] != 0) return false;
+        }
+    }
+    return true;
+}
+
 static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     struct jpeg_decompress_struct *state = &decoder->state;
     const ingot_image *image = out->image;
@@ -81,6 +94,8 @@ static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     out->converted_from_cmyk = state->out_color_space == JCS_CMYK;
     if (!out->converted_from_cmyk) state->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(state);
+    if (decoder->lacks_end && !has_all_scans(state))
+        return FAIL_DAMAGED(decoder->work, "JPEG", "it ends before its last scan");
     while (state->output_scanline < image->height) {
         JSAMPROW rows[ROWS_AT_ONCE];
         uint32_t count = MIN(image->height - state->output_scanline, ROWS_AT_ONCE);

@@ -41,8 +41,8 @@ static bool is_frame_marker(uint8_t marker) {
            marker != JPEG_RESERVED && marker != JPEG_ARITHMETIC_TABLES;
 }
 
-// Walks the segments up to the first scan. Like decoders, it passes over stray bytes between them.
-static const char *probe_jpeg(ingot_image *image) {
+// Walks the segments up to the first scan, and says where that is. Like decoders, it passes over stray bytes.
+static const char *probe_jpeg(ingot_image *image, size_t *scan) {
     const uint8_t *data = image->data;
     for (size_t at = 2; at + 4 <= image->size;) {
         uint8_t marker = data[at + 1];
@@ -54,6 +54,7 @@ static const char *probe_jpeg(ingot_image *image) {
         if (marker == JPEG_END) return "it has no scan";
         size_t length = load_big_u16(data + at + 2);
         if (!span_fits(at + 2, length, image->size)) break;
+        *scan = at;
         if (marker == JPEG_SCAN) return image->width && image->height ? NULL : "it has no frame header with a size";
         if (is_frame_marker(marker) && length >= 8) {
             image->height = load_big_u16(data + at + 5);
@@ -112,9 +113,25 @@ const char *ingot__image_probe(ingot_image *image) {
     image->has_alpha = false;
     switch (image->format) {
     case INGOT_IMAGE_FORMAT_PNG: return probe_png(image);
-    case INGOT_IMAGE_FORMAT_JPEG: return probe_jpeg(image);
+    case INGOT_IMAGE_FORMAT_JPEG: return probe_jpeg(image, &(size_t){0});
     case INGOT_IMAGE_FORMAT_WEBP: return probe_webp(image);
     case INGOT_IMAGE_FORMAT_KTX2: return probe_ktx2(image);
     default: return NULL;
     }
+}
+
+bool ingot__image_lacks_end(const ingot_image *image) {
+    if (image->format == INGOT_IMAGE_FORMAT_PNG) {
+        png_outline outline;
+        return !ingot__png_outline(&outline, image->data, image->size) && !outline.has_end;
+    }
+    size_t scan = 0;
+    ingot_image probed = *image;
+    if (image->format != INGOT_IMAGE_FORMAT_JPEG || probe_jpeg(&probed, &scan)) return false;
+    // Coded data never holds a marker. The search goes backwards because the marker nearly always ends the file, and
+    // stops at the first scan because a thumbnail before it has an end of its own.
+    for (size_t at = image->size - 2; at > scan; at--) {
+        if (image->data[at] == 0xff && image->data[at + 1] == JPEG_END) return false;
+    }
+    return true;
 }

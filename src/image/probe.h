@@ -8,4 +8,8 @@
 // is damaged or cut short, a static phrase that says how, such as "it ends within a chunk".
 const char *ingot__image_probe(ingot_image *image);
 
+// For a JPEG or PNG image that the probe found sound: whether it lacks its end marker, as a download that stopped does.
+// Only decoding can tell whether any pixels are missing.
+bool ingot__image_lacks_end(const ingot_image *image);
+
 #endif

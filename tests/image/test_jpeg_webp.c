@@ -125,7 +125,7 @@ TEST(a_cut_jpeg_gives_no_made_up_pixels) {
     for (int progressive = 0; progressive < 2; progressive++) {
         test_bytes file = make_jpeg((test_jpeg){.given = JCS_RGB, .stored = JCS_YCbCr, .progressive = progressive});
         for (size_t size = 3; size < file.size; size++) {
-            bool lacks_only_its_end = !progressive && size + 2 >= file.size;
+            bool lacks_only_its_end = size + 2 >= file.size;
             assert_int_equal(try_decode(file.data, size, NULL).code,
                              lacks_only_its_end ? INGOT_OK : INGOT_ERROR_INVALID);
         }

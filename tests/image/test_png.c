@@ -159,19 +159,59 @@ TEST(an_index_past_the_palette_is_black_on_both_paths) {
     free(file.data);
 }
 
-TEST(damage_to_the_pixels_is_an_error) {
-    test_bytes file = make_test_png(&(test_png){.width = 4, .height = 5, .color_type = PNG_RGB, .chunk_size = 40});
-    size_t pixels_end = file.size - PNG_FRAME_SIZE;
-    for (size_t size = PNG_SIGNATURE_SIZE; size <= file.size; size++) {
-        assert_int_equal(try_decode(file.data, size, NULL).code, size < pixels_end ? INGOT_ERROR_INVALID : INGOT_OK);
+// Returns whether the file decodes. If it does, it must give the pixels of `png`.
+static bool decodes_rightly(const void *data, size_t size, const test_png *png) {
+    ingot_error_code code = try_decode(data, size, NULL).code;
+    if (code != INGOT_OK) {
+        assert_int_equal(code, INGOT_ERROR_INVALID);
+        return false;
     }
-    for (size_t i = PNG_SIGNATURE_SIZE; i < pixels_end; i++) {
-        file.data[i] ^= 0x10;
-        if (try_decode(file.data, file.size, NULL).code != INGOT_ERROR_INVALID)
-            fail_msg("byte %d is not checked", (int)i);
-        file.data[i] ^= 0x10;
+    test_bytes copy = copy_exactly(data, size);
+    check_values(copy, png, false);
+    free(copy.data);
+    return true;
+}
+
+TEST(damage_gives_the_right_pixels_or_an_error) {
+    uint16_t samples[3 * 4 * 5];
+    for (size_t i = 0; i < COUNT_OF(samples); i++) samples[i] = (uint16_t)(i * i % 251);
+    for (int interlaced = 0; interlaced < 2; interlaced++) {
+        const test_png png = {4, 5, PNG_RGB, 8, interlaced, samples, .chunk_size = 50};
+        test_bytes file = make_test_png(&png);
+        // After the last pixel come the checksums of the zlib stream and of the chunk, and the IEND chunk.
+        size_t stream_end = file.size - PNG_FRAME_SIZE - 4;
+        for (size_t size = PNG_SIGNATURE_SIZE; size <= file.size; size++) {
+            bool decodes = decodes_rightly(file.data, size, &png);
+            if (size < stream_end - 4 || size >= stream_end) assert_int_equal(decodes, size >= stream_end);
+        }
+        size_t header_checksum = PNG_SIGNATURE_SIZE + 8 + PNG_HEADER_SIZE;
+        for (size_t i = PNG_SIGNATURE_SIZE; i < file.size; i++) {
+            file.data[i] ^= 0x10;
+            bool decodes = decodes_rightly(file.data, file.size, &png);
+            if (i >= stream_end || (i >= header_checksum && i < header_checksum + 4)) assert_true(decodes);
+            file.data[i] ^= 0x10;
+        }
+        free(file.data);
     }
-    free(file.data);
+}
+
+TEST(surplus_in_the_palette_or_the_transparency_is_ignored) {
+    uint8_t palette[3 * 256];
+    for (size_t i = 0; i < sizeof palette; i++) palette[i] = (uint8_t)(i * 7);
+    for (uint8_t depth = 1; depth <= 8; depth = (uint8_t)(2 * depth)) {
+        const test_png png = {2,
+                              1,
+                              PNG_PALETTE,
+                              depth,
+                              .samples = (uint16_t[]){1, 0},
+                              .palette = palette,
+                              .palette_size = depth == 8 ? 6 : sizeof palette,
+                              .transparency = palette + 9,
+                              .transparency_size = 200};
+        test_bytes file = make_test_png(&png);
+        check_values(file, &png, false);
+        free(file.data);
+    }
 }
 
 // `file` with its header replaced, and another chunk after that.
@@ -269,7 +309,8 @@ int main(void) {
 #if INGOT_HAVE_PNG
         cmocka_unit_test(every_colour_type_and_depth_decodes),
         cmocka_unit_test(an_index_past_the_palette_is_black_on_both_paths),
-        cmocka_unit_test(damage_to_the_pixels_is_an_error),
+        cmocka_unit_test(damage_gives_the_right_pixels_or_an_error),
+        cmocka_unit_test(surplus_in_the_palette_or_the_transparency_is_ignored),
         cmocka_unit_test(other_chunks_play_no_part),
         cmocka_unit_test(a_few_bytes_cannot_claim_a_vast_image),
         cmocka_unit_test(what_is_written_reads_back),

@@ -7,23 +7,29 @@
 #include <libdeflate.h>
 #include <spng.h>
 
-static uint8_t *append(uint8_t *next, const void *bytes, size_t size) {
-    memcpy(next, bytes, size);
-    return next + size;
+// Writes a chunk with the first `size` bytes of its data, and no checksum. An empty one is left out.
+static uint8_t *append_chunk(uint8_t *next, const png_chunk *chunk, uint32_t size) {
+    if (size == 0) return next;
+    for (size_t i = 0; i < 4; i++) next[i] = (uint8_t)(size >> (24 - 8 * i));
+    memcpy(next + 4, chunk->type, 4 + (size_t)size);
+    memset(next + 8 + size, 0, 4);
+    return next + PNG_FRAME_SIZE + size;
 }
 
-static uint8_t *append_chunk(uint8_t *next, const png_chunk *chunk) {
-    return chunk->data ? append(next, chunk->type - 4, PNG_FRAME_SIZE + (size_t)chunk->size) : next;
-}
-
-// Copies the chunks that decide the pixels, and returns their size, which is at most the file's. glTF ignores the
-// others, so they should neither cost time nor fail an image.
+// Copies the chunks that decide the pixels, and returns their size, which is less than the file's and a frame. glTF
+// ignores the others, so they should neither cost time nor fail an image. Nor should palette entries that no pixel can
+// name, or a transparent colour of the wrong size.
 static size_t copy_essentials(uint8_t *copy, const png_outline *outline) {
-    uint8_t *next = append(copy, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
-    next = append_chunk(next, &outline->header);
-    next = append_chunk(next, &outline->palette);
-    next = append_chunk(next, &outline->transparency);
-    next = append(next, outline->pixel_chunks, (size_t)(outline->pixel_chunks_end - outline->pixel_chunks));
+    uint32_t entries = MIN(outline->palette.size / 3, 1U << outline->bit_depth), alphas = outline->transparency.size;
+    if (outline->color_type == PNG_PALETTE) alphas = MIN(alphas, entries);
+    if (outline->color_type != PNG_PALETTE && alphas != 2 * outline->channel_count) alphas = 0;
+    uint8_t *next = (uint8_t *)memcpy(copy, PNG_SIGNATURE, PNG_SIGNATURE_SIZE) + PNG_SIGNATURE_SIZE;
+    next = append_chunk(next, &outline->header, PNG_HEADER_SIZE);
+    next = append_chunk(next, &outline->palette, 3 * entries);
+    next = append_chunk(next, &outline->transparency, alphas);
+    png_chunk chunk;
+    for (const uint8_t *from = outline->pixel_chunks; png_next_pixel_chunk(&chunk, &from, outline);)
+        next = append_chunk(next, &chunk, chunk.size);
     return (size_t)(next - copy);
 }
 
@@ -43,7 +49,7 @@ bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline) {
     uint32_t depth = MAX(outline->bit_depth, 8);
     // libspng would drop the low byte, so 16 bits are rounded to 8 here.
     size_t deep_count = depth > out->bit_depth ? samples : 0;
-    uint16_t *deep = ingot__job_workspace(work, 2 * (uint64_t)deep_count + out->image->size);
+    uint16_t *deep = ingot__job_workspace(work, 2 * (uint64_t)deep_count + out->image->size + PNG_FRAME_SIZE);
     // libspng keeps three rows of its own.
     if (!deep || !ingot__arena_expect(&work->scratch, (uint64_t)outline->width * depth * 3 / 2)) return false;
     uint8_t *file = (uint8_t *)(deep + deep_count);
@@ -60,20 +66,50 @@ static bool is_intact(const png_chunk *chunk) {
            libdeflate_crc32(0, chunk->type, 4 + (size_t)chunk->size) == load_big_u32(chunk->data + chunk->size);
 }
 
-// Serves libspng too, which stops after the last row and so never reads the checksum that covers it.
-static bool checksums_hold(const png_outline *outline) {
-    png_chunk chunk;
-    for (const uint8_t *next = outline->pixel_chunks; png_next_chunk(&chunk, &next, outline->pixel_chunks_end);) {
-        if (!is_intact(&chunk)) return false;
+// The bytes that the pixels inflate to: each row has one for its filter, and an interlaced image has seven passes.
+static uint64_t inflated_size(const png_outline *outline) {
+    static const struct {
+        uint8_t x, y, x_step, y_step;
+    } passes[] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
+                  {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    uint64_t size = 0;
+    for (size_t i = outline->is_interlaced; i < (outline->is_interlaced ? COUNT_OF(passes) : 1); i++) {
+        uint64_t width = (outline->width + passes[i].x_step - 1U - passes[i].x) / passes[i].x_step;
+        uint64_t height = (outline->height + passes[i].y_step - 1U - passes[i].y) / passes[i].y_step;
+        if (width > 0)
+            size = saturating_add(
+                size, saturating_multiply(height, 1 + (width * outline->channel_count * outline->bit_depth + 7) / 8));
     }
-    return is_intact(&outline->header) && is_intact(&outline->palette) && is_intact(&outline->transparency);
+    return size;
+}
+
+// Some writers get the checksums of chunks wrong. The pixels are right all the same if they inflate to the size that
+// the header gives and match the zlib stream's own checksum.
+static bool verify_stream(job *work, const png_outline *outline) {
+    uint64_t size = inflated_size(outline);
+    uint8_t *rows = ingot__job_workspace(work, saturating_add(size, outline->compressed_size));
+    png_outcome outcome = rows ? ingot__png_inflate(work, rows, (size_t)size, rows + size, outline) : PNG_FAILED;
+    return outcome == PNG_DECLINED ? FAIL_DAMAGED(work, "PNG", "a chunk's checksum is wrong") : outcome == PNG_DECODED;
+}
+
+// Serves libspng too, which stops after the last row and so never reads the checksum that covers it.
+static bool check_checksums(job *work, const png_outline *outline) {
+    // Nothing else vouches for these two.
+    if (!is_intact(&outline->palette) || !is_intact(&outline->transparency))
+        return FAIL_DAMAGED(work, "PNG", "a chunk's checksum is wrong");
+    bool are_intact = is_intact(&outline->header);
+    png_chunk chunk;
+    for (const uint8_t *next = outline->pixel_chunks;
+         are_intact && png_next_chunk(&chunk, &next, outline->pixel_chunks_end);)
+        are_intact = memcmp(chunk.type, "IDAT", 4) != 0 || is_intact(&chunk);
+    return are_intact || verify_stream(work, outline);
 }
 
 bool ingot__png_decode(job *work, raster *out) {
     png_outline outline;
     const char *fault = ingot__png_outline(&outline, out->image->data, out->image->size);
     if (fault) return FAIL_DAMAGED(work, "PNG", fault);
-    if (!checksums_hold(&outline)) return FAIL_DAMAGED(work, "PNG", "a chunk's checksum is wrong");
+    if (!check_checksums(work, &outline)) return false;
     png_outcome outcome = ingot__png_decode_common(work, out, &outline);
     return outcome == PNG_DECLINED ? ingot__png_decode_any(work, out, &outline) : outcome == PNG_DECODED;
 }

@@ -52,14 +52,14 @@ static bool read_colors(png_colors *colors, const png_outline *outline) {
 static const uint8_t *join_chunks(uint8_t *joined, const png_outline *outline) {
     const uint8_t *next = outline->pixel_chunks;
     png_chunk chunk;
-    for (uint8_t *end = joined; png_next_chunk(&chunk, &next, outline->pixel_chunks_end); end += chunk.size) {
+    for (uint8_t *end = joined; png_next_pixel_chunk(&chunk, &next, outline); end += chunk.size) {
         if (chunk.size == outline->compressed_size) return chunk.data;
         memcpy(end, chunk.data, chunk.size);
     }
     return joined;
 }
 
-static png_outcome inflate_rows(job *work, uint8_t *rows, size_t size, uint8_t *joined, const png_outline *outline) {
+png_outcome ingot__png_inflate(job *work, uint8_t *rows, size_t size, uint8_t *joined, const png_outline *outline) {
     const uint8_t *stream = join_chunks(joined, outline);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater) {
@@ -123,7 +123,7 @@ png_outcome ingot__png_decode_common(job *work, raster *out, const png_outline *
     size_t pixel_count = (size_t)outline->width * outline->height;
     uint8_t *rows = out->pixels + pixel_count * (RGBA_CHANNELS - outline->channel_count);
     size_t rows_size = pixel_count * outline->channel_count + outline->height;
-    png_outcome outcome = inflate_rows(work, rows, rows_size, spare + spare_size, outline);
+    png_outcome outcome = ingot__png_inflate(work, rows, rows_size, spare + spare_size, outline);
     if (outcome != PNG_DECODED) return outcome;
     memset(rows + rows_size, 0, PNG_ROW_OVERREAD);
     png_row_function unfilter = work->vectors ? ingot__png_unfilter_vector : ingot__png_unfilter_plain;

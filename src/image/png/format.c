@@ -61,10 +61,19 @@ const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t
     if (outline->color_type == PNG_PALETTE && !outline->palette.data) return "it has no palette";
 
     outline->pixel_chunks = next;
-    while (starts_pixel_chunk(next, end)) {
-        if (!png_next_chunk(&chunk, &next, end)) return cut_short;
+    while (!outline->has_end && png_next_chunk(&chunk, &next, end)) {
+        outline->has_end = has_type(chunk.type, "IEND");
+        if (!has_type(chunk.type, "IDAT")) continue;
         outline->compressed_size += chunk.size;
+        outline->pixel_chunks_end = next;
     }
-    outline->pixel_chunks_end = next;
+    if (outline->has_end || !starts_pixel_chunk(next, end)) return NULL;
+
+    // The file ends within an IDAT chunk. It may still have all its pixels, if it lacks no more than the chunk's
+    // checksum and that of the zlib stream.
+    size_t present = (size_t)(end - next) - 8, declared = load_big_u32(next);
+    if (present + 4 < declared) return cut_short;
+    outline->compressed_size += MIN(present, declared);
+    outline->pixel_chunks_end = end;
     return NULL;
 }

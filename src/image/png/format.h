@@ -40,11 +40,12 @@ typedef struct png_outline {
     png_color_type color_type;
     bool is_interlaced;
     png_chunk header, palette, transparency;         // The last two are all zero where absent.
-    const uint8_t *pixel_chunks, *pixel_chunks_end;  // The run of IDAT chunks.
+    const uint8_t *pixel_chunks, *pixel_chunks_end;  // From the first IDAT chunk to the end of the last.
     size_t compressed_size;                          // Of their data.
+    bool has_end;                                    // An IEND chunk follows them.
 } png_outline;
 
-// Walks the chunks of a file that has the signature, as far as the end of its pixels, without checking checksums.
+// Walks the chunks of a file that has the signature, without checking checksums.
 // Returns NULL, or a static phrase that says how the file is damaged.
 const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t size);
 
@@ -59,6 +60,19 @@ static inline bool png_next_chunk(png_chunk *chunk, const uint8_t **next, const 
     *chunk = (png_chunk){*next + 4, *next + 8, load_big_u32(*next)};
     if (chunk->size > left - PNG_FRAME_SIZE) return false;
     *next += PNG_FRAME_SIZE + (size_t)chunk->size;
+    return true;
+}
+
+// Moves `*next` past the next IDAT chunk of a sound outline. The last may lack its checksums, and is then shortened.
+static inline bool png_next_pixel_chunk(png_chunk *chunk, const uint8_t **next, const png_outline *outline) {
+    while (png_next_chunk(chunk, next, outline->pixel_chunks_end)) {
+        if (memcmp(chunk->type, "IDAT", 4) == 0) return true;
+    }
+    size_t left = (size_t)(outline->pixel_chunks_end - *next);
+    if (left == 0) return false;
+    *chunk = (png_chunk){*next + 4, *next + 8, load_big_u32(*next)};
+    if (chunk->size > left - 8) chunk->size = (uint32_t)(left - 8);
+    *next = outline->pixel_chunks_end;
     return true;
 }
 
