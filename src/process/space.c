@@ -166,7 +166,8 @@ static bool convert_cameras_and_lights(const converter *space, ingot_model *mode
         ingot_camera *camera = &WRITABLE(ingot_camera, model->cameras)[i];
         camera->forward = axis_map_apply(&space->axes, camera->forward);
         camera->up = axis_map_apply(&space->axes, camera->up);
-        float *lengths[] = {&camera->xmag, &camera->ymag, &camera->znear, &camera->zfar};
+        camera->zfar = convert_reach(space, camera->zfar);
+        float *lengths[] = {&camera->xmag, &camera->ymag, &camera->znear};
         for (size_t k = 0; k < COUNT_OF(lengths); k++) {
             if (!scale_length(space, lengths[k], AT("/cameras/#", i))) return false;
         }
@@ -175,7 +176,7 @@ static bool convert_cameras_and_lights(const converter *space, ingot_model *mode
         ingot_light *light = &WRITABLE(ingot_light, model->lights)[i];
         light->forward = axis_map_apply(&space->axes, light->forward);
         light->up = axis_map_apply(&space->axes, light->up);
-        if (!scale_length(space, &light->range, AT("/extensions/KHR_lights_punctual/lights/#", i))) return false;
+        light->range = convert_reach(space, light->range);
     }
     return true;
 }
@@ -193,10 +194,16 @@ static bool flip_offset(const converter *space, ingot_vec2 *offset, const ingot_
            FAIL(space->work, INGOT_ERROR_INVALID, where, "a texture transform is too large for its UV origin to move");
 }
 
+static bool is_reach(const ingot_material_parameter_info *parameter) {
+    return parameter->offset == offsetof(ingot_material, attenuation_distance);
+}
+
 static bool convert_material(const converter *space, ingot_material *material, place where) {
     const ingot_material_parameter_info *info;
     for (uint32_t i = 0; (info = ingot_material_parameter_at(i)) != NULL; i++) {
-        if (info->is_length && !scale_length(space, (float *)((uint8_t *)material + info->offset), where)) return false;
+        float *value = (float *)((uint8_t *)material + info->offset);
+        if (is_reach(info)) *value = convert_reach(space, *value);
+        if (info->is_length && !is_reach(info) && !scale_length(space, value, where)) return false;
     }
     if (!space->flips_uvs || material->slot_count == 0) return true;
     ingot_texture_slot *slots =
@@ -217,7 +224,10 @@ static array_kind kind_of_channel(const ingot_channel *channel) {
     case INGOT_PROPERTY_NODE_ROTATION: return ARRAY_ROTATIONS;
     case INGOT_PROPERTY_NODE_SCALE: return ARRAY_SCALES;
     case INGOT_PROPERTY_MATERIAL_UV_ROTATION: return ARRAY_UV_ANGLES;
+    case INGOT_PROPERTY_CAMERA_ZFAR:
+    case INGOT_PROPERTY_LIGHT_RANGE: return ARRAY_REACHES;
     case INGOT_PROPERTY_MATERIAL_PARAMETER:
+        if (is_reach(ingot_material_parameter_at(channel->element))) return ARRAY_REACHES;
         return ingot_material_parameter_at(channel->element)->is_length ? ARRAY_LENGTHS : ARRAY_UNCHANGED;
     default: return ingot__properties[channel->property].is_length ? ARRAY_LENGTHS : ARRAY_UNCHANGED;
     }

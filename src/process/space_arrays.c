@@ -20,7 +20,7 @@ static const size_t element_sizes[] = {
     [ARRAY_ROTATIONS] = sizeof(ingot_quat),   [ARRAY_MATRICES] = sizeof(ingot_mat4),
     [ARRAY_TRIANGLES] = 3 * sizeof(uint32_t), [ARRAY_LENGTHS] = sizeof(float),
     [ARRAY_UVS] = sizeof(ingot_vec2),         [ARRAY_UV_DELTAS] = sizeof(ingot_vec2),
-    [ARRAY_UV_ANGLES] = sizeof(float),
+    [ARRAY_UV_ANGLES] = sizeof(float),        [ARRAY_REACHES] = sizeof(float),
 };
 
 bool ingot__refuse_unit_scale(job *work, place where) {
@@ -53,7 +53,8 @@ static bool changes(const converter *space, array_kind kind) {
     case ARRAY_ROTATIONS: return turns;
     case ARRAY_SCALES: return permutes;
     case ARRAY_TRIANGLES: return axes->handedness < 0;
-    case ARRAY_LENGTHS: return space->unit_scale != 1;
+    case ARRAY_LENGTHS:
+    case ARRAY_REACHES: return space->unit_scale != 1;
     default: return space->flips_uvs;
     }
 }
@@ -139,6 +140,9 @@ static void convert_chunk(const converter *space, const chunk *part) {
     case ARRAY_MATRICES: convert_matrices(space, out, in, part->count); break;
     case ARRAY_TRIANGLES: reverse_triangles(out, in, part->count); break;
     case ARRAY_LENGTHS: multiply(out, in, part->count, space->unit_scale); break;
+    case ARRAY_REACHES:
+        for (size_t i = 0; i < part->count; i++) ((float *)out)[i] = convert_reach(space, ((const float *)in)[i]);
+        break;
     case ARRAY_UVS: flip_v(out, in, part->count, 1); break;
     case ARRAY_UV_DELTAS: flip_v(out, in, part->count, 0); break;
     case ARRAY_UV_ANGLES: multiply(out, in, part->count, -1); break;

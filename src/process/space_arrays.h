@@ -28,6 +28,7 @@ typedef enum array_kind {
     ARRAY_MATRICES,
     ARRAY_TRIANGLES,
     ARRAY_LENGTHS,
+    ARRAY_REACHES,
     ARRAY_UVS,
     ARRAY_UV_DELTAS,
     ARRAY_UV_ANGLES
@@ -59,6 +60,12 @@ static inline ingot_vec3 convert_scale(const converter *space, ingot_vec3 scale)
 static inline ingot_quat convert_rotation(const converter *space, ingot_quat q) {
     ingot_vec3 axis = axis_map_apply(&space->axes, (ingot_vec3){q.x, q.y, q.z});
     return (ingot_quat){axis.x, axis.y, axis.z, q.w * space->axes.handedness + 0.0F};
+}
+
+// A reach is a length for which files write the largest float to mean no limit: a far plane, a light's range or an
+// attenuation distance. That value stays as it is, and another that overflows becomes it.
+static inline float convert_reach(const converter *space, float reach) {
+    return reach >= 1e38F ? reach : MAX(MIN(reach * space->unit_scale + 0.0F, FLT_MAX), -FLT_MAX);
 }
 
 #endif

@@ -202,12 +202,34 @@ TEST(morph_bounds_that_overflow_alone_are_refused) {
     assert_contains(error.message, "unit scale");
 }
 
+TEST(the_largest_float_stays_a_reach_without_limit) {
+    static const float scales[] = {100, 0.01F};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        test_document doc = {0};
+        ADD_FLOATS(&doc, "SCALAR", 0, 1);
+        ADD_FLOATS(&doc, "SCALAR", 200, FLT_MAX);
+        const ingot_model *model = load_document(
+            &doc,
+            "'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':1,'zfar':3.4028235e38}}],"
+            "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point','range':3.4028235e38}]}},"
+            "'materials':[{'extensions':{'KHR_materials_volume':{'attenuationDistance':3.4028235e38}}}],"
+            "'animations':[{'samplers':[{'input':0,'output':1}],'channels':[{'sampler':0,'target':{'path':'pointer',"
+            "'extensions':{'KHR_animation_pointer':{'pointer':'/cameras/0/perspective/zfar'}}}}]}]",
+            &(ingot_load_options){.space.unit_scale = scales[i]});
+        assert_true(model->cameras[0].zfar == FLT_MAX && model->cameras[0].znear == scales[i]);
+        assert_true(model->lights[0].range == FLT_MAX && model->materials[0].attenuation_distance == FLT_MAX);
+        assert_floats(model->clips[0].channels[0].values, 1e-3, 200 * (double)scales[i], (double)FLT_MAX);
+        ingot_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_48_axis_maps_commute_with_posing),
         cmocka_unit_test(unity_negates_x_and_scales_only_lengths),
         cmocka_unit_test(a_scale_that_overflows_is_refused_by_place),
         cmocka_unit_test(morph_bounds_that_overflow_alone_are_refused),
+        cmocka_unit_test(the_largest_float_stays_a_reach_without_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
