@@ -6,6 +6,7 @@ option(INGOT_WITH_MESHOPT "Decode meshopt compression and simplify meshes, if me
 option(INGOT_WITH_PNG "Decode and encode PNG, if libspng and libdeflate are found" ON)
 option(INGOT_WITH_JPEG "Decode JPEG, if libjpeg-turbo is found" ON)
 option(INGOT_WITH_WEBP "Decode WebP, if libwebp is found" ON)
+option(INGOT_WITH_UTF8PROC "Find files under another Unicode normal form of their name, if utf8proc is found" ON)
 option(INGOT_REQUIRE_CODECS "Fail if a library that an INGOT_WITH_ option asks for is not found" OFF)
 
 # Everything that ingot links for its codecs, and where their headers are.
@@ -53,6 +54,7 @@ ingot_codec(MESHOPT PACKAGES libmeshoptimizer-dev HEADERS meshoptimizer.h LIBRAR
 ingot_codec(PNG PACKAGES "libspng-dev libdeflate-dev" HEADERS spng.h libdeflate.h LIBRARIES spng deflate)
 ingot_codec(JPEG PACKAGES libjpeg-dev HEADERS jpeglib.h LIBRARIES jpeg DECLARING JCS_EXT_RGBA)
 ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
+ingot_codec(UTF8PROC PACKAGES libutf8proc-dev HEADERS utf8proc.h LIBRARIES utf8proc)
 
 if(INGOT_HAVE_DRACO)
     enable_language(CXX)
@@ -74,6 +76,6 @@ if(INGOT_HAVE_MESHOPT)
     endif()
 endif()
 
-foreach(name DRACO MESHOPT MESHOPT_V1 PNG JPEG WEBP)
+foreach(name DRACO MESHOPT MESHOPT_V1 PNG JPEG WEBP UTF8PROC)
     target_compile_definitions(ingot PRIVATE INGOT_HAVE_${name}=${INGOT_HAVE_${name}})
 endforeach()

@@ -26,7 +26,8 @@ typedef struct input {
     const uint8_t *bytes;  // The whole of it, if it is in memory.
     bool bytes_outlive_job;
     bool is_open;
-    void *handle;  // The caller's, with custom file access.
+    bool is_in_other_form;  // It was found under another Unicode normal form of its name.
+    void *handle;           // The caller's, with custom file access.
     os_file file;
 } input;
 
@@ -37,7 +38,7 @@ bool ingot__input_from_memory(job *work, input *file, sources *from, const ingot
 
 typedef enum lookup {
     LOOKUP_FOUND,
-    LOOKUP_FOUND_IN_OTHER_CASE,  // No exact name, but exactly one that differs only in letter case.
+    LOOKUP_FOUND_IN_OTHER_CASE,  // No exact name, but exactly one that differs only in letter case or Unicode form.
     LOOKUP_MISSING,
     LOOKUP_UNREADABLE,
     LOOKUP_NOT_REGULAR,

@@ -8,6 +8,10 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#if INGOT_HAVE_UTF8PROC
+#include <utf8proc.h>
+#endif
+
 const char *ingot__lookup_cause(lookup outcome) {
     switch (outcome) {
     case LOOKUP_MISSING: return "does not exist";
@@ -60,38 +64,81 @@ static lookup open_within_root(job *work, input *file, const char *path) {
     return ingot__input_open_path(work, file, real);
 }
 
-typedef struct case_search {
-    const char *wanted;
-    char match[256];
-    uint32_t match_count;
-    bool is_exact;
-} case_search;
+enum {
+    NAME_CAPACITY = 256
+};
 
-static void compare_name(void *context, const char *name) {
-    case_search *search = context;
-    if (!ingot__equal_ignoring_case(name, search->wanted) || strlen(name) >= sizeof search->match) return;
-    search->is_exact |= strcmp(name, search->wanted) == 0;
-    search->match_count++;
-    memcpy(search->match, name, strlen(name) + 1);
+// Whether two names are one text in Unicode's decomposed form, with or without letter case. The form differs between
+// systems: macOS stores an accent apart from its letter, and most others do not.
+static bool are_equivalent(const char *a, const char *b, bool ignores_case) {
+#if INGOT_HAVE_UTF8PROC
+    utf8proc_int32_t points[2][2 * NAME_CAPACITY];
+    utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | (ignores_case ? UTF8PROC_CASEFOLD : 0);
+    utf8proc_ssize_t room = COUNT_OF(points[0]);
+    utf8proc_ssize_t length = utf8proc_decompose((const utf8proc_uint8_t *)a, 0, points[0], room, options);
+    return length >= 0 && length <= room &&
+           utf8proc_decompose((const utf8proc_uint8_t *)b, 0, points[1], room, options) == length &&
+           memcmp(points[0], points[1], (size_t)length * sizeof points[0][0]) == 0;
+#else
+    (void)a, (void)b, (void)ignores_case;
+    return false;
+#endif
 }
 
-// Rewrites each component of `path` below the root as the file system spells it. False unless each has one match.
-static bool respell(char *path, const char *root) {
-    for (char *name = path + strlen(root); *name;) {
-        name += *name == '/';
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80) text++;
+    return *text == 0;
+}
+
+// How well a name in a folder fits the wanted one, from worst to best.
+typedef enum name_match {
+    MATCH_NONE,
+    MATCH_OTHER_CASE,
+    MATCH_OTHER_FORM,
+    MATCH_EXACT
+} name_match;
+
+static name_match match_name(const char *name, const char *wanted) {
+    if (ingot__equal_ignoring_case(name, wanted)) return strcmp(name, wanted) == 0 ? MATCH_EXACT : MATCH_OTHER_CASE;
+    if (is_ascii(wanted) || !are_equivalent(wanted, name, true)) return MATCH_NONE;
+    return are_equivalent(wanted, name, false) ? MATCH_OTHER_FORM : MATCH_OTHER_CASE;
+}
+
+typedef struct name_search {
+    char wanted[NAME_CAPACITY], found[NAME_CAPACITY];
+    name_match best;
+    uint32_t best_count;  // How many names fit that well.
+} name_search;
+
+static void compare_name(void *context, const char *name) {
+    name_search *search = context;
+    name_match match = strlen(name) < NAME_CAPACITY ? match_name(name, search->wanted) : MATCH_NONE;
+    if (match == MATCH_NONE || match < search->best) return;
+    search->best_count = match == search->best ? search->best_count + 1 : 1;
+    search->best = match;
+    memcpy(search->found, name, strlen(name) + 1);
+}
+
+// Writes `file->path` with each component below the root as the file system spells it. False unless each has one best
+// match.
+static bool respell(char respelled[PATH_CAPACITY], input *file) {
+    const char *root = file->from->real_root;
+    size_t size = (size_t)snprintf(respelled, PATH_CAPACITY, "%s", root);
+    for (const char *name = file->path + size; *name && size < PATH_CAPACITY;) {
+        const char *slash = *name == '/' ? "/" : "";
+        name += strlen(slash);
         size_t length = strcspn(name, "/");
-        char folder[PATH_CAPACITY], real[PATH_CAPACITY], wanted[256];
-        if ((size_t)(name - path) >= sizeof folder || length >= sizeof wanted) return false;
-        (void)snprintf(folder, sizeof folder, "%.*s", (int)(name - path), path);
-        (void)snprintf(wanted, sizeof wanted, "%.*s", (int)length, name);
-        if (ingot__os_real_path(real, folder) != OS_OK || !ingot__path_is_within(real, root)) return false;
-        case_search search = {.wanted = wanted};
-        if (!ingot__os_list_folder(real, compare_name, &search)) return false;
-        if (!search.is_exact && search.match_count != 1) return false;
-        if (!search.is_exact) memcpy(name, search.match, length);
+        char real[PATH_CAPACITY];
+        name_search search = {0};
+        if (length >= NAME_CAPACITY) return false;
+        memcpy(search.wanted, name, length);
+        if (ingot__os_real_path(real, respelled) != OS_OK || !ingot__path_is_within(real, root)) return false;
+        if (!ingot__os_list_folder(real, compare_name, &search) || search.best_count != 1) return false;
+        file->is_in_other_form |= search.best == MATCH_OTHER_FORM;
+        size += (size_t)snprintf(respelled + size, PATH_CAPACITY - size, "%s%s", slash, search.found);
         name += length;
     }
-    return true;
+    return size < PATH_CAPACITY;
 }
 
 // The usual case: a plain file below the model's folder, which is the root. It needs fewer system calls. Any other
@@ -136,10 +183,10 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
     if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FAILED) return outcome;
     if (options->observer.seen) options->observer.seen(options->observer.user, path, NULL, 0);
     if (outcome != LOOKUP_MISSING) return outcome;
-    char *respelled = ingot__arena_string(&work->scratch, path, strlen(path));
-    if (!respelled) return LOOKUP_FAILED;
-    if (options->files.open || !respell(respelled, from->real_root)) return LOOKUP_MISSING;
-    file->path = respelled;
-    outcome = open_within_root(work, file, respelled);
+    char respelled[PATH_CAPACITY];
+    if (options->files.open || !respell(respelled, file)) return LOOKUP_MISSING;
+    file->path = ingot__arena_string(&work->scratch, respelled, strlen(respelled));
+    if (!file->path) return LOOKUP_FAILED;
+    outcome = open_within_root(work, file, file->path);
     return outcome == LOOKUP_FOUND ? LOOKUP_FOUND_IN_OTHER_CASE : outcome;
 }

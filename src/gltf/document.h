@@ -94,10 +94,10 @@ typedef struct doc_accessor {
     uint32_t view, count, component_type, type;
     bool normalized;
     // Set by ingot__resolve_accessors.
-    bool is_decoded;  // It was compressed, perhaps with loss, so its declared bounds need not hold.
-    uint8_t width;    // Components in an element; 0 if the format is unknown.
-    bool lacks_data;  // One of its views has no bytes, which matters only if it is used.
-    uint32_t stride;
+    bool is_decoded;      // It was compressed, perhaps with loss, so its declared bounds need not hold.
+    uint8_t width;        // Components in an element; 0 if the format is unknown.
+    bool lacks_data;      // One of its views has no bytes, which matters only if it is used.
+    uint32_t stride;      // Until then, the accessor's own byteStride from a draft of glTF 2.0, or 0.
     const uint8_t *data;  // NULL means zeros.
 } doc_accessor;
 
@@ -113,6 +113,11 @@ typedef struct doc_attributes {
     uint32_t count;
 } doc_attributes;
 
+typedef struct doc_morph_target {
+    doc_attributes deltas;
+    const char *name;  // Early VRM files keep one among the deltas. NULL if there is none.
+} doc_morph_target;
+
 typedef struct doc_draco {
     doc_attributes attributes;
     uint32_t view;
@@ -120,13 +125,13 @@ typedef struct doc_draco {
 
 typedef struct doc_mapping {
     const index_list *variants;
-    uint32_t material;
+    uint32_t material;  // INGOT_NONE if the mapping is to be left out.
 } doc_mapping;
 
 typedef struct doc_primitive {
     const char *extras, *extensions;
     doc_attributes attributes;
-    LIST_OF(doc_attributes) targets;
+    LIST_OF(doc_morph_target) targets;
     LIST_OF(doc_mapping) mappings;
     doc_draco *draco;
     uint32_t indices, material, mode;
@@ -156,6 +161,7 @@ typedef struct doc_node {
     uint32_t mesh, skin, camera, light;
     uint32_t present;
     bool visible;
+    bool has_visibility;  // It has KHR_node_visibility.
 } doc_node;
 
 typedef struct doc_scene {
@@ -198,6 +204,7 @@ typedef struct doc_texture_info {
     ingot_vec2 offset, scale;
     float rotation;
     float normal_scale, strength;  // NaN if absent.
+    bool has_transform;
 } doc_texture_info;
 
 enum {
@@ -205,7 +212,8 @@ enum {
 };
 
 typedef struct doc_material {
-    ingot_material values;
+    ingot_material values;  // An absent attenuation distance is NaN.
+    bool has_metallic_roughness;
     doc_texture_info *slots[MAX_TEXTURE_ROLES];
 } doc_material;
 
@@ -253,6 +261,7 @@ typedef enum collection {
 
 typedef struct document {
     ingot_asset asset;
+    bool has_asset;
     const char *min_version;
     const char *extras, *extensions;
     string_list extensions_used, extensions_required;
@@ -274,8 +283,9 @@ typedef struct document {
     LIST_OF(ingot_variant) variants;
 
     const char *text_end;
-    list annotations;           // Of ingot_annotation.
-    list unknown_extensions;    // Of const char *: the extensions found on objects that the registry does not know.
+    list annotations;         // Of ingot_annotation.
+    list unknown_extensions;  // Of const char *: the extensions found on objects that the registry does not know.
+    table unknown_by_name;
     uint64_t extensions_found;  // A bit for each row of the registry that was found on an object.
     // Decoded Draco data is appended to `accessors`. `decoded_from` gives the file's accessor that each one replaces.
     uint32_t file_accessor_count;

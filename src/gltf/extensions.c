@@ -89,9 +89,20 @@ static bool is_claimed(const ingot_load_options *options, const char *name) {
 typedef struct used_extensions {
     report_builder *report;
     const ingot_load_options *options;
+    const document *doc;
     table known;
     list names;
 } used_extensions;
+
+// Whether ignoring an extension loses nothing. One that stands on no object, such as GODOT_single_root, has no data
+// to lose. The data of those named here only describes geometry that is complete without it.
+static bool is_hint(const document *doc, const char *name) {
+    static const char *const hints[] = {"EXT_mesh_manifold", "FB_ngon_encoding", "GODOT_single_root"};
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        if (strcmp(name, hints[i]) == 0) return true;
+    }
+    return !ingot_find_extension(name) && ingot__table_find(&doc->unknown_by_name, name, strlen(name)) == INGOT_NONE;
+}
 
 // Adds an extension to those in use, once. `undeclared` says that the name comes from elsewhere than extensionsUsed.
 static bool add_used_extension(used_extensions *all, const char *name, place where, bool undeclared) {
@@ -104,7 +115,10 @@ static bool add_used_extension(used_extensions *all, const char *name, place whe
     }
     *known = 1;
     if (undeclared) NOTE(report, REPORT_EXTENSION_UNDECLARED, where, .detail = name);
-    if (!is_claimed(all->options, name)) {
+    bool is_ignored = !is_claimed(all->options, name);
+    if (is_ignored && is_hint(all->doc, name)) {
+        NOTE(report, REPORT_EXTENSION_HINT, where, .detail = name);
+    } else if (is_ignored) {
         const ingot_extension_info *info = ingot_find_extension(name);
         ingot__note_that(report, FINDING(REPORT_EXTENSION_UNSUPPORTED, where, .detail = name),
                          "%.200s is not implemented in this build. %s", name, info ? info->note : "Its JSON is kept.");
@@ -121,7 +135,7 @@ bool ingot__check_extensions(report_builder *report, document *doc, const ingot_
             return ingot__refuse_extension(report->work, required->at[i], AT("/extensionsRequired/#", i));
         }
     }
-    used_extensions all = {.report = report, .options = options};
+    used_extensions all = {.report = report, .options = options, .doc = doc};
     for (uint32_t i = 0; i < doc->extensions_used.count; i++) {
         if (!add_used_extension(&all, doc->extensions_used.at[i], AT("/extensionsUsed/#", i), false)) return false;
     }

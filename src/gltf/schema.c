@@ -22,6 +22,7 @@
 #define OBJECTS(key, member, shape, flags) SCHEMA_ROW(key, VALUE_OBJECT_LIST, member, flags, 0, &(shape), NULL)
 #define PART(key, shape, flags) \
     { KEYWORD(key), VALUE_PART, flags, 0, 0, &(shape), NULL }
+#define MARKED_PART(key, shape, is_present, flags) SCHEMA_ROW(key, VALUE_PART, is_present, flags, 0, &(shape), NULL)
 #define NAME(member) VALUE_ROW("name", VALUE_STRING, member, LENIENT)
 #define UNUSED_NAME \
     { KEYWORD("name"), VALUE_UNUSED_NAME, LENIENT, 0, 0, NULL, NULL }
@@ -110,12 +111,16 @@ static const schema ACCESSOR = {FIELDS(
     BYTE_COUNT("byteOffset", offset, 0),
     VALUE_ROW("normalized", VALUE_BOOL, normalized, 0),
     OBJECT("sparse", sparse, SPARSE),
-    UNUSED_NAME),
+    UNUSED_NAME,
+    INTEGER("byteStride", stride, LENIENT)),
     DEFAULTS(.offset = UINT64_MAX, .view = INGOT_NONE), .read = read_accessor};
 #undef OWNER_TYPE
 
+#define OWNER_TYPE doc_morph_target
+static const schema TARGET = {.size = sizeof(OWNER_TYPE), .read = read_morph_target};
+#undef OWNER_TYPE
+
 #define OWNER_TYPE doc_attributes
-static const schema TARGET = {DEFAULTS(.count = 0), .read = read_morph_target};
 static const schema INSTANCING = {FIELDS(SCHEMA_ROW("attributes", VALUE_ATTRIBUTES, at, REQUIRED, IN_ACCESSORS, NULL, NULL)),
     DEFAULTS(.count = 0)};
 #undef OWNER_TYPE
@@ -128,17 +133,17 @@ static const schema DRACO = {FIELDS(
 
 #define OWNER_TYPE doc_mapping
 static const schema MAPPING = {FIELDS(
-    REFERENCE("material", material, IN_MATERIALS, REQUIRED),
-    REFERENCES("variants", variants, IN_VARIANTS, REQUIRED),
+    REFERENCE("material", material, IN_MATERIALS, EXPECTED | COSMETIC),
+    REFERENCES("variants", variants, IN_VARIANTS, EXPECTED | COSMETIC),
     UNUSED_NAME),
-    DEFAULTS(.material = 0)};
+    DEFAULTS(.material = INGOT_NONE)};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_primitive
 static const schema PRIMITIVE = {FIELDS(
     SCHEMA_ROW("attributes", VALUE_ATTRIBUTES, attributes, REQUIRED, IN_ACCESSORS, NULL, NULL),
     REFERENCE("indices", indices, IN_ACCESSORS, 0),
-    REFERENCE("material", material, IN_MATERIALS, 0),
+    REFERENCE("material", material, IN_MATERIALS, COSMETIC),
     INTEGER("mode", mode, 0),
     OBJECTS("targets", targets, TARGET, 0),
     JSON_TEXTS(extras, extensions)),
@@ -164,12 +169,12 @@ static const schema NODE = {FIELDS(
     SCHEMA_ROW("matrix", VALUE_MATRIX, matrix, 0, 16, NULL, NULL),
     JSON_TEXTS(extras, extensions),
     REFERENCE("skin", skin, IN_SKINS, 0),
-    REFERENCE("camera", camera, IN_CAMERAS, 0),
+    REFERENCE("camera", camera, IN_CAMERAS, COSMETIC),
     VALUE_ROW("weights", VALUE_FLOAT_LIST, weights, 0)),
     .present_offset = offsetof(OWNER_TYPE, present), .read = read_node,
     DEFAULTS(NO_LABELS, .transform = {.rotation.w = 1, .scale = {1, 1, 1}}, .mesh = INGOT_NONE, .skin = INGOT_NONE,
              .camera = INGOT_NONE, .light = INGOT_NONE, .visible = true)};
-static const schema NODE_LIGHT = {FIELDS(REFERENCE("light", light, IN_LIGHTS, EXPECTED))};
+static const schema NODE_LIGHT = {FIELDS(REFERENCE("light", light, IN_LIGHTS, EXPECTED | COSMETIC)), .is_lenient = true};
 static const schema NODE_VISIBILITY = {FIELDS(VALUE_ROW("visible", VALUE_BOOL, visible, 0))};
 #undef OWNER_TYPE
 
@@ -181,14 +186,14 @@ static const schema SCENE = {FIELDS(REFERENCES("nodes", nodes, IN_NODES, 0), LAB
 static const schema SKIN = {FIELDS(
     REFERENCES("joints", joints, IN_NODES, REQUIRED),
     REFERENCE("inverseBindMatrices", inverse_binds, IN_ACCESSORS, 0),
-    REFERENCE("skeleton", skeleton, IN_NODES, 0),
+    REFERENCE("skeleton", skeleton, IN_NODES, MAY_DANGLE),
     LABELS),
     DEFAULTS(NO_LABELS, .inverse_binds = INGOT_NONE, .skeleton = INGOT_NONE)};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_channel
 static const schema CHANNEL_TARGET = {FIELDS(
-    REFERENCE("node", node, IN_NODES, 0), ONE_OF("path", path, PATHS, REQUIRED)),
+    REFERENCE("node", node, IN_NODES, MAY_DANGLE), ONE_OF("path", path, PATHS, REQUIRED)),
     .read = read_channel_target};
 static const schema CHANNEL_POINTER = {FIELDS(VALUE_ROW("pointer", VALUE_STRING, pointer, EXPECTED))};
 static const schema CHANNEL = {FIELDS(INTEGER("sampler", sampler, REQUIRED), PART("target", CHANNEL_TARGET, REQUIRED)),
@@ -211,7 +216,7 @@ static const schema ANIMATION = {FIELDS(
 
 #define OWNER_TYPE doc_texture_info
 static const schema SLOT = {FIELDS(
-    REFERENCE("index", texture, IN_TEXTURES, EXPECTED),
+    REFERENCE("index", texture, IN_TEXTURES, EXPECTED | COSMETIC),
     INTEGER("texCoord", uv_set, LENIENT),
     NUMBERS("scale", normal_scale, 1, LENIENT),
     NUMBERS("strength", strength, 1, LENIENT)),
@@ -226,7 +231,7 @@ static const schema SLOT_TRANSFORM = {FIELDS(
 #define OWNER_TYPE doc_material
 static const schema MATERIAL_PART = {.is_of_material = true};
 static const schema MATERIAL = {FIELDS(
-    PART("pbrMetallicRoughness", MATERIAL_PART, 0),
+    MARKED_PART("pbrMetallicRoughness", MATERIAL_PART, has_metallic_roughness, 0),
     NAME(values.name),
     VALUE_ROW("doubleSided", VALUE_BOOL, values.double_sided, LENIENT),
     ONE_OF("alphaMode", values.alpha_mode, ALPHA_MODES, LENIENT),
@@ -236,10 +241,10 @@ static const schema MATERIAL = {FIELDS(
 
 #define OWNER_TYPE ingot_texture
 static const schema TEXTURE = {FIELDS(
-    REFERENCE("source", fallback_image, IN_IMAGES, 0), REFERENCE("sampler", sampler, IN_SAMPLERS, 0), LABELS),
+    REFERENCE("source", fallback_image, IN_IMAGES, COSMETIC), REFERENCE("sampler", sampler, IN_SAMPLERS, COSMETIC), LABELS),
     DEFAULTS(NO_LABELS, .sampler = INGOT_NONE, .fallback_image = INGOT_NONE, .webp_image = INGOT_NONE, .ktx2_image = INGOT_NONE)};
-static const schema TEXTURE_WEBP = {FIELDS(REFERENCE("source", webp_image, IN_IMAGES, 0))};
-static const schema TEXTURE_KTX2 = {FIELDS(REFERENCE("source", ktx2_image, IN_IMAGES, 0))};
+static const schema TEXTURE_WEBP = {FIELDS(REFERENCE("source", webp_image, IN_IMAGES, COSMETIC))};
+static const schema TEXTURE_KTX2 = {FIELDS(REFERENCE("source", ktx2_image, IN_IMAGES, COSMETIC))};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE ingot_sampler
@@ -255,7 +260,7 @@ static const schema SAMPLER = {FIELDS(
 #define OWNER_TYPE doc_image
 static const schema IMAGE = {FIELDS(
     VALUE_ROW("uri", VALUE_URI, uri, 0),
-    REFERENCE("bufferView", view, IN_VIEWS, 0),
+    REFERENCE("bufferView", view, IN_VIEWS, COSMETIC),
     VALUE_ROW("mimeType", VALUE_STRING, media_type, LENIENT),
     LABELS),
     DEFAULTS(NO_LABELS, .view = INGOT_NONE)};
@@ -264,42 +269,44 @@ static const schema IMAGE = {FIELDS(
 #define OWNER_TYPE ingot_camera
 #define NO_NUMBERS .yfov = NAN, .aspect_ratio = NAN, .xmag = NAN, .ymag = NAN, .znear = NAN, .zfar = NAN
 static const schema PERSPECTIVE = {FIELDS(
-    NUMBERS("yfov", yfov, 1, REQUIRED),
-    NUMBERS("znear", znear, 1, REQUIRED),
-    NUMBERS("zfar", zfar, 1, 0),
-    NUMBERS("aspectRatio", aspect_ratio, 1, 0)),
-    DEFAULTS(NO_NUMBERS)};
+    NUMBERS("yfov", yfov, 1, EXPECTED | LENIENT),
+    NUMBERS("znear", znear, 1, EXPECTED | LENIENT),
+    NUMBERS("zfar", zfar, 1, LENIENT),
+    NUMBERS("aspectRatio", aspect_ratio, 1, LENIENT)),
+    DEFAULTS(NO_NUMBERS), .is_lenient = true};
 static const schema ORTHOGRAPHIC = {FIELDS(
-    NUMBERS("xmag", xmag, 1, REQUIRED),
-    NUMBERS("ymag", ymag, 1, REQUIRED),
-    NUMBERS("znear", znear, 1, REQUIRED),
-    NUMBERS("zfar", zfar, 1, REQUIRED)),
-    DEFAULTS(NO_NUMBERS)};
+    NUMBERS("xmag", xmag, 1, EXPECTED | LENIENT),
+    NUMBERS("ymag", ymag, 1, EXPECTED | LENIENT),
+    NUMBERS("znear", znear, 1, EXPECTED | LENIENT),
+    NUMBERS("zfar", zfar, 1, EXPECTED | LENIENT)),
+    DEFAULTS(NO_NUMBERS), .is_lenient = true};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_camera
 static const schema CAMERA = {FIELDS(
-    ONE_OF("type", type, PROJECTIONS, EXPECTED),
+    ONE_OF("type", type, PROJECTIONS, EXPECTED | LENIENT),
     OBJECT("perspective", perspective, PERSPECTIVE),
     OBJECT("orthographic", orthographic, ORTHOGRAPHIC),
     LABELS),
-    DEFAULTS(NO_LABELS, .type = UNKNOWN_KEYWORD)};
+    DEFAULTS(NO_LABELS, .type = UNKNOWN_KEYWORD), .is_lenient = true};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_light
 static const schema SPOT = {FIELDS(
     NUMBERS("innerConeAngle", values.inner_cone_angle, 1, LENIENT),
-    NUMBERS("outerConeAngle", values.outer_cone_angle, 1, LENIENT))};
+    NUMBERS("outerConeAngle", values.outer_cone_angle, 1, LENIENT)),
+    .is_lenient = true};
 static const schema LIGHT = {FIELDS(
     PART("spot", SPOT, 0),
-    ONE_OF("type", values.type, LIGHT_TYPES, REQUIRED),
+    ONE_OF("type", values.type, LIGHT_TYPES, EXPECTED | LENIENT),
     NUMBERS("color", values.color, 3, LENIENT),
     NUMBERS("intensity", values.intensity, 1, LENIENT),
     NUMBERS("range", values.range, 1, LENIENT),
     NAME(values.name),
     JSON_TEXTS(values.extras, values.extensions)),
-    .present_offset = offsetof(OWNER_TYPE, present),
-    DEFAULTS(.values = {NO_LABELS, .color = {1, 1, 1}, .intensity = 1, .range = NAN, .outer_cone_angle = 0.78539816F})};
+    .present_offset = offsetof(OWNER_TYPE, present), .is_lenient = true,
+    DEFAULTS(.values = {NO_LABELS, .type = (ingot_light_type)UNKNOWN_KEYWORD, .color = {1, 1, 1}, .intensity = 1,
+                        .range = NAN, .outer_cone_angle = 0.78539816F})};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE ingot_variant
@@ -310,14 +317,14 @@ static const schema VARIANT = {FIELDS(
 
 #define OWNER_TYPE document
 static const schema ASSET = {FIELDS(
-    VALUE_ROW("version", VALUE_STRING, asset.version, REQUIRED),
+    VALUE_ROW("version", VALUE_VERSION, asset.version, EXPECTED),
     VALUE_ROW("generator", VALUE_STRING, asset.generator, LENIENT),
     VALUE_ROW("copyright", VALUE_STRING, asset.copyright, LENIENT),
-    VALUE_ROW("minVersion", VALUE_STRING, min_version, 0),
+    VALUE_ROW("minVersion", VALUE_VERSION, min_version, 0),
     JSON_TEXTS(asset.extras, asset.extensions))};
 const schema ingot__document_schema = {FIELDS(
-    PART("asset", ASSET, REQUIRED),
-    REFERENCE("scene", scene, IN_SCENES, 0),
+    MARKED_PART("asset", ASSET, has_asset, EXPECTED),
+    REFERENCE("scene", scene, IN_SCENES, MAY_DANGLE),
     OBJECTS("scenes", scenes, SCENE, 0),
     OBJECTS("nodes", nodes, NODE, 0),
     OBJECTS("meshes", meshes, MESH, 0),
@@ -330,16 +337,18 @@ const schema ingot__document_schema = {FIELDS(
     OBJECTS("samplers", samplers, SAMPLER, 0),
     OBJECTS("animations", animations, ANIMATION, 0),
     OBJECTS("skins", skins, SKIN, 0),
-    OBJECTS("cameras", cameras, CAMERA, 0),
+    OBJECTS("cameras", cameras, CAMERA, LENIENT),
     VALUE_ROW("extensionsUsed", VALUE_STRING_LIST, extensions_used, 0),
     VALUE_ROW("extensionsRequired", VALUE_STRING_LIST, extensions_required, 0),
     JSON_TEXTS(extras, extensions)),
-    DEFAULTS(.asset = {"", "", "", "", ""}, .extras = "", .extensions = "", .scene = INGOT_NONE)};
-static const schema DOCUMENT_LIGHTS = {FIELDS(OBJECTS("lights", lights, LIGHT, EXPECTED))};
+    DEFAULTS(.asset = {.generator = "", .copyright = "", .extras = "", .extensions = ""}, .extras = "", .extensions = "", .scene = INGOT_NONE)};
+static const schema DOCUMENT_LIGHTS = {FIELDS(OBJECTS("lights", lights, LIGHT, EXPECTED | LENIENT)), .is_lenient = true};
 static const schema DOCUMENT_VARIANTS = {FIELDS(OBJECTS("variants", variants, VARIANT, EXPECTED))};
 #undef OWNER_TYPE
 
 #define AS_PART(shape) {.kind = VALUE_PART, .schema = &(shape)}
+#define AS_MARKED_PART(owner, is_present, shape) {.kind = VALUE_PART, .offset = offsetof(owner, is_present), .schema = &(shape)}
+#define AS_JSON {.kind = VALUE_EXTRAS}
 #define AS_OBJECT(owner, member, shape) {.kind = VALUE_OBJECT, .offset = offsetof(owner, member), .schema = &(shape)}
 
 // Where each extension may stand. Those with a material feature need no row.
@@ -356,10 +365,11 @@ static const struct {
     {ID_KHR_materials_variants, &PRIMITIVE, AS_PART(PRIMITIVE_VARIANTS)},
     {ID_KHR_meshopt_compression, &BUFFER, AS_PART(BUFFER_MESHOPT)},
     {ID_KHR_meshopt_compression, &VIEW, AS_OBJECT(doc_view, khr_meshopt, MESHOPT)},
-    {ID_KHR_node_visibility, &NODE, AS_PART(NODE_VISIBILITY)},
+    {ID_KHR_node_visibility, &NODE, AS_MARKED_PART(doc_node, has_visibility, NODE_VISIBILITY)},
     {ID_KHR_texture_basisu, &TEXTURE, AS_PART(TEXTURE_KTX2)},
-    {ID_KHR_texture_transform, &SLOT, AS_PART(SLOT_TRANSFORM)},
+    {ID_KHR_texture_transform, &SLOT, AS_MARKED_PART(doc_texture_info, has_transform, SLOT_TRANSFORM)},
     {ID_EXT_mesh_gpu_instancing, &NODE, AS_OBJECT(doc_node, instancing, INSTANCING)},
+    {ID_EXT_mesh_primitive_restart, &MESH, AS_JSON},
     {ID_EXT_meshopt_compression, &BUFFER, AS_PART(BUFFER_MESHOPT)},
     {ID_EXT_meshopt_compression, &VIEW, AS_OBJECT(doc_view, ext_meshopt, MESHOPT)},
     {ID_EXT_texture_webp, &TEXTURE, AS_PART(TEXTURE_WEBP)},
@@ -420,10 +430,13 @@ static const char *read_node(gltf_reader *state, const char *at, void *object) {
 
 static const char *read_material(gltf_reader *state, const char *at, void *object) {
     *(doc_material *)object = (doc_material){.values = ingot__default_material()};
+    ((doc_material *)object)->values.attenuation_distance = NAN;
     return read_quickly(state, at, &MATERIAL, object);
 }
 
 static const char *read_morph_target(gltf_reader *state, const char *at, void *object) {
     static const schema_field deltas = {.kind = VALUE_ATTRIBUTES, .detail = IN_ACCESSORS};
-    return ingot__read_attributes(state, at, &deltas, object);
+    doc_morph_target *target = object;
+    target->name = NULL;
+    return ingot__read_attributes(state, at, &deltas, &target->deltas, &target->name);
 }

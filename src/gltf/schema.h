@@ -26,11 +26,12 @@ typedef enum value_kind {
     VALUE_BOUNDS,       // float_list *. A malformed value is reported, never refused.
     VALUE_INDEX_LIST,   // index_list *, of references into `detail`.
     VALUE_STRING,       // const char *
+    VALUE_VERSION,      // const char *, which the file may spell as a number.
     VALUE_UNUSED_NAME,  // Nothing: a string that the model has no place for.
     VALUE_STRING_LIST,  // string_list
     VALUE_URI,          // text_span
-    VALUE_PART,         // An object whose fields lie within the same struct.
-    VALUE_OBJECT,       // A pointer to a struct of its own.
+    VALUE_PART,    // An object whose fields lie within the same struct. A nonzero offset is of a bool that it sets.
+    VALUE_OBJECT,  // A pointer to a struct of its own.
     VALUE_OBJECT_LIST,  // object_list
     VALUE_ATTRIBUTES,   // doc_attributes, of references into `detail`.
     VALUE_EXTRAS,       // const char *: JSON text.
@@ -40,7 +41,10 @@ typedef enum value_kind {
 enum {
     REQUIRED = 1,
     EXPECTED = 2,  // Required by the specification, but ingot can do without it.
-    LENIENT = 4    // A value of the wrong type or length is reported, not refused.
+    LENIENT = 4,   // A value of the wrong type or length is reported, not refused.
+    // No geometry, hierarchy or skinning depends on the reference. Out of range, it is reported and taken as absent.
+    MAY_DANGLE = 8,
+    COSMETIC = LENIENT | MAY_DANGLE
 };
 
 typedef struct schema schema;
@@ -68,6 +72,7 @@ struct schema {
     object_reader *read;      // A reader specialised for this schema, or NULL for the general one.
     // Keys that are not among `fields` are looked up in the material tables, by their JSON pointers.
     bool is_of_material;
+    bool is_lenient;  // A value that is no object is reported, and gives the defaults.
 };
 
 extern const schema ingot__document_schema;

@@ -38,14 +38,15 @@ static void check_orthographic(report_builder *report, ingot_camera *camera, uin
     camera->yfov = camera->aspect_ratio = 0;
 }
 
-static bool import_camera(report_builder *report, ingot_camera *camera, const doc_camera *source, uint32_t index) {
-    bool is_perspective =
-        source->perspective && (!source->orthographic || source->type != INGOT_PROJECTION_ORTHOGRAPHIC);
-    if (!is_perspective && !source->orthographic) {
-        return FAIL(report->work, INGOT_ERROR_INVALID, AT("/cameras/#", index),
-                    "the camera has neither \"perspective\" nor \"orthographic\"");
-    }
-    *camera = is_perspective ? *source->perspective : *source->orthographic;
+static void import_camera(report_builder *report, ingot_camera *camera, const doc_camera *source, uint32_t index) {
+    // The projection that it has counts for more than its type.
+    bool has_one = !source->perspective != !source->orthographic;
+    bool is_perspective = has_one ? source->perspective != NULL : source->type != INGOT_PROJECTION_ORTHOGRAPHIC;
+    const ingot_camera *given = is_perspective ? source->perspective : source->orthographic;
+    if (!given)
+        NOTE(report, REPORT_PROPERTY_MISSING,
+             AT_KEY(is_perspective ? "perspective" : "orthographic", "/cameras/#", index));
+    *camera = given ? *given : (ingot_camera){.aspect_ratio = NAN, .zfar = NAN};
     camera->name = source->name;
     camera->extras = source->extras;
     camera->extensions = source->extensions;
@@ -56,15 +57,13 @@ static bool import_camera(report_builder *report, ingot_camera *camera, const do
         NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/cameras/#/type", index));
     }
     (is_perspective ? check_perspective : check_orthographic)(report, camera, index);
-    return true;
 }
 
 bool ingot__import_cameras(importer *import) {
     uint32_t count = import->doc->cameras.count;
     ingot_camera *cameras = NEW(&import->work->result, ingot_camera, count);
-    for (uint32_t i = 0; cameras && i < count; i++) {
-        if (!import_camera(import->report, &cameras[i], import->doc->cameras.at[i], i)) return false;
-    }
+    for (uint32_t i = 0; cameras && i < count; i++)
+        import_camera(import->report, &cameras[i], import->doc->cameras.at[i], i);
     import->model->cameras = cameras;
     import->model->camera_count = count;
     return cameras != NULL;
@@ -83,7 +82,7 @@ static void import_light(report_builder *report, ingot_light *light, const doc_l
     }
     ingot_vec3 color = vec3_min(vec3_max(light->color, (ingot_vec3){0, 0, 0}), (ingot_vec3){1, 1, 1});
     float excess = (float)MIN(vec3_length(vec3_subtract(color, light->color)), (double)FLT_MAX);
-    if (excess > 0) NOTE(report, REPORT_VALUE_OUT_OF_RANGE, IN_LIGHT("/color"), .worst = excess);
+    if (excess > 0) NOTE(report, range_report(excess), IN_LIGHT("/color"), .worst = excess);
     light->color = color;
     require_valid(report, &light->intensity, light->intensity >= 0, 0, IN_LIGHT("/intensity"));
     require_if_present(report, &light->range, light->range > 0, IN_LIGHT("/range"));
@@ -91,9 +90,12 @@ static void import_light(report_builder *report, ingot_light *light, const doc_l
         NOTE(report, REPORT_PROPERTY_MISSING, IN_LIGHT("/spot"));
 
     const float widest = (float)(PI / 2);
+    if (light->outer_cone_angle > widest) {
+        NOTE(report, range_report(light->outer_cone_angle - widest), IN_LIGHT("/spot/outerConeAngle"));
+        light->outer_cone_angle = widest;
+    }
     float outer = light->outer_cone_angle, inner = light->inner_cone_angle;
-    require_valid(report, &light->outer_cone_angle, outer > 0 && outer <= widest, outer > 0 ? widest : widest / 2,
-                  IN_LIGHT("/spot/outerConeAngle"));
+    require_valid(report, &light->outer_cone_angle, outer > 0, widest / 2, IN_LIGHT("/spot/outerConeAngle"));
     outer = light->outer_cone_angle;
     require_valid(report, &light->inner_cone_angle, inner >= 0 && inner < outer, inner < 0 ? 0 : 0.999F * outer,
                   IN_LIGHT("/spot/innerConeAngle"));

@@ -4,13 +4,18 @@
 
 #include "base/vector.h"
 #include "import/channel_targets.h"
-#include "import/importer.h"
+#include "import/pointer_rules.h"
 
-static stream_use key_use(ingot_property property, const doc_animation_sampler *keys) {
-    if (property == INGOT_PROPERTY_NODE_ROTATION) {
-        return keys->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE ? USE_CUBIC_ROTATION_KEYS : USE_ROTATION_KEYS;
+static stream_use key_use(const doc_channel *source, ingot_property property, const doc_animation_sampler *keys) {
+    bool is_pointer = source->path == PATH_POINTER;
+    if (property != INGOT_PROPERTY_NODE_ROTATION) {
+        return is_pointer                                ? USE_POINTER_KEYS
+               : property == INGOT_PROPERTY_NODE_WEIGHTS ? USE_WEIGHT_KEYS
+                                                         : USE_VECTOR_KEYS;
     }
-    return property < INGOT_PROPERTY_NODE_WEIGHTS ? USE_VECTOR_KEYS : USE_OTHER_KEYS;
+    if (keys->interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE)
+        return is_pointer ? USE_POINTER_CUBIC_ROTATION_KEYS : USE_CUBIC_ROTATION_KEYS;
+    return is_pointer ? USE_POINTER_ROTATION_KEYS : USE_ROTATION_KEYS;
 }
 
 bool ingot__plan_clips(importer *import) {
@@ -29,7 +34,7 @@ bool ingot__plan_clips(importer *import) {
             ingot_channel target;
             if (!ingot__parse_channel_target(&target, source)) continue;
             if (!ingot__streams_plan(&import->streams, keys->input, USE_TIMES) ||
-                !ingot__streams_plan(&import->streams, keys->output, key_use(target.property, keys))) {
+                !ingot__streams_plan(&import->streams, keys->output, key_use(source, target.property, keys))) {
                 return false;
             }
         }
@@ -101,12 +106,12 @@ static bool needs_adjusting(const ingot_channel *channel, const ingot_model *mod
     return has_origin(&model->space) && model->nodes[channel->object].parent == INGOT_NONE;
 }
 
-static bool take_keys(const channel_import *state, const doc_animation_sampler *keys) {
+static bool take_keys(const channel_import *state, const doc_channel *source, const doc_animation_sampler *keys) {
     ingot_channel *channel = state->channel;
     const stream_set *streams = &state->import->streams;
     stream times, values;
     if (!ingot__stream_get(state->report, streams, &times, keys->input, USE_TIMES) ||
-        !ingot__stream_get(state->report, streams, &values, keys->output, key_use(channel->property, keys))) {
+        !ingot__stream_get(state->report, streams, &values, keys->output, key_use(source, channel->property, keys))) {
         return false;
     }
     channel->interpolation =
@@ -130,6 +135,9 @@ static bool take_keys(const channel_import *state, const doc_animation_sampler *
         channel->values += channel->component_count;
         channel->interpolation = INGOT_INTERPOLATION_LINEAR;
     }
+    if (source->path == PATH_POINTER &&
+        !ingot__check_pointer_channel(state->report, state->import, channel, keys, &values, state->where))
+        return false;
     return !needs_adjusting(channel, state->import->model) || adjust_values(state);
 }
 
@@ -144,7 +152,7 @@ static bool import_channel(report_builder *report, const importer *import, ingot
         NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/animations/#/channels/#/target", clip, index));
     }
     if (!ingot__parse_channel_target(channel, source)) {
-        bool is_malformed = source->pointer && source->pointer[0] != '/';
+        bool is_malformed = source->pointer && !ingot__pointer_may_be_valid(source->pointer);
         NOTE(report, is_malformed ? REPORT_CHANNEL_INVALID : REPORT_CHANNEL_UNSUPPORTED, state.where,
              .detail = source->pointer);
         return true;
@@ -154,7 +162,8 @@ static bool import_channel(report_builder *report, const importer *import, ingot
         return true;
     }
     uint32_t source_node = channel->object;
-    if (!ingot__bind_channel_target(channel, import->model)) {
+    if (!ingot__bind_channel_target(channel, import->model) ||
+        !ingot__pointer_fits_projection(import->model, channel, source->pointer)) {
         ingot__note_that(report, FINDING(REPORT_CHANNEL_INVALID, state.where, .detail = source->pointer),
                          "A channel moves %.200s, which does not exist. It was left out.",
                          source->pointer ? source->pointer : "a morph target");
@@ -165,34 +174,54 @@ static bool import_channel(report_builder *report, const importer *import, ingot
     }
     if (keys->interpolation == UNKNOWN_KEYWORD)
         NOTE(report, REPORT_VALUE_UNKNOWN, AT("/animations/#/samplers/#/interpolation", clip, source->sampler));
-    return take_keys(&state, keys);
+    return take_keys(&state, source, keys);
 }
 
-// Of two channels with one target the later is kept, since it would win in a player that applies them in order. The
-// targets go into an open-addressing table in the workspace, because a clip may have thousands.
+// An open-addressing table of a clip's channels by their target, since a clip may have thousands.
+typedef struct target_table {
+    const ingot_channel *channels;
+    uint32_t *slots;  // A channel's index, or INGOT_NONE.
+    unsigned bits;
+} target_table;
+
+// The slot that holds the channel with this target, or the empty one where it belongs.
+ALWAYS_INLINE uint32_t *find_target(const target_table *targets, ingot_property property, uint32_t object,
+                                    uint32_t element) {
+    uint64_t key = (uint64_t)element << 37 ^ (uint64_t)object << 5 ^ (uint64_t)property;
+    size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> (64 - targets->bits)), mask = ((size_t)1 << targets->bits) - 1;
+    for (; targets->slots[slot] != INGOT_NONE; slot = (slot + 1) & mask) {
+        const ingot_channel *other = &targets->channels[targets->slots[slot]];
+        if (other->object == object && other->property == property && other->element == element) break;
+    }
+    return &targets->slots[slot];
+}
+
+// Of two channels with one target the later is kept, since it would win in a player that applies them in order.
 static bool drop_repeats(report_builder *report, ingot_clip *clip, ingot_channel *channels, uint32_t index) {
     unsigned bits = 2;
     while ((uint64_t)1 << bits < 2 * (uint64_t)clip->channel_count) bits++;
     uint32_t *slots = ingot__job_workspace(report->work, sizeof(uint32_t) * ((uint64_t)1 << bits));
     if (!slots) return false;
-    size_t mask = ((size_t)1 << bits) - 1;
-    memset(slots, 0xff, (mask + 1) * sizeof *slots);
-    bool has_repeats = false;
+    const target_table targets = {channels, memset(slots, 0xff, sizeof *slots << bits), bits};
+    bool has_repeats = false, has_single_weights = false;
     for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const ingot_channel *channel = &channels[i];
-        uint64_t key = (uint64_t)channel->element << 37 ^ (uint64_t)channel->object << 5 ^ (uint64_t)channel->property;
-        size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> (64 - bits));
-        for (; slots[slot] != INGOT_NONE; slot = (slot + 1) & mask) {
-            ingot_channel *other = &channels[slots[slot]];
-            if (other->object != channel->object || other->property != channel->property ||
-                other->element != channel->element)
-                continue;
-            NOTE(report, REPORT_CHANNEL_INVALID, AT("/animations/#/channels/#", index, other->source_index));
-            other->key_count = 0;
+        uint32_t *slot = find_target(&targets, channels[i].property, channels[i].object, channels[i].element);
+        if (*slot != INGOT_NONE) {
+            NOTE(report, REPORT_CHANNEL_INVALID, AT("/animations/#/channels/#", index, channels[*slot].source_index));
+            channels[*slot].key_count = 0;
             has_repeats = true;
-            break;
         }
-        slots[slot] = i;
+        has_single_weights |= channels[i].property == INGOT_PROPERTY_NODE_WEIGHT;
+        *slot = i;
+    }
+    for (uint32_t i = 0; has_single_weights && i < clip->channel_count; i++) {
+        if (channels[i].property != INGOT_PROPERTY_NODE_WEIGHT ||
+            *find_target(&targets, INGOT_PROPERTY_NODE_WEIGHTS, channels[i].object, 0) == INGOT_NONE)
+            continue;
+        ingot__note_that(
+            report,
+            FINDING(REPORT_POINTER_NOT_ALLOWED, AT("/animations/#/channels/#", index, channels[i].source_index)),
+            "A clip moves both all of a node's morph weights and one of them. The channels are applied in order.");
     }
     uint32_t count = 0;
     for (uint32_t i = 0; has_repeats && i < clip->channel_count; i++) {

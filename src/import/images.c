@@ -61,6 +61,8 @@ static ingot_image_status probe_image(const importer *import, ingot_image *image
             (unsigned)image->width, (unsigned)image->height);
         return INGOT_IMAGE_TOO_LARGE;
     }
+    what.code = REPORT_IMAGE_CUT_SHORT;
+    if (!damage && ingot__image_lacks_end(image)) ingot__note(import->report, what);
     if (!damage) return INGOT_IMAGE_OK;
     what.code = REPORT_IMAGE_BROKEN;
     ingot__note_that(import->report, what, "The image is damaged: %s.", damage);

@@ -98,6 +98,7 @@ static const struct {
     {import_metadata, "materials"},
     {ingot__import_images, NULL},
     {ingot__import_materials, NULL},
+    {ingot__check_basisu_images, NULL},
     {ingot__import_cameras, NULL},
     {ingot__import_lights, NULL},
     // Every use of an accessor is planned, so that the limits are checked before any is decoded.

@@ -29,6 +29,7 @@ typedef struct importer {
 
 bool ingot__import_images(importer *import);
 bool ingot__import_materials(importer *import);
+bool ingot__check_basisu_images(importer *import);
 bool ingot__import_cameras(importer *import);
 bool ingot__import_lights(importer *import);
 
@@ -57,6 +58,11 @@ const float *ingot__fit_morph_weights(report_builder *report, const float_list *
 
 // An attribute's name, which the model may keep.
 const char *ingot__attribute_name(const doc_attribute *attribute);
+
+// The report for a value that lies `excess` outside its range. A thousandth is rounding, and cannot be seen.
+static inline report_code range_report(float excess) {
+    return excess <= 1e-3F ? REPORT_VALUE_ROUNDED : REPORT_VALUE_OUT_OF_RANGE;
+}
 
 static inline bool has_origin(const ingot_space *space) {
     return space->origin[0] != 0 || space->origin[1] != 0 || space->origin[2] != 0;

@@ -24,7 +24,7 @@ static float *parameter_values(ingot_material *material, const ingot_material_pa
 // Emission above 1 is what KHR_materials_emissive_strength is for.
 static void move_excess_emission(report_builder *report, ingot_material *material, uint32_t index) {
     float peak = MAX(material->emissive.x, MAX(material->emissive.y, material->emissive.z));
-    if (peak <= 1) return;
+    if (range_report(peak - 1) == REPORT_VALUE_ROUNDED) return;
     note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, "/emissiveFactor", peak - 1);
     material->emissive =
         (ingot_vec3){material->emissive.x / peak, material->emissive.y / peak, material->emissive.z / peak};
@@ -38,17 +38,11 @@ static void clamp_parameters(report_builder *report, ingot_material *material, u
         if (parameter->feature & ~material->features) continue;
         float *values = parameter_values(material, parameter), worst = 0;
         for (uint32_t k = 0; k < parameter->component_count; k++) {
-            float clamped = MIN(MAX(values[k], parameter->min), parameter->max);
+            float clamped = ingot__clamp_parameter(parameter, values[k]);
             worst = MAX(worst, fabsf(values[k] - clamped));
             values[k] = clamped;
         }
-        if (worst > 0) note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, parameter->pointer, worst);
-    }
-    // Its range has a gap: 0 has a meaning of its own.
-    if (material->ior > 0 && material->ior < 1) {
-        note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index, "/extensions/KHR_materials_ior/ior",
-                         1 - material->ior);
-        material->ior = 1;
+        if (worst > 0) note_in_material(report, range_report(worst), index, parameter->pointer, worst);
     }
 }
 
@@ -110,6 +104,11 @@ static bool import_material(report_builder *report, const importer *import, ingo
         note_in_material(report, REPORT_VALUE_UNKNOWN, index, "/alphaMode", 0);
         material->alpha_mode = INGOT_ALPHA_OPAQUE;
     }
+    // Zero is the model's way to say that there is no attenuation. The file must leave the distance out for that.
+    if (material->attenuation_distance == 0)
+        note_in_material(report, REPORT_VALUE_OUT_OF_RANGE, index,
+                         "/extensions/KHR_materials_volume/attenuationDistance", 0);
+    if (!is_finite(material->attenuation_distance)) material->attenuation_distance = 0;
     move_excess_emission(report, material, index);
     clamp_parameters(report, material, index);
     if (!needs_conversion) return true;

@@ -14,16 +14,19 @@ enum {
     GENERATING_SIZE = 64  // Bytes for each index.
 };
 
-static bool plan_streams(importer *import, const doc_primitive *source) {
+static bool plan_streams(importer *import, const primitive_plan *plan) {
+    const doc_primitive *source = plan->source;
     stream_set *streams = &import->streams;
     if (source->indices != INGOT_NONE && !ingot__streams_plan(streams, source->indices, USE_INDICES)) return false;
     for (uint32_t i = 0; i < source->attributes.count; i++) {
         const doc_attribute *attribute = &source->attributes.at[i];
+        if (plan->needs_tangents && attribute->semantic == INGOT_SEMANTIC_TANGENT)
+            streams->tangents_needed[attribute->accessor] = true;
         if (!ingot__streams_plan(streams, attribute->accessor, ingot__attribute_use(&source->attributes, attribute)))
             return false;
     }
     for (uint32_t t = 0; t < source->targets.count; t++) {
-        const doc_attributes *deltas = source->targets.at[t];
+        const doc_attributes *deltas = &source->targets.at[t]->deltas;
         for (uint32_t i = 0; i < deltas->count; i++) {
             if (!ingot__streams_plan(streams, deltas->at[i].accessor, ingot__delta_use(&deltas->at[i]))) return false;
         }
@@ -63,7 +66,7 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
                     "expected a mode from 0 to 6, found %u", (unsigned)source->mode);
     }
     if (positions_of(source) == INGOT_NONE) return true;
-    plan->tangent_uv_set = ingot__tangent_uv_set(import->report, import, plan);
+    ingot__plan_tangents(import, plan);
     uint32_t index_count = corners_of(import->doc, source)->count;
     if (source->indices == INGOT_NONE) import->longest_unindexed = MAX(import->longest_unindexed, index_count);
     uint32_t vertex_count = import->doc->accessors.at[positions_of(source)]->count;
@@ -72,7 +75,7 @@ static bool plan_primitive(importer *import, primitive_plan *plan) {
     bool generates = !has_own_normals(source) || plan->tangent_uv_set != INGOT_NONE;
     import->primitives_cost += PRIMITIVE_COST * (1 + (uint64_t)source->targets.count) +
                                (uint64_t)index_count * (generates ? GENERATING_COST : STREAM_COST);
-    return plan_streams(import, source);
+    return plan_streams(import, plan);
 }
 
 static bool append_words(arena *from, list *key, const void *words, size_t size) {
@@ -108,7 +111,7 @@ static bool find_duplicates(importer *import) {
         bool succeeded = append_words(scratch, &key, settings, sizeof settings) &&
                          append_attributes(scratch, &key, &source->attributes);
         for (uint32_t t = 0; succeeded && t < source->targets.count; t++)
-            succeeded = append_attributes(scratch, &key, source->targets.at[t]);
+            succeeded = append_attributes(scratch, &key, &source->targets.at[t]->deltas);
         uint32_t *first = succeeded ? ingot__table_entry(scratch, &by_geometry, key.items, key.count) : NULL;
         if (!first) return false;
         plan->duplicate_of = *first;
@@ -133,7 +136,7 @@ bool ingot__plan_meshes(importer *import) {
             target_count = MAX(target_count, mesh->primitives.at[p]->targets.count);
         for (uint32_t p = 0; p < mesh->primitives.count; p++) {
             primitive_plan *plan = &import->plans[import->plan_count++];
-            *plan = (primitive_plan){mesh->primitives.at[p], m, p, target_count, INGOT_NONE, INGOT_NONE, 0};
+            *plan = (primitive_plan){mesh->primitives.at[p], m, p, target_count, INGOT_NONE, INGOT_NONE, 0, false};
             if (!plan_primitive(import, plan)) return false;
         }
     }

@@ -24,8 +24,8 @@ static bool make_sequential_indices(importer *import) {
     return sequential_indices != NULL;
 }
 
-// The names of morph targets. By convention they are in the mesh's extras; some exporters put them in the first
-// primitive's.
+// The names of morph targets. By convention they are in the mesh's extras. Some exporters put them in the first
+// primitive's, and early VRM files in the targets themselves.
 static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_mesh *source, uint32_t index) {
     assert(source->primitives.count > 0);
     const char **names = NEW(&import->work->result, const char *, mesh->target_count);
@@ -34,6 +34,12 @@ static bool import_target_names(importer *import, ingot_mesh *mesh, const doc_me
     ingot_json given = ingot_extras_find(source->extras, "/targetNames");
     if (given.type != INGOT_JSON_ARRAY) given = ingot_extras_find(source->primitives.at[0]->extras, "/targetNames");
     for (uint32_t i = 0; i < mesh->target_count; i++) names[i] = "";
+    for (uint32_t p = source->primitives.count; p-- > 0;) {
+        const doc_primitive *primitive = source->primitives.at[p];
+        for (uint32_t i = 0; i < primitive->targets.count; i++) {
+            if (primitive->targets.at[i]->name) names[i] = primitive->targets.at[i]->name;
+        }
+    }
     if (given.type != INGOT_JSON_ARRAY) return true;
     size_t count = 0;
     for (ingot_json_iterator each = ingot_json_iterate(given); ingot_json_next(&each); count++) {

@@ -5,8 +5,14 @@
 #include "import/primitives.h"
 
 stream_use ingot__delta_use(const doc_attribute *delta) {
-    if (delta->semantic == INGOT_SEMANTIC_POSITION) return USE_POSITION_DELTAS;
-    return delta->semantic == INGOT_SEMANTIC_COLOR ? USE_COLOR_DELTAS : USE_OTHER_DELTAS;
+    switch (delta->semantic) {
+    case INGOT_SEMANTIC_POSITION: return USE_POSITION_DELTAS;
+    case INGOT_SEMANTIC_NORMAL:
+    case INGOT_SEMANTIC_TANGENT: return USE_DIRECTION_DELTAS;
+    case INGOT_SEMANTIC_TEXCOORD: return USE_TEXCOORD_DELTAS;
+    case INGOT_SEMANTIC_COLOR: return USE_COLOR_DELTAS;
+    default: return USE_OTHER_DELTAS;
+    }
 }
 
 // The components of a delta for an attribute of the primitive; 0 if it has none that can be moved.
@@ -36,7 +42,7 @@ static uint32_t entries_below(const stream *values, uint32_t vertex_count) {
 
 static bool build_target(report_builder *report, const importer *import, ingot_morph_target *target,
                          const ingot_primitive *primitive, const primitive_plan *plan, uint32_t index) {
-    const doc_attributes *given = plan->source->targets.at[index];
+    const doc_attributes *given = &plan->source->targets.at[index]->deltas;
     ingot_morph_delta *deltas = NEW(&report->work->result, ingot_morph_delta, given->count);
     if (!deltas) return false;
     target->deltas = deltas;

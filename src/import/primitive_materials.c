@@ -16,7 +16,8 @@ static bool has_own_tangents(const doc_primitive *source) {
     return attributes->count >= 3 && attributes->at[2].semantic == INGOT_SEMANTIC_TANGENT;
 }
 
-uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, const primitive_plan *plan) {
+void ingot__plan_tangents(importer *import, primitive_plan *plan) {
+    report_builder *report = import->report;
     ingot_tangent_mode mode = import->builder->options->tangents;
     uint32_t set = INGOT_NONE;
     bool sets_differ = false;
@@ -30,12 +31,14 @@ uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, c
             if (needs_tangents && !has_own_tangents(plan->source))
                 NOTE(report, REPORT_NO_TANGENT_SPACE, primitive_place(plan));
         }
+        plan->needs_tangents |= map || (material->features & INGOT_FEATURE_ANISOTROPY);
         if (map && set == INGOT_NONE) set = map->uv_set;
         sets_differ |= map && map->uv_set != set;
     }
-    if (mode == INGOT_TANGENTS_NEVER) return INGOT_NONE;
+    if (mode == INGOT_TANGENTS_NEVER) return;
     if (sets_differ && !has_own_tangents(plan->source)) NOTE(report, REPORT_TANGENT_SETS_DIFFER, primitive_place(plan));
-    return mode == INGOT_TANGENTS_ALWAYS && set == INGOT_NONE ? 0 : set;
+    plan->needs_tangents |= mode == INGOT_TANGENTS_ALWAYS;
+    plan->tangent_uv_set = mode == INGOT_TANGENTS_ALWAYS && set == INGOT_NONE ? 0 : set;
 }
 
 static int compare_variant_mappings(const void *left, const void *right) {
@@ -48,7 +51,7 @@ static bool import_mappings(report_builder *report, ingot_primitive *primitive, 
     list all = {0};
     for (uint32_t i = 0; i < plan->source->mappings.count; i++) {
         const doc_mapping *source = plan->source->mappings.at[i];
-        for (uint32_t k = 0; source->variants && k < source->variants->count; k++) {
+        for (uint32_t k = 0; source->material != INGOT_NONE && source->variants && k < source->variants->count; k++) {
             ingot_variant_mapping *added = APPEND(&report->work->result, &all, ingot_variant_mapping);
             if (!added) return false;
             *added = (ingot_variant_mapping){source->variants->values[k], source->material};

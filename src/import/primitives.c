@@ -64,6 +64,34 @@ static bool drop_invalid_elements(primitive_builder *state) {
     return true;
 }
 
+static bool refuse_index(const primitive_builder *state, uint32_t index) {
+    return FAIL(state->report->work, INGOT_ERROR_INVALID, primitive_place(state->plan),
+                "index %u in /accessors/%u is out of range: the primitive has %u vertices", (unsigned)index,
+                (unsigned)accessor_in_file(state->import->doc, state->plan->source->indices),
+                (unsigned)state->primitive->vertex_count);
+}
+
+// Converts each run of indices between restart values on its own, into `listed`, which has room for them as one run.
+static bool convert_runs(primitive_builder *state, uint32_t *listed, const stream *given) {
+    ingot_primitive *primitive = state->primitive;
+    const uint32_t *indices = given->data;
+    uint32_t left_over = 0;
+    primitive->index_count = 0;
+    for (size_t begin = 0, end = 0; begin < given->count; begin = ++end) {
+        for (; end < given->count && indices[end] != given->restart; end++) {
+            if (indices[end] >= primitive->vertex_count) return refuse_index(state, indices[end]);
+        }
+        uint32_t count = (uint32_t)(end - begin), length = (uint32_t)ingot__list_length(primitive->source_mode, count);
+        ingot__convert_to_list(listed + primitive->index_count, primitive->source_mode, indices + begin, count);
+        primitive->index_count += length;
+        if (length == 0) left_over += count;
+    }
+    place where = primitive_place(state->plan);
+    if (left_over > 0) NOTE(state->report, REPORT_INDICES_LEFT_OVER, where, .count = left_over);
+    if (!state->import->streams.allows_restart) NOTE(state->report, REPORT_PRIMITIVE_RESTARTED, where);
+    return true;
+}
+
 static bool build_indices(primitive_builder *state) {
     report_builder *report = state->report;
     const importer *import = state->import;
@@ -78,12 +106,14 @@ static bool build_indices(primitive_builder *state) {
         if (!given.data && !is_empty(import->doc->accessors.at[accessor]))
             return refuse_format(state, accessor, "indices", "SCALAR");
     }
-    if (given.highest >= primitive->vertex_count) {
-        return FAIL(report->work, INGOT_ERROR_INVALID, where,
-                    "index %u in /accessors/%u is out of range: the primitive has %u vertices", (unsigned)given.highest,
-                    (unsigned)accessor_in_file(import->doc, accessor), (unsigned)primitive->vertex_count);
-    }
+
+    // Without an extension, the restart value is a vertex if there are that many.
     ingot_mode mode = primitive->source_mode;
+    bool restarts = given.restart && !mode_is_list(mode) &&
+                    (import->streams.allows_restart || given.restart >= primitive->vertex_count);
+    if (!restarts && given.highest >= primitive->vertex_count) return refuse_index(state, given.highest);
+    if (!restarts && given.restart)
+        NOTE(report, REPORT_RESTART_INDEX, AT("/accessors/#", accessor_in_file(import->doc, accessor)));
     uint64_t length = ingot__list_length(mode, given.count);
     if (length >= INGOT_NONE)
         return FAIL(report->work, INGOT_ERROR_LIMIT, where,
@@ -94,7 +124,8 @@ static bool build_indices(primitive_builder *state) {
     if (length > 0 && !mode_is_list(mode)) {
         uint32_t *listed = NEW(&report->work->result, uint32_t, length);
         if (!listed) return false;
-        ingot__convert_to_list(listed, mode, given.data, given.count);
+        if (!restarts) ingot__convert_to_list(listed, mode, given.data, given.count);
+        if (restarts && !convert_runs(state, listed, &given)) return false;
         primitive->indices = listed;
         NOTE(report, REPORT_TOPOLOGY_CONVERTED, where);
     }
@@ -226,8 +257,9 @@ bool ingot__build_geometry(report_builder *report, const importer *import, ingot
         NOTE(report, REPORT_NO_POSITIONS, where);
         return true;
     }
-    primitive_builder state = {report, import, plan, primitive,
-                               .shading = {.options = import->builder->options, .where = where}};
+    primitive_builder state = {
+        report, import, plan, primitive,
+        .shading = {.options = import->builder->options, .where = where, .tangents_are_unused = !plan->needs_tangents}};
     if (!ingot__stream_get(report, &import->streams, &state.positions, positions, USE_POSITIONS)) return false;
     if (!state.positions.data && !is_empty(import->doc->accessors.at[positions]))
         return refuse_format(&state, positions, "positions", "VEC3");
@@ -251,5 +283,6 @@ bool ingot__build_geometry(report_builder *report, const importer *import, ingot
         !ingot__normalize_weight_sets(report, primitive, state.weights_are_placeholders, where)) {
         return false;
     }
+    if (primitive->influence_set_count > 0 && !ingot__check_influences(report, primitive, where)) return false;
     return complete_shading(&state);
 }

@@ -11,6 +11,7 @@ typedef struct primitive_plan {
     uint32_t tangent_uv_set;  // INGOT_NONE if no tangents are wanted.
     uint32_t duplicate_of;    // An earlier primitive with the very same geometry, or INGOT_NONE.
     float radius;             // Once it is built: of its vertices, about the middle of its bounds.
+    bool needs_tangents;      // A material of it, or the caller, has a use for them.
 } primitive_plan;
 
 static inline place primitive_place(const primitive_plan *plan) {
@@ -35,8 +36,8 @@ bool ingot__build_geometry(report_builder *report, const importer *import, ingot
 bool ingot__build_morph_targets(report_builder *report, const importer *import, ingot_primitive *primitive,
                                 const primitive_plan *plan);
 
-// primitive_materials.c. The UV set that tangents are to be generated from, or INGOT_NONE if none are wanted.
-uint32_t ingot__tangent_uv_set(report_builder *report, const importer *import, const primitive_plan *plan);
+// primitive_materials.c. Sets `tangent_uv_set` and `needs_tangents` from the primitive's materials.
+void ingot__plan_tangents(importer *import, primitive_plan *plan);
 // Sets the materials and variants of built primitives, and gives each the UV sets that those sample.
 bool ingot__assign_materials(importer *import, ingot_primitive *primitives);
 

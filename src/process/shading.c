@@ -102,8 +102,10 @@ static void note_rebuilt(report_builder *report, const ingot_primitive *primitiv
     for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
         count += is_zero((const float *)attribute->data + vertex * attribute->component_count);
     }
-    NOTE(report, request->is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : REPORT_VECTORS_REBUILT, request->where,
-         .count = count, .detail = attribute->name);
+    bool is_unused = semantic == INGOT_SEMANTIC_TANGENT && request->tangents_are_unused;
+    report_code code = is_unused ? REPORT_UNUSED_TANGENTS_REPAIRED : REPORT_VECTORS_REBUILT;
+    NOTE(report, request->is_placeholder ? REPORT_PLACEHOLDER_REPAIRED : code, request->where, .count = count,
+         .detail = attribute->name);
 }
 
 static bool rebuild_normals(report_builder *report, ingot_primitive *primitive, const shading_request *request) {

@@ -8,6 +8,7 @@
 typedef struct shading_request {
     bool has_zero_normals, has_zero_tangents;  // Zero vectors mark those to rebuild; all others are already unit.
     bool is_placeholder;                       // Those zeros are an accessor without data, which is valid.
+    bool tangents_are_unused;                  // No material needs them, so rebuilding them deserves no warning.
     bool wants_tangents;                       // The options and its materials ask for them, if it has none.
     uint32_t tangent_uv_set;
     const ingot_load_options *options;

@@ -222,7 +222,7 @@ TEST(spans_are_checked) {
         {SPARSE(2, "'componentType':5125", ""), "/accessors/1/sparse/indices", "end at byte 8"},
         {SPARSE(1, "'componentType':5126", ""), "/accessors/1/sparse/indices/componentType", "5126"},
         {SPARSE(1, "'componentType':5121", ",'byteOffset':28"), "/accessors/1/sparse/values", "end at byte 40"},
-        {"'type':'VEC2','componentType':5126,'bufferView':0,'count':3", "/meshes/0/primitives/0", "VEC3"},
+        {"'type':'SCALAR','componentType':5126,'bufferView':0,'count':3", "/meshes/0/primitives/0", "VEC3"},
         {"'type':'VEC3','componentType':5124,'bufferView':0,'count':3", "/meshes/0/primitives/0", "componentType"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -142,12 +142,16 @@ TEST(a_pointer_to_nothing_loses_only_its_channel) {
                                           "/extensions/KHR_lights_punctual/lights/2/range"};
     for (size_t i = 0; i < COUNT_OF(invalid); i++) check_left_out(invalid[i], "channel-invalid");
     check_left_out("/nodes/0/extras/health", "channel-unsupported");
-    check_left_out("/materials/0/doubleSided", "channel-unsupported");
+    check_left_out("/nodes/0/extensions/ACME_door/angle", "channel-unsupported");
+    check_left_out("/materials/0/doubleSided", "channel-invalid");
+    check_left_out("/nodes/0/translation/1", "channel-invalid");
 }
 
 TEST(a_pointer_into_an_absent_part_of_an_object_is_invalid) {
     check_left_out("/cameras/0/orthographic/xmag", "channel-invalid");
     check_left_out("/cameras/1/perspective/yfov", "channel-invalid");
+    check_left_out("/cameras/0/orthographic/znear", "channel-invalid");
+    check_left_out("/cameras/1/perspective/zfar", "channel-invalid");
     check_left_out(LIGHT "0/spot/outerConeAngle", "channel-invalid");
     check_left_out("/materials/0/extensions/KHR_materials_sheen/sheenRoughnessFactor", "channel-invalid");
 }

@@ -28,7 +28,8 @@ TEST(losses_are_summed_by_kind) {
     test_document doc = one_triangle();
     ADD_FLOATS(&doc, "VEC2", 0, 0);
     const ingot_model *model = load_document(&doc,
-                                             "'extensionsUsed':['X_a','X_b'],'nodes':[{'name':'a\\u0000b'}],'meshes':[{"
+                                             "'extensionsUsed':['X_a','X_b'],'extensions':{'X_a':{},'X_b':{}},"
+                                             "'nodes':[{'name':'a\\u0000b'}],'meshes':[{"
                                              "'primitives':[{'attributes':{'NORMAL':0}},"
                                              "{'attributes':{'POSITION':0,'TEXCOORD_0':1,'_B':1}}]}]",
                                              NULL);
@@ -63,7 +64,10 @@ TEST(strict_refuses_exactly_the_invalid) {
          "extension-misplaced", "/nodes/0/extensions/KHR_materials_ior", true},
         {"'nodes':[{'extensions':{'KHR_node_visibility':{}}}]", "extension-undeclared", "/extensionsUsed", true},
         {"'buffers':[{'byteLength':4,'uri':'data:;base64,*'}]", "unused-buffer-missing", "/buffers/0", true},
-        {"'extensionsUsed':['X_a']", "extension-unsupported", "/extensionsUsed/0", false},
+        {"'extensionsUsed':['X_a'],'extensions':{'X_a':{}}", "extension-unsupported", "/extensionsUsed/0", false},
+        {"'extensionsUsed':['X_a']", "extension-hint", "/extensionsUsed/0", false},
+        {"'scene':0", "dangling-reference", "/scene", true},
+        {"'materials':[{'normalTexture':{'index':0}}]", "dangling-reference", "/materials/0/normalTexture/index", true},
         {"'samplers':[{'magFilter':9987,'wrapS':1}]", "value-unknown", "/samplers/0/wrapS", false},
         {"'nodes':[{}]", "scene-generated", "/scenes", false},
     };
@@ -117,19 +121,15 @@ TEST(errors_name_the_place_and_the_cause) {
         {ASSET "'a/b~':tru}", INGOT_ERROR_SYNTAX, "/a~1b~0", "a value"},
         {ASSET "'nodes':{}}", INGOT_ERROR_INVALID, "/nodes", "expected an array, found an object"},
         {ASSET "'nodes':[{'scale':[1,2]}]}", INGOT_ERROR_INVALID, "/nodes/0/scale", "expected 3 numbers, found 2"},
-        {ASSET "'nodes':[{'scale':[1,'2',3]}]}", INGOT_ERROR_INVALID, "/nodes/0/scale/1", "a number"},
+        {ASSET "'nodes':[{'scale':[1,'two',3]}]}", INGOT_ERROR_INVALID, "/nodes/0/scale/1", "a number"},
         {ASSET "'nodes':[{'children':[1,2]},{}]}", INGOT_ERROR_INVALID, "/nodes/0/children/1", "out of range"},
         {ASSET "'nodes':[{},{'children':[2]},{'children':[1]}]}", INGOT_ERROR_INVALID, "/nodes/2", "cycle"},
         {ASSET "'nodes':[{'scale':[1e30,1,1],'children':[1]},{'scale':[1e30,1,1]}]}", INGOT_ERROR_INVALID, "/nodes/1",
          "too large"},
-        {ASSET "'scene':0}", INGOT_ERROR_INVALID, "/scene", "out of range"},
-        {ASSET "'cameras':[{'type':'perspective'}]}", INGOT_ERROR_INVALID, "/cameras/0", "neither"},
         {ASSET "'meshes':[{'primitives':[{'attributes':{},'mode':7}]}]}", INGOT_ERROR_INVALID,
          "/meshes/0/primitives/0/mode", "7"},
         {ASSET "'meshes':[{'primitives':[{'attributes':{'_A':0}}]}]}", INGOT_ERROR_INVALID,
          "/meshes/0/primitives/0/attributes/_A", "out of range"},
-        {ASSET "'materials':[{'normalTexture':{'index':0}}]}", INGOT_ERROR_INVALID, "/materials/0/normalTexture/index",
-         "textures"},
         {ASSET "'animations':[{'channels':[{'sampler':0,'target':{'path':'scale'}}]}]}", INGOT_ERROR_INVALID,
          "/animations/0/channels/0/sampler", "0 samplers"},
         {ASSET "'buffers':[{'byteLength':4}],'bufferViews':[{'buffer':0,'byteOffset':2,'byteLength':3}]}",

@@ -89,7 +89,8 @@ TEST(zero_vectors_are_rebuilt_and_the_others_kept) {
     for (size_t i = 0; i < 2; i++) assert_floats(model->primitives[i].normals, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 1);
     assert_floats(model->primitives[0].tangents, 1e-6, 1, 0, 0, 1, 0, 0, 1, -1, 0, 1, 0, 1);
     assert_floats(model->primitives[1].tangents, 1e-6, 1, 0, 0);
-    assert_int_equal(reported(model, "vectors-rebuilt"), 6);
+    assert_int_equal(reported(model, "vectors-rebuilt"), 4);
+    assert_int_equal(reported(model, "unused-tangents-repaired"), 2);
     ingot_free(model);
 }
 

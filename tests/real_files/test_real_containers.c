@@ -51,9 +51,15 @@ static void save_and_free(const char *path, test_bytes bytes) {
 
 static int save_files(void **state) {
     (void)state;
-    const char *buffers[] = {FOLDER "models/plain.bin",     FOLDER "models/caf\xc3\xa9 1.bin",
-                             FOLDER "models/100%+a%41.bin", FOLDER "models/50%.bin",
-                             FOLDER "models/data/deep.bin", FOLDER "above.bin"};
+    const char *buffers[] = {FOLDER "models/plain.bin",
+                             FOLDER "models/caf\xc3\xa9 1.bin",
+                             FOLDER "models/100%+a%41.bin",
+                             FOLDER "models/50%.bin",
+                             FOLDER "models/data/deep.bin",
+                             FOLDER "above.bin",
+                             FOLDER "models/a#[1].bin",
+                             FOLDER "models/u\xcc\x88"
+                                    "ber/n\xcc\x83.bin"};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) save(buffers[i], positions, sizeof positions);
     if (NAMES_ARE_BYTES) save(FOLDER "models/caf\xe9.bin", positions, sizeof positions);
     save_and_free(FOLDER "models/wood.png", make_test_png(&(test_png){3, 2, .color_type = 2}));
@@ -380,6 +386,101 @@ TEST(size_over_2_gib) {
     free(text.data);
 }
 
+TEST(json_numbers_as_strings) {
+    test_document doc = triangle();
+    add_accessor_json(&doc, "'bufferView':'0','componentType':'5126','type':'VEC3','count':' 3 '");
+    const ingot_model *model =
+        load(&doc,
+             MESH_WITH(",'COLOR_0':'3'", "") ",'nodes':[{'mesh':'0','children':['1']},"
+                                             "{'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,'1.5','-2e1',3,'1']}],"
+                                             "'materials':[{'pbrMetallicRoughness':{'metallicFactor':'0.25'}}]",
+             "number-as-string");
+    assert_floats(&model->primitives[0].colors[1], 0, 1, 0, 0, 1);
+    assert_true(model->nodes[0].mesh == 0 && model->nodes[1].parent == 0);
+    assert_floats(&model->nodes[1].transform.translation, 0, 1.5, -20, 3);
+    assert_near(model->materials[0].metallic, 0.25, 0);
+    ingot_free(model);
+    refuse_triangle("'nodes':[{'scale':['1,5',1,1]}]", "/nodes/0/scale/0", "number");
+    refuse_triangle("'nodes':[{'scale':[1,'',1]}]", "/nodes/0/scale/1", "number");
+}
+
+TEST(json_comment_or_xml) {
+    refuse_text("// Made by hand\n{" ASSET "}", "", "comment");
+    refuse_text("\xef\xbb\xbf /* Made by hand */{" ASSET "}", "", "comment");
+    assert_int_equal(refuse_text("{" ASSET ",\n'nodes':[{} // The root\n]}", "/nodes", "comment").line, 2);
+    refuse_text("<?xml version='1.0'?><Error><Code>AccessDenied</Code></Error>", "", "XML");
+    refuse_text("<Error><Code>NoSuchKey</Code></Error>", "", "XML");
+    refuse_text("\r\n<COLLADA></COLLADA>", "", "XML");
+    save_and_free(FOLDER "models/denied", text_of("<?xml version='1.0'?><Error/>"));
+    refuse_text(ON_URI("denied"), "/buffers/0", "XML");
+    const ingot_model *model = load_text(WITH_IMAGE("denied"), "image-format-unknown");
+    assert_contains(model->report.entries[0].message, "XML");
+    ingot_free(model);
+}
+
+TEST(container_version_absent_or_a_number) {
+    static const char *const cases[][2] = {
+        {"{'asset':{},'nodes':[{}]}", "property-missing"},
+        {"{'accessors':[{'componentType':5126,'type':'VEC2','count':1}],'nodes':[{}]}", "property-missing"},
+        {"{'asset':{'version':2},'nodes':[{}]}", "value-malformed"},
+        {"{'asset':{'version':2.0,'minVersion':2},'nodes':[{}]}", "value-malformed"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const ingot_model *model = load_text(cases[i][0], cases[i][1]);
+        assert_string_equal(model->asset.version, "2.0");
+        assert_int_equal(model->node_count, 1);
+        ingot_free(model);
+    }
+    refuse_text("{'name':'a package','nodes':[{}]}", "/asset", "required");
+    refuse_text("{'asset':{'version':1},'nodes':[{}]}", "/asset/version", "glTF 1.0");
+    refuse_text("{'asset':{},'accessors':{'a':{}}}", "", "glTF 1.0");
+}
+
+TEST(glb_buffer_0_has_a_uri) {
+    const ingot_load_options beside = {.base_folder = FOLDER "models"};
+    test_bytes file = start_glb(ON_URI("absent.bin"), ' ', 0);
+    append_chunk(&file, "BIN", positions, sizeof positions);
+    check_triangle(load_bytes(file, "glb-buffer-uri", beside));
+
+    // A file that exists comes first, and a chunk that is too short is of no use.
+    file = start_glb(ON_URI("plain.bin"), ' ', 0);
+    append_chunk(&file, "BIN", (const float[9]){0}, sizeof positions);
+    check_triangle(load_bytes(file, NULL, beside));
+    file = start_glb(ON_URI("absent.bin"), ' ', 0);
+    append_chunk(&file, "BIN", positions, sizeof positions - 4);
+    refuse_bytes(file, "/buffers/0", "absent.bin");
+}
+
+TEST(uri_query_or_fragment) {
+    check_triangle(load_text(ON_URI("plain.bin?v=2&from=a/b"), "uri-query"));
+    check_triangle(load_text(ON_URI("caf%C3%A9%201.bin#top"), "uri-query"));
+    const ingot_model *model = load_text(WITH_IMAGE("wood.png?raw=true"), NULL);
+    assert_int_equal(model->images[0].width, 3);
+    ingot_free(model);
+    refuse_text(ON_URI("absent.bin?v=2"), "/buffers/0", "absent.bin");
+    refuse_text(ON_URI("../above.bin?v=2"), "/buffers/0", "--root");
+}
+
+TEST(uri_bad_syntax) {
+    check_triangle(load_text(ON_URI("a#[1].bin"), "uri-syntax"));
+    check_triangle(load_text(ON_URI("50%.bin"), "uri-syntax"));
+    check_triangle(load_text(ON_URI("data:application/octet-stream;;base64," TRIANGLE_BASE64), "uri-syntax"));
+    check_triangle(load_text(ON_URI("data:application/octet-stream;base64,\\n" TRIANGLE_BASE64), "uri-syntax"));
+    static const char *const valid[] = {ON_URI("a%23%5B1%5D.bin"), ON_URI("caf\xc3\xa9 1.bin"), ON_URI("plain.bin?v=2"),
+                                        ON_URI("data:application/octet-stream;name=a;base64," TRIANGLE_BASE64)};
+    for (size_t i = 0; i < COUNT_OF(valid); i++)
+        check_triangle(
+            load_bytes(text_of(valid[i]), NULL, (ingot_load_options){.base_folder = FOLDER "models", .strict = true}));
+}
+
+// The first file's name is composed on disk, and those of the second and its folder are decomposed.
+TEST(uri_unicode_normal_form) {
+    if (!INGOT_HAVE_UTF8PROC) skip();
+    check_triangle(load_text(ON_URI("cafe%CC%81%201.bin"), "uri-unicode-form"));
+    check_triangle(load_text(ON_URI("\\u00fcber/\\u00f1.bin"), "uri-unicode-form"));
+    check_triangle(load_text(ON_URI("CAFE\\u0301 1.bin"), "uri-letter-case"));
+    refuse_text(ON_URI("cafe 1.bin"), "/buffers/0", "does not exist");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_byte_order_mark),
@@ -408,6 +509,13 @@ int main(void) {
         cmocka_unit_test(uri_data_media_type),
         cmocka_unit_test(uri_missing_file),
         cmocka_unit_test(size_over_2_gib),
+        cmocka_unit_test(json_numbers_as_strings),
+        cmocka_unit_test(json_comment_or_xml),
+        cmocka_unit_test(container_version_absent_or_a_number),
+        cmocka_unit_test(glb_buffer_0_has_a_uri),
+        cmocka_unit_test(uri_query_or_fragment),
+        cmocka_unit_test(uri_bad_syntax),
+        cmocka_unit_test(uri_unicode_normal_form),
     };
     return cmocka_run_group_tests(tests, save_files, NULL);
 }

@@ -1,4 +1,5 @@
-// Images, textures and materials. tests/codec has the JPEG markers and colour models, which need libjpeg to write.
+// Images, textures, materials, cameras and lights. tests/image has the JPEG markers and colour models, which need
+// libjpeg to write.
 #include "real_files/real_files.h"
 #include "support/images.h"
 
@@ -105,6 +106,128 @@ TEST(material_factor_out_of_range) {
     ingot_free(model);
 }
 
+#define LIGHTS "'KHR_lights_punctual'"
+#define VARIANTS "'KHR_materials_variants'"
+
+TEST(reference_dangling) {
+    const ingot_model *model = load_with_image(
+        any_png(), "image/png",
+        "'extensionsUsed':[" LIGHTS "," VARIANTS ",'KHR_texture_basisu'],'extensions':{" VARIANTS
+        ":{'variants':[{'name':'a'},{'name':'b'}]}},"
+        "'textures':[{'source':0,'sampler':0,'extensions':{'KHR_texture_basisu':{'source':7}}},{'source':1}],"
+        "'materials':[{'emissiveTexture':{'index':0},'normalTexture':{'index':2}}],"
+        "'nodes':[{'mesh':0,'camera':0,'extensions':{" LIGHTS ":{'light':0}}}]," MESH_WITH(
+            ",'TEXCOORD_0':2", ",'material':1,'extensions':{" VARIANTS ":{'mappings':[{'material':1,'variants':[0]},"
+                               "{'material':0,'variants':[2,1]}]}}"),
+        "dangling-reference");
+    assert_int_equal(assert_reported_at(model, "dangling-reference", "/textures/0/sampler")->count, 9);
+    assert_true(model->textures[0].image == 0 && model->textures[0].ktx2_image == INGOT_NONE);
+    assert_true(model->textures[0].sampler == model->default_sampler && model->textures[1].image == INGOT_NONE);
+    assert_null(ingot_material_slot(model->materials, INGOT_ROLE_NORMAL));
+    assert_true(model->nodes[0].camera == INGOT_NONE && model->nodes[0].light == INGOT_NONE);
+    const ingot_primitive *primitive = model->primitives;
+    assert_true(primitive->material == model->default_material && primitive->variant_mapping_count == 1);
+    assert_true(primitive->variant_mappings[0].variant == 1 && primitive->variant_mappings[0].material == 0);
+    ingot_free(model);
+
+    model = load_triangle("'images':[{'bufferView':3,'mimeType':'image/png'}]", "dangling-reference");
+    assert_int_equal(model->images[0].status, INGOT_IMAGE_MISSING);
+    ingot_free(model);
+}
+
+TEST(camera_faulty) {
+    const ingot_model *model = load_triangle(
+        MESH ",'nodes':[{'mesh':0,'camera':0}],'cameras':["
+             "{'type':'orthographic','orthographic':{'xmag':2,'ymag':3,'znear':1}},{'type':'perspective','perspective':"
+             "{'zfar':9}},"
+             "{'type':'orthographic'},{},7,{'type':3,'perspective':{'yfov':'wide','znear':[],'aspectRatio':{}}},"
+             "{'type':'perspective','perspective':[]}]",
+        "property-missing");
+    assert_true(model->camera_count == 7 && model->instance_count == 1);
+    assert_true(model->cameras[0].xmag == 2 && model->cameras[0].ymag == 3 && model->cameras[1].zfar == 9);
+    for (size_t i = 0; i < model->camera_count; i++) {
+        const ingot_camera *camera = &model->cameras[i];
+        assert_int_equal(camera->projection,
+                         i == 0 || i == 2 ? INGOT_PROJECTION_ORTHOGRAPHIC : INGOT_PROJECTION_PERSPECTIVE);
+        if (camera->projection == INGOT_PROJECTION_PERSPECTIVE)
+            assert_true(camera->yfov > 0 && camera->znear > 0);
+        else
+            assert_true(camera->xmag != 0 && camera->ymag != 0 && camera->zfar > camera->znear);
+    }
+    ingot_free(model);
+}
+
+TEST(light_faulty) {
+    const ingot_model *model = load_triangle(
+        "'extensionsUsed':[" LIGHTS "],'nodes':[{'extensions':{" LIGHTS ":{}}},"
+        "{'extensions':{" LIGHTS ":{'light':3}}}],'extensions':{" LIGHTS ":{'lights':[{'intensity':2},'sun',"
+        "{'type':'spot','spot':1,'color':'red'},{'type':'directional','intensity':3}]}}",
+        "property-missing");
+    assert_true(model->light_count == 4 && model->nodes[0].light == INGOT_NONE && model->nodes[1].light == 3);
+    assert_true(model->lights[0].type == INGOT_LIGHT_POINT && model->lights[0].intensity == 2);
+    assert_floats(&model->lights[2].color, 0, 1, 1, 1);
+    assert_near(model->lights[2].outer_cone_angle, atan(1), 1e-7);
+    assert_near(model->lights[3].intensity, 3, 0);
+    ingot_free(model);
+}
+
+TEST(material_attenuation_distance_zero) {
+#define VOLUME(members) \
+    "'extensionsUsed':['KHR_materials_volume'],'materials':[{'extensions':{'KHR_materials_volume':{" members "}}}]"
+    const ingot_model *zero = load_triangle(VOLUME("'attenuationDistance':0"), "value-out-of-range");
+    const ingot_model *absent = load_triangle(VOLUME(""), NULL);
+    assert_true(zero->materials[0].attenuation_distance == 0 && absent->materials[0].attenuation_distance == 0);
+    ingot_free(zero);
+    ingot_free(absent);
+}
+
+static test_bytes header_of_jpeg(const char *ending) {
+    // Its thumbnail has an end marker of its own.
+    static const char start[] = "\xff\xd8\xff\xe1\0\4\xff\xd9\xff\xc0\0\x08\x08\0\2\0\3\3\xff\xda\0\2pixels";
+    test_bytes file = {0};
+    append_bytes(&file, start, sizeof start - 1);
+    append_bytes(&file, ending, strlen(ending));
+    return file;
+}
+
+TEST(image_cut_short) {
+    ingot_free(load_with_image(header_of_jpeg(""), "image/jpeg", USED, "image-cut-short"));
+    ingot_free(load_with_image(header_of_jpeg("\xff\xd9 and a trailer"), "image/jpeg", USED, NULL));
+    test_bytes png = any_png();
+    png.size -= 12;
+    const ingot_model *model = load_with_image(png, "image/png", USED, "image-cut-short");
+    assert_int_equal(model->images[0].status, INGOT_IMAGE_OK);
+    ingot_free(model);
+    png = any_png();
+    png.size -= 30;
+    ingot_free(load_with_image(png, "image/png", USED, "image-broken"));
+}
+
+TEST(report_factors_over_by_rounding) {
+    const ingot_model *model =
+        load_triangle("'materials':[{'emissiveFactor':[1.0000001,0,0],'pbrMetallicRoughness':"
+                      "{'baseColorFactor':[1.00001,-1e-7,0,1]}}],'extensionsUsed':[" LIGHTS "],'extensions':{" LIGHTS
+                      ":{'lights':[{'type':'spot','color':[1.0001,1,1],'spot':{'outerConeAngle':1.571}}]}}",
+                      NULL);
+    assert_int_equal(assert_reported(model, "value-rounded")->count, 4);
+    assert_floats(&model->materials[0].base_color, 0, 1, 0, 0, 1);
+    assert_floats(&model->materials[0].emissive, 0, 1, 0, 0, 1);
+    assert_floats(&model->lights[0].color, 0, 1, 1, 1);
+    ingot_free(model);
+}
+
+TEST(report_extensions_that_are_only_hints) {
+    const ingot_model *model =
+        load_triangle("'extensionsUsed':['GODOT_single_root','ACME_flag','FB_ngon_encoding']," MESH_WITH(
+                          "", ",'extensions':{'FB_ngon_encoding':{}}"),
+                      NULL);
+    assert_reported(model, "extension-hint");
+    assert_false(ingot_report_has_losses(&model->report, NULL));
+    ingot_free(model);
+    ingot_free(load_triangle("'extensionsUsed':['ACME_door'],'nodes':[{'extensions':{'ACME_door':{'open':true}}}]",
+                             "extension-unsupported"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(image_wrong_mime_type),
@@ -113,6 +236,13 @@ int main(void) {
         cmocka_unit_test(material_texture_transform),
         cmocka_unit_test(material_specular_glossiness),
         cmocka_unit_test(material_factor_out_of_range),
+        cmocka_unit_test(reference_dangling),
+        cmocka_unit_test(camera_faulty),
+        cmocka_unit_test(light_faulty),
+        cmocka_unit_test(material_attenuation_distance_zero),
+        cmocka_unit_test(image_cut_short),
+        cmocka_unit_test(report_factors_over_by_rounding),
+        cmocka_unit_test(report_extensions_that_are_only_hints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,7 +138,7 @@ TEST(mesh_zero_or_non_unit_vectors) {
     ADD_FLOATS(&doc, "VEC4", 2, 0, 0, -0.5F, 0, 0, 0, 1, 1, 0, 0, 3);
     const ingot_model *model =
         load(&doc, MESH_WITH(",'NORMAL':3,'TEXCOORD_0':2,'TANGENT':4", ""), "vectors-renormalized");
-    assert_int_equal(assert_reported(model, "vectors-rebuilt")->count, 3);
+    assert_int_equal(assert_reported(model, "vectors-rebuilt")->count, 2);
     assert_floats(model->primitives[0].normals, 1e-6, 0, 0, 1, 0, 0.6, 0.8, 0, 0, 1);
     assert_floats(model->primitives[0].tangents, 1e-6, 1, 0, 0, -1, 1, 0, 0);
     assert_floats(&model->primitives[0].tangents[2], 0, 1, 0, 0, 1);
@@ -367,6 +367,131 @@ TEST(compression_quantised_attributes) {
     ingot_free(model);
 }
 
+TEST(accessor_empty_with_an_offset) {
+    test_document doc = triangle();
+    add_view(&doc, "", 0, "");
+    add_accessor_json(&doc, "'bufferView':3,'byteOffset':24,'componentType':5126,'type':'VEC3','count':0");
+    add_accessor_json(&doc, "'bufferView':0,'byteOffset':400,'componentType':5123,'type':'SCALAR','count':0");
+    const ingot_model *model = load(&doc,
+                                    "'meshes':[{'primitives':[{'attributes':{'POSITION':3}},"
+                                    "{'attributes':{'POSITION':0},'indices':4},{'attributes':{'POSITION':0}}]}]",
+                                    "accessor-empty");
+    assert_int_equal(model->primitive_count, 1);
+    assert_floats(model->primitives[0].positions, 0, TRIANGLE);
+    ingot_free(model);
+}
+
+static const ingot_model *load_interleaved(const char *view_members, const char *accessor_members, const char *code) {
+    test_document doc = {0};
+    add_view(&doc, (float[]){0, 0, 0, 2, 3, 1, 0, 0, 4, 5, 0, 1, 0, 6, 7}, 60, view_members);
+    test_bytes positions = {0}, uvs = {0};
+    append_json(&positions, "'bufferView':0," OF_FLOATS "%s", accessor_members);
+    append_json(&uvs, "'bufferView':0,'byteOffset':12,'componentType':5126,'type':'VEC2','count':3%s",
+                accessor_members);
+    add_accessor_json(&doc, positions.data);
+    add_accessor_json(&doc, uvs.data);
+    free(positions.data);
+    free(uvs.data);
+    return load(&doc, MESH_WITH(",'TEXCOORD_0':1", ""), code);
+}
+
+TEST(accessor_stride_on_the_accessor) {
+    static const char *const cases[][3] = {{"", ",'byteStride':20", "accessor-stride"},
+                                           {"'byteStride':0", ",'byteStride':20", "accessor-stride"},
+                                           {"'byteStride':20", ",'byteStride':16", NULL}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const ingot_model *model = load_interleaved(cases[i][0], cases[i][1], cases[i][2]);
+        assert_floats(model->primitives[0].positions, 0, TRIANGLE);
+        assert_floats(named(model, "TEXCOORD_0")->data, 0, 2, 3, 4, 5, 6, 7);
+        ingot_free(model);
+    }
+}
+
+TEST(accessor_shares_a_view_without_a_stride) {
+    const ingot_model *model = load_interleaved("", "", "view-layout");
+    assert_floats(named(model, "TEXCOORD_0")->data, 0, 2, 3, 1, 0, 0, 4);
+    ingot_free(model);
+}
+
+TEST(accessor_wrong_width) {
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC2", 0, 0, 1, 0, 0, 1);
+    ADD_FLOATS(&doc, "VEC4", 0, 0, 1, 9, 0, 0, 1, 9, 0, 0, 1, 9);
+    ADD_FLOATS(&doc, "VEC3", 1, 0, 0, 0, 1, 0, -1, 0, 0);
+    ADD_FLOATS(&doc, "VEC3", 1, 2, 9, 3, 4, 9, 5, 6, 9);
+    ADD_VALUES(&doc, "VEC4", INGOT_UINT8, uint8_t, "'normalized':true", 255, 0, 9, 9, 0, 255, 9, 9, 0, 0, 9, 9);
+    ADD_SHORTS(&doc, "VEC2", 0, 1, 2, 0, 1, 2);
+    ADD_FLOATS(&doc, "SCALAR", 1, 1, 1);
+    const ingot_model *model =
+        load(&doc,
+             MESH_WITH(",'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3,'TEXCOORD_1':4,'JOINTS_0':5,'WEIGHTS_0':6",
+                       ",'targets':[{'NORMAL':1,'TEXCOORD_0':3}]"),
+             "accessor-width");
+    const ingot_primitive *primitive = model->primitives;
+    assert_floats(primitive->positions, 0, TRIANGLE);
+    assert_floats(primitive->normals, 0, FACING_Z);
+    assert_floats(primitive->tangents, 0, 1, 0, 0, 1, 0, 1, 0, 1, -1, 0, 0, 1);
+    assert_floats(named(model, "TEXCOORD_0")->data, 0, 1, 2, 3, 4, 5, 6);
+    assert_floats(named(model, "TEXCOORD_1")->data, 0, 1, 0, 0, 1, 0, 0);
+    assert_memory_equal(primitive->influence_sets[0].joints, ((uint16_t[]){0, 1, 0, 0, 2, 0, 0, 0, 1, 2, 0, 0}), 24);
+    assert_floats(primitive->influence_sets[0].weights, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    assert_int_equal(primitive->targets[0].delta_count, 2);
+    assert_false(ingot_report_has_losses(&model->report, NULL));
+    ingot_free(model);
+}
+
+// Seven vertices, and two runs of indices that the largest value of `type` parts.
+static test_document two_runs(ingot_component_type type) {
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", TRIANGLE, 1, 1, 0, TRIANGLE);
+    ADD_FLOATS(&doc, "VEC3", FACING_Z, 0, 0, 1, FACING_Z);
+#define TWO_RUNS(restart) restart, 0, 1, 2, 3, restart, restart, 4, 5, 6, restart
+    if (type == INGOT_UINT8) ADD_VALUES(&doc, "SCALAR", type, uint8_t, "", TWO_RUNS(UINT8_MAX));
+    if (type == INGOT_UINT16) ADD_SHORTS(&doc, "SCALAR", TWO_RUNS(UINT16_MAX));
+    if (type == INGOT_UINT32) ADD_VALUES(&doc, "SCALAR", type, uint32_t, "", TWO_RUNS(UINT32_MAX));
+    return doc;
+}
+
+TEST(mesh_primitive_restart) {
+#define RUNS_IN(mode) "{'attributes':{'POSITION':0,'NORMAL':1},'indices':2,'mode':" #mode "}"
+#define ALL_RUNS "'meshes':[{'primitives':[" RUNS_IN(2) "," RUNS_IN(3) "," RUNS_IN(5) "," RUNS_IN(6) "]}]"
+    static const ingot_component_type types[] = {INGOT_UINT8, INGOT_UINT16, INGOT_UINT32};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        test_document doc = two_runs(types[i]);
+        const ingot_model *model = load(&doc, ALL_RUNS, "primitive-restarted");
+        assert_indices(&model->primitives[0], 0, 1, 1, 2, 2, 3, 3, 0, 4, 5, 5, 6, 6, 4);
+        assert_indices(&model->primitives[1], 0, 1, 1, 2, 2, 3, 4, 5, 5, 6);
+        assert_indices(&model->primitives[2], 0, 1, 2, 1, 3, 2, 4, 5, 6);
+        assert_indices(&model->primitives[3], 1, 2, 0, 2, 3, 0, 5, 6, 4);
+        ingot_free(model);
+    }
+    test_document doc = two_runs(INGOT_UINT16);
+    ingot_free(load_valid(&doc, "'extensionsUsed':['EXT_mesh_primitive_restart']," ALL_RUNS));
+    doc = two_runs(INGOT_UINT16);
+    ingot_free(load_valid(&doc, "'extensionsUsed':['KHR_mesh_primitive_restart'],"
+                                "'extensionsRequired':['KHR_mesh_primitive_restart']," ALL_RUNS));
+    doc = two_runs(INGOT_UINT16);
+    refuse(&doc, "'meshes':[{'primitives':[" RUNS_IN(4) "]}]", "/meshes/0/primitives/0", "65535");
+    doc = triangle();
+    ADD_SHORTS(&doc, "SCALAR", 0, 1, UINT16_MAX, 2, 3);
+    refuse(&doc, MESH_WITH("", ",'indices':3,'mode':3"), "/meshes/0/primitives/0", "index 3");
+}
+
+TEST(report_bad_tangents_that_nothing_uses) {
+#define WITH_TANGENTS ",'NORMAL':1,'TEXCOORD_0':2,'TANGENT':3"
+    for (int is_used = 0; is_used < 2; is_used++) {
+        test_document doc = triangle();
+        ADD_FLOATS(&doc, "VEC4", 0, 0, 0, 1, 2, 0, 0, 1, 1, 0, 0, 1);
+        const ingot_model *model =
+            is_used ? load(&doc, MESH_WITH(WITH_TANGENTS, ",'material':0") "," NORMAL_MAP(""), "vectors-rebuilt")
+                    : load(&doc, MESH_WITH(WITH_TANGENTS, ""), "unused-tangents-repaired");
+        if (is_used) assert_reported(model, "vectors-renormalized");
+        if (!is_used) assert_int_equal(model->report.warning_count, 0);
+        assert_floats(&model->primitives[0].tangents[1], 0, 1, 0, 0, 1);
+        ingot_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accessor_stride_0),
@@ -391,6 +516,12 @@ int main(void) {
         cmocka_unit_test(compression_draco_disagrees_with_accessors),
         cmocka_unit_test(compression_meshopt),
         cmocka_unit_test(compression_quantised_attributes),
+        cmocka_unit_test(accessor_empty_with_an_offset),
+        cmocka_unit_test(accessor_stride_on_the_accessor),
+        cmocka_unit_test(accessor_shares_a_view_without_a_stride),
+        cmocka_unit_test(accessor_wrong_width),
+        cmocka_unit_test(mesh_primitive_restart),
+        cmocka_unit_test(report_bad_tangents_that_nothing_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

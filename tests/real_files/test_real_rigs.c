@@ -408,6 +408,80 @@ TEST(animation_pointer) {
                     "ACME_rays");
 }
 
+TEST(morph_object_inside_a_target) {
+    const ingot_model *model =
+        load_triangle(MESH_WITH("", ",'targets':[{'extra':{'name':'smile'},'POSITION':0},"
+                                    "{'POSITION':0,'name':'blink'},{'POSITION':0,'extras':{'weight':1}}]"),
+                      "property-misplaced");
+    assert_true(model->meshes[0].target_count == 3 && model->primitives[0].targets[0].delta_count == 1);
+    assert_string_equal(model->meshes[0].target_names[0], "smile");
+    assert_string_equal(model->meshes[0].target_names[1], "blink");
+    assert_string_equal(model->meshes[0].target_names[2], "");
+    ingot_free(model);
+}
+
+TEST(animation_weights_not_normalised) {
+    test_document doc = triangle();
+    ADD_FLOATS(&doc, "SCALAR", 0, 1);
+    ADD_VALUES(&doc, "SCALAR", INGOT_UINT8, uint8_t, "", 0, 255, 51, 0);
+    const ingot_model *model =
+        load(&doc, TWO_TARGETS CLIP("'node':0,'path':'weights'", "LINEAR"), "normalized-assumed");
+    assert_floats(model->clips[0].channels[0].values, 1e-7, 0, 1, 0.2, 0);
+    ingot_free(model);
+}
+
+// Each of nine points has joints 0 to 3, but for `slot` of `vertex`, which repeats joint 0 with `weight`.
+static bool is_repeat_reported(size_t vertex, size_t slot, float weight, bool portable) {
+    uint16_t joints[9][4];
+    float weights[9][4];
+    for (size_t i = 0; i < 9; i++) {
+        memcpy(joints[i], (uint16_t[]){0, 1, 2, 3}, sizeof joints[i]);
+        memcpy(weights[i], FLOATS(0.25F, 0.25F, 0.25F, 0.25F), sizeof weights[i]);
+    }
+    joints[vertex][slot] = 0;
+    weights[vertex][slot] = weight;
+    weights[vertex][0] = 0.5F - weight;
+    test_document doc = {0};
+    ADD_FLOATS(&doc, "VEC3", TRIANGLE, TRIANGLE, TRIANGLE);
+    add_accessor(&doc, "VEC4", INGOT_UINT16, joints, sizeof joints, "");
+    add_accessor(&doc, "VEC4", INGOT_FLOAT, weights, sizeof weights, "");
+    const ingot_model *model = load_rig(&doc, MESH_WITH(",'JOINTS_0':1,'WEIGHTS_0':2", ",'mode':0"), 4, NULL,
+                                        (ingot_load_options){.host.portable = portable});
+    bool is_reported = ingot_report_find(&model->report, "influence-repeated") != NULL;
+    ingot_free(model);
+    return is_reported;
+}
+
+TEST(skin_a_vertex_names_a_joint_twice) {
+    for (size_t i = 0; i < 54; i++) {
+        assert_true(is_repeat_reported(i % 9, 1 + i / 9 % 3, 0.25F, i >= 27));
+        assert_false(is_repeat_reported(i % 9, 1 + i / 9 % 3, 0, i >= 27));
+    }
+    test_document doc = rigged_triangle(1);
+    ADD_FLOATS(&doc, "VEC4", 0.5F, 0, 0, 0, 0.5F, 0, 0, 0, 0.5F, 0, 0, 0);
+    ingot_free(load_rig(&doc, MESH_WITH(",'JOINTS_0':3,'WEIGHTS_0':5,'JOINTS_1':3,'WEIGHTS_1':5", ""), 2,
+                        "influence-repeated", (ingot_load_options){0}));
+}
+
+TEST(reference_dangling_in_a_rig) {
+    test_document doc = triangle();
+    ADD_FLOATS(&doc, "SCALAR", 0);
+    ADD_FLOATS(&doc, "VEC3", 1, 2, 3);
+    const ingot_model *model =
+        load(&doc,
+             "'scene':1,'scenes':[{'nodes':[0]}],'nodes':[{}],'skins':[{'joints':[0],'skeleton':1}]," CLIP(
+                 "'node':1,'path':'scale'", "STEP"),
+             "dangling-reference");
+    assert_int_equal(assert_reported(model, "dangling-reference")->count, 3);
+    assert_true(model->scene == 0 && model->skins[0].skeleton == INGOT_NONE && model->clips[0].channel_count == 0);
+    ingot_free(model);
+    refuse_triangle("'nodes':[{'camera':0,'children':[1]}]", "/nodes/0/children/0", "out of range");
+    refuse_triangle("'nodes':[{}],'scenes':[{'nodes':[1]}]", "/scenes/0/nodes/0", "out of range");
+    refuse_triangle("'nodes':[{}],'skins':[{'joints':[1]}]", "/skins/0/joints/0", "out of range");
+    refuse_triangle(MESH ",'nodes':[{'mesh':0,'skin':0}]", "/nodes/0/skin", "out of range");
+    refuse_triangle(MESH_WITH(",'NORMAL':3", ""), "/meshes/0/primitives/0/attributes/NORMAL", "out of range");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(node_shear),
@@ -439,6 +513,10 @@ int main(void) {
         cmocka_unit_test(animation_keys_not_finite),
         cmocka_unit_test(animation_channel_without_node),
         cmocka_unit_test(animation_pointer),
+        cmocka_unit_test(morph_object_inside_a_target),
+        cmocka_unit_test(animation_weights_not_normalised),
+        cmocka_unit_test(skin_a_vertex_names_a_joint_twice),
+        cmocka_unit_test(reference_dangling_in_a_rig),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Reads an object that maps attribute names to accessors, as primitives, morph targets and instances have. Names are
 // split into a semantic and a set, and kept sorted. The standard names take a fast path that allocates nothing.
 #include "gltf/parse/reader.h"
+#include "ingot/extras.h"
 #include "json/number.h"
 
 // In the order of ingot_semantic.
@@ -40,15 +41,30 @@ ALWAYS_INLINE const char *read_standard_attribute(gltf_reader *state, const char
     return NULL;
 }
 
-// The accessor stays INGOT_NONE where the file has null or -1.
+// Passes over a member that is no attribute: an object, or a string under "name". Either may name a morph target.
+static const char *read_stray_member(gltf_reader *state, const char *at, const char **target_name) {
+    if (!ingot__reader_note(state, REPORT_PROPERTY_MISPLACED)) return NULL;
+    const char *after = ingot__json_skip_value(&state->scanner, at, state->depth);
+    if (!after || !target_name) return after;
+    ingot_json name = {*at == '{' ? INGOT_JSON_OBJECT : INGOT_JSON_STRING, at, (size_t)(after - at),
+                       state->scanner.end};
+    if (name.type == INGOT_JSON_OBJECT) name = ingot_json_member(name, "name");
+    if (name.type != INGOT_JSON_STRING) return after;
+    return ingot__read_value(state, name.text, &(schema_field){.kind = VALUE_STRING}, target_name) ? after : NULL;
+}
+
+// The accessor stays INGOT_NONE where the file has null or -1, or the member is no attribute.
 static const char *read_any_attribute(gltf_reader *state, const char *at, const schema_field *row,
-                                      doc_attribute *attribute) {
+                                      doc_attribute *attribute, const char **target_name) {
     text_span name;
     at = ingot__read_key(state, at, &name);
     if (!at) return NULL;
     *attribute = classify_attribute(name);
     attribute->accessor = INGOT_NONE;
     enter(state, name.text, name.length);
+    bool is_name = name.length == 4 && memcmp(name.text, "name", 4) == 0;
+    if (attribute->semantic == INGOT_SEMANTIC_CUSTOM && (*at == '{' || (*at == '"' && is_name)))
+        return leave(state, read_stray_member(state, at, target_name));
     if (attribute->semantic == INGOT_SEMANTIC_CUSTOM || attribute->set > 0) {
         attribute->name = ingot__keep_text(state, name.text, name.length);
         if (!attribute->name) return NULL;
@@ -86,7 +102,7 @@ static bool insert_attribute(gltf_reader *state, size_t mark, const doc_attribut
 }
 
 const char *ingot__read_attributes(gltf_reader *state, const char *at, const schema_field *row,
-                                   doc_attributes *attributes) {
+                                   doc_attributes *attributes, const char **target_name) {
     // Far more than any GPU takes. It bounds the work that is quadratic in their number.
     const size_t most = 1024;
     if (*at != '{') return ingot__reader_refuse_type(state, at, "an object");
@@ -96,7 +112,7 @@ const char *ingot__read_attributes(gltf_reader *state, const char *at, const sch
     for (bool has_more = *at != '}'; has_more; has_more = next_item(state, &at)) {
         doc_attribute attribute;
         const char *after = read_standard_attribute(state, at, row, &attribute);
-        at = after ? after : read_any_attribute(state, at, row, &attribute);
+        at = after ? after : read_any_attribute(state, at, row, &attribute, target_name);
         if (!at || (attribute.accessor != INGOT_NONE && !insert_attribute(state, mark, &attribute))) return NULL;
         if (state->stack.count - mark > most * sizeof attribute)
             return ingot__reader_refuse(state, at, "more than %zu attributes", most);

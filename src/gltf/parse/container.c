@@ -26,9 +26,14 @@ const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size) {
         return "a Git LFS pointer; fetch the real file with `git lfs pull`";
     size_t skipped = starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0;
     while (skipped < size && bytes[skipped] != 0 && strchr(" \t\r\n", bytes[skipped])) skipped++;
-    bool is_html = starts_with(bytes + skipped, size - skipped, "<!doctype html") ||
-                   starts_with(bytes + skipped, size - skipped, "<html");
-    return is_html ? "an HTML web page; download the file itself, not the page that shows it" : NULL;
+    bytes += skipped;
+    size -= skipped;
+    if (starts_with(bytes, size, "<!doctype html") || starts_with(bytes, size, "<html") ||
+        starts_with(bytes, size, "<!--"))
+        return "an HTML web page; download the file itself, not the page that shows it";
+    if (starts_with(bytes, size, "<?xml") || starts_with(bytes, size, "<error>"))
+        return "XML, such as the error message of a storage service; download the file again";
+    return NULL;
 }
 
 // Reads the JSON into padded memory, and strips a byte order mark and trailing padding from it.
@@ -133,10 +138,13 @@ bool ingot__open_container(model_builder *builder, container *opened, input *fil
     while (first < HEAD_SIZE && head[first] != 0 && strchr(" \t\r\n", head[first])) first++;
     bool is_utf16 =
         load_u16(head) == 0xfeff || load_u16(head) == 0xfffe || (head[0] == '{' && head[1] == 0 && head[2] != 0);
-    if (!is_utf16 && (first == HEAD_SIZE || head[first] == '{'))
+    // The parser says where a comment is.
+    if (!is_utf16 && (first >= HEAD_SIZE - 1 || head[first] == '{' || starts_comment((const char *)head + first)))
         return load_json_text(builder, opened, file, 0, file->size);
 
     const char *foreign_format = ingot__describe_foreign_format(head, HEAD_SIZE);
+    if (!foreign_format && first < HEAD_SIZE && head[first] == '<')
+        foreign_format = "XML or HTML, and glTF is JSON; download or export it again";
     if (is_utf16) foreign_format = "UTF-16 text, and glTF must be UTF-8; save it again as UTF-8";
     if (first >= file->size) foreign_format = "empty";
     return FAIL(builder->work, INGOT_ERROR_FORMAT, WHOLE_FILE, "the file is %s",

@@ -28,6 +28,10 @@ typedef struct container {
     uint64_t declared_size;               // Of the whole file. More than its real size if it was cut short.
 } container;
 
+static inline bool starts_comment(const char *text) {
+    return text[0] == '/' && (text[1] == '/' || text[1] == '*');
+}
+
 // `head` is the file's first HEAD_SIZE bytes, padded with zeros.
 bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head);
 

@@ -76,7 +76,7 @@ static bool record_name(gltf_reader *state, extension_id id, text_span name) {
         return true;
     }
     uint32_t *known =
-        state->report ? ingot__table_entry(&state->work->scratch, &state->unknown_extensions, name.text, name.length)
+        state->report ? ingot__table_entry(&state->work->scratch, &state->doc->unknown_by_name, name.text, name.length)
                       : NULL;
     if (!known || *known != INGOT_NONE) return known != NULL;
     *known = 1;
@@ -99,6 +99,7 @@ static const char *read_extension(gltf_reader *state, const char *at, const sche
     const ingot_extension_info *info = ingot_extension_at(id);
     const schema_field *row = info ? ingot__extension_field(id, parent) : NULL;
     bool is_misplaced = info && !row && info->support < INGOT_SUPPORT_PASSED_THROUGH;
+    if (row && row->kind == VALUE_EXTRAS) row = NULL;  // It belongs here, and stays JSON.
     if (!record_name(state, id, name)) return NULL;
     if (is_misplaced && !ingot__reader_note(state, REPORT_EXTENSION_MISPLACED)) return NULL;
     if (!row && *at != '{' && !ingot__reader_note(state, REPORT_VALUE_MALFORMED)) return NULL;

@@ -37,7 +37,20 @@ static bool check_major_version(job *work, const char *text) {
            FAIL(work, INGOT_ERROR_VERSION, where, "the version is \"%.40s\", and ingot reads glTF 2.0", text);
 }
 
-static bool check_version(report_builder *report, const document *doc) {
+// A file that states no version is taken for glTF 2.0 if it has lists that other JSON would not.
+static bool assume_version(job *work, document *doc) {
+    bool has_objects = doc->nodes.count || doc->scenes.count || doc->meshes.count || doc->materials.count;
+    if (doc->accessors.count == 0 && !(doc->has_asset && has_objects)) {
+        return FAIL(work, INGOT_ERROR_INVALID, AT_POINTER(doc->has_asset ? "/asset/version" : "/asset"),
+                    "\"%s\" is required, but absent, and nothing else shows that this JSON is glTF 2.0",
+                    doc->has_asset ? "version" : "asset");
+    }
+    doc->asset.version = "2.0";
+    return true;
+}
+
+static bool check_version(report_builder *report, document *doc) {
+    if (!doc->asset.version && !assume_version(report->work, doc)) return false;
     if (!check_major_version(report->work, doc->asset.version)) return false;
     gltf_version declared, least;
     const char *rest = parse_version(doc->asset.version, &declared);
@@ -55,6 +68,9 @@ static bool check_version(report_builder *report, const document *doc) {
 // A glTF 1.0 file breaks the schema in many places. If the version is the real cause, this replaces the error.
 static void check_version_after_error(job *work, const char *text) {
     ingot_json value = ingot_extras_find(text, "/asset/version");
+    // glTF 1.0 has objects keyed by name where 2.0 has arrays.
+    if (value.type == INGOT_JSON_ABSENT && ingot_extras_find(text, "/accessors").type == INGOT_JSON_OBJECT)
+        check_major_version(work, "1.0");
     char spelled[32] = {0};
     if (value.type == INGOT_JSON_NUMBER) memcpy(spelled, value.text, MIN(value.size, sizeof spelled - 1));
     if (value.type == INGOT_JSON_NUMBER || ingot_json_read_string(value, spelled, sizeof spelled))
@@ -73,15 +89,22 @@ static bool read_document(gltf_reader *state) {
     if (state->scanner.fault_at) {
         char pointer[POINTER_CAPACITY];
         ingot__reader_pointer(pointer, state, 0, state->depth);
+        if (starts_comment(state->scanner.fault_at)) {
+            ingot__error_set(state->work->error, INGOT_ERROR_SYNTAX, AT_POINTER(pointer),
+                             "the text has a comment, and JSON allows none; remove it");
+            ingot__json_set_position(state->work->error, state->text, state->scanner.fault_at);
+            return false;
+        }
         return ingot__json_describe_fault(state->work->error, &state->scanner, state->text, pointer);
     }
     if (state->work->error->code == INGOT_ERROR_INVALID) check_version_after_error(state->work, state->text);
     return false;
 }
 
-// The reader only kept the highest reference into each collection. If one is too high, a second reading finds it.
+// The reader only kept the highest reference into each collection. If one is too high, a second reading finds it, and
+// refuses it or makes a document without it.
 static bool check_references(const gltf_reader *first, const gltf_reader *start) {
-    const document *doc = first->doc;
+    document *doc = first->doc;
     const uint32_t sizes[COLLECTION_COUNT] = {
         [IN_ACCESSORS] = doc->accessors.count, [IN_BUFFERS] = doc->buffers.count,   [IN_VIEWS] = doc->views.count,
         [IN_CAMERAS] = doc->cameras.count,     [IN_IMAGES] = doc->images.count,     [IN_LIGHTS] = doc->lights.count,
@@ -93,13 +116,18 @@ static bool check_references(const gltf_reader *first, const gltf_reader *start)
     for (size_t i = 0; i < COLLECTION_COUNT; i++) is_in_range &= first->summary.reference_end[i] <= sizes[i];
     if (is_in_range) return true;
 
-    // This reading may succeed, since a thread that read ahead may have counted a reference in an element that it
-    // then gave up on.
+    // All else was reported by the first reading, and the checks since then have completed these.
+    const ingot_asset asset = doc->asset;
+    const string_list extensions_used = doc->extensions_used;
     gltf_reader again = *start;
-    again.doc = &(document){0};
     again.report = &(report_builder){.work = first->work};
+    again.dangling = first->report;
     again.collection_sizes = sizes;
-    return read_document(&again);
+    if (!read_document(&again)) return false;
+    doc->asset = asset;
+    doc->extensions_found = first->summary.extensions_found;
+    doc->extensions_used = extensions_used;
+    return true;
 }
 
 static bool check_counts(model_builder *builder, const document *doc) {
@@ -127,12 +155,13 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
     };
     gltf_reader state = start;
     if (!ingot__read_ahead(&state) || !read_document(&state)) return false;
-    doc->text_end = text + size;
     doc->extensions_found = state.summary.extensions_found;
-    doc->file_accessor_count = doc->accessors.count;
 
     // The version and the extensions come first, since either may explain a reference that seems out of range.
     if (!check_version(&builder->report, doc)) return false;
     if (!ingot__check_extensions(&builder->report, doc, builder->options)) return false;
-    return check_references(&state, &start) && check_counts(builder, doc);
+    if (!check_references(&state, &start)) return false;
+    doc->text_end = text + size;
+    doc->file_accessor_count = doc->accessors.count;
+    return check_counts(builder, doc);
 }

@@ -18,8 +18,14 @@ const char *ingot__close_object(gltf_reader *state, const char *at, const schema
     return after;
 }
 
+// A value of another type stands where an object should.
+static COLD const char *read_non_object(gltf_reader *state, const char *at, const schema *shape, void *object) {
+    if (shape->is_lenient && shape->defaults) memcpy(object, shape->defaults, shape->size);
+    return ingot__reader_mismatch(state, at, &(schema_field){.flags = shape->is_lenient ? LENIENT : 0}, "an object");
+}
+
 ALWAYS_INLINE const char *read_object(gltf_reader *state, const char *at, const schema *shape, void *object) {
-    if (UNLIKELY(*at != '{')) return ingot__reader_refuse_type(state, at, "an object");
+    if (UNLIKELY(*at != '{')) return read_non_object(state, at, shape, object);
     if (shape->read) return shape->read(state, at, object);
     if (shape->defaults) memcpy(object, shape->defaults, shape->size);
     uint32_t present = 0;
@@ -71,8 +77,8 @@ const char *ingot__read_elements(gltf_reader *state, const char *at, const schem
     return *read_until;
 }
 
-static const char *read_object_list(gltf_reader *state, const char *at, const schema *shape, void *value) {
-    if (*at != '[') return ingot__reader_refuse_type(state, at, "an array");
+static const char *read_object_list(gltf_reader *state, const char *at, const schema_field *row, void *value) {
+    if (*at != '[') return ingot__reader_mismatch(state, at, row, "an array");
     object_list objects = {0};
     at = skip_space(state, at + 1);
     if (*at == ']') {
@@ -81,7 +87,7 @@ static const char *read_object_list(gltf_reader *state, const char *at, const sc
         size_t mark = state->stack.count;
         const char *read_until;
         enter(state, NULL, 0);
-        at = leave(state, ingot__read_elements(state, at, shape, state->scanner.end + 1, &read_until));
+        at = leave(state, ingot__read_elements(state, at, row->schema, state->scanner.end + 1, &read_until));
         if (!at) return NULL;
         at = skip_space(state, at);
         size_t count = (state->stack.count - mark) / sizeof(void *);
@@ -98,14 +104,16 @@ ALWAYS_INLINE const char *read_row(gltf_reader *state, const char *at, const sch
                                    void *object) {
     void *value = (uint8_t *)object + row->offset;
     switch (row->kind) {
-    case VALUE_PART: return read_object(state, at, row->schema, object);
+    case VALUE_PART:
+        if (row->offset) *(bool *)value = true;
+        return read_object(state, at, row->schema, object);
     case VALUE_OBJECT: {
         void *child = arena_allocate(state->memory, 1, row->schema->size);
         memcpy(value, &child, sizeof child);
         return child ? ingot__read_object(state, at, row->schema, child) : NULL;
     }
-    case VALUE_OBJECT_LIST: return read_object_list(state, at, row->schema, value);
-    case VALUE_ATTRIBUTES: return ingot__read_attributes(state, at, row, value);
+    case VALUE_OBJECT_LIST: return read_object_list(state, at, row, value);
+    case VALUE_ATTRIBUTES: return ingot__read_attributes(state, at, row, value, NULL);
     case VALUE_EXTRAS: return ingot__read_extras(state, at, value);
     case VALUE_EXTENSIONS: return ingot__read_extensions(state, at, shape, object, value);
     default: return ingot__read_value(state, at, row, value);

@@ -47,11 +47,12 @@ struct gltf_reader {
 
     reader_summary summary;
     const uint32_t *collection_sizes;  // Set on a second reading, to find the reference that is out of range.
+    report_builder *dangling;          // Set with it, for the references that may dangle.
     const element_run *next_run, *runs_end;
     const char *quoteless_begin, *quoteless_end;  // A stretch that reading ahead found to hold no quote.
 
     list stack;  // Bytes: the items of the open arrays.
-    table annotation_by_pointer, unknown_extensions;
+    table annotation_by_pointer;
     uint32_t depth;
     path_step path[MAX_PATH_STEPS];
 };
@@ -77,15 +78,16 @@ const char *ingot__read_elements(gltf_reader *state, const char *at, const schem
 const char *ingot__read_value(gltf_reader *state, const char *at, const schema_field *row, void *value);
 // Reads a key and its colon, and returns the position of the value.
 const char *ingot__read_key(gltf_reader *state, const char *at, text_span *key);
-// `*value` is left as it is for the -1 of an optional reference.
+// `*value` is left as it is for the -1 of an optional reference, and for one that dangles.
 const char *ingot__read_index(gltf_reader *state, const char *at, const schema_field *row, uint32_t *value);
 // UTF-8 in the job's result; NULL on failure.
 const char *ingot__keep_text(gltf_reader *state, const char *text, size_t length);
 
 // attributes.c and extras.c
 
+// `target_name` is NULL unless the attributes are a morph target, whose name may stand among them.
 const char *ingot__read_attributes(gltf_reader *state, const char *at, const schema_field *row,
-                                   doc_attributes *attributes);
+                                   doc_attributes *attributes, const char **target_name);
 // These two store their text in `*json`, or with NULL as an annotation.
 const char *ingot__read_extras(gltf_reader *state, const char *at, const char **json);
 const char *ingot__read_extensions(gltf_reader *state, const char *at, const schema *parent, void *object,

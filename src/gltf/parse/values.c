@@ -73,13 +73,30 @@ static const char *read_uri(gltf_reader *state, const char *at, text_span *value
     return after;
 }
 
+// Finishes a number that stands in quotes, given its end or NULL.
+static const char *close_quoted_number(gltf_reader *state, const char *end) {
+    if (end) end = skip_space(state, end);
+    return end && *end == '"' && ingot__reader_note(state, REPORT_NUMBER_AS_STRING) ? end + 1 : NULL;
+}
+
+// These two read a number, or a string that spells one. They return NULL for anything else, without a fault.
+static const char *scan_double(gltf_reader *state, const char *at, double *value) {
+    if (*at != '"') return ingot__json_double(at, state->scanner.end, value);
+    return close_quoted_number(state, ingot__json_double(skip_space(state, at + 1), state->scanner.end, value));
+}
+
+static const char *scan_float(gltf_reader *state, const char *at, float *value) {
+    if (*at != '"') return ingot__json_float(at, state->scanner.end, value);
+    return close_quoted_number(state, ingot__json_float(skip_space(state, at + 1), state->scanner.end, value));
+}
+
 // A whole number from 0 to `most`. `*is_read` stays false if the value was passed over with a note.
 static const char *read_unsigned(gltf_reader *state, const char *at, const schema_field *row, uint64_t most,
                                  uint64_t *value, bool *is_read) {
     uint32_t small;
     const char *after = json_quick_integer(at, &small);
     double number = after ? small : 0;
-    if (!after) after = ingot__json_double(at, state->scanner.end, &number);
+    if (!after) after = scan_double(state, at, &number);
     if (after && number >= 0 && number <= (double)most && number == floor(number)) {
         *value = (uint64_t)number;
         *is_read = true;
@@ -98,8 +115,16 @@ const char *ingot__read_index(gltf_reader *state, const char *at, const schema_f
     bool is_read = false;
     const char *after = read_unsigned(state, at, row, INGOT_NONE - 1, &number, &is_read);
     if (!is_read) return after;
-    memcpy(value, &(uint32_t){(uint32_t)number}, sizeof *value);
-    if (row->detail == IN_NOTHING || take_reference(state, row->detail, (uint32_t)number)) return after;
+    if (row->detail == IN_NOTHING || take_reference(state, row->detail, (uint32_t)number)) {
+        memcpy(value, &(uint32_t){(uint32_t)number}, sizeof *value);
+        return after;
+    }
+    if (row->flags & MAY_DANGLE) {
+        char pointer[POINTER_CAPACITY];
+        ingot__reader_pointer(pointer, state, 0, state->depth);
+        NOTE(state->dangling, REPORT_DANGLING_REFERENCE, AT_POINTER(pointer));
+        return after;
+    }
     static const char *const names[COLLECTION_COUNT] = {"accessors", "buffers",   "bufferViews", "cameras", "images",
                                                         "lights",    "materials", "meshes",      "nodes",   "samplers",
                                                         "scenes",    "skins",     "textures",    "variants"};
@@ -114,7 +139,7 @@ static const char *push_floats(gltf_reader *state, const char *at, const schema_
     for (bool has_more = *at != ']'; has_more; has_more = next_item(state, &at)) {
         float value = NAN;
         const char *after = json_quick_float(at, &value);
-        if (!after) after = ingot__json_float(at, state->scanner.end, &value);
+        if (!after) after = scan_float(state, at, &value);
         if (!after) {
             value = NAN;
             after = is_null(at) ? at + 4 : ingot__reader_mismatch(state, at, row, "a number");
@@ -130,7 +155,7 @@ static const char *push_floats(gltf_reader *state, const char *at, const schema_
 
 static const char *read_float(gltf_reader *state, const char *at, const schema_field *row, float *value) {
     float number;
-    const char *after = ingot__json_float(at, state->scanner.end, &number);
+    const char *after = scan_float(state, at, &number);
     if (!after) return ingot__reader_mismatch(state, at, row, "a number");
     if (!is_finite(number)) return ingot__reader_note(state, REPORT_NUMBER_NOT_FINITE) ? after : NULL;
     *value = number;
@@ -186,8 +211,12 @@ static const char *push_item(gltf_reader *state, const char *at, const schema_fi
     if (row->kind == VALUE_INDEX_LIST) {
         uint32_t index = 0;
         const char *after = json_quick_integer(at, &index);
-        if (!after || !take_reference(state, row->detail, index)) after = ingot__read_index(state, at, row, &index);
-        return after && after <= state->give_up_at && push_bytes(state, &index, sizeof index) ? after : NULL;
+        if (!after || !take_reference(state, row->detail, index)) {
+            index = INGOT_NONE;
+            after = ingot__read_index(state, at, row, &index);
+        }
+        if (!after || after > state->give_up_at) return NULL;
+        return index == INGOT_NONE || push_bytes(state, &index, sizeof index) ? after : NULL;
     }
     const char *text = NULL;
     at = *at == '"' ? read_string(state, at, &text) : ingot__reader_refuse_type(state, at, "a string");
@@ -196,7 +225,7 @@ static const char *push_item(gltf_reader *state, const char *at, const schema_fi
 
 // A list of indices or of strings.
 static const char *read_list(gltf_reader *state, const char *at, const schema_field *row, void *value) {
-    if (*at != '[') return ingot__reader_refuse_type(state, at, "an array");
+    if (*at != '[') return ingot__reader_mismatch(state, at, row, "an array");
     at = skip_space(state, at + 1);
     if (*at == ']') return ingot__reader_note(state, REPORT_EMPTY_COLLECTION) ? at + 1 : NULL;
     size_t mark = state->stack.count;
@@ -208,7 +237,8 @@ static const char *read_list(gltf_reader *state, const char *at, const schema_fi
         if (!at) return NULL;
         ++*index;
     } while (next_item(state, &at));
-    uint32_t count = (uint32_t)*index;
+    size_t item_size = row->kind == VALUE_INDEX_LIST ? sizeof(uint32_t) : sizeof(const char *);
+    uint32_t count = (uint32_t)((state->stack.count - mark) / item_size);
     state->depth--;
 
     void *items = pop_bytes(state, state->memory, mark, row->kind == VALUE_INDEX_LIST ? sizeof(index_list) : 0);
@@ -229,6 +259,15 @@ static const char *read_bool(gltf_reader *state, const char *at, const schema_fi
     return at + (is_true ? 4 : 5);
 }
 
+// A version that is a number becomes the string that it stands for: 2 gives "2.0".
+static const char *read_version_number(gltf_reader *state, const char *at, const schema_field *row,
+                                       const char **value) {
+    const char *after = ingot__json_double(at, state->scanner.end, &(double){0});
+    if (!after) return ingot__reader_mismatch(state, at, row, "a string");
+    *value = after - at == 1 && *at == '2' ? "2.0" : ingot__keep_text(state, at, (size_t)(after - at));
+    return *value && ingot__reader_note(state, REPORT_VALUE_MALFORMED) ? after : NULL;
+}
+
 const char *ingot__read_value(gltf_reader *state, const char *at, const schema_field *row, void *value) {
     switch (row->kind) {
     case VALUE_INTEGER: return ingot__read_index(state, at, row, value);
@@ -240,6 +279,7 @@ const char *ingot__read_value(gltf_reader *state, const char *at, const schema_f
     case VALUE_BOUNDS: return read_bounds(state, at, value);
     case VALUE_INDEX_LIST:
     case VALUE_STRING_LIST: return read_list(state, at, row, value);
+    case VALUE_VERSION: return *at == '"' ? read_string(state, at, value) : read_version_number(state, at, row, value);
     default: break;
     }
     if (*at != '"') return ingot__reader_mismatch(state, at, row, "a string");

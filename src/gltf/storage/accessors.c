@@ -79,6 +79,7 @@ ALWAYS_INLINE bool locate_span(report_builder *report, const uint8_t **data, con
                                const char *pattern, uint32_t index) {
     const doc_view *view = doc->views.at[span.view];
     uint64_t size = span.count == 0 ? 0 : (uint64_t)span.stride * (span.count - 1) + span.last_size;
+    if (UNLIKELY(span.count == 0)) span.offset = 0;  // No element, so none is out of range.
     if (UNLIKELY(!span_fits(span.offset, size, view->length))) {
         return FAIL(report->work, INGOT_ERROR_INVALID, AT(pattern, index),
                     "its %u elements end at byte %" PRIu64 ", past the end of /bufferViews/%u, which has %" PRIu64,
@@ -178,6 +179,17 @@ static void repair_properties(report_builder *report, doc_accessor *accessor, ui
     if (accessor->offset == UINT64_MAX) accessor->offset = 0;
 }
 
+// The stride of an accessor that has a byteStride of its own, as in drafts of glTF 2.0, in a view that has none.
+static COLD uint32_t draft_stride(report_builder *report, const doc_accessor *accessor, const doc_view *view,
+                                  uint32_t index) {
+    element_layout layout = layout_of(accessor);
+    uint32_t tight = (uint32_t)padded_size(layout);
+    if (accessor->stride == tight || accessor->count < 2) return tight;
+    NOTE(report, REPORT_ACCESSOR_STRIDE, AT("/accessors/#/byteStride", index));
+    uint64_t size = (uint64_t)accessor->stride * (accessor->count - 1) + unpadded_size(layout);
+    return accessor->stride > tight && span_fits(accessor->offset, size, view->length) ? accessor->stride : tight;
+}
+
 static bool resolve_accessor(report_builder *report, const document *doc, uint32_t index) {
     doc_accessor *accessor = doc->accessors.at[index];
     // An extension may add formats, so an unknown one is a fault only in an accessor that is used.
@@ -187,9 +199,11 @@ static bool resolve_accessor(report_builder *report, const document *doc, uint32
     if (accessor->view != INGOT_NONE) {
         const doc_view *view = doc->views.at[accessor->view];
         element_layout layout = layout_of(accessor);
-        accessor->stride = view->stride ? view->stride : (uint32_t)padded_size(layout);
+        accessor->stride = view->stride       ? view->stride
+                           : accessor->stride ? draft_stride(report, accessor, view, index)
+                                              : (uint32_t)padded_size(layout);
         accessor->is_decoded = view->is_decoded;
-        if (accessor->stride < padded_size(layout)) {
+        if (accessor->stride < padded_size(layout) && accessor->count > 0) {
             return FAIL(report->work, INGOT_ERROR_INVALID, AT("/accessors/#", index),
                         "its elements take %zu bytes, but the byteStride of /bufferViews/%u is %u", padded_size(layout),
                         (unsigned)accessor->view, (unsigned)view->stride);

@@ -31,11 +31,17 @@ static bool is_buffer_type(const char *media_type) {
     return strcmp(media_type, "application/octet-stream") == 0 || strcmp(media_type, "application/gltf-buffer") == 0;
 }
 
-static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index) {
+static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index, const container *opened, input *file) {
     job *work = state->report->work;
     place where = AT("/buffers/#/uri", index);
     fetched result;
     if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
+    // Some tools pack a .gltf into a GLB, and leave the buffer its old uri.
+    bool chunk_fits = index == 0 && opened->has_binary && opened->binary_size >= buffer->length;
+    if (!result.data && !result.is_outside_root && chunk_fits) {
+        NOTE(state->report, REPORT_GLB_BUFFER_URI, where, .detail = result.uri);
+        return load_binary_chunk(state, buffer, opened, file);
+    }
     buffer->read_error = result.read_error;
     if (!result.data) return true;
     if (!*result.uri && !is_buffer_type(result.media_type))
@@ -69,7 +75,7 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
         if (buffer->length == 0) NOTE(state->report, REPORT_BUFFER_LENGTH, AT("/buffers/#/byteLength", i));
         if (buffer->is_fallback && decodes_all) continue;
         if (buffer->uri.text) {
-            if (!load_from_uri(state, buffer, i)) return false;
+            if (!load_from_uri(state, buffer, i, opened, file)) return false;
         } else if (i == 0 && opened->has_binary) {
             if (!load_binary_chunk(state, buffer, opened, file)) return false;
         } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
@@ -122,6 +128,7 @@ static bool resolve_view_range(report_builder *report, void *context, size_t beg
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         doc_view *view = doc->views.at[i];
         const doc_buffer *buffer = doc->buffers.at[view->buffer];
+        if (view->length == 0 && view->offset > buffer->length) view->offset = 0;
         if (!span_fits(view->offset, view->length, buffer->length)) {
             return FAIL(report->work, INGOT_ERROR_INVALID, AT("/bufferViews/#", i),
                         "the view ends at byte %" PRIu64 ", past the end of /buffers/%u, which has %" PRIu64,

@@ -71,6 +71,7 @@ static bool decode_escaped_base64(job *work, fetched *result, uint8_t *bytes, te
     for (size_t i = 0; i < length; i++) {
         if (!json_is_space(text[i])) text[kept++] = text[i];
     }
+    result->is_malformed |= kept < length;
     kept = without_padding(text, kept);
     bool is_plain = false;
     if (!decode_plain(work, bytes + result->size, text, kept, BASE64_PIECE, &is_plain)) return false;
@@ -112,6 +113,16 @@ bool ingot__is_data_uri(text_span uri) {
     return ingot__equal_ignoring_case(scheme, "data:");
 }
 
+// Whether each parameter after the media type is "base64" or has the form name=value, and nothing needs encoding.
+static bool has_valid_header(const char *text, const char *comma) {
+    for (const char *at = text; at < comma; at++) {
+        if ((unsigned char)*at <= ' ') return false;
+        size_t length = *at == ';' ? strcspn(at + 1, ";,=") : 0;
+        if (*at == ';' && (length == 0 || (at[1 + length] != '=' && (length != 6 || at + 7 != comma)))) return false;
+    }
+    return true;
+}
+
 bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_escaped, place where) {
     job *work = state->report->work;
     const char *comma = memchr(uri.text, ',', uri.length);
@@ -119,6 +130,7 @@ bool ingot__fetch_data(fetcher *state, fetched *result, text_span uri, bool is_e
         ingot__error_set(work->error, INGOT_ERROR_INVALID, where, "the data URI has no comma before its data");
         return ingot__defer_fetch_error(work, result, "has no comma before its data");
     }
+    result->is_malformed = !has_valid_header(uri.text, comma);
     char ending[8] = {0};
     if (comma - uri.text >= 12) memcpy(ending, comma - 7, 7);
     memcpy(result->media_type, uri.text + 5, MIN(strcspn(uri.text + 5, ";,"), sizeof result->media_type - 1));

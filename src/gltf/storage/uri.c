@@ -1,5 +1,6 @@
 // Resolves a URI to a file beside the model, and reads each file once. Common mistakes of exporters are tolerated and
-// reported: backslashes, missing percent-encoding, the wrong letter case, and an image's absolute path.
+// reported: backslashes, missing percent-encoding, a query, another letter case or Unicode form, and an image's
+// absolute path.
 #include "gltf/storage/uri.h"
 
 #include "base/path.h"
@@ -35,7 +36,7 @@ char *ingot__unescape_uri(job *work, text_span uri, size_t *length, place where)
 typedef struct cached_file {
     const uint8_t *data;
     uint64_t size;
-    bool is_in_other_case;
+    bool is_respelled, is_in_other_form;
 } cached_file;
 
 // Takes the file from those already read, or else reads it and adds it to them.
@@ -52,7 +53,7 @@ static lookup read_related_file(fetcher *state, cached_file *contents, input *fi
     lookup outcome = ingot__input_open_related(work, file, state->from, relative, where);
     if (outcome != LOOKUP_FOUND && outcome != LOOKUP_FOUND_IN_OTHER_CASE) return outcome;
     *contents = (cached_file){state->read_buffer(work, state->read_context, buffer, file, 0, file->size), file->size,
-                              outcome != LOOKUP_FOUND};
+                              outcome != LOOKUP_FOUND, file->is_in_other_form};
     ingot__input_close(file);
     cached_file *added = contents->data ? APPEND(&work->scratch, &state->files, cached_file) : NULL;
     if (!added) return LOOKUP_FAILED;
@@ -72,7 +73,39 @@ static bool replace_backslashes(char *path) {
     return has_any;
 }
 
-// Tries the percent-decoded path first, and then the URI as it stands, which many exporters write without encoding it.
+// Whether a reference holds a character that RFC 3987 does not allow in a path. Backslashes have a report of their own.
+// Spaces pass, since the Khronos samples have them and the Khronos validator accepts them.
+static bool breaks_syntax(const char *uri) {
+    const char *hex = "0123456789ABCDEFabcdef";
+    for (const char *at = uri; *at; at++) {
+        if ((unsigned char)*at < ' ' || strchr("\"<>[]^`{|}\x7f", *at)) return true;
+        if (*at == '%' && !(at[1] && at[2] && strchr(hex, at[1]) && strchr(hex, at[2]))) return true;
+    }
+    return false;
+}
+
+// For a relative URI whose decoded path does not exist. Many exporters write a file's name without encoding it, and web
+// tools leave a query or a fragment on it. `literal` is the URI, and is changed.
+static lookup read_other_spelling(fetcher *state, fetched *result, cached_file *contents, char *literal,
+                                  uint32_t buffer, place where) {
+    input file;
+    lookup outcome =
+        strchr(literal, '%') ? read_related_file(state, contents, &file, literal, buffer, where) : LOOKUP_MISSING;
+    if (outcome == LOOKUP_FOUND) {
+        NOTE(state->report, REPORT_URI_NOT_ENCODED, where, .detail = result->uri);
+        result->is_malformed = false;
+    }
+    size_t path_length = strcspn(literal, "?#");
+    if (outcome != LOOKUP_MISSING || path_length == 0 || !literal[path_length]) return outcome;
+    literal[path_length] = 0;
+    result->is_malformed = breaks_syntax(literal);
+    ingot__percent_decode(literal, path_length);
+    replace_backslashes(literal);
+    outcome = read_related_file(state, contents, &file, literal, buffer, where);
+    if (outcome == LOOKUP_FOUND) NOTE(state->report, REPORT_URI_QUERY, where, .detail = result->uri);
+    return outcome;
+}
+
 static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t buffer, place where) {
     job *work = state->report->work;
     char *decoded = ingot__arena_string(&work->scratch, result->uri, length);
@@ -92,31 +125,34 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
         NOTE(state->report, REPORT_URI_BACKSLASH, where, .detail = result->uri);
     replace_backslashes(literal);
     const char *relative = is_absolute && strrchr(decoded, '/') ? strrchr(decoded, '/') + 1 : decoded;
+    // If the whole URI names a file, then a question mark or a number sign in it should have been encoded.
+    result->is_malformed = !is_absolute && (breaks_syntax(literal) || strpbrk(literal, "?#"));
 
     cached_file contents = {0};
-    input file, literal_file;
+    input file;
     lookup outcome = read_related_file(state, &contents, &file, relative, buffer, where);
-    if (outcome == LOOKUP_MISSING && !is_absolute && strcmp(literal, decoded) != 0) {
-        lookup second = read_related_file(state, &contents, &literal_file, literal, buffer, where);
-        if (second == LOOKUP_FOUND) NOTE(state->report, REPORT_URI_NOT_ENCODED, where, .detail = result->uri);
+    if (outcome == LOOKUP_MISSING && !is_absolute) {
+        lookup second = read_other_spelling(state, result, &contents, literal, buffer, where);
         if (second == LOOKUP_FOUND || second == LOOKUP_FAILED) outcome = second;
     }
     if (outcome == LOOKUP_FAILED) return false;
     if (outcome != LOOKUP_FOUND) {
         ingot__input_refuse(work, &file, outcome, result->uri, where);
+        result->is_outside_root = outcome == LOOKUP_OUTSIDE_ROOT;
         result->is_forbidden = outcome == LOOKUP_OUTSIDE_ROOT || outcome == LOOKUP_NO_FOLDER;
         return ingot__defer_fetch_error(work, result, ingot__lookup_cause(outcome));
     }
     if (is_absolute) NOTE(state->report, REPORT_URI_ABSOLUTE, where, .detail = result->uri);
-    if (contents.is_in_other_case) NOTE(state->report, REPORT_URI_LETTER_CASE, where, .detail = result->uri);
+    if (contents.is_respelled)
+        NOTE(state->report, contents.is_in_other_form ? REPORT_URI_UNICODE_FORM : REPORT_URI_LETTER_CASE, where,
+             .detail = result->uri);
     result->data = contents.data;
     result->size = contents.size;
     return true;
 }
 
-bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where) {
+static bool fetch_any(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where) {
     job *work = state->report->work;
-    *result = (fetched){.uri = ""};
     if (ingot__is_data_uri(uri) && uri.text[strcspn(uri.text, ",\\\"")] == ',')
         return ingot__fetch_data(state, result, uri, true, where);
     size_t length = 0;
@@ -127,6 +163,14 @@ bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffe
     if (!ingot__utf8_is_valid(text, length)) NOTE(state->report, REPORT_TEXT_REPAIRED, where);
     result->uri = text;
     return fetch_file(state, result, length, buffer, where);
+}
+
+bool ingot__fetch(fetcher *state, fetched *result, text_span uri, uint32_t buffer, place where) {
+    *result = (fetched){.uri = ""};
+    if (!fetch_any(state, result, uri, buffer, where)) return false;
+    if (result->data && result->is_malformed)
+        NOTE(state->report, REPORT_URI_SYNTAX, where, .detail = *result->uri ? result->uri : NULL);
+    return true;
 }
 
 const char *ingot__file_uri(job *work, text_span uri, place where) {

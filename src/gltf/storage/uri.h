@@ -26,6 +26,8 @@ typedef struct fetched {
     // Without data: why, to follow the URI in a report. Unlike the error, it never names a folder of this machine.
     const char *cause;
     const ingot_error *read_error;
+    bool is_malformed;  // The URI breaks the syntax of URIs.
+    bool is_outside_root;
     bool is_forbidden;  // It may well exist, but not where ingot may look.
 } fetched;
 

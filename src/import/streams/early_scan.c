@@ -45,7 +45,8 @@ static bool list_if_large(job *work, early_scan *scan, uint32_t index, stream_us
     const doc_view *view = scan->doc->views.at[accessor->view];
     uint64_t offset = view->offset + (accessor->offset == UINT64_MAX ? 0 : accessor->offset);
     if (view->ext_meshopt || view->khr_meshopt || offset % 4 != 0) return true;
-    if (view->stride != INGOT_NONE && view->stride != size_of_element(use)) return true;
+    uint32_t stride = view->stride == INGOT_NONE || view->stride == 0 ? accessor->stride : view->stride;
+    if (stride != 0 && stride != size_of_element(use)) return true;
 
     scanned_array *added = APPEND(&work->scratch, &scan->arrays, scanned_array);
     if (!added) return false;

@@ -68,7 +68,7 @@ static bool measure_positions(stream_decoder *state) {
     for (size_t i = 0; result->is_invalid && i < result->count; i++) {
         if (result->is_invalid[i]) memset(state->own + 3 * i, 0, sizeof(ingot_vec3));
     }
-    if (!result->is_invalid && state->accessor->component_type == INGOT_FLOAT &&
+    if (!result->is_invalid && state->accessor->component_type == INGOT_FLOAT && state->accessor->width == 3 &&
         has_checkable_bounds(state->accessor)) {
         ingot__compare_bounds(state, range.min, range.max);
     }
@@ -102,14 +102,15 @@ static bool normalize_vectors(stream_decoder *state) {
         worst = MAX(worst, deviation);
     }
     // What a lossy codec did to a length is no fault of the file.
-    if (!state->accessor->is_decoded) note_repair(state, REPORT_VECTORS_RENORMALIZED, count, worst);
+    report_code code = state->tangents_are_unused ? REPORT_UNUSED_TANGENTS_REPAIRED : REPORT_VECTORS_RENORMALIZED;
+    if (!state->accessor->is_decoded) note_repair(state, code, count, worst);
     return true;
 }
 
 static bool normalize_rotations(stream_decoder *state) {
     stream *result = state->result;
     // Of a cubic key's three quaternions only the middle one is a rotation.
-    size_t step = state->use == USE_CUBIC_ROTATION_KEYS ? 3 : 1;
+    size_t step = state->use == USE_CUBIC_ROTATION_KEYS || state->use == USE_POINTER_CUBIC_ROTATION_KEYS ? 3 : 1;
     if (!make_finite(state)) return false;
     uint64_t count = 0;
     float worst = 0;
@@ -165,6 +166,23 @@ static bool check_times(stream_decoder *state) {
     return true;
 }
 
+// Measured once here, however many channels share the keys.
+static bool measure_pointer_keys(stream_decoder *state) {
+    stream *result = state->result;
+    if (!make_finite(state)) return false;
+    const float *values = result->data;
+    float_interval all = {FLT_MAX, -FLT_MAX}, middles = all;
+    for (size_t i = 0; i < result->count; i++) {
+        for (size_t k = 0; k < result->width; k++, values++) {
+            all = (float_interval){MIN(all.min, *values), MAX(all.max, *values)};
+            if (i % 3 == 1) middles = (float_interval){MIN(middles.min, *values), MAX(middles.max, *values)};
+        }
+    }
+    result->key_range = all;
+    result->cubic_key_range = middles;
+    return true;
+}
+
 static bool repair_inverse_binds(stream_decoder *state) {
     stream *result = state->result;
     if (!make_finite(state)) return false;
@@ -205,9 +223,12 @@ bool ingot__repair_floats(stream_decoder *state) {
         return passes->keep_quad_rule(result->data, result->count, QUAD_WEIGHTS, IMPORT_TOLERANCES) ||
                normalize_weights(state);
     case USE_ROTATION_KEYS:
+    case USE_POINTER_ROTATION_KEYS:
         return passes->keep_quad_rule(result->data, result->count, QUAD_ROTATION, IMPORT_TOLERANCES) ||
                normalize_rotations(state);
-    case USE_CUBIC_ROTATION_KEYS: return normalize_rotations(state);
+    case USE_CUBIC_ROTATION_KEYS:
+    case USE_POINTER_CUBIC_ROTATION_KEYS: return normalize_rotations(state);
+    case USE_POINTER_KEYS: return measure_pointer_keys(state);
     case USE_COLORS: return check_colors(state);
     case USE_TIMES: return check_times(state);
     case USE_INVERSE_BINDS: return repair_inverse_binds(state);

@@ -12,6 +12,7 @@ typedef struct stream_decoder {
     stream *result;
     float *own;                  // The stream's floats, if they are its own and not the file's.
     const scan_result *scanned;  // Set if it is known to be sound.
+    bool tangents_are_unused;    // They are tangents that no material needs, so their faults matter little.
 } stream_decoder;
 
 static inline place accessor_place(const stream_decoder *state) {

@@ -23,39 +23,45 @@ enum {
     DELTAS = 4,
     NEEDS_BOUNDS = 8,
     FRACTIONS = 16,  // Integers make sense only normalised.
-    FOUR_WIDE = 32,  // Three components get a fourth.
-    KEEPS_UINT32 = 64
+    KEEPS_UINT32 = 32
 };
 
 typedef struct use_rules {
-    uint32_t types;      // The element types that can be read for this use.
+    uint32_t types;      // The element types that the specification allows.
+    uint32_t resized;    // Others whose meaning is clear. They are cut or padded, and reported.
+    uint32_t width;      // The components that the stream has. 0 means those of the accessor.
     uint32_t formats;    // The component types that the specification allows. Others are read too, but reported.
     uint32_t quantized;  // Those that KHR_mesh_quantization adds.
     uint32_t traits;
 } use_rules;
 
 static const use_rules USE_RULES[USE_COUNT] = {
-    [USE_POSITIONS] = {TYPE(VEC3), FLOAT32, SMALL, OF_VERTICES | NEEDS_BOUNDS},
-    [USE_NORMALS] = {TYPE(VEC3), FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
-    [USE_TANGENTS] = {TYPE(VEC4), FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
-    [USE_TEXCOORDS] = {TYPE(VEC2), FLOAT32 | UNORM, SMALL, OF_VERTICES},
-    [USE_COLORS] = {TYPE(VEC3) | TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS | FOUR_WIDE},
-    [USE_JOINTS] = {TYPE(VEC4), UNSIGNED, 0, OF_VERTICES},
-    [USE_WEIGHTS] = {TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
-    [USE_CUSTOM] = {ANY_TYPE, FLOAT32 | SMALL, 0, OF_VERTICES | KEEPS_UINT32},
-    [USE_SOME_WEIGHTS] = {TYPE(VEC4), FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
-    [USE_POSITION_DELTAS] = {TYPE(VEC3), FLOAT32, SIGNED | SNORM, OF_VERTICES | DELTAS | NEEDS_BOUNDS},
-    [USE_COLOR_DELTAS] = {TYPE(VEC3) | TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0,
-                          OF_VERTICES | DELTAS | FRACTIONS | FOUR_WIDE},
-    [USE_OTHER_DELTAS] = {ANY_TYPE, FLOAT32 | SMALL, 0, OF_VERTICES | DELTAS},
-    [USE_INDICES] = {TYPE(SCALAR), UNSIGNED | FORMAT(INGOT_UINT32, 0), 0, OF_INDICES},
-    [USE_TIMES] = {TYPE(SCALAR), FLOAT32, 0, NEEDS_BOUNDS},
-    [USE_VECTOR_KEYS] = {TYPE(VEC3), FLOAT32, 0, 0},
-    [USE_ROTATION_KEYS] = {TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
-    [USE_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
-    [USE_OTHER_KEYS] = {ANY_VECTOR, ANY_FORMAT, 0, 0},
-    [USE_INSTANCE_DATA] = {ANY_TYPE, ANY_FORMAT, 0, KEEPS_UINT32},
-    [USE_INVERSE_BINDS] = {TYPE(MAT4), FLOAT32, 0, 0},
+    [USE_POSITIONS] = {TYPE(VEC3), TYPE(VEC2) | TYPE(VEC4), 3, FLOAT32, SMALL, OF_VERTICES | NEEDS_BOUNDS},
+    [USE_NORMALS] = {TYPE(VEC3), TYPE(VEC4), 3, FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TANGENTS] = {TYPE(VEC4), TYPE(VEC3), 4, FLOAT32, SNORM, OF_VERTICES | FRACTIONS},
+    [USE_TEXCOORDS] = {TYPE(VEC2), ANY_VECTOR, 2, FLOAT32 | UNORM, SMALL, OF_VERTICES},
+    [USE_COLORS] = {TYPE(VEC3) | TYPE(VEC4), 0, 4, FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_JOINTS] = {TYPE(VEC4), ANY_VECTOR, 4, UNSIGNED, 0, OF_VERTICES},
+    [USE_WEIGHTS] = {TYPE(VEC4), ANY_VECTOR, 4, FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_CUSTOM] = {ANY_TYPE, 0, 0, FLOAT32 | SMALL, 0, OF_VERTICES | KEEPS_UINT32},
+    [USE_SOME_WEIGHTS] = {TYPE(VEC4), ANY_VECTOR, 4, FLOAT32 | UNORM, 0, OF_VERTICES | FRACTIONS},
+    [USE_POSITION_DELTAS] = {TYPE(VEC3), TYPE(VEC2) | TYPE(VEC4), 3, FLOAT32, SIGNED | SNORM,
+                             OF_VERTICES | DELTAS | NEEDS_BOUNDS},
+    [USE_COLOR_DELTAS] = {TYPE(VEC3) | TYPE(VEC4), 0, 4, FLOAT32 | UNORM | SNORM, 0, OF_VERTICES | DELTAS | FRACTIONS},
+    [USE_DIRECTION_DELTAS] = {TYPE(VEC3), TYPE(VEC4), 3, FLOAT32 | SMALL, 0, OF_VERTICES | DELTAS},
+    [USE_TEXCOORD_DELTAS] = {TYPE(VEC2), ANY_VECTOR, 2, FLOAT32 | SMALL, 0, OF_VERTICES | DELTAS},
+    [USE_OTHER_DELTAS] = {ANY_TYPE, 0, 0, FLOAT32 | SMALL, 0, OF_VERTICES | DELTAS},
+    [USE_INDICES] = {TYPE(SCALAR), 0, 0, UNSIGNED | FORMAT(INGOT_UINT32, 0), 0, OF_INDICES},
+    [USE_TIMES] = {TYPE(SCALAR), 0, 0, FLOAT32, 0, NEEDS_BOUNDS},
+    [USE_VECTOR_KEYS] = {TYPE(VEC3), 0, 0, FLOAT32, 0, 0},
+    [USE_ROTATION_KEYS] = {TYPE(VEC4), 0, 0, FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
+    [USE_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), 0, 0, FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
+    [USE_WEIGHT_KEYS] = {ANY_VECTOR, 0, 0, FLOAT32 | UNORM | SNORM, 0, FRACTIONS},
+    [USE_POINTER_ROTATION_KEYS] = {TYPE(VEC4), 0, 0, ANY_FORMAT, 0, 0},
+    [USE_POINTER_CUBIC_ROTATION_KEYS] = {TYPE(VEC4), 0, 0, ANY_FORMAT, 0, 0},
+    [USE_POINTER_KEYS] = {ANY_VECTOR, 0, 0, ANY_FORMAT, 0, 0},
+    [USE_INSTANCE_DATA] = {ANY_TYPE, 0, 0, ANY_FORMAT, 0, KEEPS_UINT32},
+    [USE_INVERSE_BINDS] = {TYPE(MAT4), 0, 0, FLOAT32, 0, 0},
 };
 
 // Notes what the specification forbids, but does not stand in the way of reading. Returns whether to normalise.
@@ -66,6 +72,7 @@ static bool check_form(const stream_decoder *state, const stream_set *set, const
         NOTE(state->report, REPORT_NORMALIZED_ASSUMED, accessor_place(state));
         normalized = true;
     }
+    if (!(rules->types >> accessor->type & 1)) NOTE(state->report, REPORT_ACCESSOR_WIDTH, accessor_place(state));
     uint32_t allowed = rules->formats | (set->allows_quantization ? rules->quantized : 0);
     if (!(allowed & FORMAT(accessor->component_type, normalized)))
         NOTE(state->report, REPORT_ACCESSOR_FORMAT, accessor_place(state));
@@ -105,7 +112,7 @@ static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
     return value >= 0 && value < 4e9F && value == floorf(value) ? (uint32_t)value : UINT32_MAX;
 }
 
-static bool decode_indices(const stream_decoder *state, const ingot_accessor *values) {
+static bool decode_indices(const stream_decoder *state, const stream_set *set, const ingot_accessor *values) {
     job *work = state->report->work;
     const uint32_t *indices = values->data;
     index_range range;
@@ -124,10 +131,11 @@ static bool decode_indices(const stream_decoder *state, const ingot_accessor *va
         }
         indices = wide;
     }
-    if (has_checkable_bounds(state->accessor))
+    uint32_t restart = UINT32_MAX >> (32 - 8 * component_size(values->component_type));
+    if (range.max == restart && values->component_type != INGOT_FLOAT) state->result->restart = restart;
+    // The extensions do not say whether a restart value counts towards the declared maximum.
+    if (has_checkable_bounds(state->accessor) && !(state->result->restart && set->allows_restart))
         ingot__compare_bounds(state, &(float){(float)range.min}, &(float){(float)range.max});
-    if (range.max == UINT32_MAX >> (32 - 8 * component_size(values->component_type)))
-        NOTE(state->report, REPORT_RESTART_INDEX, accessor_place(state));
     state->result->data = indices;
     state->result->highest = range.max;
     return true;
@@ -157,6 +165,20 @@ static bool decode_joints(const stream_decoder *state, const ingot_accessor *val
     return true;
 }
 
+// Cuts each element to the stream's width, or pads it with zeros, in its own component type. Returns the copy.
+static void *resize_elements(const stream_decoder *state, ingot_accessor *values) {
+    size_t size = component_size(values->component_type), width = state->result->width;
+    uint8_t *resized = ingot__arena_zeroed(&state->report->work->result, values->count, width * size);
+    for (size_t i = 0; resized && i < values->count; i++) {
+        memcpy(resized + i * width * size, (const uint8_t *)values->data + i * values->component_count * size,
+               MIN(width, values->component_count) * size);
+    }
+    values->data = resized;
+    values->component_count = (uint32_t)width;
+    return resized;
+}
+
+// Converts to floats. Colours and tangents of three components get their fourth here.
 static bool decode_floats(stream_decoder *state, const ingot_accessor *values, void *own) {
     stream *result = state->result;
     if (values->component_type == INGOT_FLOAT && values->component_count == result->width) {
@@ -169,7 +191,7 @@ static bool decode_floats(stream_decoder *state, const ingot_accessor *values, v
     ingot_accessor_read_floats(floats, values);
     for (size_t i = values->count; values->component_count != result->width && i-- > 0;) {
         memmove(floats + 4 * i, floats + 3 * i, 3 * sizeof(float));
-        floats[4 * i + 3] = state->use == USE_COLORS ? 1 : 0;
+        floats[4 * i + 3] = state->use == USE_COLORS || state->use == USE_TANGENTS ? 1 : 0;
     }
     result->data = state->own = floats;
     return ingot__repair_floats(state);
@@ -202,12 +224,13 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
                           stream_use use) {
     const doc_accessor *source = set->doc->accessors.at[accessor];
     const use_rules *rules = &USE_RULES[use];
-    stream_decoder state = {report, source, accessor_in_file(set->doc, accessor), use, result, NULL, NULL};
+    stream_decoder state = {report, source, accessor_in_file(set->doc, accessor), use, .result = result};
+    state.tangents_are_unused = use == USE_TANGENTS && !set->tangents_needed[accessor];
     if (set->scan->by_accessor.count > 0) state.scanned = ingot__early_result(set->scan, accessor, use);
     *result = (stream){.is_placeholder = !source->data && !source->sparse};
-    if (source->width == 0 || !(rules->types >> source->type & 1) || source->count == 0) return true;
+    if (source->width == 0 || !((rules->types | rules->resized) >> source->type & 1) || source->count == 0) return true;
     bool normalized = check_form(&state, set, rules);
-    result->width = rules->traits & FOUR_WIDE ? 4 : source->width;
+    result->width = rules->width ? rules->width : source->width;
     result->component_type = type_for(source, use);
 
     // Morph deltas over zeros stay sparse.
@@ -227,11 +250,14 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
     ingot_accessor values = {tight_values(report->work, source, is_final, &own), source->count, source->width,
                              (ingot_component_type)source->component_type, normalized};
     if (!values.data) return false;
-    if (use == USE_INDICES) return decode_indices(&state, &values);
+    if (use == USE_INDICES) return decode_indices(&state, set, &values);
     // Float positions are measured anyway, and compared then.
     if (has_checkable_bounds(state.accessor) && !(use == USE_POSITIONS && is_final)) {
         ingot__check_declared_bounds(&state, &values, source->count < state.accessor->count);
     }
+    bool gets_fourth = use == USE_COLORS || use == USE_COLOR_DELTAS || use == USE_TANGENTS;
+    if (values.component_count != result->width && !gets_fourth && !(own = resize_elements(&state, &values)))
+        return false;
     if (use == USE_JOINTS) return decode_joints(&state, &values);
     if (result->component_type == INGOT_FLOAT) return decode_floats(&state, &values, own);
     result->data = values.data;

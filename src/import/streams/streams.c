@@ -23,9 +23,13 @@ bool ingot__streams_start(stream_set *set, model_builder *builder, const documen
                         .doc = doc,
                         .scan = scan,
                         .allows_quantization = ingot__document_uses(doc, ID_KHR_mesh_quantization),
+                        .allows_restart = ingot__document_uses(doc, ID_KHR_mesh_primitive_restart) ||
+                                          ingot__document_uses(doc, ID_EXT_mesh_primitive_restart),
+                        .tangents_needed = NEW_ZEROED(scratch, bool, doc->accessors.count),
+                        .vertex_users = NEW_ZEROED(scratch, uint8_t, doc->views.count),
                         .first_use = NEW_ZEROED(scratch, uint8_t, doc->accessors.count),
                         .first_shared = NEW_ZEROED(scratch, uint32_t, doc->accessors.count)};
-    return set->first_use && set->first_shared;
+    return set->tangents_needed && set->vertex_users && set->first_use && set->first_shared;
 }
 
 static const shared_stream *find_shared(const stream_set *set, uint32_t accessor, stream_use use) {
@@ -64,12 +68,20 @@ static void count_stream(stream_set *set, const doc_accessor *accessor, stream_u
     if (use == USE_INDICES) set->index_count += accessor->count;
 }
 
+// A view must have a byteStride if more than one accessor of vertex data uses it.
+static void count_vertex_user(stream_set *set, uint32_t view) {
+    if (view == INGOT_NONE || set->vertex_users[view] == 2) return;
+    if (++set->vertex_users[view] == 2 && set->doc->views.at[view]->stride == 0)
+        NOTE(&set->builder->report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", view));
+}
+
 bool ingot__streams_plan(stream_set *set, uint32_t accessor, stream_use use) {
     assert(accessor < set->doc->accessors.count && use < USE_COUNT);
     const doc_accessor *source = set->doc->accessors.at[accessor];
     if (set->first_use[accessor] == 0) {
         if (source->lacks_data) return ingot__refuse_accessor(set->builder->work, set->doc, source);
         set->first_use[accessor] = (uint8_t)(use + 1);
+        if (use <= USE_OTHER_DELTAS) count_vertex_user(set, source->view);
         count_stream(set, source, use);
         return value_count(source) < LARGE_STREAM || share_stream(set, accessor, use);
     }

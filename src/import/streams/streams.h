@@ -25,17 +25,27 @@ typedef enum stream_use {
     USE_SOME_WEIGHTS,  // One set of several, which sum to 1 only together.
     USE_POSITION_DELTAS,
     USE_COLOR_DELTAS,
+    USE_DIRECTION_DELTAS,  // Of normals or tangents.
+    USE_TEXCOORD_DELTAS,
     USE_OTHER_DELTAS,
     USE_INDICES,
     USE_TIMES,
     USE_VECTOR_KEYS,
     USE_ROTATION_KEYS,
     USE_CUBIC_ROTATION_KEYS,
-    USE_OTHER_KEYS,
+    USE_WEIGHT_KEYS,
+    // KHR_animation_pointer allows every component type, and integers that are not normalised keep their value.
+    USE_POINTER_ROTATION_KEYS,
+    USE_POINTER_CUBIC_ROTATION_KEYS,
+    USE_POINTER_KEYS,
     USE_INSTANCE_DATA,
     USE_INVERSE_BINDS,
     USE_COUNT
 } stream_use;
+
+typedef struct float_interval {
+    float min, max;
+} float_interval;
 
 typedef struct stream {
     const void *data;          // NULL if the accessor is empty, or its type does not suit the use.
@@ -44,7 +54,10 @@ typedef struct stream {
     uint32_t count;            // Elements in `data`.
     uint32_t width;            // Components in each.
     ingot_component_type component_type;
-    uint32_t highest;       // Of indices or joints.
+    uint32_t highest;  // Of indices or joints.
+    uint32_t restart;  // Of indices: the primitive restart value of their type if they hold it, else 0.
+    // Of pointer keys: the range of all components, and of the middle element of every three, as a cubic spline has.
+    float_interval key_range, cubic_key_range;
     ingot_box bounds;       // Of positions or their deltas.
     float radius;           // Of positions, about the middle of their bounds.
     bool is_placeholder;    // The accessor has no data, and so holds zeros.
@@ -56,7 +69,9 @@ typedef struct stream_set {
     model_builder *builder;
     const document *doc;
     const struct early_scan *scan;
-    bool allows_quantization;
+    bool allows_quantization, allows_restart;
+    bool *tangents_needed;   // For each accessor: whether a material needs it as tangents.
+    uint8_t *vertex_users;   // For each view: how many accessors of vertex data it has, up to 2.
     uint8_t *first_use;      // For each accessor: 0, or one more than a stream_use.
     uint32_t *first_shared;  // For each accessor: 0, or one more than a place in `shared`.
     list shared;

@@ -15,6 +15,9 @@ weight_repairs ingot__normalize_weights(ingot_vec4 *const *sets, size_t set_coun
 // The same over all of a primitive's sets, which are copied if they need it.
 bool ingot__normalize_weight_sets(report_builder *report, ingot_primitive *primitive, bool is_placeholder, place where);
 
+// repeated_joints.c. Reports a primitive in which a vertex gives weight to one joint more than once.
+bool ingot__check_influences(report_builder *report, const ingot_primitive *primitive, place where);
+
 // Makes a primitive fit a skin of `joint_count` joints by zeroing higher joints that have no weight, and refuses it if
 // they have some. `known` remembers arrays that primitives share.
 bool ingot__fit_joints(report_builder *report, table *known, list *fitted, ingot_primitive *primitive,

@@ -230,7 +230,9 @@ bool ingot__cnj_open_file(const cnj_field *field, input *file, const char **name
     if (strchr(path, '\\')) NOTE(&builder->report, REPORT_URI_BACKSLASH, where, .detail = *name);
     for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
     lookup outcome = find_file(field->document, file, path, where);
-    if (outcome == LOOKUP_FOUND_IN_OTHER_CASE) NOTE(&builder->report, REPORT_URI_LETTER_CASE, where, .detail = *name);
+    if (outcome == LOOKUP_FOUND_IN_OTHER_CASE)
+        NOTE(&builder->report, file->is_in_other_form ? REPORT_URI_UNICODE_FORM : REPORT_URI_LETTER_CASE, where,
+             .detail = *name);
     if (outcome == LOOKUP_FOUND || outcome == LOOKUP_FOUND_IN_OTHER_CASE) return true;
     if (outcome != LOOKUP_FAILED) ingot__input_refuse(builder->work, file, outcome, path, where);
     name_document(field->document);
