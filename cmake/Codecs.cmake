@@ -3,6 +3,7 @@
 
 option(INGOT_WITH_DRACO "Decode KHR_draco_mesh_compression, if libdraco is found" ON)
 option(INGOT_WITH_MESHOPT "Decode meshopt compression and simplify meshes, if meshoptimizer is found" ON)
+option(INGOT_WITH_ASTC "Encode and decode ASTC, if astcenc is found" ON)
 option(INGOT_WITH_PNG "Decode and encode PNG, if libspng and libdeflate are found" ON)
 option(INGOT_WITH_JPEG "Decode JPEG, if libjpeg-turbo is found" ON)
 option(INGOT_WITH_WEBP "Decode WebP, if libwebp is found" ON)
@@ -51,6 +52,11 @@ endfunction()
 
 ingot_codec(DRACO PACKAGES libdraco-dev HEADERS draco/compression/decode.h LIBRARIES draco)
 ingot_codec(MESHOPT PACKAGES libmeshoptimizer-dev HEADERS meshoptimizer.h LIBRARIES meshoptimizer)
+# src/image/blocks/astc.c declares the functions itself. Only the shared library gives them C names.
+set(all_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
+list(REMOVE_ITEM CMAKE_FIND_LIBRARY_SUFFIXES .a)
+ingot_codec(ASTC PACKAGES libastcenc-dev HEADERS astcenc.h LIBRARIES astcenc DECLARING "astcenc_context\\*\\* context\\)")
+set(CMAKE_FIND_LIBRARY_SUFFIXES ${all_suffixes})
 ingot_codec(PNG PACKAGES "libspng-dev libdeflate-dev" HEADERS spng.h libdeflate.h LIBRARIES spng deflate)
 ingot_codec(JPEG PACKAGES libjpeg-dev HEADERS jpeglib.h LIBRARIES jpeg DECLARING JCS_EXT_RGBA)
 ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
@@ -76,6 +82,6 @@ if(INGOT_HAVE_MESHOPT)
     endif()
 endif()
 
-foreach(name DRACO MESHOPT MESHOPT_V1 PNG JPEG WEBP UTF8PROC)
+foreach(name ASTC DRACO MESHOPT MESHOPT_V1 PNG JPEG WEBP UTF8PROC)
     target_compile_definitions(ingot PRIVATE INGOT_HAVE_${name}=${INGOT_HAVE_${name}})
 endforeach()
