@@ -21,7 +21,8 @@ static void compare_paths(const uint8_t *data, size_t size, bool is_recipe) {
     png_outline outline;
     if (ingot__png_outline(&outline, data, size) || (uint64_t)outline.width * outline.height > MOST_PIXELS) return;
     ingot_image image = {.data = data, .size = size};
-    raster theirs = {&image, new_room(&outline), 8, false}, ours = {&image, new_room(&outline), 8, false};
+    raster theirs = {.image = &image, .pixels = new_room(&outline), .bit_depth = 8},
+           ours = {.image = &image, .pixels = new_room(&outline), .bit_depth = 8};
     job_root root;
     job *work = ingot__job_start(&root, NULL, NULL);
     bool is_decoded = ingot__png_decode_any(work, &theirs, &outline);

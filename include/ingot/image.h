@@ -45,7 +45,8 @@ typedef struct ingot_pixels {
     const struct ingot_pixels *other_use;  // The same first level with mips for another content, or NULL.
 } ingot_pixels;
 
-// Your decoder, for the images that this build cannot decode itself: KTX2, and formats whose library is absent.
+// Your decoder, for formats whose library is absent. It is also asked first for KTX2, and ingot decodes what it
+// refuses.
 typedef struct ingot_image_decoder {
     // Writes the image's width * height pixels of 8-bit RGBA, or returns false. May run on several threads at once.
     bool (*decode)(void *user, const ingot_image *image, uint8_t *rgba);

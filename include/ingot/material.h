@@ -68,7 +68,7 @@ typedef struct ingot_texture {
     uint32_t image;
     uint32_t fallback_image;  // The core `source`. This and the next two may be INGOT_NONE, as may `image`.
     uint32_t webp_image;      // EXT_texture_webp
-    uint32_t ktx2_image;      // KHR_texture_basisu, for an engine that has a transcoder.
+    uint32_t ktx2_image;      // KHR_texture_basisu. ingot_slot_textures prefers it.
 } ingot_texture;
 
 typedef enum ingot_texture_role {

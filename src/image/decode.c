@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "image/decoders.h"
+#include "image/ktx2_levels.h"
 #include "image/png/rows.h"
 #include "image/probe.h"
 
@@ -39,10 +40,7 @@ static const image_codec codecs[] = {
 #endif
                                  .how_to_get =
                                      "install libwebp (Debian: libwebp-dev) and configure with -DINGOT_WITH_WEBP=ON"},
-    [INGOT_IMAGE_FORMAT_KTX2] =
-        {.name = "KTX2",
-         .how_to_get =
-             "give the levels from ingot_read_ktx2 to a Basis Universal transcoder, or set a decoder in the options"},
+    [INGOT_IMAGE_FORMAT_KTX2] = {.name = "KTX2", .decode = ingot__ktx2_decode},
 };
 
 bool ingot_can_decode(ingot_image_format format) {
@@ -109,6 +107,10 @@ bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot
         return ingot__error_set(error, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "this build cannot decode %s; %s",
                                 codec->name, codec->how_to_get);
     }
+    if (image->format == INGOT_IMAGE_FORMAT_KTX2 && !plan->options.decoder.decode) {
+        ktx2_layout layout;
+        return ingot__ktx2_layout(&layout, image, error);
+    }
     // A pixel takes at least one bit before deflate. This stops a tiny file from making the call allocate gigabytes.
     if (image->format == INGOT_IMAGE_FORMAT_PNG &&
         (uint64_t)image->width * image->height / 8 / MAX_DEFLATE_RATIO > image->size) {
@@ -120,11 +122,14 @@ bool ingot__image_check(const ingot_image *image, const decode_plan *plan, ingot
 
 static bool run_decoder(job *work, raster *out, const ingot_image_decoder *callers) {
     const image_codec *codec = &codecs[out->image->format];
+    // The caller's decoder goes first for KTX2. It may know Basis Universal and not cooked blocks, so it may refuse.
+    bool asks_caller = callers->decode && (!codec->decode || out->image->format == INGOT_IMAGE_FORMAT_KTX2);
+    if (asks_caller && callers->decode(callers->user, out->image, out->pixels)) {
+        out->bit_depth = 8;
+        return true;
+    }
     if (codec->decode) return codec->decode(work, out);
-    assert(callers->decode);
-    out->bit_depth = 8;
-    return callers->decode(callers->user, out->image, out->pixels) ||
-           FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "the decoder in the options refused the %s image",
+    return FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE, "the decoder in the options refused the %s image",
                 codec->name);
 }
 
@@ -152,7 +157,8 @@ bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingo
                          const decode_plan *plan) {
     assert(image->data && image->format != INGOT_IMAGE_FORMAT_UNKNOWN);
     uint32_t depth = plan->options.bit_depth;
-    raster out = {.image = image, .pixels = room, .bit_depth = MIN(depth, image->bit_depth)};
+    raster out = {
+        .image = image, .pixels = room, .bit_depth = MIN(depth, image->bit_depth), .content = pixels->content};
     ingot_pixel_level *level = NEW(&work->result, ingot_pixel_level, 1);
     if (!level || !run_decoder(work, &out, &plan->options.decoder)) return false;
     size_t sample_count = (size_t)image->width * image->height * RGBA_CHANNELS;
@@ -169,7 +175,6 @@ bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingo
 }
 
 static const ingot_pixels *decode_alone(job *work, const ingot_image *image, const decode_plan *plan) {
-    if (!ingot__job_stage(work, "decode")) return NULL;
     if (!ingot__job_stage(work, "decode")) return NULL;
     ingot_pixels pixels = {.content = plan->options.content};
     uint8_t *room = NEW(&work->result, uint8_t, ingot__image_room(image, plan));

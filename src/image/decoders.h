@@ -1,4 +1,4 @@
-// One decoder for each image format. Each exists only in a build that has its library.
+// One decoder for each image format. All but KTX2's exist only in a build that has their library.
 #ifndef INGOT_IMAGE_DECODERS_H
 #define INGOT_IMAGE_DECODERS_H
 
@@ -15,6 +15,7 @@ typedef struct raster {
     const ingot_image *image;  // Probed and sound.
     uint8_t *pixels;           // Has room for ingot__image_room bytes.
     uint32_t bit_depth;        // The depth to write. It is 16 only if the file has 16 bits.
+    ingot_pixel_content content;
     bool converted_from_cmyk;  // Set by the decoder.
 } raster;
 
@@ -28,6 +29,7 @@ typedef struct raster {
 bool ingot__png_decode(job *work, raster *out);
 bool ingot__jpeg_decode(job *work, raster *out);
 bool ingot__webp_decode(job *work, raster *out);
+bool ingot__ktx2_decode(job *work, raster *out);
 
 typedef enum png_outcome {
     PNG_DECODED,

@@ -1,16 +1,15 @@
+// Reads a KTX2 file's header, format descriptor and level index, and checks that all they point to lies in the file.
+// Nothing is decompressed or allocated.
 #include "image/ktx2.h"
 
-#include "base/checked.h"
 #include "base/error.h"
+#include "image/gpu_formats.h"
 
 enum {
-    HEADER_SIZE = 80,
+    KTX2_HEADER_SIZE = 80,
     LEVEL_ENTRY_SIZE = 24,
     DESCRIPTOR_HEADER_SIZE = 28,  // The total size, and the basic block without its samples.
-    SAMPLE_SIZE = 16,
-    CODE_BOOK_HEADER_SIZE = 20,
-    SLICE_ENTRY_SIZE = 20,
-    UASTC_BLOCK_SIZE = 16
+    SAMPLE_SIZE = 16
 };
 
 // From the Khronos Data Format specification.
@@ -18,7 +17,10 @@ enum {
     MODEL_ETC1S = 163,
     MODEL_UASTC = 166,
     TRANSFER_SRGB = 2,
+    CHANNEL_ETC1S_GGG = 4,
     CHANNEL_UASTC_RGBA = 3,
+    CHANNEL_UASTC_RRRG = 5,
+    CHANNEL_UASTC_RG = 6,
     CHANNEL_ALPHA = 15
 };
 
@@ -59,21 +61,55 @@ static const char *read_ktx2_header(ingot_ktx2 *ktx2, const uint8_t *file) {
     return NULL;
 }
 
+const char *ingot__ktx2_text(const ingot_ktx2 *ktx2, const char *key) {
+    size_t key_size = strlen(key) + 1;
+    for (size_t at = 0; span_fits(at, 4, ktx2->key_values_size);) {
+        size_t size = load_u32(ktx2->key_values + at);
+        if (!span_fits(at + 4, size, ktx2->key_values_size)) break;
+        const char *pair = (const char *)ktx2->key_values + at + 4;
+        if (size > key_size && memcmp(pair, key, key_size) == 0) return pair[size - 1] ? NULL : pair + key_size;
+        at += 4 + align_up(size, 4);
+    }
+    return NULL;
+}
+
+static size_t descriptor_end(const ingot_ktx2 *ktx2) {
+    return 4 + (size_t)load_u16(ktx2->format_descriptor + 10);
+}
+
+static bool has_sample_of(const ingot_ktx2 *ktx2, int channel) {
+    for (size_t at = DESCRIPTOR_HEADER_SIZE; at + SAMPLE_SIZE <= descriptor_end(ktx2); at += SAMPLE_SIZE) {
+        if ((ktx2->format_descriptor[at + 3] & 15) == channel) return true;
+    }
+    return false;
+}
+
+char ingot__basis_second_channel(const ingot_ktx2 *ktx2) {
+    assert(ktx2->encoding != INGOT_KTX2_VK_FORMAT);
+    if (ktx2->encoding == INGOT_KTX2_ETC1S) return has_sample_of(ktx2, CHANNEL_ETC1S_GGG) ? 'a' : 0;
+    return has_sample_of(ktx2, CHANNEL_UASTC_RRRG) ? 'a' : has_sample_of(ktx2, CHANNEL_UASTC_RG) ? 'g' : 0;
+}
+
+// The descriptor of BC7 or ASTC cannot say whether alpha is used, so ingot writes a key where it is not.
+static bool ktx2_has_alpha(const ingot_ktx2 *ktx2) {
+    const char *swizzle = ingot__ktx2_text(ktx2, "KTXswizzle"), *alpha = ingot__ktx2_text(ktx2, "ingotAlpha");
+    if (swizzle && strlen(swizzle) == 4 && swizzle[3] != 'a') return swizzle[3] != '1';
+    const gpu_format_info *info = ingot__gpu_format_from_vk(ktx2->vk_format);
+    if (info && info->format & (INGOT_GPU_BC7 | INGOT_GPU_ASTC_4X4)) return !alpha || strcmp(alpha, "opaque") != 0;
+    return has_sample_of(ktx2, ktx2->encoding == INGOT_KTX2_UASTC ? CHANNEL_UASTC_RGBA : CHANNEL_ALPHA);
+}
+
 static const char *read_descriptor(ingot_ktx2 *ktx2) {
     const uint8_t *fields = ktx2->format_descriptor;
     if (ktx2->format_descriptor_size < DESCRIPTOR_HEADER_SIZE) return "it has no format descriptor";
-    size_t block_end = 4 + (size_t)load_u16(fields + 10);
-    if (block_end < DESCRIPTOR_HEADER_SIZE || block_end > ktx2->format_descriptor_size) {
+    if (descriptor_end(ktx2) < DESCRIPTOR_HEADER_SIZE || descriptor_end(ktx2) > ktx2->format_descriptor_size) {
         return "its format descriptor has the wrong size";
     }
     if (fields[12] == MODEL_ETC1S) ktx2->encoding = INGOT_KTX2_ETC1S;
     if (fields[12] == MODEL_UASTC) ktx2->encoding = INGOT_KTX2_UASTC;
     ktx2->color_space = fields[14] == TRANSFER_SRGB ? INGOT_COLOR_SPACE_SRGB : INGOT_COLOR_SPACE_LINEAR;
     ktx2->premultiplied = fields[15] & 1;
-    int alpha = ktx2->encoding == INGOT_KTX2_UASTC ? CHANNEL_UASTC_RGBA : CHANNEL_ALPHA;
-    for (size_t sample = DESCRIPTOR_HEADER_SIZE; sample + SAMPLE_SIZE <= block_end; sample += SAMPLE_SIZE) {
-        if ((fields[sample + 3] & 15) == alpha) ktx2->has_alpha = true;
-    }
+    ktx2->has_alpha = ktx2_has_alpha(ktx2);
     if (ktx2->encoding != INGOT_KTX2_VK_FORMAT && ktx2->vk_format != 0) return "it is Basis Universal with a vkFormat";
     if ((ktx2->encoding == INGOT_KTX2_ETC1S) != (ktx2->supercompression == INGOT_KTX2_BASIS_LZ)) {
         return "it has only one of ETC1S and BasisLZ";
@@ -86,7 +122,7 @@ static uint64_t images_in_level(const ingot_ktx2 *ktx2, uint32_t level) {
 }
 
 static const char *read_level(ingot_ktx2 *ktx2, const ktx2_contents *in, uint32_t index) {
-    const uint8_t *entry = in->file + HEADER_SIZE + (size_t)index * LEVEL_ENTRY_SIZE;
+    const uint8_t *entry = in->file + KTX2_HEADER_SIZE + (size_t)index * LEVEL_ENTRY_SIZE;
     ingot_ktx2_level *level = &ktx2->levels[index];
     if (!find_section(&level->data, &level->size, in, load_u64(entry), load_u64(entry + 8)) || !level->data) {
         return "a level is empty or lies outside the file";
@@ -95,9 +131,8 @@ static const char *read_level(ingot_ktx2 *ktx2, const ktx2_contents *in, uint32_
     if (ktx2->supercompression == INGOT_KTX2_UNCOMPRESSED && level->uncompressed_size != level->size) {
         return "an uncompressed level has two different sizes";
     }
-    uint64_t blocks = (((uint64_t)level->width + 3) / 4) * (((uint64_t)level->height + 3) / 4);
-    uint64_t uastc_size =
-        saturating_multiply(saturating_multiply(blocks, images_in_level(ktx2, index)), UASTC_BLOCK_SIZE);
+    uint64_t uastc_size = saturating_multiply(ingot__gpu_level_size(INGOT_GPU_ASTC_4X4, level->width, level->height),
+                                              images_in_level(ktx2, index));
     if (ktx2->encoding == INGOT_KTX2_UASTC && (level->uncompressed_size != uastc_size || uastc_size == UINT64_MAX)) {
         return "a level's size does not fit its width and height";
     }
@@ -108,11 +143,11 @@ static const char *read_level(ingot_ktx2 *ktx2, const ktx2_contents *in, uint32_
 static const char *check_code_books(const ingot_ktx2 *ktx2) {
     static const char cut_short[] = "its BasisLZ data is cut short";
     const uint8_t *data = ktx2->global_data;
-    size_t next = CODE_BOOK_HEADER_SIZE;
+    size_t next = BASIS_LZ_HEADER_SIZE;
     if (ktx2->global_data_size < next) return cut_short;
     for (uint32_t level = 0; level < ktx2->level_count; level++) {
-        for (uint64_t left = images_in_level(ktx2, level); left > 0; left--, next += SLICE_ENTRY_SIZE) {
-            if (!span_fits(next, SLICE_ENTRY_SIZE, ktx2->global_data_size)) return cut_short;
+        for (uint64_t left = images_in_level(ktx2, level); left > 0; left--, next += BASIS_LZ_ENTRY_SIZE) {
+            if (!span_fits(next, BASIS_LZ_ENTRY_SIZE, ktx2->global_data_size)) return cut_short;
             size_t size = ktx2->levels[level].size;
             if (!span_fits(load_u32(data + next + 4), load_u32(data + next + 8), size) ||
                 !span_fits(load_u32(data + next + 12), load_u32(data + next + 16), size)) {
@@ -126,10 +161,10 @@ static const char *check_code_books(const ingot_ktx2 *ktx2) {
 
 const char *ingot__ktx2_parse(ingot_ktx2 *ktx2, const uint8_t *data, size_t size) {
     *ktx2 = (ingot_ktx2){0};
-    if (size < HEADER_SIZE) return "it ends within its header";
+    if (size < KTX2_HEADER_SIZE) return "it ends within its header";
     const char *fault = read_ktx2_header(ktx2, data);
     if (fault) return fault;
-    ktx2_contents in = {data, HEADER_SIZE + (size_t)ktx2->level_count * LEVEL_ENTRY_SIZE, size};
+    ktx2_contents in = {data, KTX2_HEADER_SIZE + (size_t)ktx2->level_count * LEVEL_ENTRY_SIZE, size};
     if (size < in.start) return "it ends within its level index";
     if (!find_section(&ktx2->format_descriptor, &ktx2->format_descriptor_size, &in, load_u32(data + 48),
                       load_u32(data + 52)) ||

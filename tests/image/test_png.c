@@ -98,8 +98,10 @@ static void compare_paths(test_bytes file) {
     job_root root;
     job *work = ingot__job_start(&root, NULL, NULL);
     uint8_t ours[5 * MAX_PIXELS + 16], theirs[4 * MAX_PIXELS];
-    assert_int_equal(ingot__png_decode_common(work, &(raster){&image, ours, 8, false}, &outline), PNG_DECODED);
-    assert_true(ingot__png_decode_any(work, &(raster){&image, theirs, 8, false}, &outline));
+    assert_int_equal(
+        ingot__png_decode_common(work, &(raster){.image = &image, .pixels = ours, .bit_depth = 8}, &outline),
+        PNG_DECODED);
+    assert_true(ingot__png_decode_any(work, &(raster){.image = &image, .pixels = theirs, .bit_depth = 8}, &outline));
     assert_memory_equal(ours, theirs, 4 * (size_t)image.width * image.height);
     ingot__job_finish(work);
 }

@@ -1,0 +1,152 @@
+// Gives the textures of a model's slots. Slots with the same image and content share a task, and the tasks run in
+// parallel. A texture whose levels are borrowed needs none.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "image/texture.h"
+
+enum {
+    TEXTURE_CONTENT_COUNT = INGOT_CONTENT_NORMALS + 1,
+    TEXTURE_BYTES_WORTH_A_THREAD = THRESHOLD(1 << 18, 0)
+};
+
+typedef struct texture_task {
+    ingot_gpu_texture *texture;
+    texture_request request;
+} texture_task;
+
+typedef struct texture_maker {
+    const ingot_model *model;
+    const ingot_texture_slot *slots;
+    uint32_t slot_count, formats;
+    decode_plan plan;
+    ingot_gpu_texture *textures;
+    ingot_gpu_texture **shared;  // For each image and content, the texture of the first slot that has them.
+    texture_task *tasks;
+    size_t task_count;
+    uint64_t task_bytes;
+    atomic_size_t finished_count;
+} texture_maker;
+
+static ingot_gpu_texture **shared_texture(const texture_maker *maker, uint32_t image, const ingot_texture_slot *slot) {
+    return &maker->shared[(size_t)image * TEXTURE_CONTENT_COUNT + ingot_slot_content(slot)];
+}
+
+// Where there is a fallback, the slot names that, since every program can decode it. A slot's own KTX2 image is cooked.
+static uint32_t best_image(const texture_maker *maker, const ingot_texture_slot *slot) {
+    const ingot_image *images = maker->model->images;
+    uint32_t basis = maker->model->textures[slot->texture].ktx2_image;
+    if (basis == INGOT_NONE || images[slot->image].format == INGOT_IMAGE_FORMAT_KTX2) return slot->image;
+    return ingot__image_check(&images[basis], &maker->plan, NULL) ? basis : slot->image;
+}
+
+static bool fail_texture(job *work, ingot_gpu_texture *texture, uint32_t image, ingot_error_code code,
+                         const char *message) {
+    *texture = (ingot_gpu_texture){
+        .image = image, .failure = code, .message = ingot__arena_string(&work->result, message, strlen(message))};
+    return texture->message != NULL;
+}
+
+static bool describe_slot(job *work, texture_maker *maker, uint32_t index) {
+    const ingot_texture_slot *slot = &maker->slots[index];
+    ingot_gpu_texture *texture = &maker->textures[index];
+    if (slot->image == INGOT_NONE)
+        return fail_texture(work, texture, INGOT_NONE, INGOT_ERROR_FILE, "the texture has no image");
+    if (slot->image >= maker->model->image_count || slot->texture >= maker->model->texture_count) {
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "slot %" PRIu32 " is not of this model", index);
+    }
+    uint32_t image = texture->image = best_image(maker, slot);
+    if (*shared_texture(maker, image, slot)) return true;
+    *shared_texture(maker, image, slot) = texture;
+    texture_request request = {&maker->model->images[image], ingot_slot_content(slot), maker->formats, &maker->plan};
+    ingot_error error;
+    if (!ingot__texture_describe(texture, &request, &error))
+        return fail_texture(work, texture, image, error.code, error.message);
+    texture->image = image;
+    if (texture->borrowed) return true;
+    maker->tasks[maker->task_count++] = (texture_task){texture, request};
+    maker->task_bytes = saturating_add(maker->task_bytes, texture->size);
+    return true;
+}
+
+// So that the threads finish together.
+static int largest_texture_first(const void *first, const void *second) {
+    const texture_task *a = first, *b = second;
+    if (a->texture->size != b->texture->size) return a->texture->size > b->texture->size ? -1 : 1;
+    return (a->texture > b->texture) - (a->texture < b->texture);
+}
+
+static bool run_texture_task(job *work, void *context, size_t index) {
+    texture_maker *maker = context;
+    const texture_task *task = &maker->tasks[index];
+    if (!ingot__texture_fill(work, task->texture, NULL, &task->request)) {
+        if (work->error->code != INGOT_ERROR_INVALID && work->error->code != INGOT_ERROR_UNSUPPORTED) {
+            ingot__place_format(work->error->location, AT("/images/#", task->texture->image));
+            return false;
+        }
+        ingot_error error = *work->error;
+        ingot__error_clear(work->error);
+        if (!fail_texture(work, task->texture, task->texture->image, error.code, error.message)) return false;
+    }
+    size_t finished = atomic_fetch_add(&maker->finished_count, 1) + 1;
+    return ingot__job_progress(work, (float)finished / (float)maker->task_count);
+}
+
+static bool run_texture_tasks(job *work, texture_maker *maker) {
+    qsort(maker->tasks, maker->task_count, sizeof *maker->tasks, largest_texture_first);
+    if (!ingot__job_stage(work, "decode")) return false;
+    if (maker->task_bytes > TEXTURE_BYTES_WORTH_A_THREAD)
+        return ingot__parallel(work, maker->task_count, run_texture_task, maker);
+    for (size_t i = 0; i < maker->task_count; i++) {
+        if (!run_texture_task(work, maker, i)) return false;
+    }
+    return true;
+}
+
+static bool describe_slots(job *work, texture_maker *maker, const ingot_decode_options *options) {
+    const ingot_model *model = maker->model;
+    if (!model || (!maker->slots && maker->slot_count > 0))
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an argument is NULL");
+    uint64_t encoded_size = 0;
+    for (uint32_t i = 0; i < model->image_count; i++)
+        encoded_size = saturating_add(encoded_size, model->images[i].size);
+    if (!ingot__texture_plan(work, &maker->plan, options, encoded_size)) return false;
+    maker->textures = NEW(&work->result, ingot_gpu_texture, maker->slot_count);
+    maker->tasks = maker->textures ? NEW(&work->scratch, texture_task, maker->slot_count) : NULL;
+    if (!maker->tasks) return false;
+    maker->shared =
+        NEW_ZEROED(&work->scratch, ingot_gpu_texture *, (uint64_t)model->image_count * TEXTURE_CONTENT_COUNT);
+    if (!maker->shared) return false;
+    for (uint32_t i = 0; i < maker->slot_count; i++) {
+        if (!describe_slot(work, maker, i)) return false;
+    }
+    return true;
+}
+
+static const ingot_texture_set *finish_texture_set(job *work, const texture_maker *maker) {
+    ingot_texture_set set = {.textures = maker->textures, .texture_count = maker->slot_count};
+    for (uint32_t i = 0; i < maker->slot_count; i++) {
+        uint32_t image = maker->textures[i].image;
+        if (image != INGOT_NONE) maker->textures[i] = **shared_texture(maker, image, &maker->slots[i]);
+        set.failure_count += maker->textures[i].failure != INGOT_OK;
+    }
+    return ingot__job_return(work, &set, sizeof set);
+}
+
+const ingot_texture_set *ingot_slot_textures(const ingot_model *model, const ingot_texture_slot *slots,
+                                             uint32_t slot_count, uint32_t formats, const ingot_decode_options *options,
+                                             ingot_error *error) {
+    job_root root;
+    job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
+    texture_maker maker = {.model = model, .slots = slots, .slot_count = slot_count, .formats = formats};
+    bool is_made = describe_slots(work, &maker, options) && run_texture_tasks(work, &maker);
+    const ingot_texture_set *set = is_made ? finish_texture_set(work, &maker) : NULL;
+    ingot__decode_explain_limit(work);
+    ingot__job_finish(work);
+    return set;
+}
+
+void ingot_texture_set_free(const ingot_texture_set *set) {
+    ingot__result_free(set);
+}
