@@ -46,7 +46,8 @@ typedef struct material_block {
     float sheen_roughness;
     float metallic, roughness, normal_scale, occlusion_strength;
     float coat, coat_roughness, coat_normal_scale, ior;
-    float transmission, padding[3];
+    float transmission;
+    uint32_t maps_without_z, padding[2];
     map_transform transforms[MAP_COUNT];
 } material_block;
 
@@ -158,6 +159,7 @@ void ingot__gl_bind_material(const ingot_gl_model *model, const ingot_material *
             ingot_vec3 *v = &uniforms.transforms[map].v;
             *v = vec3_subtract((ingot_vec3){0, 0, 1}, *v);
         }
+        if (ingot__gl_slot_lacks_z(model, slot)) uniforms.maps_without_z |= 1U << map;
         gl->BindTextureUnit(map, ingot__gl_slot_texture(model, slot));
         gl->BindSampler(map, model->samplers[slot->sampler]);
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "gl/material.h"
+#include "ingot/texture.h"
 
 static bool is_drawn(ingot_semantic semantic, uint32_t set) {
     return semantic <= INGOT_SEMANTIC_TEXCOORD || (semantic == INGOT_SEMANTIC_COLOR && set == 0);
@@ -87,21 +88,34 @@ static bool upload_samplers(ingot_gl *gl, job *work, ingot_gl_model *model) {
     return true;
 }
 
-static GLuint upload_pixels(ingot_gl *gl, const ingot_pixels *pixels) {
+static void set_swizzle(ingot_gl *gl, GLuint name, const char *swizzle) {
+    static const char letters[] = "rgba01";
+    static const GLint sources[] = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE};
+    for (GLenum c = 0; c < 4; c++) {
+        gl->TextureParameteri(name, GL_TEXTURE_SWIZZLE_R + c, sources[strchr(letters, swizzle[c]) - letters]);
+    }
+}
+
+static GLuint upload_texture(ingot_gl *gl, const ingot_gpu_texture *texture) {
     uint64_t largest = ingot__gl_limit(gl, GL_MAX_TEXTURE_SIZE);
-    const ingot_pixel_level *levels = pixels->levels;
-    GLsizei count = (GLsizei)pixels->level_count;
+    const ingot_pixel_level *levels = texture->levels;
+    GLsizei count = (GLsizei)texture->level_count;
     for (; levels->width > largest || levels->height > largest; levels++) count--;
 
-    GLuint texture;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, count, pixels->content == INGOT_CONTENT_COLOR ? GL_SRGB8_ALPHA8 : GL_RGBA8,
-                         (GLsizei)levels->width, (GLsizei)levels->height);
+    GLuint name;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &name);
+    gl->TextureStorage2D(name, count, texture->gl_format, (GLsizei)levels->width, (GLsizei)levels->height);
+    set_swizzle(gl, name, texture->swizzle);
     for (GLsizei i = 0; i < count; i++) {
-        gl->TextureSubImage2D(texture, i, 0, 0, (GLsizei)levels[i].width, (GLsizei)levels[i].height, GL_RGBA,
-                              GL_UNSIGNED_BYTE, levels[i].data);
+        GLsizei width = (GLsizei)levels[i].width, height = (GLsizei)levels[i].height;
+        if (texture->format == INGOT_GPU_RGBA8) {
+            gl->TextureSubImage2D(name, i, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, levels[i].data);
+        } else {
+            gl->CompressedTextureSubImage2D(name, i, 0, 0, width, height, texture->gl_format, (GLsizei)levels[i].size,
+                                            levels[i].data);
+        }
     }
-    return texture;
+    return name;
 }
 
 // These read only alpha, which is the same in every texture of an image.
@@ -111,39 +125,60 @@ static bool reads_only_alpha(const ingot_texture_slot *slot) {
 
 GLuint ingot__gl_slot_texture(const ingot_gl_model *model, const ingot_texture_slot *slot) {
     if (!slot || slot->image == INGOT_NONE) return 0;
-    const GLuint *textures = model->images[slot->image].textures;
+    const GLuint *textures = model->images[model->texture_images[slot->texture]].textures;
     for (size_t i = 0; reads_only_alpha(slot) && i < CONTENT_COUNT; i++) {
         if (textures[i]) return textures[i];
     }
     return textures[ingot_slot_content(slot)];
 }
 
-static void upload_slots(ingot_gl *gl, ingot_gl_model *model, const ingot_pixel_set *set, bool only_alpha) {
-    for (uint32_t i = 0; i < model->source->material_count; i++) {
-        for (uint32_t map = 0; map < MAP_COUNT; map++) {
-            const ingot_texture_slot *slot = ingot_material_slot(&model->source->materials[i], ingot__gl_map_role(map));
-            const ingot_pixels *pixels = ingot_slot_pixels(set, slot);
-            if (!pixels || reads_only_alpha(slot) != only_alpha || ingot__gl_slot_texture(model, slot)) continue;
-            model->images[slot->image].textures[pixels->content] = upload_pixels(gl, pixels);
+bool ingot__gl_slot_lacks_z(const ingot_gl_model *model, const ingot_texture_slot *slot) {
+    return model->images[model->texture_images[slot->texture]].lacks_z;
+}
+
+// The slots that the shaders sample. Those that read only alpha come last, so that they can use another's texture.
+static bool list_slots(job *work, list *slots, const ingot_model *model) {
+    for (int only_alpha = 0; only_alpha < 2; only_alpha++) {
+        for (size_t i = 0; i < (size_t)model->material_count * MAP_COUNT; i++) {
+            ingot_texture_role role = ingot__gl_map_role((uint32_t)(i % MAP_COUNT));
+            const ingot_texture_slot *slot = ingot_material_slot(&model->materials[i / MAP_COUNT], role);
+            if (!slot || slot->image == INGOT_NONE || reads_only_alpha(slot) != only_alpha) continue;
+            ingot_texture_slot *added = APPEND(&work->scratch, slots, ingot_texture_slot);
+            if (!added) return false;
+            *added = *slot;
         }
+    }
+    return true;
+}
+
+static void upload_slot(job *work, ingot_gl_model *model, const ingot_texture_slot *slot,
+                        const ingot_gpu_texture *texture) {
+    uploaded_image *image = &model->images[texture->image];
+    model->texture_images[slot->texture] = texture->image;
+    if (texture->failure) {
+        if (!image->failure)
+            image->failure = ingot__arena_string(&work->result, texture->message, strlen(texture->message));
+    } else if (!ingot__gl_slot_texture(model, slot)) {
+        image->textures[ingot_slot_content(slot)] = upload_texture(model->gl, texture);
+        image->lacks_z |= texture->lacks_z;
     }
 }
 
 static void upload_images(ingot_gl *gl, job *work, ingot_gl_model *model, const ingot_decode_options *options) {
+    // OpenGL 4.5 also has ETC2, but most desktop drivers unpack that to RGBA8.
+    const uint32_t formats = INGOT_GPU_BC4 | INGOT_GPU_BC5 | INGOT_GPU_BC7;
     ingot_decode_options decode = options ? *options : (ingot_decode_options){0};
     decode.bit_depth = 8;
     decode.mips = true;
+    list listed = {0};
     model->images = NEW_ZEROED(&work->result, uploaded_image, model->source->image_count);
-    const ingot_pixel_set *set = model->images ? ingot_decode_images(model->source, &decode, &gl->error) : NULL;
-    if (!set) return;
-    upload_slots(gl, model, set, false);
-    upload_slots(gl, model, set, true);
-    for (uint32_t i = 0; i < set->image_count; i++) {
-        const char *message = set->images[i].message;
-        if (set->images[i].failure)
-            model->images[i].failure = ingot__arena_string(&work->result, message, strlen(message));
-    }
-    ingot_pixel_set_free(set);
+    model->texture_images = NEW_ZEROED(&work->result, uint32_t, model->source->texture_count);
+    if (!model->images || !model->texture_images || !list_slots(work, &listed, model->source)) return;
+    const ingot_texture_slot *slots = listed.items;
+    const ingot_texture_set *set =
+        ingot_slot_textures(model->source, slots, (uint32_t)listed.count, formats, &decode, &gl->error);
+    for (size_t i = 0; set && i < listed.count; i++) upload_slot(work, model, &slots[i], &set->textures[i]);
+    ingot_texture_set_free(set);
 }
 
 static void delete_model(ingot_gl_model *model) {

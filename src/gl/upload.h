@@ -22,6 +22,7 @@ enum {
 
 typedef struct uploaded_image {
     GLuint textures[CONTENT_COUNT];  // By ingot_pixel_content: mips differ between them. Most images have one.
+    bool lacks_z;                    // As a normal map.
     const char *failure;
 } uploaded_image;
 
@@ -32,10 +33,13 @@ struct ingot_gl_model {
     array_buffer deformation;  // Morph deltas, influences and joint maps.
     GLuint vertex_array;
     uploaded_image *images;
+    uint32_t *texture_images;  // For each texture in use, which of its images was uploaded.
     GLuint *samplers;
 };
 
 // The texture for a slot; 0 if the slot is NULL or its image was left out.
 GLuint ingot__gl_slot_texture(const ingot_gl_model *model, const ingot_texture_slot *slot);
+// For a slot that has a texture.
+bool ingot__gl_slot_lacks_z(const ingot_gl_model *model, const ingot_texture_slot *slot);
 
 #endif

@@ -28,6 +28,7 @@ layout(std140, binding = 1) uniform material_block {
     float metallic, roughness, normal_scale, occlusion_strength;
     float coat, coat_roughness, coat_normal_scale, ior;
     float transmission;
+    uint maps_without_z;
     map_transform transforms[13];
 } material;
 
@@ -55,19 +56,21 @@ vec3 vertex_normal() {
 #endif
 }
 
-vec3 mapped_normal(vec3 normal, vec3 texel, float scale, vec2 uv) {
+vec3 mapped_normal(vec3 normal, vec3 texel, float scale, int map) {
+    vec3 bent = texel * 2.0 - 1.0;
+    if ((material.maps_without_z >> map & 1u) != 0u) bent.z = sqrt(max(1.0 - dot(bent.xy, bent.xy), 0.0));
 #ifdef TANGENTS
     vec3 tangent = unit(vertex.tangent.xyz);
     vec3 bitangent = cross(normal, tangent) * vertex.tangent.w;
 #else
     // The directions in which u grows and v shrinks.
     vec3 dx = dFdx(vertex.position), dy = dFdy(vertex.position);
-    vec2 uv_dx = dFdx(uv), uv_dy = dFdy(uv);
+    vec2 uv = map_uv(map), uv_dx = dFdx(uv), uv_dy = dFdy(uv);
     float orientation = sign(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x);
     vec3 tangent = unit(dx * uv_dy.y - dy * uv_dx.y) * orientation;
     vec3 bitangent = unit(dx * uv_dy.x - dy * uv_dx.x) * orientation;
 #endif
-    return unit(mat3(tangent, bitangent, normal) * ((texel * 2.0 - 1.0) * vec3(scale, scale, 1.0)));
+    return unit(mat3(tangent, bitangent, normal) * (bent * vec3(scale, scale, 1.0)));
 }
 
 void read_layers(inout surface s) {
@@ -103,11 +106,11 @@ void read_normals(inout surface s) {
     vec3 normal = vertex_normal();
     s.normal = s.coat_normal = normal;
 #ifdef NORMAL_MAP
-    s.normal = mapped_normal(normal, SAMPLE(NORMAL_MAP).rgb, material.normal_scale, map_uv(NORMAL_MAP));
+    s.normal = mapped_normal(normal, SAMPLE(NORMAL_MAP).rgb, material.normal_scale, NORMAL_MAP);
 #endif
 #ifdef CLEARCOAT_NORMAL_MAP
     s.coat_normal = mapped_normal(normal, SAMPLE(CLEARCOAT_NORMAL_MAP).rgb, material.coat_normal_scale,
-                                  map_uv(CLEARCOAT_NORMAL_MAP));
+                                  CLEARCOAT_NORMAL_MAP);
 #endif
     if (!gl_FrontFacing) {
         s.normal = -s.normal;
