@@ -10,7 +10,7 @@
 static void replace_bad_bytes(char *text) {
     const char *end = text + strlen(text);
     while (text < end) {
-        size_t length = ingot__utf8_sequence(text, end);
+        size_t length = (uint8_t)*text < 0x80 ? 1 : ingot__utf8_sequence(text, end);
         if (length == 0) *text = '?';
         text += MAX(length, 1U);
     }
@@ -21,14 +21,23 @@ static size_t append_to_pointer(char pointer[POINTER_CAPACITY], size_t length, c
     return length;
 }
 
+// Every report entry has a place, and snprintf here would add a fifth to the import of a small file.
+static size_t append_index(char pointer[POINTER_CAPACITY], size_t length, uint32_t index) {
+    char digits[11] = {0}, *first = digits + 10;
+    do {
+        *--first = (char)('0' + index % 10);
+        index /= 10;
+    } while (index);
+    return append_to_pointer(pointer, length, first);
+}
+
 void ingot__place_format(char pointer[POINTER_CAPACITY], place where) {
     size_t length = where.literal ? append_to_pointer(pointer, 0, where.literal) : 0;
     const uint32_t *index = where.indices;
     for (const char *c = where.pattern; c && *c; c++) {
-        char piece[11] = {*c};
         assert(*c != '#' || index < where.indices + COUNT_OF(where.indices));
-        if (*c == '#') (void)snprintf(piece, sizeof piece, "%u", (unsigned)*index++);
-        length = append_to_pointer(pointer, length, piece);
+        if (*c == '#') length = append_index(pointer, length, *index++);
+        if (*c != '#' && length + 1 < POINTER_CAPACITY) pointer[length++] = *c;
     }
     if (where.key) length = append_to_pointer(pointer, length, "/");
     for (const char *c = where.key; c && *c && length + 1 < POINTER_CAPACITY; c++) {
