@@ -14,6 +14,7 @@ function(ingot_add_bench name source)
 endfunction()
 
 ingot_add_bench(ingot with_ingot.c)
+ingot_add_bench(resident resident.c)
 ingot_add_bench(read with_read.c)
 ingot_add_bench(pose pose.c)
 ingot_add_bench(transcode transcode.c)

@@ -17,16 +17,18 @@ from pathlib import Path
 
 import chart
 import make_workloads
+import real_files
 from measure import Contender, Result, best_peer, first_loads, interleaved
 from shapes import SHAPES, shape_files
 
 ROOT = Path(__file__).resolve().parent.parent
 WORKLOADS = "city.glb city.gltf crowd.glb scan.glb embedded.gltf tangents.glb textured.glb".split()
-JOBS = ("import", "tangents", "images")
+JOBS = ("import", "tangents", "images", "ready")
 JOB_OF_WORKLOAD = {"tangents.glb": "tangents", "textured.glb": "images"}
 PACKAGED_PEERS = ("tinygltf", "assimp")
 PR_SET_THP_DISABLE = 41
 MIB = 1 << 20
+MOST_COPIES, BYTES_OF_COPIES = 1000, 1024 * MIB
 
 Method = Callable[[Sequence[Contender], Path, int], list[Result]]
 
@@ -75,6 +77,8 @@ class Bench:
         self.args = args
         self.peers = read_peers(args.peers)
         self.faults: list[str] = []
+        self.workload_results: dict[str, list[Result]] = {}
+        self.real_rows: dict[str, list[real_files.Timing]] = {}
 
     def program(self, name: str) -> str:
         return str(self.args.build / "bench" / f"bench_{name}")
@@ -141,9 +145,18 @@ class Bench:
 
     def imports(self) -> None:
         """Import. Speed is relative to the fastest peer"""
-        measured = self.compare(interleaved, with_packaged=True)
-        self.args.chart.write_text(chart.draw(measured, describe_machine()), encoding="utf-8")
-        print(f"Chart: {self.args.chart}", file=sys.stderr)
+        self.workload_results = self.compare(interleaved, with_packaged=True)
+
+    def draw_chart(self) -> None:
+        real = {f"{row} ({len(files)} files)": real_files.mean_speeds(files) for row, files in self.real_rows.items()}
+        synthetic = {}
+        for name, results in self.workload_results.items():
+            if name in WORKLOADS and name not in JOB_OF_WORKLOAD and results[0].times and (peer := best_peer(results)):
+                synthetic[name] = peer.least / results[0].least, peer.least / results[1].least
+        if real or synthetic:
+            sections = {"Real files: geometric means": real, "Synthetic workloads: the whole import": synthetic}
+            self.args.chart.write_text(chart.draw(sections, describe_machine()), encoding="utf-8")
+            print(f"Chart: {self.args.chart}", file=sys.stderr)
 
     def first(self) -> None:
         """The first load in a fresh process"""
@@ -158,25 +171,42 @@ class Bench:
         prctl(PR_SET_THP_DISABLE, 0, 0, 0, 0)
 
     def folder(self) -> None:
-        """Whole folders, by each file's ratio to its fastest peer"""
-        ours = [*self.ingots()[:2], Contender("ingot, skip_images", (self.program("ingot"), "--skip-images"))]
-        contenders = ours + [c for c in self.contenders("import") if c.is_peer]
-        for folder in filter(Path.is_dir, self.args.paths):
-            paths = [p for p in folder.rglob("*") if p.suffix in (".gltf", ".glb") and self.is_chosen(str(p))]
-            measured = {path: interleaved(contenders, path, self.args.runs) for path in sorted(paths)}
-            pairs = {p: (rows, peer) for p, rows in measured.items() if rows[0].times and (peer := best_peer(rows))}
-            if len(pairs) < 2:
-                sys.exit(f"{folder} has too few files that both ingot and a peer load.")
-            title = f"{folder}: {len(pairs)} of {len(paths)} files that both load"
-            table = Table(title, "Loader", "Lowest", "Quartile 1", "Median", "Quartile 3", "Ahead on")
-            for i, contender in enumerate(ours):
-                speeds = [peer.least / rows[i].least for rows, peer in pairs.values()]
-                figures = (f"{speed:.2f}x" for speed in [min(speeds), *statistics.quantiles(speeds)])
-                table.row(contender.name, *figures, str(sum(speed > 1 for speed in speeds)))
-            listing = self.args.build / "bench" / "folder.tsv"
-            lines = (f"{p}\t{rows[0].least}\t{rows[1].least}\t{peer.least}\n" for p, (rows, peer) in pairs.items())
-            listing.write_text("file\tingot_ms\tone_thread_ms\tpeer_ms\n" + "".join(lines))
-            print(f"Each file: {listing}", file=sys.stderr)
+        """Real files. Speed is the geometric mean of each file's ratio to its fastest peer"""
+        found = (path for folder in filter(Path.is_dir, self.args.paths) for path in sorted(folder.rglob("*")))
+        paths = [path for path in found if path.suffix in (".gltf", ".glb") and self.is_chosen(str(path))]
+        timings = []
+        for path in paths:
+            for row in real_files.rows_of(path):
+                peers = [other for other in self.contenders(real_files.JOB_OF_ROW[row]) if other.is_peer]
+                if timing := real_files.measure(path, row, self.program("ingot"), peers, self.args.runs):
+                    timings.append(timing)
+        if not timings:
+            self.faults.append("The folders have no file that both ingot and a peer load.")
+            return
+        loaded = len({timing.path for timing in timings})
+        table = Table(f"{loaded} of {len(paths)} files that both ingot and a peer load", *real_files.HEADINGS)
+        self.real_rows = real_files.by_row(timings)
+        for cells in real_files.summaries(self.real_rows):
+            table.row(*cells)
+        listing = self.args.build / "bench" / "folder.tsv"
+        listing.write_text(real_files.listing(timings), encoding="utf-8")
+        print(f"Each file: {listing}", file=sys.stderr)
+
+    def compile(self, path: Path, folder: str) -> Path:
+        compiled = Path(folder, "model.ingot")
+        command = [self.args.build / "ingot", "compile", path, "-o", compiled, "--force"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return compiled
+
+    def resident(self) -> None:
+        """Memory for each of many open copies of a model, over the size of its artifact"""
+        table = Table("Each copy", "File", "Copies", "Artifact KiB", "Resident", "Address space")
+        with tempfile.TemporaryDirectory(dir=self.args.build) as folder:
+            for path in (path for path in self.args.paths if not path.is_dir() and self.is_chosen(path.name)):
+                size = input_bytes(self.compile(path, folder))
+                copies = str(max(1, min(MOST_COPIES, BYTES_OF_COPIES // size)))
+                used = subprocess.check_output([self.program("resident"), copies, path]).split()
+                table.row(path.name, copies, f"{size / 1024:.0f}", *(f"{int(each) / size:.2f}x" for each in used))
 
     def artifact(self) -> None:
         """Artifacts. Speed is that of the mapped one, relative to the fastest peer's import of the source"""
@@ -185,9 +215,7 @@ class Bench:
         speeds = []
         with tempfile.TemporaryDirectory(dir=self.args.build) as folder:
             for path in (path for path, job in self.files() if job == "import"):
-                compiled = Path(folder, "model.ingot")
-                command = [self.args.build / "ingot", "compile", path, "-o", compiled, "--force"]
-                subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+                compiled = self.compile(path, folder)
                 openers = [replace(contender, own_file=compiled) for contender in (copied, mapped)]
                 peers = [contender for contender in self.contenders("import") if contender.is_peer]
                 results = interleaved(openers + peers, path, self.args.runs)
@@ -235,6 +263,7 @@ PARTS = {
     "first": Bench.first,
     "small-pages": Bench.small_pages,
     "folder": Bench.folder,
+    "resident": Bench.resident,
     "artifact": Bench.artifact,
     "growth": Bench.growth,
     "shapes": Bench.shapes,
@@ -272,6 +301,7 @@ def main() -> None:
     for part in bench.args.parts:
         print(f"\n## {PARTS[part].__doc__}")
         PARTS[part](bench)
+    bench.draw_chart()
     sys.exit("\n".join(bench.faults) or None)
 
 

@@ -1,4 +1,4 @@
-// ingot as a contender: bench_ingot [--one-thread] [--map] [--skip-images] [--images]
+// ingot as a contender: bench_ingot [--one-thread] [--map] [--skip-images] [--no-tangents] [--images]
 #include <stdlib.h>
 
 #include "contender.h"
@@ -96,6 +96,7 @@ int main(int argc, char **argv) {
     options.host.thread_count = has_argument(argv, "--one-thread") ? 1 : 0;
     options.map_files = has_argument(argv, "--map");
     options.skip_images = has_argument(argv, "--skip-images");
+    if (has_argument(argv, "--no-tangents")) options.tangents = INGOT_TANGENTS_NEVER;
     decodes_images = has_argument(argv, "--images");
     return serve(&(contender){load, sum_model, release});
 }

@@ -1,7 +1,9 @@
 // ingot bench: how long a file takes to load, and where the time goes.
 #include <string.h>
 
+#include "base/error.h"
 #include "cli.h"
+#include "ingot/image.h"
 
 enum {
     MAX_STAGES = 32,
@@ -40,6 +42,17 @@ static bool enter_stage(void *user, const char *name, float fraction) {
     return true;
 }
 
+// An image that fails would make the time look better than it is, so it fails the run.
+static const ingot_pixel_set *decode_images(const ingot_model *model, const ingot_host *host, ingot_error *error) {
+    const ingot_pixel_set *set = ingot_decode_images(model, &(ingot_decode_options){.host = *host}, error);
+    for (uint32_t i = 0; set && i < set->image_count && error->code == INGOT_OK; i++) {
+        const ingot_pixels *pixels = &set->images[i];
+        if (pixels->failure != INGOT_OK)
+            ingot__error_set(error, pixels->failure, AT("/images/#", i), "%s", pixels->message);
+    }
+    return set;
+}
+
 static bool time_load(stopwatch *watch, const cli_call *call) {
     ingot_load_options options = call->load;
     options.host.progress = (ingot_progress){enter_stage, watch};
@@ -47,9 +60,12 @@ static bool time_load(stopwatch *watch, const cli_call *call) {
     double start = watch->since = cli_seconds();
     watch->current = NULL;
     const ingot_model *model = ingot_load_file(call->operands[0], &options, &error);
+    bool decodes = model && cli_flag(call, "--decode-images");
+    const ingot_pixel_set *pixels = decodes ? decode_images(model, &options.host, &error) : NULL;
     end_stage(watch);
     watch->total.times[watch->run] = (watch->since - start) * 1e3;
-    if (!model) cli_print_error(call->operands[0], &error);
+    if (error.code != INGOT_OK) cli_print_error(call->operands[0], &error);
+    ingot_pixel_set_free(pixels);
     ingot_free(model);
     return error.code == INGOT_OK;
 }
@@ -122,7 +138,7 @@ static int run(const cli_call *call) {
 
 const cli_command command_bench = {
     .name = "bench",
-    .usage = "FILE [--runs N] [--json]",
+    .usage = "FILE [--runs N] [--decode-images] [--json]",
     .summary = "Time a file's load, stage by stage",
     .description = "Loads the file several times in this process, and prints the least and the median time of each "
                    "stage. Freeing the model is not timed. The first run also pays for fresh memory, and for the disk "
@@ -130,9 +146,11 @@ const cli_command command_bench = {
     .examples = "ingot bench city.glb\n"
                 "ingot bench city.glb --threads 1 --runs 50\n"
                 "ingot bench city.ingot --map",
-    .options = (const cli_option[]){{"--runs", "N", "How often to load it. Default: 15.", 0},
-                                    {"--json", NULL, "Print first_ms, min_ms, median_ms and the stages as JSON.", 0},
-                                    {0}},
+    .options =
+        (const cli_option[]){{"--runs", "N", "How often to load it. Default: 15.", 0},
+                             {"--decode-images", NULL, "Also decode every image in use, as the stage `decode`.", 0},
+                             {"--json", NULL, "Print first_ms, min_ms, median_ms and the stages as JSON.", 0},
+                             {0}},
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,

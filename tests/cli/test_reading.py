@@ -125,6 +125,13 @@ class Others(ProgramTest):
         self.assertRegex(self.ingot("bench", SAMPLE, "--runs", "1").stdout, r"\n  total +\d")
         self.ingot("bench", self.write_model(nodes=BROKEN), status=1)
 
+    def test_bench_decodes_images(self) -> None:
+        result = json.loads(self.ingot("bench", SAMPLE, "--runs", "1", "--decode-images", "--json").stdout)
+        self.assertEqual(result["stages"][-1]["name"], "decode")
+        self.assertNotIn("decode", self.ingot("bench", SAMPLE, "--runs", "1").stdout)
+        failed = self.ingot("bench", SAMPLE, "--decode-images", "--skip-images", status=1)
+        self.assertIn("/images/0", failed.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
