@@ -152,9 +152,13 @@ static bool import_channel(report_builder *report, const importer *import, ingot
         NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/animations/#/channels/#/target", clip, index));
     }
     if (!ingot__parse_channel_target(channel, source)) {
-        bool is_malformed = source->pointer && !ingot__pointer_may_be_valid(source->pointer);
-        NOTE(report, is_malformed ? REPORT_CHANNEL_INVALID : REPORT_CHANNEL_UNSUPPORTED, state.where,
-             .detail = source->pointer);
+        if (source->pointer && !ingot__pointer_may_be_valid(source->pointer)) {
+            ingot__note_that(report, FINDING(REPORT_CHANNEL_INVALID, state.where, .detail = source->pointer),
+                             "A channel moves %.200s, which is no property that can be animated. It was left out.",
+                             source->pointer);
+        } else {
+            NOTE(report, REPORT_CHANNEL_UNSUPPORTED, state.where, .detail = source->pointer);
+        }
         return true;
     }
     if (channel->object == INGOT_NONE) {

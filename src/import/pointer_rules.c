@@ -8,8 +8,15 @@
 #include "gltf/extensions.h"
 #include "model/derive.h"
 
+static bool has_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool ingot__pointer_may_be_valid(const char *pointer) {
     if (*pointer != '/') return false;
+    // The Object Model has listed a mesh's weights as mutable, and Blender animates them.
+    if (has_prefix(pointer, "/meshes/") && has_prefix(pointer + 8 + strspn(pointer + 8, "0123456789"), "/weights"))
+        return true;
     bool names_extension = false;
     while (*pointer == '/') {
         const char *segment = pointer + 1;
@@ -28,10 +35,6 @@ bool ingot__pointer_fits_projection(const ingot_model *model, const ingot_channe
         return true;
     bool is_perspective = model->cameras[channel->object].projection == INGOT_PROJECTION_PERSPECTIVE;
     return is_perspective == (strstr(pointer, "/perspective/") != NULL);
-}
-
-static bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_parameter_defined(const doc_material *material, const ingot_material_parameter_info *parameter) {

@@ -4,8 +4,8 @@
 
 #include "import/importer.h"
 
-// For a pointer to something that the model cannot animate: whether it may be valid all the same, because it leads into
-// extras or into an extension that ingot does not implement.
+// For a pointer to something that the model cannot animate: whether it may be valid all the same, because it leads to
+// a mesh's weights, into extras or into an extension that ingot does not implement.
 bool ingot__pointer_may_be_valid(const char *pointer);
 
 // False if a bound channel's pointer names one projection and its camera has the other.

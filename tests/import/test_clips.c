@@ -143,6 +143,8 @@ TEST(a_pointer_to_nothing_loses_only_its_channel) {
     for (size_t i = 0; i < COUNT_OF(invalid); i++) check_left_out(invalid[i], "channel-invalid");
     check_left_out("/nodes/0/extras/health", "channel-unsupported");
     check_left_out("/nodes/0/extensions/ACME_door/angle", "channel-unsupported");
+    check_left_out("/meshes/0/weights", "channel-unsupported");
+    check_left_out("/meshes/0/name", "channel-invalid");
     check_left_out("/materials/0/doubleSided", "channel-invalid");
     check_left_out("/nodes/0/translation/1", "channel-invalid");
 }

@@ -66,6 +66,7 @@ TEST(strict_refuses_exactly_the_invalid) {
         {"'buffers':[{'byteLength':4,'uri':'data:;base64,*'}]", "unused-buffer-missing", "/buffers/0", true},
         {"'extensionsUsed':['X_a'],'extensions':{'X_a':{}}", "extension-unsupported", "/extensionsUsed/0", false},
         {"'extensionsUsed':['X_a']", "extension-hint", "/extensionsUsed/0", false},
+        {"'nodes':[{'extensions':[ ]}]", "empty-collection", "/nodes/0/extensions", true},
         {"'scene':0", "dangling-reference", "/scene", true},
         {"'materials':[{'normalTexture':{'index':0}}]", "dangling-reference", "/materials/0/normalTexture/index", true},
         {"'samplers':[{'magFilter':9987,'wrapS':1}]", "value-unknown", "/samplers/0/wrapS", false},

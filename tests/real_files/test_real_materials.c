@@ -1,5 +1,7 @@
 // Images, textures, materials, cameras and lights. tests/image has the JPEG markers and colour models, which need
 // libjpeg to write.
+#include <float.h>
+
 #include "real_files/real_files.h"
 #include "support/images.h"
 
@@ -228,6 +230,15 @@ TEST(report_extensions_that_are_only_hints) {
                              "extension-unsupported"));
 }
 
+TEST(camera_far_plane_is_the_largest_double) {
+    test_document doc = triangle();
+    const ingot_model *model =
+        load_valid(&doc, "'cameras':[{'type':'orthographic','orthographic':{'xmag':1,'ymag':1,'znear':0,"
+                         "'zfar':1.7976931348623157e308}}]," VOLUME("'attenuationDistance':3.402823669209385e38"));
+    assert_true(model->cameras[0].zfar == FLT_MAX && model->materials[0].attenuation_distance == FLT_MAX);
+    ingot_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(image_wrong_mime_type),
@@ -243,6 +254,7 @@ int main(void) {
         cmocka_unit_test(image_cut_short),
         cmocka_unit_test(report_factors_over_by_rounding),
         cmocka_unit_test(report_extensions_that_are_only_hints),
+        cmocka_unit_test(camera_far_plane_is_the_largest_double),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -446,7 +446,7 @@ static test_document two_runs(ingot_component_type type) {
     ADD_FLOATS(&doc, "VEC3", TRIANGLE, 1, 1, 0, TRIANGLE);
     ADD_FLOATS(&doc, "VEC3", FACING_Z, 0, 0, 1, FACING_Z);
 #define TWO_RUNS(restart) restart, 0, 1, 2, 3, restart, restart, 4, 5, 6, restart
-    if (type == INGOT_UINT8) ADD_VALUES(&doc, "SCALAR", type, uint8_t, "", TWO_RUNS(UINT8_MAX));
+    if (type == INGOT_UINT8) ADD_VALUES(&doc, "SCALAR", type, uint8_t, "'min':[0],'max':[6]", TWO_RUNS(UINT8_MAX));
     if (type == INGOT_UINT16) ADD_SHORTS(&doc, "SCALAR", TWO_RUNS(UINT16_MAX));
     if (type == INGOT_UINT32) ADD_VALUES(&doc, "SCALAR", type, uint32_t, "", TWO_RUNS(UINT32_MAX));
     return doc;
@@ -459,6 +459,7 @@ TEST(mesh_primitive_restart) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         test_document doc = two_runs(types[i]);
         const ingot_model *model = load(&doc, ALL_RUNS, "primitive-restarted");
+        assert_int_equal(model->report.warning_count, 0);
         assert_indices(&model->primitives[0], 0, 1, 1, 2, 2, 3, 3, 0, 4, 5, 5, 6, 6, 4);
         assert_indices(&model->primitives[1], 0, 1, 1, 2, 2, 3, 4, 5, 5, 6);
         assert_indices(&model->primitives[2], 0, 1, 2, 1, 3, 2, 4, 5, 6);

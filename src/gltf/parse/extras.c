@@ -114,6 +114,10 @@ static const char *read_extension(gltf_reader *state, const char *at, const sche
 
 const char *ingot__read_extensions(gltf_reader *state, const char *at, const schema *parent, void *object,
                                    const char **json) {
+    // Writers in PHP and Lua cannot tell an empty object from an empty array.
+    bool is_empty_array = *at == '[' && *skip_space(state, at + 1) == ']';
+    if (is_empty_array)
+        return ingot__reader_note(state, REPORT_EMPTY_COLLECTION) ? skip_space(state, at + 1) + 1 : NULL;
     if (*at != '{') return ingot__reader_refuse_type(state, at, "an object");
     size_t mark = state->stack.count;
     at = skip_space(state, at + 1);

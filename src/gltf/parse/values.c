@@ -157,6 +157,10 @@ static const char *read_float(gltf_reader *state, const char *at, const schema_f
     float number;
     const char *after = scan_float(state, at, &number);
     if (!after) return ingot__reader_mismatch(state, at, row, "a number");
+    // Exporters write the largest double for a far plane or a distance without a limit.
+    double wide = 0;
+    if (!is_finite(number) && ingot__json_double(at, state->scanner.end, &wide) && fabs(wide) <= DBL_MAX)
+        number = copysignf(FLT_MAX, number);
     if (!is_finite(number)) return ingot__reader_note(state, REPORT_NUMBER_NOT_FINITE) ? after : NULL;
     *value = number;
     return after;

@@ -38,7 +38,7 @@ static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index, co
     if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
     // Some tools pack a .gltf into a GLB, and leave the buffer its old uri.
     bool chunk_fits = index == 0 && opened->has_binary && opened->binary_size >= buffer->length;
-    if (!result.data && !result.is_outside_root && chunk_fits) {
+    if (!result.data && chunk_fits) {
         NOTE(state->report, REPORT_GLB_BUFFER_URI, where, .detail = result.uri);
         return load_binary_chunk(state, buffer, opened, file);
     }

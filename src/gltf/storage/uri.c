@@ -138,7 +138,6 @@ static bool fetch_file(fetcher *state, fetched *result, size_t length, uint32_t 
     if (outcome == LOOKUP_FAILED) return false;
     if (outcome != LOOKUP_FOUND) {
         ingot__input_refuse(work, &file, outcome, result->uri, where);
-        result->is_outside_root = outcome == LOOKUP_OUTSIDE_ROOT;
         result->is_forbidden = outcome == LOOKUP_OUTSIDE_ROOT || outcome == LOOKUP_NO_FOLDER;
         return ingot__defer_fetch_error(work, result, ingot__lookup_cause(outcome));
     }

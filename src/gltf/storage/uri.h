@@ -27,7 +27,6 @@ typedef struct fetched {
     const char *cause;
     const ingot_error *read_error;
     bool is_malformed;  // The URI breaks the syntax of URIs.
-    bool is_outside_root;
     bool is_forbidden;  // It may well exist, but not where ingot may look.
 } fetched;
 

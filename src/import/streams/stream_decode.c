@@ -112,7 +112,7 @@ static uint32_t whole_number_at(const ingot_accessor *values, size_t index) {
     return value >= 0 && value < 4e9F && value == floorf(value) ? (uint32_t)value : UINT32_MAX;
 }
 
-static bool decode_indices(const stream_decoder *state, const stream_set *set, const ingot_accessor *values) {
+static bool decode_indices(const stream_decoder *state, const ingot_accessor *values) {
     job *work = state->report->work;
     const uint32_t *indices = values->data;
     index_range range;
@@ -133,8 +133,8 @@ static bool decode_indices(const stream_decoder *state, const stream_set *set, c
     }
     uint32_t restart = UINT32_MAX >> (32 - 8 * component_size(values->component_type));
     if (range.max == restart && values->component_type != INGOT_FLOAT) state->result->restart = restart;
-    // The extensions do not say whether a restart value counts towards the declared maximum.
-    if (has_checkable_bounds(state->accessor) && !(state->result->restart && set->allows_restart))
+    // Writers differ on whether a restart value counts towards the declared maximum.
+    if (has_checkable_bounds(state->accessor) && !state->result->restart)
         ingot__compare_bounds(state, &(float){(float)range.min}, &(float){(float)range.max});
     state->result->data = indices;
     state->result->highest = range.max;
@@ -250,7 +250,7 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
     ingot_accessor values = {tight_values(report->work, source, is_final, &own), source->count, source->width,
                              (ingot_component_type)source->component_type, normalized};
     if (!values.data) return false;
-    if (use == USE_INDICES) return decode_indices(&state, set, &values);
+    if (use == USE_INDICES) return decode_indices(&state, &values);
     // Float positions are measured anyway, and compared then.
     if (has_checkable_bounds(state.accessor) && !(use == USE_POSITIONS && is_final)) {
         ingot__check_declared_bounds(&state, &values, source->count < state.accessor->count);
