@@ -143,10 +143,11 @@ typedef struct bc7_stage {
     float good_enough;  // A block with no more error than this skips the stage.
 } bc7_stage;
 
+// A quarter of these thresholds gains about 0.2 dB on detailed pictures, and takes twice as long.
 static const bc7_stage BC7_STAGES[] = {
-    {try_one_line, true, 0},      {try_two_lines, true, 16},      {try_a_color_apart, true, 48},
-    {try_three_lines, true, 128}, {try_one_line, false, 0},       {try_alpha_apart, false, 0},
-    {try_two_lines, false, 48},   {try_a_color_apart, false, 48},
+    {try_one_line, true, 0},      {try_two_lines, true, 56},       {try_a_color_apart, true, 192},
+    {try_three_lines, true, 512}, {try_one_line, false, 0},        {try_alpha_apart, false, 8},
+    {try_two_lines, false, 160},  {try_a_color_apart, false, 192},
 };
 
 static void run_bc7_stage(const bc7_stage *stage, bc7_choice *choices, const block_texels *blocks, size_t count) {
