@@ -1,4 +1,4 @@
-// The KTX2 header and level index; and the JPEG and WebP probes, which any bytes also reach.
+// The KTX2 header and level index; and the JPEG, WebP and AVIF probes, which any bytes also reach.
 #include "fuzzing.h"
 
 static void require_within(const ingot_image *image, const uint8_t *data, size_t size) {

@@ -68,7 +68,7 @@ static void print_material(const ingot_model *model, uint32_t index) {
 }
 
 static void print_image(const ingot_model *model, uint32_t index) {
-    static const char *const formats[] = {"unknown", "PNG", "JPEG", "WebP", "KTX2"};
+    static const char *const formats[] = {"unknown", "PNG", "JPEG", "WebP", "KTX2", "AVIF"};
     static const char *const faults[] = {"", "missing", "broken", "too large", "skipped"};
     const ingot_image *image = &model->images[index];
     info_print_name(CLI_PLAIN, *image->uri ? image->uri : image->name, index);

@@ -14,7 +14,8 @@ typedef enum ingot_image_format {
     INGOT_IMAGE_FORMAT_PNG = 1,
     INGOT_IMAGE_FORMAT_JPEG = 2,
     INGOT_IMAGE_FORMAT_WEBP = 3,
-    INGOT_IMAGE_FORMAT_KTX2 = 4
+    INGOT_IMAGE_FORMAT_KTX2 = 4,
+    INGOT_IMAGE_FORMAT_AVIF = 5
 } ingot_image_format;
 
 // A bad image never fails a load: it gets one of these, and an entry in the report.
@@ -34,7 +35,7 @@ typedef struct ingot_image {
     ingot_image_status status;
     ingot_image_format format;
     uint32_t width, height;
-    uint32_t bit_depth;  // For each channel: 8, or 16 for a deep PNG.
+    uint32_t bit_depth;  // For each channel: 8, or 16 for a deep PNG or an AVIF of 10 or 12 bits.
     bool has_alpha;
 } ingot_image;
 
@@ -64,11 +65,12 @@ typedef struct ingot_sampler {
 typedef struct ingot_texture {
     const char *name, *extras, *extensions;
     uint32_t sampler;  // Never INGOT_NONE: a texture without one refers to the model's default sampler.
-    // The image to use: the WebP one if this build decodes it, else the PNG or JPEG, else whichever there is.
+    // The image to use: the AVIF or WebP one if this build decodes it, else the PNG or JPEG, else whichever there is.
     uint32_t image;
-    uint32_t fallback_image;  // The core `source`. This and the next two may be INGOT_NONE, as may `image`.
+    uint32_t fallback_image;  // The core `source`. This and those below may be INGOT_NONE, as may `image`.
     uint32_t webp_image;      // EXT_texture_webp
     uint32_t ktx2_image;      // KHR_texture_basisu. ingot_slot_textures prefers it.
+    uint32_t avif_image;      // EXT_texture_avif
 } ingot_texture;
 
 typedef enum ingot_texture_role {

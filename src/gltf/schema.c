@@ -242,7 +242,9 @@ static const schema MATERIAL = {FIELDS(
 #define OWNER_TYPE ingot_texture
 static const schema TEXTURE = {FIELDS(
     REFERENCE("source", fallback_image, IN_IMAGES, COSMETIC), REFERENCE("sampler", sampler, IN_SAMPLERS, COSMETIC), LABELS),
-    DEFAULTS(NO_LABELS, .sampler = INGOT_NONE, .fallback_image = INGOT_NONE, .webp_image = INGOT_NONE, .ktx2_image = INGOT_NONE)};
+    DEFAULTS(NO_LABELS, .sampler = INGOT_NONE, .fallback_image = INGOT_NONE, .webp_image = INGOT_NONE, .ktx2_image = INGOT_NONE,
+             .avif_image = INGOT_NONE)};
+static const schema TEXTURE_AVIF = {FIELDS(REFERENCE("source", avif_image, IN_IMAGES, COSMETIC))};
 static const schema TEXTURE_WEBP = {FIELDS(REFERENCE("source", webp_image, IN_IMAGES, COSMETIC))};
 static const schema TEXTURE_KTX2 = {FIELDS(REFERENCE("source", ktx2_image, IN_IMAGES, COSMETIC))};
 #undef OWNER_TYPE
@@ -372,6 +374,7 @@ static const struct {
     {ID_EXT_mesh_primitive_restart, &MESH, AS_JSON},
     {ID_EXT_meshopt_compression, &BUFFER, AS_PART(BUFFER_MESHOPT)},
     {ID_EXT_meshopt_compression, &VIEW, AS_OBJECT(doc_view, ext_meshopt, MESHOPT)},
+    {ID_EXT_texture_avif, &TEXTURE, AS_PART(TEXTURE_AVIF)},
     {ID_EXT_texture_webp, &TEXTURE, AS_PART(TEXTURE_WEBP)},
 };
 // clang-format on

@@ -23,28 +23,36 @@ typedef struct image_codec {
 } image_codec;
 
 static const image_codec codecs[] = {
+    [INGOT_IMAGE_FORMAT_AVIF] = {.name = "AVIF",
+#if INGOT_HAVE_AVIF
+                                 .decode = ingot__avif_decode,
+#endif
+                                 .how_to_get = HOW_TO_GET_AVIF},
     [INGOT_IMAGE_FORMAT_PNG] = {.name = "PNG",
 #if INGOT_HAVE_PNG
                                 .decode = ingot__png_decode,
 #endif
                                 .how_to_get = HOW_TO_GET_PNG},
-    [INGOT_IMAGE_FORMAT_JPEG] =
-        {.name = "JPEG",
+    [INGOT_IMAGE_FORMAT_JPEG] = {.name = "JPEG",
 #if INGOT_HAVE_JPEG
-         .decode = ingot__jpeg_decode,
+                                 .decode = ingot__jpeg_decode,
 #endif
-         .how_to_get = "install libjpeg-turbo (Debian: libjpeg-dev) and configure with -DINGOT_WITH_JPEG=ON"},
+                                 .how_to_get = HOW_TO_GET_JPEG},
     [INGOT_IMAGE_FORMAT_WEBP] = {.name = "WebP",
 #if INGOT_HAVE_WEBP
                                  .decode = ingot__webp_decode,
 #endif
-                                 .how_to_get =
-                                     "install libwebp (Debian: libwebp-dev) and configure with -DINGOT_WITH_WEBP=ON"},
+                                 .how_to_get = HOW_TO_GET_WEBP},
     [INGOT_IMAGE_FORMAT_KTX2] = {.name = "KTX2", .decode = ingot__ktx2_decode},
 };
 
 bool ingot_can_decode(ingot_image_format format) {
     return (size_t)format < COUNT_OF(codecs) && codecs[format].decode;
+}
+
+const char *ingot__image_format_name(ingot_image_format format) {
+    assert(format != INGOT_IMAGE_FORMAT_UNKNOWN && (size_t)format < COUNT_OF(codecs));
+    return codecs[format].name;
 }
 
 bool ingot_image_from_memory(ingot_image *image, const void *data, size_t size, ingot_error *error) {
@@ -54,7 +62,8 @@ bool ingot_image_from_memory(ingot_image *image, const void *data, size_t size, 
     const char *fault = ingot__image_probe(image);
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         image->status = INGOT_IMAGE_MISSING;
-        return ingot__error_set(error, INGOT_ERROR_FORMAT, WHOLE_FILE, "the image is not PNG, JPEG, WebP or KTX2");
+        return ingot__error_set(error, INGOT_ERROR_FORMAT, WHOLE_FILE,
+                                "the image is not PNG, JPEG, WebP, AVIF or KTX2");
     }
     if (!fault) return true;
     image->status = INGOT_IMAGE_BROKEN;
@@ -172,6 +181,12 @@ bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingo
                              .converted_from_cmyk = out.converted_from_cmyk,
                              .message = ""};
     return true;
+}
+
+bool ingot__decode_to_scratch(job *work, ingot_pixels *pixels, const ingot_image *image) {
+    decode_plan plan = {.options.bit_depth = pixels->bit_depth};
+    uint8_t *room = NEW(&work->scratch, uint8_t, ingot__image_room(image, &plan));
+    return room && ingot__image_decode(work, pixels, room, image, &plan);
 }
 
 static const ingot_pixels *decode_alone(job *work, const ingot_image *image, const decode_plan *plan) {

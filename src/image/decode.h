@@ -27,6 +27,12 @@ uint64_t ingot__image_room(const ingot_image *image, const decode_plan *plan);
 bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingot_image *image,
                          const decode_plan *plan);
 
+// The last two stages at once, for a checked image and with ingot's own decoders. `pixels` brings its `bit_depth`.
+bool ingot__decode_to_scratch(job *work, ingot_pixels *pixels, const ingot_image *image);
+
+// Such as "WebP".
+const char *ingot__image_format_name(ingot_image_format format);
+
 // If the job has failed on its memory limit, rewrites the message to name the decode option that raises the limit.
 void ingot__decode_explain_limit(job *work);
 

@@ -26,6 +26,11 @@ typedef struct raster {
 #define HOW_TO_GET_PNG \
     "install libspng and libdeflate (Debian: libspng-dev, libdeflate-dev) and configure with -DINGOT_WITH_PNG=ON"
 
+#define HOW_TO_GET_JPEG "install libjpeg-turbo (Debian: libjpeg-dev) and configure with -DINGOT_WITH_JPEG=ON"
+#define HOW_TO_GET_WEBP "install libwebp (Debian: libwebp-dev) and configure with -DINGOT_WITH_WEBP=ON"
+#define HOW_TO_GET_AVIF "install libavif (Debian: libavif-dev) and configure with -DINGOT_WITH_AVIF=ON"
+
+bool ingot__avif_decode(job *work, raster *out);
 bool ingot__png_decode(job *work, raster *out);
 bool ingot__jpeg_decode(job *work, raster *out);
 bool ingot__webp_decode(job *work, raster *out);

@@ -89,6 +89,15 @@ static const char *probe_webp(ingot_image *image) {
     return image->width && image->height ? NULL : "it has no image header with a size";
 }
 
+bool ingot__is_lossless_webp(const ingot_image *image) {
+    if (image->format != INGOT_IMAGE_FORMAT_WEBP) return false;
+    for (uint64_t at = 12; span_fits(at, 8, image->size);
+         at += 8 + ((load_u32(image->data + at + 4) + UINT64_C(1)) & ~UINT64_C(1))) {
+        if (HAS_TEXT(image, (size_t)at, "VP8L")) return true;
+    }
+    return false;
+}
+
 static const char *probe_ktx2(ingot_image *image) {
     ingot_ktx2 ktx2;
     const char *fault = ingot__ktx2_parse(&ktx2, image->data, image->size);
@@ -103,6 +112,7 @@ static ingot_image_format format_of(const ingot_image *image) {
     if (HAS_TEXT(image, 0, PNG_SIGNATURE)) return INGOT_IMAGE_FORMAT_PNG;
     if (HAS_TEXT(image, 0, "\xff\xd8\xff")) return INGOT_IMAGE_FORMAT_JPEG;
     if (HAS_TEXT(image, 0, "RIFF") && HAS_TEXT(image, 8, "WEBP")) return INGOT_IMAGE_FORMAT_WEBP;
+    if (ingot__is_avif(image->data, image->size)) return INGOT_IMAGE_FORMAT_AVIF;
     return HAS_TEXT(image, 0, KTX2_SIGNATURE) ? INGOT_IMAGE_FORMAT_KTX2 : INGOT_IMAGE_FORMAT_UNKNOWN;
 }
 
@@ -115,6 +125,7 @@ const char *ingot__image_probe(ingot_image *image) {
     case INGOT_IMAGE_FORMAT_PNG: return probe_png(image);
     case INGOT_IMAGE_FORMAT_JPEG: return probe_jpeg(image, &(size_t){0});
     case INGOT_IMAGE_FORMAT_WEBP: return probe_webp(image);
+    case INGOT_IMAGE_FORMAT_AVIF: return ingot__avif_probe(image);
     case INGOT_IMAGE_FORMAT_KTX2: return probe_ktx2(image);
     default: return NULL;
     }

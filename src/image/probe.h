@@ -12,4 +12,10 @@ const char *ingot__image_probe(ingot_image *image);
 // Only decoding can tell whether any pixels are missing.
 bool ingot__image_lacks_end(const ingot_image *image);
 
+bool ingot__is_lossless_webp(const ingot_image *image);
+
+// The part of ingot__image_probe for AVIF.
+bool ingot__is_avif(const uint8_t *data, size_t size);
+const char *ingot__avif_probe(ingot_image *image);
+
 #endif

@@ -3,10 +3,11 @@
 #include "base/text.h"
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
+#include "image/decoders.h"
 #include "image/probe.h"
 #include "import/importer.h"
 
-static const char *const MEDIA_TYPES[] = {"", "image/png", "image/jpeg", "image/webp", "image/ktx2"};
+static const char *const MEDIA_TYPES[] = {"", "image/png", "image/jpeg", "image/webp", "image/ktx2", "image/avif"};
 
 // Returns true with no data if the image is missing.
 static bool fetch_image(importer *import, ingot_image *image, fetched *bytes, uint32_t index) {
@@ -50,7 +51,7 @@ static ingot_image_status probe_image(const importer *import, ingot_image *image
         const char *foreign_format = ingot__describe_foreign_format(image->data, MIN(image->size, (size_t)HEAD_SIZE));
         what.code = REPORT_IMAGE_FORMAT_UNKNOWN;
         ingot__note_that(import->report, what, "The image counts as missing: it is %s.",
-                         foreign_format ? foreign_format : "not PNG, JPEG, WebP or KTX2");
+                         foreign_format ? foreign_format : "not PNG, JPEG, WebP, AVIF or KTX2");
         return INGOT_IMAGE_MISSING;
     }
     if ((uint64_t)image->width * image->height > import->builder->limits.image_pixels) {
@@ -91,6 +92,9 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
         check_media_type(import->report, image, bytes.media_type, AT("/images/#/uri", index));
     if (image->format == INGOT_IMAGE_FORMAT_WEBP && !ingot__document_uses(import->doc, ID_EXT_texture_webp)) {
         NOTE(import->report, REPORT_EXTENSION_UNDECLARED, AT("/images/#", index), .detail = "EXT_texture_webp");
+    }
+    if (image->format == INGOT_IMAGE_FORMAT_AVIF && !ingot__document_uses(import->doc, ID_EXT_texture_avif)) {
+        NOTE(import->report, REPORT_EXTENSION_UNDECLARED, AT("/images/#", index), .detail = "EXT_texture_avif");
     }
     return true;
 }
@@ -134,8 +138,12 @@ static bool import_samplers(importer *import) {
 
 // The first usable image of a texture in order of preference. If none is usable, the first that it names.
 static uint32_t preferred_image(const ingot_model *model, const ingot_texture *texture) {
-    const uint32_t candidates[] = {INGOT_HAVE_WEBP ? texture->webp_image : INGOT_NONE, texture->fallback_image,
-                                   texture->webp_image, texture->ktx2_image};
+    const uint32_t candidates[] = {INGOT_HAVE_AVIF ? texture->avif_image : INGOT_NONE,
+                                   INGOT_HAVE_WEBP ? texture->webp_image : INGOT_NONE,
+                                   texture->fallback_image,
+                                   texture->webp_image,
+                                   texture->ktx2_image,
+                                   texture->avif_image};
     uint32_t first = INGOT_NONE;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         if (candidates[i] == INGOT_NONE) continue;
@@ -152,7 +160,12 @@ static bool import_textures(importer *import) {
     if (!textures) return false;
     for (uint32_t i = 0; i < doc->textures.count; i++) {
         textures[i] = *doc->textures.at[i];
-        textures[i].image = preferred_image(model, &textures[i]);
+        uint32_t image = textures[i].image = preferred_image(model, &textures[i]);
+        if (!INGOT_HAVE_AVIF && image != INGOT_NONE && model->images[image].format == INGOT_IMAGE_FORMAT_AVIF) {
+            ingot__note_that(import->report, FINDING(REPORT_IMAGE_UNDECODABLE, AT("/images/#", image)),
+                             "The image is handed out as it is, but this build cannot decode AVIF; " HOW_TO_GET_AVIF
+                             ".");
+        }
         if (textures[i].sampler != INGOT_NONE) continue;
         textures[i].sampler = model->default_sampler = doc->samplers.count;
         model->sampler_count = doc->samplers.count + 1;

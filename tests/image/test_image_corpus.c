@@ -36,7 +36,7 @@ static void visit_entry(void *context, const char *name) {
 }
 
 TEST(every_image_of_the_real_files_decodes) {
-    int sound[INGOT_IMAGE_FORMAT_KTX2 + 1] = {0};
+    int sound[INGOT_IMAGE_FORMAT_AVIF + 1] = {0};
     assert_true(ingot__os_list_folder(REAL_FILES, visit_entry, &(image_tally){REAL_FILES, sound}));
     print_message("in use: %d PNG, %d JPEG, %d WebP, %d KTX2\n", sound[INGOT_IMAGE_FORMAT_PNG],
                   sound[INGOT_IMAGE_FORMAT_JPEG], sound[INGOT_IMAGE_FORMAT_WEBP], sound[INGOT_IMAGE_FORMAT_KTX2]);

@@ -22,7 +22,8 @@ static const enum_name role_enum[] = {TEXTURE_ROLES(ROLE_NAME) {0}};
 static const enum_name color_space_enum[] = {{0, "linear"}, {1, "srgb"}, {0}};
 static const enum_name image_status_enum[] = {{0, "ok"}, {1, "missing"}, {2, "broken"}, {3, "too-large"}, {4, "skipped"},
     {0}};
-static const enum_name image_format_enum[] = {{0, "unknown"}, {1, "png"}, {2, "jpeg"}, {3, "webp"}, {4, "ktx2"}, {0}};
+static const enum_name image_format_enum[] = {{0, "unknown"}, {1, "png"}, {2, "jpeg"}, {3, "webp"}, {4, "ktx2"},
+    {5, "avif"}, {0}};
 static const enum_name alpha_mode_enum[] = {{0, "opaque"}, {1, "mask"}, {2, "blend"}, {0}};
 static const enum_name filter_enum[] = {{0, "unspecified"}, {9728, "nearest"}, {9729, "linear"},
     {9984, "nearest-mipmap-nearest"}, {9985, "linear-mipmap-nearest"}, {9986, "nearest-mipmap-linear"},

@@ -160,7 +160,7 @@ RECORD(variant, NAMED);
 #define T ingot_texture
 RECORD(texture, NAMED, INDEX(sampler, sampler, 0), INDEX(image, image, MAY_BE_ABSENT),
        INDEX(fallback_image, image, MAY_BE_ABSENT), INDEX(webp_image, image, MAY_BE_ABSENT),
-       INDEX(ktx2_image, image, MAY_BE_ABSENT));
+       INDEX(ktx2_image, image, MAY_BE_ABSENT), INDEX(avif_image, image, MAY_BE_ABSENT | ADDED));
 #undef T
 
 #define T ingot_sampler

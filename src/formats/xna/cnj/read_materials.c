@@ -113,7 +113,7 @@ static bool add_texture(cnj_reader *reader, const slot_state *state, ingot_textu
                 sizeof sampler, &slot->sampler)) {
         return false;
     }
-    ingot_texture texture = {"", "", "", slot->sampler, slot->image, slot->image, INGOT_NONE, INGOT_NONE};
+    ingot_texture texture = {"", "", "", slot->sampler, slot->image, slot->image, INGOT_NONE, INGOT_NONE, INGOT_NONE};
     uint32_t key[] = {slot->sampler, slot->image};
     return intern(reader, &reader->texture_by_value, key, sizeof key, &reader->textures, &texture, sizeof texture,
                   &slot->texture);

@@ -72,7 +72,8 @@ static bool survives_conversion(const char *extension) {
         "KHR_texture_transform",   "KHR_mesh_quantization",      "KHR_lights_punctual",
         "KHR_materials_variants",  "KHR_materials_ior",          "KHR_materials_emissive_strength",
         "KHR_materials_unlit",     "KHR_draco_mesh_compression", "EXT_meshopt_compression",
-        "KHR_meshopt_compression", "EXT_texture_webp",           "EXT_mesh_gpu_instancing"};
+        "KHR_meshopt_compression", "EXT_texture_webp",           "EXT_texture_avif",
+        "EXT_mesh_gpu_instancing"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strcmp(extension, names[i]) == 0) return true;
     }
