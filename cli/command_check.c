@@ -1,8 +1,9 @@
 // ingot check: imports many files, with a verdict for each.
 #include "cli.h"
+#include "undecodable.h"
 #include "warnings.h"
 
-static void print_line(const char *path, const ingot_model *model, const ingot_error *error) {
+static void print_line(const char *path, const ingot_report *report, const ingot_error *error) {
     if (error->code != INGOT_OK) {
         cli_text(stdout, CLI_RED, "refused  ");
         cli_text(stdout, CLI_PLAIN, "%s: ", path);
@@ -10,7 +11,7 @@ static void print_line(const char *path, const ingot_model *model, const ingot_e
         return;
     }
     cli_warnings warnings;
-    cli_list_warnings(&warnings, &model->report);
+    cli_list_warnings(&warnings, report);
     cli_print_verdict(stdout, path, &warnings);
 }
 
@@ -21,7 +22,8 @@ static void deny(ingot_error *error, const ingot_report_entry *warning) {
              warning->message);
 }
 
-static void print_json(const char *path, const ingot_model *model, const ingot_error *error) {
+static void print_json(const char *path, const ingot_model *model, const ingot_report *report,
+                       const ingot_error *error) {
     ingot_writer writer;
     ingot_writer_start(&writer, cli_stream_sink(stdout), 0);
     ingot_write_begin_object(&writer, NULL);
@@ -30,9 +32,9 @@ static void print_json(const char *path, const ingot_model *model, const ingot_e
     if (model) {
         cli_write_hash(&writer, "hash", model);
         cli_warnings warnings;
-        cli_list_warnings(&warnings, &model->report);
+        cli_list_warnings(&warnings, report);
         cli_write_warnings(&writer, &warnings);
-        cli_write_report(&writer, "report", &model->report);
+        cli_write_report(&writer, "report", report);
     }
     if (error->code != INGOT_OK) cli_write_error(&writer, "error", error);
     ingot_write_end_object(&writer);
@@ -49,12 +51,18 @@ static size_t check_files(const cli_call *call, const cli_files *files) {
         cli_progress(path, (double)i / (double)files->count);
         ingot_error error;
         const ingot_model *model = ingot_load_file(path, &call->load, &error);
-        bool has_warnings = model && model->report.warning_count;
-        bool is_denied = has_warnings && cli_flag(call, "--deny-warnings");
-        if (is_denied) deny(&error, model->report.entries);
-        refused += !model || is_denied;
-        warned += has_warnings && !is_denied;
-        if (!model || has_warnings || !is_quiet) (as_json ? print_json : print_line)(path, model, &error);
+        cli_decode_report checked = {.report = model ? model->report : (ingot_report){0}};
+        if (model && cli_flag(call, "--decode-images"))
+            cli_report_undecodable_images(&checked, model, &call->load, &error);
+        bool has_warnings = error.code == INGOT_OK && checked.report.warning_count;
+        if (has_warnings && cli_flag(call, "--deny-warnings")) deny(&error, checked.report.entries);
+        bool is_refused = error.code != INGOT_OK;
+        refused += is_refused;
+        warned += has_warnings && !is_refused;
+        bool is_shown = is_refused || has_warnings || !is_quiet;
+        if (is_shown && as_json) print_json(path, model, &checked.report, &error);
+        if (is_shown && !as_json) print_line(path, &checked.report, &error);
+        cli_free_decode_report(&checked);
         ingot_free(model);
     }
     cli_flush();
@@ -65,6 +73,8 @@ static size_t check_files(const cli_call *call, const cli_files *files) {
 }
 
 static int run(const cli_call *call) {
+    if (cli_flag(call, "--decode-images") && call->load.skip_images)
+        cli_usage_error(call, "--skip-images leaves nothing for --decode-images");
     int status = CLI_DONE;
     cli_files files = {0};
     for (uint32_t i = 0; i < call->operand_count; i++) {
@@ -81,7 +91,7 @@ static int run(const cli_call *call) {
 
 const cli_command command_check = {
     .name = "check",
-    .usage = "PATH... [--json] [--quiet] [--deny-warnings]",
+    .usage = "PATH... [--json] [--quiet] [--deny-warnings] [--decode-images]",
     .summary = "Import files or whole folders, with a verdict for each",
     .description =
         "Each file gets a line: ok; warning, with the codes of what was repaired or lost, which 'ingot info' explains; "
@@ -92,11 +102,14 @@ const cli_command command_check = {
     .examples = "ingot check assets/\n"
                 "ingot check --strict --quiet assets/ hero.glb\n"
                 "ingot check --json assets/ | jq -r 'select(.ok | not) | .file'",
-    .options = (const cli_option[]){{"--json", NULL,
-                                     "Print a line of JSON for each file: its hash and report, or its error.", 0},
-                                    {"--quiet", NULL, "Leave out the files that have no warnings.", 'q'},
-                                    {"--deny-warnings", NULL, "Refuse a file that has a warning.", 0},
-                                    {0}},
+    .options =
+        (const cli_option[]){
+            {"--json", NULL, "Print a line of JSON for each file: its hash and report, or its error.", 0},
+            {"--quiet", NULL, "Leave out the files that have no warnings.", 'q'},
+            {"--deny-warnings", NULL, "Refuse a file that has a warning.", 0},
+            {"--decode-images", NULL,
+             "Also decode every image in use. One that fails is the warning image-undecodable.", 0},
+            {0}},
     .min_operands = 1,
     .max_operands = UINT32_MAX,
     .imports = true,
