@@ -39,6 +39,7 @@ typedef struct cli_command {
     uint32_t min_operands, max_operands;
     bool imports;    // It takes the import options and the limits as well.
     bool processes;  // And the processing options.
+    bool draws;      // So it converts specular-glossiness textures without being asked.
     int (*run)(const cli_call *call);
 } cli_command;
 

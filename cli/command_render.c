@@ -39,5 +39,6 @@ const cli_command command_render = {
     .max_operands = UINT32_MAX,
     .imports = true,
     .processes = true,
+    .draws = true,
     .run = cli_render,
 };

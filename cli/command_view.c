@@ -27,5 +27,6 @@ const cli_command command_view = {
     .max_operands = 1,
     .imports = true,
     .processes = true,
+    .draws = true,
     .run = cli_view,
 };

@@ -15,6 +15,16 @@ extern "C" {
 
 #define INGOT_MAX_LODS 16
 
+// docs/cooking.md says what each does for each kind of slot.
+typedef enum ingot_texture_encoding {
+    INGOT_TEXTURES_KEEP = 0,
+    INGOT_TEXTURES_PNG = 1,
+    INGOT_TEXTURES_JPEG = 2,  // An image with alpha is PNG instead.
+    INGOT_TEXTURES_WEBP = 3,
+    INGOT_TEXTURES_BC = 4,   // KTX2 with mips: BC7, BC5 for normals, BC4 for one channel. For artifacts, like the next.
+    INGOT_TEXTURES_ASTC = 5  // KTX2 with mips, in blocks of 4 x 4. Needs astcenc.
+} ingot_texture_encoding;
+
 // Zero, or a NULL pointer to the whole, means that a step is left out. The steps run in the order of their fields.
 typedef struct ingot_process_options {
     ingot_host host;
@@ -39,6 +49,12 @@ typedef struct ingot_process_options {
     // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
     // With 0, the source's levels stay.
     uint32_t lod_count;
+
+    // Convert specular-glossiness materials that have textures to metallic-roughness, texel by texel. An import
+    // converts only their factors. The two block encodings below do this too.
+    bool convert_gloss;
+    uint32_t texture_size;            // Shrink images to at most this many texels a side.
+    ingot_texture_encoding textures;  // Encode images so. One that is already right is left alone.
 } ingot_process_options;
 
 // Returns a model for ingot_free, whose report is the source's and then what the steps had to say; or NULL, with

@@ -90,3 +90,20 @@ void *ingot__job_workspace(job *work, uint64_t size) {
     work->workspace = ingot__block_allocate(&work->scratch, work->workspace_size);
     return work->workspace;
 }
+
+void ingot__scratch_enter(job *work, private_scratch *own) {
+    own->memory.heap = &work->root->heap;
+    own->outer = *work;
+    work->scratch = (arena){.pool = &own->memory, .error = work->error};
+    work->workspace = NULL;
+    work->workspace_size = 0;
+    work->in_task = true;
+}
+
+void ingot__scratch_leave(job *work, const private_scratch *own) {
+    assert(work->scratch.pool == &own->memory);
+    arena result = work->result, staging = work->staging;
+    *work = own->outer;
+    work->result = result;
+    work->staging = staging;
+}

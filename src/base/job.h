@@ -61,6 +61,18 @@ bool ingot__job_progress(job *work, float fraction);
 // Uninitialised memory that the next call on this thread's job reuses: for the tables of one algorithm.
 void *ingot__job_workspace(job *work, uint64_t size);
 
+// Scratch memory for one large item of many, such as an image, which can be freed before the job finishes. Start it as
+// all zeros, and do not move it.
+typedef struct private_scratch {
+    pool memory;
+    job outer;
+} private_scratch;
+
+// Between these two, the thread's `scratch` and workspace are the private ones, and ingot__parallel uses no threads.
+// What was allocated lasts until ingot__pool_release(&own->memory).
+void ingot__scratch_enter(job *work, private_scratch *own);
+void ingot__scratch_leave(job *work, const private_scratch *own);
+
 typedef bool (*task_function)(job *work, void *context, size_t index);
 
 // Runs tasks 0 to count - 1, started in that order, on several threads if there is more than one task. Work that

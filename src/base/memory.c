@@ -230,8 +230,12 @@ void ingot__pool_plan(pool *owner, uint64_t size) {
 }
 
 void ingot__pool_release(pool *owner) {
-    for (const block *old = owner->blocks; old; old = old->older) owner->heap->used -= old->size;
+    heap *shared = owner->heap;
+    if (!shared) return;
+    lock(shared);
+    for (const block *old = owner->blocks; old; old = old->older) shared->used -= old->size;
     ingot__block_list_release(ingot__pool_take(owner));
+    unlock(shared);
 }
 
 block_list ingot__pool_take(pool *owner) {

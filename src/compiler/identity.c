@@ -174,7 +174,8 @@ static void add_options(dependency_log *inputs, list *bytes) {
         load->keep_accessors, load->claimed_extension_count,
         inputs->options.output_bytes, inputs->options.deny_warnings,
         steps->materials != NULL, steps->shared_materials != NULL, steps->tangents, steps->max_influences,
-        steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count};
+        steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count,
+        steps->convert_gloss, steps->texture_size, steps->textures};
     // clang-format on
     double reals[] = {load->crease_angle_is_set ? load->crease_angle : 0};
     ingot_limits limits = ingot__limits_or(&load->limits, NULL);

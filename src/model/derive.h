@@ -51,6 +51,12 @@ ingot_material ingot__default_material(void);
 // The nearest value that a component of a material's parameter may have.
 float ingot__clamp_parameter(const ingot_material_parameter_info *parameter, float value);
 
+// The specular colour that metallic-roughness gives everything but metal.
+#define DIELECTRIC_SPECULAR 0.04F
+
+// The metalness, and the base colour, that reflect as a diffuse and a specular colour do. All are linear.
+float ingot__solve_metallic(ingot_vec3 *base_color, ingot_vec3 diffuse, ingot_vec3 specular);
+
 // Sets base_color, metallic and roughness from the specular-glossiness factors and slots.
 void ingot__convert_specular_glossiness(ingot_material *material);
 

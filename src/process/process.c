@@ -9,6 +9,7 @@ bool ingot__check_process_options(job *work, const ingot_process_options *option
     if (options->lod_count > INGOT_MAX_LODS) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "lod_count is at most %d", INGOT_MAX_LODS);
     }
+    if (!ingot__check_texture_options(work, options)) return false;
     return INGOT_HAVE_MESHOPT || !(options->optimize || options->lod_count) ||
            FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
                 "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
@@ -32,6 +33,9 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     // Last of the geometry, so that it orders the vertices that the other steps have split.
     if (!ingot__optimize_meshes(builder, options->optimize, options->lod_count)) return false;
 #endif
+    bool is_for_gpu = options->textures == INGOT_TEXTURES_BC || options->textures == INGOT_TEXTURES_ASTC;
+    if ((options->convert_gloss || is_for_gpu) && !ingot__convert_gloss_textures(builder)) return false;
+    if (!ingot__cook_textures(builder, options->texture_size, options->textures)) return false;
     // The artifact of the result accepts the load options that these steps stand for.
     return ingot__record_options(
         builder,

@@ -32,8 +32,13 @@ bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
 bool ingot__move_origin(model_builder *builder, const ingot_space *from);
 bool ingot__convert_space(model_builder *builder, const ingot_space *from);
 bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count);
+bool ingot__convert_gloss_textures(model_builder *builder);
+bool ingot__cook_textures(model_builder *builder, uint32_t size_limit, ingot_texture_encoding encoding);
 // Sets the colliders of a fresh import from its nodes' extras. It needs the world matrices.
 bool ingot__fit_colliders(model_builder *builder);
+
+// Fails on an encoding that is unknown, or whose library this build lacks.
+bool ingot__check_texture_options(job *work, const ingot_process_options *options);
 
 // Fills in the defaults of a space that a caller gave, and fails if it makes no sense.
 bool ingot__complete_space(job *work, ingot_space *space);

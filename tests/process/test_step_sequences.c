@@ -1,6 +1,5 @@
 // Applies seeded random sequences of steps to every fixture, from its source and from its artifact. ingot_process
 // checks the invariants of each result, and a sanitizer sees any array that is used after its model has gone.
-#include "support/hosts.h"
 #include "support/processing.h"
 #include "support/rig.h"
 
@@ -113,8 +112,7 @@ TEST(steps_in_any_order_suit_random_rigs) {
     for (uint64_t seed = 1; seed <= RIG_COUNT * SEQUENCES; seed++) check_sequence(load_seeded_rig(seed), "a rig", seed);
 }
 
-// Runs all steps at once with one call of the allocator or of the progress callback failing, for each call in turn.
-static void check_failures(ingot_error_code expected) {
+TEST(any_allocation_can_fail_and_any_report_can_cancel) {
     const ingot_model *source = load_seeded_rig(1);
     ingot_process_options options = {.tangents = true,
                                      .max_influences = 2,
@@ -122,40 +120,15 @@ static void check_failures(ingot_error_code expected) {
                                      .space = &(ingot_space){INGOT_AXIS_NEGATIVE_X, .origin = {1, 2, 3}},
                                      .optimize = INGOT_HAVE_MESHOPT,
                                      .lod_count = INGOT_HAVE_MESHOPT};
-    const ingot_model *model = process_model(source, options);
-    uint64_t hash = ingot_model_hash(model), step = 0;
-    ingot_free(model);
-    for (bool has_failed = true; has_failed;) {
-        step++;
-        call_counter memory = {0}, progress = {0}, *failing = expected == INGOT_ERROR_MEMORY ? &memory : &progress;
-        failing->first_failure = failing->last_failure = step;
-        options.host = (ingot_host){counting_allocator(&memory), .progress = counting_progress(&progress), 1};
-        ingot_error error;
-        model = ingot_process(source, &options, &error);
-        assert_int_equal(error.code, model ? INGOT_OK : expected);
-        if (model) assert_int_equal(ingot_model_hash(model), hash);
-        ingot_free(model);
-        assert_int_equal(memory.held, 0);
-        has_failed = failing->call_count >= step;
-    }
-    assert_true(step > 3);
+    assert_processing_fails_cleanly(source, options);
     ingot_free(source);
-}
-
-TEST(each_allocation_can_fail) {
-    check_failures(INGOT_ERROR_MEMORY);
-}
-
-TEST(each_progress_call_can_cancel) {
-    check_failures(INGOT_ERROR_CANCELLED);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_in_any_order_suit_every_fixture),
         cmocka_unit_test(steps_in_any_order_suit_random_rigs),
-        cmocka_unit_test(each_allocation_can_fail),
-        cmocka_unit_test(each_progress_call_can_cancel),
+        cmocka_unit_test(any_allocation_can_fail_and_any_report_can_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

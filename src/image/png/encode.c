@@ -1,10 +1,12 @@
 // Writes PNG. Each row gets the filter that leaves the smallest differences, and libdeflate compresses them all at
 // once. libspng could encode too, but through zlib it takes twice as long for nearly the same size: see
 // docs/performance.md.
-#include "image/decoders.h"
+#include "image/encode.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+#include "image/decoders.h"
 
 typedef struct png_source {
     const uint8_t *pixels;
@@ -108,11 +110,11 @@ static bool write_png_file(const ingot_sink *sink, const png_source *source, con
 
 static bool encode(job *work, const ingot_sink *sink, const png_source *source) {
     size_t rows_size = 0, stream_size = 0;
-    const uint8_t *rows = ingot__job_stage(work, "encode") ? filter_rows(work, &rows_size, source) : NULL;
+    const uint8_t *rows = filter_rows(work, &rows_size, source);
     const uint8_t *stream = rows ? deflate_rows(work, &stream_size, rows, rows_size) : NULL;
     if (!stream) return false;
-    return write_png_file(sink, source, stream, stream_size) ||
-           FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the PNG could not be written");
+    if (write_png_file(sink, source, stream, stream_size)) return true;
+    return work->error->code == INGOT_OK && FAIL(work, INGOT_ERROR_FILE, WHOLE_FILE, "the PNG could not be written");
 }
 
 #else
@@ -138,19 +140,24 @@ static bool check_arguments(job *work, const ingot_sink *sink, const png_source 
     return true;
 }
 
-bool ingot_encode_png(const void *pixels, uint32_t width, uint32_t height, const ingot_png_options *options,
-                      ingot_sink sink, ingot_error *error) {
-    static const ingot_png_options defaults;
-    if (!options) options = &defaults;
+bool ingot__png_encode(job *work, ingot_sink sink, const void *pixels, uint32_t width, uint32_t height,
+                       const ingot_png_options *options) {
     png_source source = {.pixels = pixels,
                          .width = width,
                          .height = height,
                          .channel_count = options->channel_count ? options->channel_count : RGBA_CHANNELS,
                          .bit_depth = options->bit_depth ? options->bit_depth : 8,
                          .bottom_up = options->bottom_up};
+    return check_arguments(work, &sink, &source) && encode(work, &sink, &source);
+}
+
+bool ingot_encode_png(const void *pixels, uint32_t width, uint32_t height, const ingot_png_options *options,
+                      ingot_sink sink, ingot_error *error) {
+    static const ingot_png_options defaults;
+    if (!options) options = &defaults;
     job_root root;
     job *work = ingot__job_start(&root, &options->host, error);
-    bool is_written = check_arguments(work, &sink, &source) && encode(work, &sink, &source);
+    bool is_written = ingot__job_stage(work, "encode") && ingot__png_encode(work, sink, pixels, width, height, options);
     ingot__job_finish(work);
     return is_written;
 }
