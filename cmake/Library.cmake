@@ -25,9 +25,4 @@ target_include_directories(ingot
 # xxHash is used through its header alone, so users have nothing to link.
 target_include_directories(ingot SYSTEM PRIVATE ${INGOT_XXHASH_INCLUDE_DIR})
 target_compile_definitions(ingot PRIVATE INGOT_HAVE_XNA=$<BOOL:${INGOT_WITH_XNA}>)
-target_link_libraries(ingot PRIVATE Threads::Threads m)
-
-# When gcc 12 vectorises a double's conversion to float and back, it drops the rounding. In this file that would give
-# x86-64 other hashes than other processors. ./dev cross finds such places.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/process/shading_morphs.c PROPERTIES
-    COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+target_link_libraries(ingot PRIVATE Threads::Threads ${INGOT_MATH_LIBRARY})

@@ -6,11 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
-#else
-#pragma GCC target("avx2")
-#endif
+BEGIN_AVX2
 
 #define XXH_INLINE_ALL
 #define XXH_VECTOR XXH_AVX2
@@ -20,7 +16,5 @@ uint64_t ingot__xxh3_avx2(const void *data, size_t size) {
     return XXH3_64bits(data, size);
 }
 
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
+END_AVX2
 #endif

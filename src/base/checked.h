@@ -7,14 +7,20 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 // These two stop at UINT64_MAX, which no size or limit check then passes.
 static inline uint64_t saturating_add(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
 static inline uint64_t saturating_multiply(uint64_t a, uint64_t b) {
+#if defined(__GNUC__) && !defined(_MSC_VER)
     uint64_t product;
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+#else
+    return (a | b) >> 32 == 0 || b == 0 || a <= UINT64_MAX / b ? a * b : UINT64_MAX;
+#endif
 }
 
 static inline bool span_fits(uint64_t offset, uint64_t size, uint64_t total) {

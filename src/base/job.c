@@ -19,11 +19,11 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     root->host = host ? *host : (ingot_host){0};
     root->has_half_an_allocator = !root->host.allocator.allocate != !root->host.allocator.release;
     if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
-    root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX, .lock = ATOMIC_FLAG_INIT};
+    root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX};
     root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
     root->thread_pool = NULL;
     root->stage = "";
-    atomic_flag_clear(&root->is_reporting);
+    shared_set(&root->is_reporting, 0);
     root->main = ingot__thread_job(root, error);
     root->main.scratch.next = root->first_scratch;
     root->main.scratch.end = root->first_scratch + sizeof root->first_scratch;
@@ -77,9 +77,9 @@ bool ingot__job_progress(job *work, float fraction) {
     // With ingot's own threads, only the calling thread reports. A host's scheduler may start the main job's task last,
     // so there any task may report, one at a time.
     if (!progress->update || (work != &root->main && !root->host.scheduler.parallel_for)) return true;
-    if (atomic_flag_test_and_set(&root->is_reporting)) return true;
+    if (!shared_try_lock(&root->is_reporting)) return true;
     bool goes_on = progress->update(progress->user, root->stage, fraction);
-    atomic_flag_clear(&root->is_reporting);
+    shared_unlock(&root->is_reporting);
     return goes_on || FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
 }
 

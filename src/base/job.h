@@ -33,7 +33,7 @@ struct job_root {
     pool result, scratch, staging;
     struct thread_pool *thread_pool;  // Made when first needed.
     const char *stage;
-    atomic_flag is_reporting;
+    shared_number is_reporting;
     bool has_half_an_allocator;
     ingot_error own_error;
     alignas(MEMORY_ALIGNMENT) uint8_t first_scratch[THRESHOLD(16384, MEMORY_ALIGNMENT)];

@@ -65,14 +65,14 @@ static lookup open_within_root(job *work, input *file, const char *path) {
 }
 
 enum {
-    NAME_CAPACITY = 256
+    PART_CAPACITY = 256
 };
 
 // Whether two names are one text in Unicode's decomposed form, with or without letter case. The form differs between
 // systems: macOS stores an accent apart from its letter, and most others do not.
 static bool are_equivalent(const char *a, const char *b, bool ignores_case) {
 #if INGOT_HAVE_UTF8PROC
-    utf8proc_int32_t points[2][2 * NAME_CAPACITY];
+    utf8proc_int32_t points[2][2 * PART_CAPACITY];
     utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | (ignores_case ? UTF8PROC_CASEFOLD : 0);
     utf8proc_ssize_t room = COUNT_OF(points[0]);
     utf8proc_ssize_t length = utf8proc_decompose((const utf8proc_uint8_t *)a, 0, points[0], room, options);
@@ -105,14 +105,14 @@ static name_match match_name(const char *name, const char *wanted) {
 }
 
 typedef struct name_search {
-    char wanted[NAME_CAPACITY], found[NAME_CAPACITY];
+    char wanted[PART_CAPACITY], found[PART_CAPACITY];
     name_match best;
     uint32_t best_count;  // How many names fit that well.
 } name_search;
 
 static void compare_name(void *context, const char *name) {
     name_search *search = context;
-    name_match match = strlen(name) < NAME_CAPACITY ? match_name(name, search->wanted) : MATCH_NONE;
+    name_match match = strlen(name) < PART_CAPACITY ? match_name(name, search->wanted) : MATCH_NONE;
     if (match == MATCH_NONE || match < search->best) return;
     search->best_count = match == search->best ? search->best_count + 1 : 1;
     search->best = match;
@@ -130,7 +130,7 @@ static bool respell(char respelled[PATH_CAPACITY], input *file) {
         size_t length = strcspn(name, "/");
         char real[PATH_CAPACITY];
         name_search search = {0};
-        if (length >= NAME_CAPACITY) return false;
+        if (length >= PART_CAPACITY) return false;
         memcpy(search.wanted, name, length);
         if (ingot__os_real_path(real, respelled) != OS_OK || !ingot__path_is_within(real, root)) return false;
         if (!ingot__os_list_folder(real, compare_name, &search) || search.best_count != 1) return false;

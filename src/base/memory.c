@@ -31,11 +31,11 @@ enum {
 };
 
 static void lock(heap *owner) {
-    while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire)) ingot__os_yield();
+    while (!shared_try_lock(&owner->lock)) ingot__os_yield();
 }
 
 static void unlock(heap *owner) {
-    atomic_flag_clear_explicit(&owner->lock, memory_order_release);
+    shared_unlock(&owner->lock);
 }
 
 static void *system_allocate(const ingot_allocator *allocator, size_t size) {

@@ -8,9 +8,8 @@
 #ifndef INGOT_BASE_MEMORY_H
 #define INGOT_BASE_MEMORY_H
 
-#include <stdatomic.h>
-
-#include "base/compiler.h"
+#include "base/atomic.h"
+#include "base/checked.h"
 #include "ingot/base.h"
 
 enum {
@@ -21,7 +20,7 @@ enum {
 typedef struct heap {
     ingot_allocator allocator;
     uint64_t used, limit;
-    atomic_flag lock;  // Guards the heap and its pools.
+    shared_number lock;  // Guards the heap and its pools.
 } heap;
 
 typedef struct block block;
@@ -56,8 +55,7 @@ void *ingot__arena_refill(arena *from, uint64_t size);
 
 // Uninitialised and aligned to 16 bytes. NULL always means failure: a count of zero gives a valid pointer too.
 static inline void *arena_allocate(arena *from, uint64_t count, size_t element_size) {
-    uint64_t size;
-    if (UNLIKELY(__builtin_mul_overflow(count, (uint64_t)element_size, &size))) size = UINT64_MAX;
+    uint64_t size = saturating_multiply(count, element_size);
     if (UNLIKELY(size >= (uint64_t)((uintptr_t)from->end - (uintptr_t)from->next)))
         return ingot__arena_refill(from, size);
     uint8_t *memory = from->next;

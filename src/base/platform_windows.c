@@ -144,8 +144,11 @@ void ingot__os_release_large(void *memory, size_t size) {
 
 uint32_t ingot__os_processor_count(void) {
     DWORD_PTR allowed, all;
-    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed)
-        return (uint32_t)__builtin_popcountll(allowed);
+    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed) {
+        uint32_t count = 0;
+        for (; allowed; allowed &= allowed - 1) count++;
+        return count;
+    }
     SYSTEM_INFO system;
     GetSystemInfo(&system);
     return MAX(system.dwNumberOfProcessors, 1);

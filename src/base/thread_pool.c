@@ -13,7 +13,7 @@ enum {
 
 // A semaphore that spins before it sleeps. A negative count is the number of sleepers.
 typedef struct spin_semaphore {
-    atomic_int count;
+    shared_number count;
     os_semaphore sleepers;
 } spin_semaphore;
 
@@ -35,13 +35,12 @@ typedef struct thread_pool {
     task_function task;  // NULL tells the threads to end.
     void *context;
     size_t task_count;
-    atomic_size_t next_task;
+    shared_number next_task;
 } thread_pool;
 
 static bool try_take(spin_semaphore *semaphore) {
-    int count = atomic_load_explicit(&semaphore->count, memory_order_relaxed);
-    while (count > 0) {
-        if (atomic_compare_exchange_weak(&semaphore->count, &count, count - 1)) return true;
+    for (intptr_t count; (count = shared_peek(&semaphore->count)) > 0;) {
+        if (shared_swap_if(&semaphore->count, count, count - 1)) return true;
     }
     return false;
 }
@@ -54,23 +53,23 @@ static void take(spin_semaphore *semaphore) {
         _mm_pause();
 #endif
     }
-    if (atomic_fetch_sub(&semaphore->count, 1) <= 0) ingot__os_semaphore_wait(&semaphore->sleepers);
+    if (shared_add(&semaphore->count, -1) <= 0) ingot__os_semaphore_wait(&semaphore->sleepers);
 }
 
 static void give(spin_semaphore *semaphore) {
-    if (atomic_fetch_add(&semaphore->count, 1) < 0) ingot__os_semaphore_post(&semaphore->sleepers);
+    if (shared_add(&semaphore->count, 1) < 0) ingot__os_semaphore_post(&semaphore->sleepers);
 }
 
 static void run_pool_tasks(void *context, uint32_t runner_index) {
     thread_pool *threads = context;
     runner *self = &threads->runners[runner_index];
     for (;;) {
-        size_t index = atomic_fetch_add(&threads->next_task, 1);
+        size_t index = (size_t)shared_add(&threads->next_task, 1);
         if (index >= threads->task_count) return;
         if (!threads->task(self->work, threads->context, index) ||
             !ingot__job_progress(self->work, (float)(index + 1) / (float)threads->task_count)) {
             self->failed_task = index;
-            atomic_store(&threads->next_task, threads->task_count);
+            shared_set(&threads->next_task, (intptr_t)threads->task_count);
             return;
         }
     }
@@ -155,7 +154,7 @@ bool ingot__parallel(job *work, size_t count, task_function task, void *context)
     threads->task = task;
     threads->context = context;
     threads->task_count = count;
-    atomic_store(&threads->next_task, 0);
+    shared_set(&threads->next_task, 0);
     for (uint32_t i = 0; i < threads->runner_count; i++) threads->runners[i].failed_task = SIZE_MAX;
 
     uint32_t runner_count = (uint32_t)MIN(count, (size_t)threads->runner_count);

@@ -21,7 +21,7 @@ static const char *probe_png(ingot_image *image) {
 }
 
 static uint32_t load_big_u16(const uint8_t *bytes) {
-    return __builtin_bswap16(load_u16(bytes));
+    return (uint32_t)bytes[0] << 8 | bytes[1];
 }
 
 // Markers, from table B.1 of ITU-T T.81.

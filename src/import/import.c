@@ -121,14 +121,15 @@ static const struct {
 
 bool ingot__import_document(model_builder *builder, document *doc, container *opened, input *file) {
     job *work = builder->work;
-    importer import = {builder,
-                       work,
-                       &builder->report,
-                       builder->model,
-                       doc,
-                       opened,
-                       file,
-                       .files = {file->from, &builder->report, &opened->json, ingot__read_and_scan, &import.scan}};
+    importer import = {
+        builder,
+        work,
+        &builder->report,
+        builder->model,
+        doc,
+        opened,
+        file,
+        .files = {file->from, &builder->report, &opened->json, ingot__read_and_scan, .read_context = &import.scan}};
     // An origin is subtracted from the digits in the text, so the text's memory must not be recycled.
     if (has_origin(&builder->model->space)) opened->json.block = NULL;
     bool succeeded = true;

@@ -21,7 +21,7 @@ static bool find_parents(const forest *trees) {
     importer *import = trees->import;
     const document *doc = import->doc;
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
-        if (i + 32 < doc->nodes.count) __builtin_prefetch(&doc->nodes.at[i + 32]->children);
+        if (i + 32 < doc->nodes.count) PREFETCH(&doc->nodes.at[i + 32]->children);
         trees->links[i] = (tree_link){doc->nodes.at[i]->children, INGOT_NONE, 0};
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -164,9 +164,9 @@ static bool import_node_range(report_builder *report, void *context, size_t begi
         // The document's nodes are in the file's order, so these reads jump about in memory.
         if (i + 8 < end) {
             const doc_node *ahead = import->doc->nodes.at[trees->to_source[i + 8]];
-            __builtin_prefetch(ahead);
-            __builtin_prefetch(&ahead->transform);
-            __builtin_prefetch(&ahead->visible);
+            PREFETCH(ahead);
+            PREFETCH(&ahead->transform);
+            PREFETCH(&ahead->visible);
         }
         uint32_t index = trees->to_source[i], parent = trees->links[index].parent;
         const doc_node *source = import->doc->nodes.at[index];

@@ -1,4 +1,4 @@
-// The AVX2 and NEON kernels of the base64 decoder, after Muła and Lemire, "Faster Base64 Encoding and Decoding Using
+// The AVX2 and NEON kernels of the base64 decoder, after Mula and Lemire, "Faster Base64 Encoding and Decoding Using
 // AVX2 Instructions" (2018). Each of a character's two nibbles looks up a set of classes, and the character is valid if
 // the sets share one. The high nibble also looks up the number that turns the character into its value.
 #include "json/base64.h"

@@ -32,6 +32,13 @@ static inline size_t bytes_plain_length_plain(const char *at) {
     return BYTES_WIDTH;
 }
 
+// Bits for those of BYTES_WIDTH bytes that equal `c`. Which bits stand for which byte depends on the processor.
+static inline uint64_t bytes_are_plain(const char *at, char c) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < BYTES_WIDTH; i++) bits |= (uint64_t)(at[i] == c) << i;
+    return bits;
+}
+
 // The top bit of each byte that is not a digit.
 ALWAYS_INLINE uint64_t word_non_digits(uint64_t word) {
     uint64_t values = word ^ 0x3030303030303030U;
@@ -78,6 +85,10 @@ ALWAYS_INLINE __m128i bytes_equal(__m128i bytes, char c) {
     return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c));
 }
 
+ALWAYS_INLINE uint64_t bytes_are(const char *at, char c) {
+    return (unsigned)_mm_movemask_epi8(bytes_equal(_mm_loadu_si128((const __m128i *)(const void *)at), c));
+}
+
 ALWAYS_INLINE size_t bytes_space_length(const char *at) {
     __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
     __m128i space = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\n')),
@@ -120,13 +131,21 @@ ALWAYS_INLINE double bytes_fraction(const char *at, size_t count) {
 #define bytes_fraction bytes_fraction_plain
 
 // Narrowing leaves four bits for each byte.
+ALWAYS_INLINE uint64_t bytes_nibbles(uint8x16_t flags) {
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(flags), 4)), 0);
+}
+
 ALWAYS_INLINE size_t bytes_first_set(uint8x16_t flags) {
-    uint64_t nibbles = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(flags), 4)), 0);
+    uint64_t nibbles = bytes_nibbles(flags);
     return nibbles ? (size_t)TRAILING_ZEROS(nibbles) / 4 : BYTES_WIDTH;
 }
 
 ALWAYS_INLINE uint8x16_t bytes_equal(uint8x16_t bytes, char c) {
     return vceqq_u8(bytes, vdupq_n_u8((uint8_t)c));
+}
+
+ALWAYS_INLINE uint64_t bytes_are(const char *at, char c) {
+    return bytes_nibbles(bytes_equal(vld1q_u8((const uint8_t *)at), c));
 }
 
 ALWAYS_INLINE size_t bytes_space_length(const char *at) {
@@ -142,6 +161,7 @@ ALWAYS_INLINE size_t bytes_plain_length(const char *at) {
 }
 
 #else
+#define bytes_are bytes_are_plain
 #define bytes_non_digits bytes_non_digits_plain
 #define bytes_fraction bytes_fraction_plain
 #define bytes_space_length bytes_space_length_plain

@@ -13,7 +13,7 @@ typedef struct counted_model {
     ingot_limits limits;
     const char *recorded_options;
     struct counted_model *source;  // NULL for a model that was loaded.
-    atomic_uint references;
+    shared_number references;
 } counted_model;
 
 static counted_model *counted(const ingot_model *model) {
@@ -83,8 +83,8 @@ const ingot_model *ingot__builder_finish(model_builder *builder) {
     self->limits = builder->limits;
     self->limits.memory = builder->work->root->heap.limit;
     self->recorded_options = builder->recorded_options;
-    atomic_init(&self->references, 1);
-    if (self->source) atomic_fetch_add(&self->source->references, 1);
+    shared_set(&self->references, 1);
+    if (self->source) shared_add(&self->source->references, 1);
     return builder->model;
 }
 
@@ -98,7 +98,7 @@ const char *ingot__recorded_options(const ingot_model *model) {
 
 void ingot_free(const ingot_model *model) {
     counted_model *self = counted(model);
-    while (self && atomic_fetch_sub(&self->references, 1) == 1) {
+    while (self && shared_add(&self->references, -1) == 1) {
         counted_model *source = self->source;
         ingot__block_list_release(self->memory);
         self = source;

@@ -15,7 +15,7 @@ static bool derive_world_matrices(model_builder *builder) {
     for (uint32_t i = 0; i < builder->model->node_count; i++) {
         ingot_node *node = &nodes[i];
         if (i + 16 < builder->model->node_count) {
-            for (size_t line = 0; line < sizeof *node; line += 64) __builtin_prefetch((char *)&node[16] + line, 1);
+            for (size_t line = 0; line < sizeof *node; line += 64) PREFETCH((char *)&node[16] + line);
         }
         if (node->parent == INGOT_NONE) {
             node->world = node->local;
@@ -40,7 +40,7 @@ typedef struct placer {
     size_t placement_count;
     ingot_instance *instances;
     rest_tables tables;
-    atomic_flag bounds_lock;
+    shared_number bounds_lock;
 } placer;
 
 static uint32_t find_instancing(const ingot_model *model, uint32_t node) {
@@ -62,7 +62,7 @@ static void list_subtree(placer *all, uint32_t root) {
     uint32_t hidden_until = 0;
     for (uint32_t i = root; i < nodes[root].subtree_end; i++) {
         ingot_node *node = &nodes[i];
-        if (i + 16 < model->node_count) __builtin_prefetch(&node[16].mesh, 1);
+        if (i + 16 < model->node_count) PREFETCH(&node[16].mesh);
         node->in_scene = true;
         if (!node->visible) hidden_until = MAX(hidden_until, node->subtree_end);
         if (node->mesh == INGOT_NONE) continue;
@@ -185,16 +185,16 @@ static bool fill_instances(report_builder *report, void *context, size_t begin, 
     }
     // Adding zero leaves no negative zero, so the order in which ranges arrive cannot show.
     bounds = (ingot_box){vec3_add(bounds.min, (ingot_vec3){0, 0, 0}), vec3_add(bounds.max, (ingot_vec3){0, 0, 0})};
-    while (atomic_flag_test_and_set(&all->bounds_lock)) continue;
+    while (!shared_try_lock(&all->bounds_lock)) continue;
     model->bounds = box_union(model->bounds, bounds);
-    atomic_flag_clear(&all->bounds_lock);
+    shared_unlock(&all->bounds_lock);
     return true;
 }
 
 bool ingot__derive_scene(model_builder *builder) {
     if (!derive_world_matrices(builder)) return false;
     ingot_model *model = builder->model;
-    placer all = {.builder = builder, .bounds_lock = ATOMIC_FLAG_INIT};
+    placer all = {.builder = builder};
     model->bounds = EMPTY_BOX;
     if (!list_placements(&all) || !check_instancing_limits(&all)) return false;
     if (!make_groups(&all) || !ingot__rest_tables_build(builder->work, &all.tables, model)) return false;

@@ -25,7 +25,7 @@ typedef struct set_decoder {
     image_task *tasks;
     size_t task_count;
     uint64_t pixel_count;  // Of all tasks.
-    atomic_size_t finished_count;
+    shared_number finished_count;
 } set_decoder;
 
 ingot_pixel_content ingot_slot_content(const ingot_texture_slot *slot) {
@@ -125,7 +125,7 @@ static bool run_pixel_task(job *work, void *context, size_t index) {
         ingot__place_format(work->error->location, AT("/images/#", task->image));
         return false;
     }
-    size_t finished = atomic_fetch_add(&decoder->finished_count, 1) + 1;
+    intptr_t finished = shared_add(&decoder->finished_count, 1) + 1;
     return ingot__job_progress(work, (float)finished / (float)decoder->task_count);
 }
 

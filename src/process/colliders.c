@@ -3,28 +3,18 @@
 #include "base/vector.h"
 #include "ingot/extras.h"
 #include "process/steps.h"
-
-typedef uint8_t byte16 __attribute__((vector_size(16)));
+#include "json/bytes.h"
 
 enum {
     KEY_REACH = 8,  // From a key's opening quote to the last byte that the search looks at.
-    WINDOW = sizeof(byte16) + KEY_REACH
+    WINDOW = BYTES_WIDTH + KEY_REACH
 };
 
-static inline byte16 bytes_are(const char *text, uint8_t value) {
-    byte16 bytes;
-    memcpy(&bytes, text, sizeof bytes);
-    return (byte16)(bytes == value);
-}
-
-// Whether "collider", "navmesh" or the escape of a letter may start in the first 16 bytes of a window.
+// Whether "collider", "navmesh" or the escape of a letter may start in the first BYTES_WIDTH bytes of a window.
 static inline bool window_has_key(const char *text) {
-    byte16 collider = bytes_are(text + 1, 'c') & bytes_are(text + 8, 'r');
-    byte16 navmesh = bytes_are(text + 1, 'n') & bytes_are(text + 7, 'h');
-    byte16 hits = (bytes_are(text, '"') & (collider | navmesh)) | (bytes_are(text + 3, '0') & bytes_are(text, '\\'));
-    uint64_t halves[2];
-    memcpy(halves, &hits, sizeof halves);
-    return (halves[0] | halves[1]) != 0;
+    uint64_t collider = bytes_are(text + 1, 'c') & bytes_are(text + 8, 'r');
+    uint64_t navmesh = bytes_are(text + 1, 'n') & bytes_are(text + 7, 'h');
+    return (bytes_are(text, '"') & (collider | navmesh)) | (bytes_are(text + 3, '0') & bytes_are(text, '\\'));
 }
 
 // Spares nearly all other extras from being parsed. A key always has KEY_REACH bytes after its start or its escape's.
@@ -36,7 +26,7 @@ static bool may_have_key(const char *extras) {
         memcpy(padded, extras, length + 1);
         return window_has_key(padded);
     }
-    for (size_t at = 0; at < length - WINDOW; at += sizeof(byte16)) {
+    for (size_t at = 0; at < length - WINDOW; at += BYTES_WIDTH) {
         if (window_has_key(extras + at)) return true;
     }
     return window_has_key(extras + length - WINDOW);
@@ -77,8 +67,8 @@ static bool read_requests(model_builder *builder, list *colliders) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
         if (i + 32 < model->node_count) {
-            __builtin_prefetch(&node[32].extras);
-            __builtin_prefetch(node[16].extras);
+            PREFETCH(&node[32].extras);
+            PREFETCH(node[16].extras);
         }
         if (LIKELY(!may_have_key(node->extras))) continue;
         ingot_json extras = ingot_extras_find(node->extras, "");

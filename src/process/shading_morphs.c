@@ -212,11 +212,15 @@ static void find_changed_vertices(morphing *state) {
     set_sort(&state->vertices, state->morphed.vertex_count);
 }
 
+// When gcc 12 vectorises a double's conversion to float and back, it drops the rounding. So it must not see both.
+NEVER_INLINE static ingot_vec3 rounded_sum(share_sum sum) {
+    return (ingot_vec3){(float)sum.x, (float)sum.y, (float)sum.z};
+}
+
 static ingot_vec3 vertex_delta(const morphing *state, uint32_t vertex) {
     const float *vector = (const float *)state->shaded->vectors + (size_t)vertex * (state->tangents ? 4 : 3);
     ingot_vec3 base = {vector[0], vector[1], vector[2]};
-    share_sum sum = state->sums[state->shaded->vertex_groups[vertex]];
-    ingot_vec3 moved = {(float)sum.x, (float)sum.y, (float)sum.z};
+    ingot_vec3 moved = rounded_sum(state->sums[state->shaded->vertex_groups[vertex]]);
     // Less than any share: the target collapses the triangles, and the vector may as well stay.
     moved = vec3_dot(moved, moved) < 1e-20F ? base : vec3_normalize(moved, base);
     if (state->tangents) moved = ingot__across_normal(moved, state->morphed.normals[vertex]);

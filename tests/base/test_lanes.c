@@ -3,9 +3,6 @@
 #include "base/vector.h"
 #include "support/testing.h"
 
-static const float samples[] = {0.0F,   -0.0F,   1.0F,    -1.5F,    0.1F,      3.0F, 16777216.0F, -7.75F,
-                                1e-42F, FLT_MIN, FLT_MAX, INFINITY, -INFINITY, NAN,  1e-20F,      2.5F};
-
 static void check_float(float4 found, size_t lane, float wanted) {
     float value = float4_lane(found, lane);
     if (!isnan(value) || !isnan(wanted)) assert_int_equal(load_u32(&value), load_u32(&wanted));
@@ -40,6 +37,8 @@ static void check_lane(float4 a, float4 b, size_t lane, float x, float y) {
 }
 
 TEST(each_lane_is_what_plain_c_gives) {
+    const float samples[] = {0.0F,   -0.0F,   1.0F,    -1.5F,    0.1F,      3.0F, 16777216.0F, -7.75F,
+                             1e-42F, FLT_MIN, FLT_MAX, INFINITY, -INFINITY, NAN,  1e-20F,      2.5F};
     for (size_t i = 0; i + 4 <= COUNT_OF(samples); i++) {
         for (size_t j = 0; j < COUNT_OF(samples); j++) {
             for (size_t lane = 0; lane < 4; lane++) {

@@ -1,17 +1,16 @@
 // Mips, options and sets. The pixels come through the decode callback, so that no library is needed.
-#include <stdatomic.h>
-
+#include "base/atomic.h"
 #include "codec/codec_testing.h"
 #include "support/hosts.h"
 
 typedef struct fake_decoder {
     const uint8_t *rgba;  // NULL: it refuses.
-    atomic_int calls;
+    shared_number calls;
 } fake_decoder;
 
 static bool copy_pixels(void *user, const ingot_image *image, uint8_t *rgba) {
     fake_decoder *fake = user;
-    fake->calls++;
+    shared_add(&fake->calls, 1);
     if (fake->rgba) memcpy(rgba, fake->rgba, 4 * (size_t)image->width * image->height);
     return fake->rgba != NULL;
 }
@@ -168,7 +167,7 @@ TEST(a_set_decodes_each_image_once_and_outlasts_bad_ones) {
         ingot_error error;
         const ingot_pixel_set *set = ingot_decode_images(&made->model, &options, &error);
         assert_string_equal(error.message, "");
-        assert_int_equal(fake.calls, INGOT_HAVE_PNG ? 1 : 3);
+        assert_int_equal(shared_peek(&fake.calls), INGOT_HAVE_PNG ? 1 : 3);
         assert_int_equal(set->failure_count, INGOT_HAVE_PNG ? 2 : 1);
         assert_true(set->images[UNUSED].level_count == 0 && set->images[UNUSED].failure == INGOT_OK);
         assert_int_equal(set->images[MISSING].failure, INGOT_ERROR_FILE);

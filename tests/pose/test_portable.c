@@ -9,7 +9,7 @@ static size_t allowed_count, refused_count;
 
 bool ingot__use_vectors(bool portable) {
     *(portable ? &refused_count : &allowed_count) += 1;
-#ifdef HAVE_X86_KERNELS
+#if defined(HAVE_X86_KERNELS) && !defined(_MSC_VER)
     return !portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #else
     return false;

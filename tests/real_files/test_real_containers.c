@@ -349,13 +349,13 @@ TEST(uri_missing_file) {
 // A buffer of 5 GiB, all zeros but for a triangle at its end.
 #define VAST_SIZE ((UINT64_C(5) << 30) + sizeof positions)
 
-static void *open_vast(void *user, __attribute__((unused)) const char *path, uint64_t *size) {
+static void *open_vast(void *user, MAY_BE_UNUSED const char *path, uint64_t *size) {
     *size = VAST_SIZE;
     return user;
 }
 
-static bool read_vast(__attribute__((unused)) void *user, __attribute__((unused)) void *file, uint64_t offset,
-                      void *destination, size_t size) {
+static bool read_vast(MAY_BE_UNUSED void *user, MAY_BE_UNUSED void *file, uint64_t offset, void *destination,
+                      size_t size) {
     memset(destination, 0, size);
     for (uint64_t at = VAST_SIZE - sizeof positions, i = 0; at < offset + size; at++, i++) {
         if (at >= offset) ((uint8_t *)destination)[at - offset] = ((const uint8_t *)positions)[i];
@@ -363,7 +363,7 @@ static bool read_vast(__attribute__((unused)) void *user, __attribute__((unused)
     return true;
 }
 
-static void close_vast(__attribute__((unused)) void *user, __attribute__((unused)) void *file) {
+static void close_vast(MAY_BE_UNUSED void *user, MAY_BE_UNUSED void *file) {
 }
 
 TEST(size_over_2_gib) {

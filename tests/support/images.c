@@ -7,8 +7,8 @@
 #include "support/seeds.h"
 
 static void append_big_u32(test_bytes *bytes, size_t value) {
-    uint32_t swapped = __builtin_bswap32((uint32_t)value);
-    append_bytes(bytes, &swapped, sizeof swapped);
+    const uint8_t word[] = {(uint8_t)(value >> 24), (uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value};
+    append_bytes(bytes, word, sizeof word);
 }
 
 void append_png_chunk(test_bytes *file, const char *type, const void *data, size_t size) {

@@ -21,15 +21,12 @@
 
 #include <cmocka.h>
 
+#include "base/compiler.h"
 #include "ingot/ingot.h"
 #include "support/bytes.h"
 
 // `state` is what the test's setup function left, if it has one.
-#ifdef __GNUC__
-#define TEST(name) static void name(__attribute__((unused)) void **state)
-#else
-#define TEST(name) static void name(void **state)
-#endif
+#define TEST(name) static void name(MAY_BE_UNUSED void **state)
 
 // The exit status by which ctest knows that a whole program was skipped.
 enum {

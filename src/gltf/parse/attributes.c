@@ -30,8 +30,7 @@ static doc_attribute classify_attribute(text_span name) {
 
 ALWAYS_INLINE const char *read_standard_attribute(gltf_reader *state, const char *at, const schema_field *row,
                                                   doc_attribute *attribute) {
-#pragma GCC unroll 8
-    for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
+    UNROLLED for (size_t semantic = 0; semantic < COUNT_OF(FIRST_SETS); semantic++) {
         if (!keyword_is_at(&FIRST_SETS[semantic], at)) continue;
         *attribute = (doc_attribute){.semantic = (uint16_t)semantic};
         at = skip_space(state, at + FIRST_SETS[semantic].length);

@@ -7,13 +7,6 @@
 #include "gltf/parse/reader.h"
 #include "json/number.h"
 
-// Without optimisation nothing would be folded away, and each copy of the reader would take seconds to compile.
-#if defined(__OPTIMIZE__) && !defined(INGOT_STRESS)
-#define FOLDED ALWAYS_INLINE
-#else
-#define FOLDED static inline
-#endif
-
 // These return NULL for whatever they do not take.
 
 FOLDED const char *quick_floats(gltf_reader *state, const char *at, float *values, size_t most, size_t *count) {
@@ -55,8 +48,7 @@ FOLDED const char *quick_bounds(gltf_reader *state, const char *at, const float_
 }
 
 FOLDED const char *quick_keyword(const char *at, const keyword *words, uint32_t *value) {
-#pragma GCC unroll 8
-    for (uint32_t i = 0; words[i].length > 0; i++) {
+    UNROLLED for (uint32_t i = 0; words[i].length > 0; i++) {
         if (!keyword_is_at(&words[i], at)) continue;
         *value = i;
         return at + words[i].length;
@@ -134,9 +126,8 @@ FOLDED const char *read_quickly(gltf_reader *state, const char *at, const schema
         if (!at) return NULL;
     }
     uint32_t needed = 0;
-#pragma GCC unroll 16
-    for (uint32_t i = 0; i < shape->field_count; i++)
-        needed |= shape->fields[i].flags & (REQUIRED | EXPECTED) ? 1U << i : 0;
+    UNROLLED for (uint32_t i = 0; i < shape->field_count; i++) needed |=
+        shape->fields[i].flags & (REQUIRED | EXPECTED) ? 1U << i : 0;
     if (shape->present_offset) memcpy((uint8_t *)object + shape->present_offset, &present, sizeof present);
     return LIKELY(*at == '}' && (present & needed) == needed) ? at + 1 : ingot__close_object(state, at, shape, present);
 }

@@ -15,14 +15,14 @@ typedef struct base64_work {
     uint8_t *bytes;
     const char *text;
     size_t length, piece;
-    atomic_bool is_malformed;
+    shared_number is_malformed;
 } base64_work;
 
 static bool decode_base64_piece(job *work, void *context, size_t index) {
     base64_work *whole = context;
     size_t begin = index * whole->piece, length = MIN(whole->length - begin, whole->piece);
     if (ingot__base64_decode(whole->bytes + begin / 4 * 3, whole->text + begin, length, work->vectors) != length) {
-        atomic_store(&whole->is_malformed, true);
+        shared_set(&whole->is_malformed, true);
     }
     return true;
 }
@@ -30,10 +30,10 @@ static bool decode_base64_piece(job *work, void *context, size_t index) {
 // `piece` is how many characters a task takes.
 static bool decode_plain(job *work, uint8_t *bytes, const char *text, size_t length, size_t piece, bool *is_plain) {
     assert(piece % 4 == 0);
-    base64_work whole = {.text = text, .length = length, .piece = piece, .is_malformed = length % 4 == 1};
+    base64_work whole = {.text = text, .length = length, .piece = piece};
     whole.bytes = bytes;
     bool succeeded = ingot__parallel(work, (length + piece - 1) / piece, decode_base64_piece, &whole);
-    *is_plain = !whole.is_malformed;
+    *is_plain = length % 4 != 1 && !shared_peek(&whole.is_malformed);
     return succeeded;
 }
 

@@ -2,6 +2,8 @@
 #ifndef INGOT_IMAGE_PNG_FORMAT_H
 #define INGOT_IMAGE_PNG_FORMAT_H
 
+#include <stdlib.h>
+
 #include "base/checked.h"
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -50,7 +52,7 @@ typedef struct png_outline {
 const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t size);
 
 static inline uint32_t load_big_u32(const uint8_t *bytes) {
-    return __builtin_bswap32(load_u32(bytes));
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
 // Moves `*next` past a chunk. False if there is no whole one before `end`.
@@ -83,8 +85,8 @@ static inline uint8_t png_predict(png_filter filter, int left, int above, int co
     case PNG_FILTER_UP: return (uint8_t)above;
     case PNG_FILTER_AVERAGE: return (uint8_t)((left + above) / 2);
     case PNG_FILTER_PAETH: {
-        int from_left = __builtin_abs(above - corner), from_above = __builtin_abs(left - corner);
-        int from_corner = __builtin_abs(left + above - 2 * corner);
+        int from_left = abs(above - corner), from_above = abs(left - corner);
+        int from_corner = abs(left + above - 2 * corner);
         if (from_left <= from_above && from_left <= from_corner) return (uint8_t)left;
         return (uint8_t)(from_above <= from_corner ? above : corner);
     }

@@ -62,8 +62,7 @@ KERNEL bool measure_floats(float_range *range, const float *values, size_t count
     __m256 low[3], high[3], faults = _mm256_setzero_ps();
     for (size_t k = 0; k < 3; k++) low[k] = high[k] = _mm256_loadu_ps(values + 8 * k);
     FOR_BLOCKS(i, count, 24) {
-#pragma GCC unroll 3
-        for (size_t k = 0; k < 3; k++) {
+        UNROLLED for (size_t k = 0; k < 3; k++) {
             __m256 lanes = _mm256_loadu_ps(values + i + 8 * k);
             low[k] = _mm256_min_ps(low[k], lanes);
             high[k] = _mm256_max_ps(high[k], lanes);

@@ -15,7 +15,8 @@ enum {
     MOST_SUBJECTS = 32
 };
 
-static int attribute_order(const ingot_attribute *attribute, ingot_semantic semantic, uint32_t set, const char *name) {
+static int compare_to_attribute(const ingot_attribute *attribute, ingot_semantic semantic, uint32_t set,
+                                const char *name) {
     if (attribute->semantic != semantic) return attribute->semantic < semantic ? -1 : 1;
     if (semantic == INGOT_SEMANTIC_CUSTOM) return attribute->name == name ? 0 : strcmp(attribute->name, name);
     return (attribute->set > set) - (attribute->set < set);
@@ -25,7 +26,7 @@ static const ingot_attribute *search_attributes(const ingot_primitive *primitive
                                                 const char *name) {
     for (uint32_t low = 0, high = primitive->attribute_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        int order = attribute_order(&primitive->attributes[middle], semantic, set, name);
+        int order = compare_to_attribute(&primitive->attributes[middle], semantic, set, name);
         if (order == 0) return &primitive->attributes[middle];
         if (order < 0) low = middle + 1;
         if (order > 0) high = middle;
@@ -50,7 +51,7 @@ static const char *check_attributes_and_aliases(const ingot_primitive *primitive
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const ingot_attribute *attribute = &primitive->attributes[i];
         if (!has_standard_format(attribute)) return "an attribute is not in the format of its semantic";
-        if (i && attribute_order(attribute - 1, attribute->semantic, attribute->set, attribute->name) >= 0) {
+        if (i && compare_to_attribute(attribute - 1, attribute->semantic, attribute->set, attribute->name) >= 0) {
             return "its attributes are out of order";
         }
         if (attribute->set == 0) first[attribute->semantic] = attribute->data;

@@ -189,8 +189,8 @@ static bool read_indices(cnj_reader *reader, const cnj_field *entry, cnj_topolog
 // Entries with the same files and the same format share their geometry. NULL on failure.
 static ingot_primitive *find_geometry(cnj_reader *reader, const cnj_field *entry, const cnj_geometry_format *format,
                                       bool *is_new) {
-    ingot_json files[] = {ingot__cnj_member(entry, "vertices").json, ingot__cnj_member(entry, "indices").json,
-                          ingot__cnj_member(entry, "morphTargets").json};
+    ingot_json files[3] = {ingot__cnj_member(entry, "vertices").json, ingot__cnj_member(entry, "indices").json,
+                           ingot__cnj_member(entry, "morphTargets").json};
     uint32_t numbers[] = {format->layout->stride, format->topology, format->has_colors};
     char *key = ingot__job_workspace(reader->work, sizeof numbers + files[0].size + files[1].size + files[2].size);
     if (!key) return NULL;

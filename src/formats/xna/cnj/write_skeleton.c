@@ -85,8 +85,8 @@ bool ingot__cnj_add_skeleton(cnj_group *group) {
         uint32_t member = order[slot], node = set.nodes[member], above = nodes[node].parent;
         bool is_joint = member < skin->joint_count;
         // The mesh's own node plays no part, as in glTF.
-        ingot_mat4 blocks[] = {nodes[node].local, is_joint ? skin->inverse_binds[member] : IDENTITY_MATRIX,
-                               parents[slot] < 0 && above != INGOT_NONE ? nodes[above].world : IDENTITY_MATRIX};
+        ingot_mat4 blocks[3] = {nodes[node].local, is_joint ? skin->inverse_binds[member] : IDENTITY_MATRIX,
+                                parents[slot] < 0 && above != INGOT_NONE ? nodes[above].world : IDENTITY_MATRIX};
         for (size_t b = 0; b < COUNT_OF(blocks); b++) {
             memcpy(bytes + header_size + b * block_size + slot * sizeof(ingot_mat4), &blocks[b], sizeof(ingot_mat4));
         }
