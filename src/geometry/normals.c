@@ -3,8 +3,8 @@
 #include "geometry/normals.h"
 
 #include "base/carver.h"
+#include "base/vector.h"
 #include "geometry/fans.h"
-#include "geometry/vec3x4.h"
 
 // Faces whose unit normals have at least this dot product are of one direction.
 #define SAME_DIRECTION (1 - 1e-6)
@@ -42,22 +42,6 @@ static wide_vec3 face_vector(const surface *mesh, uint32_t first_corner) {
     wide_vec3 a = wide_between(mesh->positions[corners[0]], mesh->positions[corners[1]]);
     wide_vec3 b = wide_between(mesh->positions[corners[0]], mesh->positions[corners[2]]);
     return (wide_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-void ingot__normal_shares(ingot_vec3 *shares, uint8_t *kinds, const surface *mesh) {
-    for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
-        wide_vec3 face = face_vector(mesh, first);
-        bool has_area = wide_dot(face, face) > 0;
-        kinds[first / 3] = has_area ? TRIANGLE_PLAIN : TRIANGLE_COLLAPSED;
-        ingot_vec3 normal = has_area ? direction_of(face) : (ingot_vec3){0, 0, 0}, edges[3];
-        const uint32_t *corners = mesh->indices + first;
-        for (uint32_t i = 0; i < 3; i++) {
-            edges[i] = direction_of(wide_between(mesh->positions[corners[i]], mesh->positions[corners[(i + 1) % 3]]));
-        }
-        float4 angles = float4_angle(
-            float4_of(-vec3_dot(edges[2], edges[0]), -vec3_dot(edges[0], edges[1]), -vec3_dot(edges[1], edges[2]), 0));
-        for (uint32_t i = 0; i < 3; i++) shares[first + i] = vec3_scale(normal, float4_lane(angles, i));
-    }
 }
 
 static void cut_at_creases(const fans *around, float crease_angle) {
@@ -101,11 +85,6 @@ bool ingot__rebuild_zero_normals(job *work, ingot_vec3 *normals, const surface *
     }
     return true;
 }
-
-typedef struct flat_face {
-    ingot_vec3 normal;
-    bool has_area;
-} flat_face;
 
 // Flat normals in the making. The arrays are in the workspace.
 typedef struct faceting {
@@ -184,6 +163,7 @@ static bool keep_corners_as_groups(job *work, shaded_surface *shaded, uint32_t c
     for (uint32_t corner = 0; corner < corner_count; corner++) {
         corner_groups[corner] = vertex_groups[shaded->indices[corner]] = corner;
     }
+    shaded->is_faceted = true;
     shaded->corner_groups = corner_groups;
     shaded->vertex_groups = vertex_groups;
     return true;
@@ -206,7 +186,7 @@ static bool publish_facets(job *work, shaded_surface *shaded, const faceting *st
 
 static void carve_faceting(faceting *state, carver *from) {
     uint64_t corners = state->mesh->corner_count, vertices = state->mesh->vertex_count;
-    state->faces = CARVE(from, flat_face, corners / 3);
+    state->faces = CARVE(from, flat_face, corners / 3 + 3);
     state->normals = CARVE(from, ingot_vec3, corners + vertices);
     state->sources = CARVE(from, uint32_t, corners + vertices);
     state->copy_of = CARVE(from, uint32_t, corners);
@@ -224,10 +204,7 @@ bool ingot__generate_flat_normals(job *work, shaded_surface *shaded, const surfa
     carve_faceting(&state, &from);
     uint32_t *corners = state.corners, *starts = state.starts;
 
-    for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
-        wide_vec3 face = face_vector(mesh, first);
-        state.faces[first / 3] = (flat_face){direction_of(face), wide_dot(face, face) > 0};
-    }
+    ingot__flat_faces(state.faces, mesh);
     ingot__list_by_key(starts, corners, mesh->indices, mesh->corner_count, mesh->vertex_count);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         uint32_t count = starts[vertex + 1] - starts[vertex], first_copy = state.copy_count;

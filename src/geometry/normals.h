@@ -2,9 +2,7 @@
 #ifndef INGOT_GEOMETRY_NORMALS_H
 #define INGOT_GEOMETRY_NORMALS_H
 
-#include "geometry/surface.h"
-
-#define DEFAULT_NORMAL ((ingot_vec3){0, 0, 1})
+#include "geometry/faces.h"
 
 // A vertex gets a copy for each direction among its faces, in order of first use. The copies are adjacent, in the old
 // vertices' order, and unused vertices stay. With `keep_groups`, which is for faces that will move, every corner gets
@@ -14,9 +12,6 @@ bool ingot__generate_flat_normals(job *work, shaded_surface *shaded, const surfa
 // Averages, by corner angle, the faces around each position, as far as the edges where they meet at more than
 // `crease_angle` radians. The old vertices keep their numbers, and copies follow them.
 bool ingot__generate_smooth_normals(job *work, shaded_surface *shaded, const surface *mesh, float crease_angle);
-
-// The share_function of both: the face's normal times the corner's angle.
-void ingot__normal_shares(ingot_vec3 *shares, uint8_t *kinds, const surface *mesh);
 
 // Replaces each zero in `normals` by the average of its vertex's faces. The surface may have no corners.
 bool ingot__rebuild_zero_normals(job *work, ingot_vec3 *normals, const surface *mesh);

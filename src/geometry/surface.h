@@ -17,6 +17,7 @@ typedef struct surface {
 // vector is the direction of a sum: each corner of a group adds its share.
 typedef struct shaded_surface {
     bool keep_groups;  // Set by the caller.
+    bool is_faceted;   // Each corner is a group, and has a vertex, of its own.
     uint32_t vertex_count;
     void *vectors;            // In the job's result: ingot_vec3 for normals, ingot_vec4 for tangents.
     const uint32_t *indices;  // In the result too; the surface's own if nothing was split.

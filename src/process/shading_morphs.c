@@ -12,9 +12,6 @@
 #include "geometry/sorting.h"
 #include "geometry/tangents.h"
 
-// A delta with no component above this is rounding error.
-#define NEGLIGIBLE 1e-6F
-
 enum {
     TRIANGLES_PER_BATCH = THRESHOLD(128, 2),
     MAX_INPUTS = 3
@@ -233,7 +230,7 @@ static uint32_t collect_deltas(morphing *state) {
     for (uint32_t i = 0; i < state->vertices.count; i++) {
         uint32_t vertex = vertices[i];
         ingot_vec3 delta = vertex_delta(state, vertex);
-        if (fabsf(delta.x) <= NEGLIGIBLE && fabsf(delta.y) <= NEGLIGIBLE && fabsf(delta.z) <= NEGLIGIBLE) continue;
+        if (MAX(MAX(fabsf(delta.x), fabsf(delta.y)), fabsf(delta.z)) <= NEGLIGIBLE_DELTA) continue;
         vertices[i] = vertices[count];
         vertices[count] = vertex;
         state->deltas[count++] = delta;
@@ -241,11 +238,10 @@ static uint32_t collect_deltas(morphing *state) {
     return count;
 }
 
-// Dense where that is smaller.
 static bool store_deltas(job *work, const morphing *state, ingot_morph_target *target, uint32_t count) {
     ingot_semantic semantic = state->tangents ? INGOT_SEMANTIC_TANGENT : INGOT_SEMANTIC_NORMAL;
     uint32_t vertex_count = state->morphed.vertex_count;
-    if ((uint64_t)count * 4 < (uint64_t)vertex_count * 3) {
+    if (!is_dense_smaller(count, vertex_count)) {
         const uint32_t *vertices = NEW_COPY(&work->result, uint32_t, state->vertices.members, count);
         const float *values = NEW_COPY(&work->result, float, state->deltas, (uint64_t)count * 3);
         return vertices && values && ingot__target_put_delta(work, target, semantic, vertices, values, count);
@@ -275,6 +271,7 @@ static bool morph_target(job *work, morphing *state, ingot_morph_target *target)
 
 bool ingot__morph_generated_vectors(job *work, ingot_primitive *primitive, const shaded_surface *shaded,
                                     ingot_semantic semantic, uint32_t uv_set) {
+    if (shaded->is_faceted && ingot__moves_densely(primitive)) return ingot__morph_facets(work, primitive);
     bool tangents = semantic == INGOT_SEMANTIC_TANGENT;
     morphing state = {
         .shaded = shaded,

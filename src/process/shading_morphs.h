@@ -11,6 +11,15 @@
 bool ingot__morph_generated_vectors(job *work, ingot_primitive *primitive, const shaded_surface *shaded,
                                     ingot_semantic semantic, uint32_t uv_set);
 
+// Its way for flat normals, which needs every POSITION delta to be dense.
+bool ingot__moves_densely(const ingot_primitive *primitive);
+bool ingot__morph_facets(job *work, ingot_primitive *primitive);
+
+// Whether `count` deltas take less room as a dense array than with a list of their vertices.
+static inline bool is_dense_smaller(uint32_t count, uint32_t vertex_count) {
+    return (uint64_t)count * 4 >= (uint64_t)vertex_count * 3;
+}
+
 // The primitive's targets as a copy that may be changed; NULL on failure.
 ingot_morph_target *ingot__writable_targets(job *work, ingot_primitive *primitive);
 

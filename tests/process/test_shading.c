@@ -194,6 +194,47 @@ TEST(a_full_morph_is_shaded_like_the_morphed_mesh) {
     }
 }
 
+// A sparse target sends its whole primitive the general way, so the other target shows whether the two ways agree.
+TEST(flat_deltas_are_the_same_with_and_without_a_sparse_target) {
+    enum {
+        COUNT = 3 * 23
+    };
+    const float coordinates[] = {0, -0.0F, 0, 1, -1, 0.3F, 1e-30F, 3e38F};
+    uint64_t seed = 17;
+    for (int round = 0; round < 100; round++) {
+        float values[2][3 * COUNT];
+        for (size_t i = 0; i < COUNT_OF(values[0]); i++) {
+            for (size_t array = 0; array < 2; array++) {
+                values[array][i] =
+                    round % 2 ? random_between(&seed, -1, 1) : coordinates[(int)random_between(&seed, 0, 7.5F)];
+            }
+            if (round % 4 >= 2 && i % 27 < 20) values[1][i] = 0;
+        }
+        const char *const meshes[] = {
+            PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'POSITION':1}]"),
+            PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'POSITION':1},{'POSITION':2}]")};
+        const ingot_model *models[2];
+        const ingot_morph_delta *deltas[2];
+        for (size_t i = 0; i < 2; i++) {
+            test_document doc = {0};
+            for (size_t array = 0; array < 2; array++)
+                add_accessor(&doc, "VEC3", INGOT_FLOAT, values[array], sizeof values[array], "");
+            add_view(&doc, (uint32_t[]){0}, sizeof(uint32_t), "");
+            add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':69,'sparse':{'count':1,"
+                                    "'indices':{'bufferView':2,'componentType':5125},'values':{'bufferView':0}}");
+            models[i] = load_document(&doc, meshes[i], NULL);
+            deltas[i] = ingot_target_delta(models[i]->primitives->targets, INGOT_SEMANTIC_NORMAL, 0);
+        }
+        assert_non_null(models[1]->primitives->targets[1].deltas->vertices);
+        assert_int_equal(deltas[0]->count, deltas[1]->count);
+        assert_memory_equal(deltas[0]->values, deltas[1]->values, deltas[0]->count * sizeof(ingot_vec3));
+        if (deltas[1]->vertices)
+            assert_memory_equal(deltas[0]->vertices, deltas[1]->vertices, deltas[0]->count * sizeof(uint32_t));
+        ingot_free(models[0]);
+        ingot_free(models[1]);
+    }
+}
+
 TEST(a_small_part_of_a_vast_array_stays_small) {
     ingot_vec3 *positions = calloc(5000, sizeof *positions);
     positions[4000].y = positions[4999].z = 1;
@@ -216,6 +257,7 @@ int main(void) {
         cmocka_unit_test(placeholder_normals_are_valid),
         cmocka_unit_test(a_legacy_pair_becomes_a_tangent),
         cmocka_unit_test(a_full_morph_is_shaded_like_the_morphed_mesh),
+        cmocka_unit_test(flat_deltas_are_the_same_with_and_without_a_sparse_target),
         cmocka_unit_test(a_small_part_of_a_vast_array_stays_small),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
