@@ -220,16 +220,18 @@ static const schema SLOT = {FIELDS(
     INTEGER("texCoord", uv_set, LENIENT),
     NUMBERS("scale", normal_scale, 1, LENIENT),
     NUMBERS("strength", strength, 1, LENIENT)),
-    DEFAULTS(.texture = INGOT_NONE, .transform_uv_set = INGOT_NONE, .scale = {1, 1}, .normal_scale = NAN, .strength = NAN)};
+    DEFAULTS(.texture = INGOT_NONE, .transform_uv_set = INGOT_NONE, .scale = {1, 1}, .normal_scale = NAN, .strength = NAN),
+    .is_lenient = true};
 static const schema SLOT_TRANSFORM = {FIELDS(
     NUMBERS("offset", offset, 2, LENIENT),
     NUMBERS("rotation", rotation, 1, LENIENT),
     NUMBERS("scale", scale, 2, LENIENT),
-    INTEGER("texCoord", transform_uv_set, LENIENT))};
+    INTEGER("texCoord", transform_uv_set, LENIENT)),
+    .is_lenient = true};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_material
-static const schema MATERIAL_PART = {.is_of_material = true};
+static const schema MATERIAL_PART = {.is_of_material = true, .is_lenient = true};
 static const schema MATERIAL = {FIELDS(
     MARKED_PART("pbrMetallicRoughness", MATERIAL_PART, has_metallic_roughness, 0),
     NAME(values.name),
@@ -243,7 +245,8 @@ static const schema MATERIAL = {FIELDS(
 static const schema TEXTURE = {FIELDS(
     REFERENCE("source", fallback_image, IN_IMAGES, COSMETIC), REFERENCE("sampler", sampler, IN_SAMPLERS, COSMETIC), LABELS),
     DEFAULTS(NO_LABELS, .sampler = INGOT_NONE, .fallback_image = INGOT_NONE, .webp_image = INGOT_NONE, .ktx2_image = INGOT_NONE,
-             .avif_image = INGOT_NONE)};
+             .avif_image = INGOT_NONE),
+    .is_lenient = true};
 static const schema TEXTURE_AVIF = {FIELDS(REFERENCE("source", avif_image, IN_IMAGES, COSMETIC))};
 static const schema TEXTURE_WEBP = {FIELDS(REFERENCE("source", webp_image, IN_IMAGES, COSMETIC))};
 static const schema TEXTURE_KTX2 = {FIELDS(REFERENCE("source", ktx2_image, IN_IMAGES, COSMETIC))};
@@ -256,7 +259,7 @@ static const schema SAMPLER = {FIELDS(
     INTEGER("wrapS", wrap_s, LENIENT),
     INTEGER("wrapT", wrap_t, LENIENT),
     LABELS),
-    DEFAULTS(NO_LABELS, .wrap_s = INGOT_WRAP_REPEAT, .wrap_t = INGOT_WRAP_REPEAT)};
+    DEFAULTS(NO_LABELS, .wrap_s = INGOT_WRAP_REPEAT, .wrap_t = INGOT_WRAP_REPEAT), .is_lenient = true};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_image
@@ -265,7 +268,7 @@ static const schema IMAGE = {FIELDS(
     REFERENCE("bufferView", view, IN_VIEWS, COSMETIC),
     VALUE_ROW("mimeType", VALUE_STRING, media_type, LENIENT),
     LABELS),
-    DEFAULTS(NO_LABELS, .view = INGOT_NONE)};
+    DEFAULTS(NO_LABELS, .view = INGOT_NONE), .is_lenient = true};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE ingot_camera

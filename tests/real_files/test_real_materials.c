@@ -239,6 +239,20 @@ TEST(camera_far_plane_is_the_largest_double) {
     ingot_free(model);
 }
 
+TEST(material_parts_that_are_no_objects) {
+    const ingot_model *model = load_triangle("'extensionsUsed':['KHR_materials_unlit'],'images':[null],'samplers':[[]],"
+                                             "'textures':[null,{'sampler':0}],'materials':[{'pbrMetallicRoughness':[],'"
+                                             "normalTexture':0,'emissiveTexture':{'index':1},"
+                                             "'extensions':{'KHR_materials_unlit':[]}}]",
+                                             "value-malformed");
+    assert_int_equal(assert_reported(model, "value-malformed")->count, 6);
+    assert_true(model->texture_count == 2 && model->textures[1].sampler == 0 &&
+                model->samplers[0].wrap_s == INGOT_WRAP_REPEAT);
+    assert_true(model->materials[0].slot_count == 1 && model->materials[0].features == INGOT_FEATURE_UNLIT);
+    assert_floats(&model->materials[0].base_color, 0, 1, 1, 1, 1);
+    ingot_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(image_wrong_mime_type),
@@ -255,6 +269,7 @@ int main(void) {
         cmocka_unit_test(report_factors_over_by_rounding),
         cmocka_unit_test(report_extensions_that_are_only_hints),
         cmocka_unit_test(camera_far_plane_is_the_largest_double),
+        cmocka_unit_test(material_parts_that_are_no_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
