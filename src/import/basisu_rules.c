@@ -116,9 +116,19 @@ static uint32_t use_of_slot(const ingot_texture_slot *slot) {
     return KTX2_OF_MATERIAL | (slot->color_space == INGOT_COLOR_SPACE_SRGB ? KTX2_AS_COLOR : KTX2_AS_DATA);
 }
 
+// An image of KTX2, or of any other format that an extension brings, may be named only within that extension.
+static void check_core_sources(report_builder *report, const ingot_model *model) {
+    for (uint32_t i = 0; i < model->texture_count; i++) {
+        uint32_t image = model->textures[i].fallback_image;
+        if (image != INGOT_NONE && model->images[image].format > INGOT_IMAGE_FORMAT_JPEG)
+            NOTE(report, REPORT_TEXTURE_SOURCE_FORMAT, AT("/textures/#/source", i));
+    }
+}
+
 bool ingot__check_basisu_images(importer *import) {
-    if (!has_extension(import->doc, ID_KHR_texture_basisu)) return true;
     const ingot_model *model = import->model;
+    check_core_sources(import->report, model);
+    if (!has_extension(import->doc, ID_KHR_texture_basisu)) return true;
     uint32_t *uses = NEW_ZEROED(&import->work->scratch, uint32_t, model->image_count);
     if (!uses) return false;
     for (uint32_t i = 0; i < model->texture_count; i++) {

@@ -253,6 +253,13 @@ TEST(material_parts_that_are_no_objects) {
     ingot_free(model);
 }
 
+TEST(texture_source_needs_an_extension) {
+    const ingot_model *model =
+        load_with_image(make_test_ktx2(INGOT_KTX2_ETC1S, 4, 4, 1), "image/ktx2", USED, "texture-source-format");
+    assert_int_equal(model->materials[0].slots[0].image, 0);
+    ingot_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(image_wrong_mime_type),
@@ -270,6 +277,7 @@ int main(void) {
         cmocka_unit_test(report_extensions_that_are_only_hints),
         cmocka_unit_test(camera_far_plane_is_the_largest_double),
         cmocka_unit_test(material_parts_that_are_no_objects),
+        cmocka_unit_test(texture_source_needs_an_extension),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
