@@ -1,7 +1,7 @@
 # The optional libraries. Each is used if its option is on and it is found, and INGOT_HAVE_<NAME> is then 1, else 0,
 # both as a variable and as a macro of the library. INGOT_REQUIRE_CODECS makes one that is not found an error.
 
-option(INGOT_WITH_DRACO "Decode KHR_draco_mesh_compression, if libdraco is found" ON)
+option(INGOT_WITH_DRACO "Decode KHR_draco_mesh_compression" ON)
 option(INGOT_WITH_MESHOPT "Decode meshopt compression and simplify meshes, if meshoptimizer is found" ON)
 option(INGOT_WITH_ASTC "Encode and decode ASTC, if astcenc is found" ON)
 option(INGOT_WITH_AVIF "Decode AVIF, if libavif is found" ON)
@@ -52,7 +52,6 @@ function(ingot_codec name)
     set(INGOT_HAVE_${name} 1 PARENT_SCOPE)
 endfunction()
 
-ingot_codec(DRACO PACKAGES libdraco-dev HEADERS draco/compression/decode.h LIBRARIES draco)
 ingot_codec(MESHOPT PACKAGES libmeshoptimizer-dev HEADERS meshoptimizer.h LIBRARIES meshoptimizer)
 # src/image/blocks/astc.c declares the functions itself. Only the shared library gives them C names.
 set(all_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
@@ -66,15 +65,11 @@ ingot_codec(WEBP PACKAGES libwebp-dev HEADERS webp/decode.h LIBRARIES webp)
 ingot_codec(ZSTD PACKAGES libzstd-dev HEADERS zstd.h LIBRARIES zstd)
 ingot_codec(UTF8PROC PACKAGES libutf8proc-dev HEADERS utf8proc.h LIBRARIES utf8proc)
 
-if(INGOT_HAVE_DRACO)
-    enable_language(CXX)
-    target_sources(ingot PRIVATE ${PROJECT_SOURCE_DIR}/src/codec/draco/draco_library.cpp)
-    set_target_properties(ingot PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
-    # Named, so that a project that has enabled only C can link.
-    set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-    list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
-    target_link_libraries(ingot PRIVATE ${cxx_runtime})
-    list(APPEND INGOT_CODEC_LIBRARIES ${cxx_runtime})
+# The Draco decoder is ingot's own, so only its option leaves it out.
+if(INGOT_WITH_DRACO)
+    set(INGOT_HAVE_DRACO 1)
+else()
+    set(INGOT_HAVE_DRACO 0)
 endif()
 
 # KHR_meshopt_compression needs vertex codec 1 and the colour filter, which came later.

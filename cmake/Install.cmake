@@ -86,7 +86,7 @@ was repaired or lost. Holds the program, the libraries and their headers.")
     set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # What the static libraries link, and what render and view load when they run.
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdraco-dev, libmeshoptimizer-dev, libspng-dev, libdeflate-dev, libjpeg-dev, \
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmeshoptimizer-dev, libspng-dev, libdeflate-dev, libjpeg-dev, \
 libwebp-dev, libavif-dev, libzstd-dev, libastcenc-dev, libutf8proc-dev, libssl-dev, libegl1, libgl1-mesa-dri, libglfw3")
     file(WRITE ${PROJECT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
     set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/triggers)

@@ -1,4 +1,4 @@
-// Compressed geometry. Each decoder is always declared; without its library it fails as unsupported.
+// Compressed geometry. The Draco decoder is ingot's own. The meshopt decoder fails as unsupported without its library.
 #ifndef INGOT_CODEC_MESH_CODECS_H
 #define INGOT_CODEC_MESH_CODECS_H
 
@@ -35,7 +35,8 @@ bool ingot__meshopt_check(job *work, const meshopt_stream *stream, place where);
 bool ingot__meshopt_decode(job *work, void *destination, const meshopt_stream *stream, place where);
 
 typedef struct draco_size {
-    uint64_t vertex_count, index_count;  // Upper bounds, where the stream gives no exact figure.
+    uint64_t vertex_count;  // At least. Seams add to it, and are known only once they have been decoded.
+    uint64_t index_count;
 } draco_size;
 
 // Reads what a stream says of its size without decoding it, so that it can count against the limits.

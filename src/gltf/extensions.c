@@ -71,8 +71,8 @@ bool ingot__refuse_extension(job *work, const char *name, place where) {
     const ingot_extension_info *info = ingot_find_extension(name);
     if (info && *info->build_option) {
         return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                    "the file requires %s, which this build lacks. %s Install that, and build ingot with -D%s=ON", name,
-                    info->note, info->build_option);
+                    "the file requires %s, which this build lacks. Build ingot with -D%s=ON. %s", name,
+                    info->build_option, info->note);
     }
     return FAIL(
         work, INGOT_ERROR_UNSUPPORTED, where,

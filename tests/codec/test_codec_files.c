@@ -33,6 +33,18 @@ TEST(a_draco_file_loads_or_says_how_to_get_draco) {
     ingot_free(model);
 }
 
+#if INGOT_HAVE_DRACO
+TEST(the_limit_on_vertices_counts_those_of_a_draco_stream_and_not_its_corners) {
+    test_bytes file = draco_grid();
+    ingot_error error;
+    ingot_free(try_load_memory(file.data, file.size, &(ingot_load_options){.limits.vertices = 25}, &error));
+    assert_string_equal(error.message, "");
+    assert_null(try_load_memory(file.data, file.size, &(ingot_load_options){.limits.vertices = 24}, &error));
+    assert_error(error, INGOT_ERROR_LIMIT, "found 25");
+    free(file.data);
+}
+#endif
+
 static bool paint_white(void *user, const ingot_image *image, uint8_t *rgba) {
     (void)user;
     memset(rgba, 0xff, 4 * (size_t)image->width * image->height);
@@ -73,6 +85,9 @@ TEST(a_basis_texture_offers_its_fallback_and_its_levels) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draco_file_loads_or_says_how_to_get_draco),
+#if INGOT_HAVE_DRACO
+        cmocka_unit_test(the_limit_on_vertices_counts_those_of_a_draco_stream_and_not_its_corners),
+#endif
         cmocka_unit_test(a_basis_texture_offers_its_fallback_and_its_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,11 +25,11 @@ static ingot_error try_stream(const void *data, size_t size, uint32_t unique_id)
     return error;
 }
 
-TEST(a_stream_is_measured_without_the_library) {
+TEST(a_stream_is_measured_without_decoding) {
     static const struct {
         const char *name;
         draco_size size;
-    } cases[] = {{"edgebreaker", {96, 96}}, {"metadata", {28, 96}}, {"valence", {3456, 3456}},
+    } cases[] = {{"edgebreaker", {25, 96}}, {"metadata", {25, 96}}, {"valence", {625, 3456}},
                  {"sequential", {25, 96}},  {"points", {25, 0}},    {"points_tree", {25, 0}}};
     job_root root;
     job *work = ingot__job_start(&root, NULL, NULL);
@@ -43,8 +43,6 @@ TEST(a_stream_is_measured_without_the_library) {
     }
     ingot__job_finish(work);
 }
-
-#if INGOT_HAVE_DRACO
 
 static void check_vertices(const draco_attribute *attributes, uint32_t side) {
     uint32_t sum = 0;
@@ -133,14 +131,14 @@ TEST(vast_counts_are_refused_before_they_are_allocated) {
     // The standard traversal takes a bit or more for each face.
     error = TRY_TEXT("DRACO\2\2\1\1\0\0\0\3" HALF_A_BILLION "\0" HALF_A_BILLION "\0");
     assert_error(error, INGOT_ERROR_INVALID, "declares more than it can hold");
-    // A million points, with one attribute of 255 floats.
-    error = TRY_TEXT("DRACO\2\3\0\0\0\0\0\0\x10\0\1\1\4\x09\xff\0\0\0");
+    // A million points, with one attribute of 255 quantized floats.
+    error = TRY_TEXT("DRACO\2\3\0\0\0\0\0\0\x10\0\1\1\4\x09\xff\0\0\2\xfe");
     assert_error(error, INGOT_ERROR_LIMIT, "memory");
     // One point, of which the tree then has four billion.
     error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\1\4\2\1\0\0\0\0\0\0\0\xff\xff\xff\xff");
     assert_error(error, INGOT_ERROR_INVALID, "wrong point count");
-    // One point, in a tree of 1020 dimensions.
-    error = TRY_TEXT("DRACO\2\3\0\1\0\0\1\0\0\0\1\4\4\2\xff\0\0\4\2\xff\0\1\4\2\xff\0\2\4\2\xff\0\3");
+    // A million points, in a tree of 255 dimensions.
+    error = TRY_TEXT("DRACO\2\3\0\1\0\0\0\0\x10\0\1\1\4\2\xff\0\0\0\x08\0\0\0\0\0\x10\0");
     assert_error(error, INGOT_ERROR_LIMIT, "memory");
     error = TRY_TEXT("DRACO\2\2\1\1\0\x80\0\0" HALF_A_BILLION "\0\0" HALF_A_BILLION);
     assert_error(error, INGOT_ERROR_INVALID, "cut short");
@@ -165,30 +163,15 @@ TEST(other_versions_are_refused_by_number) {
     assert_error(error, INGOT_ERROR_INVALID, "unknown geometry type");
 }
 
-#else
-
-TEST(the_refusal_says_how_to_get_draco) {
-    test_bytes file = read_draco_fixture("edgebreaker");
-    ingot_error error = try_stream(file.data, file.size, POSITION);
-    assert_error(error, INGOT_ERROR_UNSUPPORTED, "INGOT_WITH_DRACO");
-    free(file.data);
-}
-
-#endif
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_stream_is_measured_without_the_library),
-#if INGOT_HAVE_DRACO
+        cmocka_unit_test(a_stream_is_measured_without_decoding),
         cmocka_unit_test(every_method_decodes),
         cmocka_unit_test(an_attribute_that_cannot_be_given_is_an_error),
         cmocka_unit_test(a_stream_cut_anywhere_is_refused),
         cmocka_unit_test(vast_counts_are_refused_before_they_are_allocated),
         cmocka_unit_test(a_vast_count_of_uv_flags_is_refused),
         cmocka_unit_test(other_versions_are_refused_by_number),
-#else
-        cmocka_unit_test(the_refusal_says_how_to_get_draco),
-#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,9 +23,9 @@ def run(*command: str | Path, **environment: str) -> str:
 
 
 def symbols(*arguments: str | Path) -> set[str]:
-    """The functions and data that a library defines for others. Weak ones are C++ templates, which cannot clash."""
+    """The functions and data that a library defines for others."""
     lines = [line.split() for line in run("nm", "--defined-only", "--extern-only", *arguments).splitlines()]
-    return {words[2] for words in lines if len(words) == 3 and ("-D" in arguments or words[1] not in "WVu")}
+    return {words[2] for words in lines if len(words) == 3}
 
 
 class Outside(unittest.TestCase):
@@ -105,6 +105,10 @@ class Installed(Outside):
         defined = symbols(*self.lib.glob("*.a"))
         self.assertIn("ingot_load_file", defined)
         self.assertEqual([name for name in defined if not name.startswith("ingot_")], [])
+
+    def test_the_core_needs_neither_cpp_nor_libdraco(self) -> None:
+        self.assertNotRegex(run("nm", "--undefined-only", self.lib / "libingot.a"), r"\b(_Z|__cxa_|__gxx_)")
+        self.assertNotRegex((self.lib / "pkgconfig/ingot.pc").read_text(), r"c\+\+|draco")
 
     def test_program_manual_and_completion(self) -> None:
         self.assertRegex(run(self.prefix / "bin/ingot", "check", BUILD / "sample.glb"), "^ok ")

@@ -1,217 +1,219 @@
-// KHR_draco_mesh_compression. The start of a stream is read here, after the Draco bitstream specification 2.2, so that
-// its counts meet the limits before libdraco allocates for them.
-#include "codec/mesh_codecs.h"
-
+// The Draco decoder, after the Draco bitstream specification 2.2. Where that is silent or disagrees with the results of
+// libdraco, which wrote the files that exist, the decoder follows libdraco and a comment says so.
+//
+//   header.c                  the version, the method and the counts
+//   index_list.c              the faces of a sequential mesh, or
+//   edgebreaker.c, points.c   those of an Edgebreaker mesh, and the points that its seams make of its vertices
+//   attributes.c              what attributes there are and where their data lies
+//   entropy.c, traversal.c    the corrections of each attribute, and the order in which they are stored
+//   predict_*.c               corrections to integers
+//   kd_tree.c                 the integers of a point cloud that is stored as a tree
+//   values.c                  integers to the final values
+//
+// This file runs those stages. The calling thread reads the stream's structure and allocates; the long loops are tasks,
+// in rounds whose tasks do not depend on each other.
 #include <inttypes.h>
 
-#include "base/checked.h"
-#include "codec/draco/draco_library.h"
+#include "codec/draco/attributes.h"
 
-// Where the header keeps what.
 enum {
-    MAJOR_VERSION = 5,
-    MINOR_VERSION = 6,
-    GEOMETRY_TYPE = 7,
-    ENCODING_METHOD = 8,
-    HIGH_FLAGS = 10,
-    METADATA_FLAG = 0x80
+    // From here on a second thread saves more time than it takes to start.
+    LEAST_SIZE_FOR_THREADS = THRESHOLD(6000, 0),
+    // What most streams need of working memory. More is allocated as it is needed.
+    USUAL_TABLE_BYTES = THRESHOLD(160 << 10, 0),
+    USUAL_BYTES_PER_FACE = THRESHOLD(128, 0),
+    MOST_USUAL_BYTES = 24 << 20
 };
 
-// Reading past the end gives zeros and sets `failed`.
-typedef struct draco_reader {
-    const uint8_t *next, *end;
-    bool failed;
-} draco_reader;
-
-static void skip(draco_reader *in, uint32_t size) {
-    if (size > (size_t)(in->end - in->next)) in->failed = true;
-    in->next = in->failed ? in->end : in->next + size;
+bool ingot__draco_report_progress(job *work, size_t step, size_t step_count) {
+    return ingot__job_progress(work, step < step_count ? (float)step / (float)step_count : 1);
 }
 
-static uint32_t read_byte(draco_reader *in) {
-    uint32_t value = in->next < in->end ? *in->next : 0;
-    skip(in, 1);
-    return value;
-}
-
-static uint32_t read_varint(draco_reader *in) {
-    uint32_t value = 0;
-    for (uint32_t shift = 0; shift < 32; shift += 7) {
-        uint32_t byte = read_byte(in);
-        value |= (byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
-    }
-    in->failed = true;
-    return 0;
-}
-
-// Skips an element's named values, and returns how many elements it has within it.
-static uint32_t skip_entries(draco_reader *in) {
-    for (uint32_t left = read_varint(in); left > 0 && !in->failed; left--) {
-        skip(in, read_byte(in));
-        skip(in, read_varint(in));
-    }
-    return read_varint(in);
-}
-
-static void skip_metadata_tree(draco_reader *in) {
-    for (uint64_t pending = skip_entries(in); pending > 0 && !in->failed; pending--) {
-        skip(in, read_byte(in));
-        pending += skip_entries(in);
-    }
-}
-
-static void skip_metadata(draco_reader *in) {
-    for (uint32_t attributes = read_varint(in); attributes > 0 && !in->failed; attributes--) {
-        (void)read_varint(in);
-        skip_metadata_tree(in);
-    }
-    skip_metadata_tree(in);
-}
-
-typedef struct draco_outline {
-    draco_request request;
-    draco_size size;
-    uint64_t connectivity_memory;  // About what libdraco needs before it comes to the attributes.
-} draco_outline;
-
-static void outline_edgebreaker(draco_outline *outline, draco_reader *in) {
-    bool has_plain_symbols = read_byte(in) == 0;
-    uint64_t vertices = read_varint(in);
-    uint64_t faces = read_varint(in);
-    uint64_t seam_sets = read_byte(in);
-    uint64_t symbols = read_varint(in);
-    vertices += read_varint(in);  // Those that are split.
-    if (faces > symbols + symbols / 3 || (has_plain_symbols && symbols / 8 > outline->request.body_size)) {
-        in->failed = true;
-    }
-    // Seams can give each corner a vertex of its own.
-    outline->size = (draco_size){seam_sets ? MAX(vertices, 3 * faces) : vertices, 3 * faces};
-    outline->connectivity_memory = faces * (80 + 32 * seam_sets) + vertices * (16 + 32 * seam_sets);
-}
-
-static void outline_counts(draco_outline *outline, draco_reader *in) {
-    if (outline->request.method == DRACO_MESH_EDGEBREAKER) {
-        outline_edgebreaker(outline, in);
-    } else if (outline->request.method == DRACO_MESH_IN_SEQUENCE) {
-        outline->size.index_count = 3 * (uint64_t)read_varint(in);
-        outline->size.vertex_count = read_varint(in);
-        outline->connectivity_memory = 12 * outline->size.index_count;
-    } else {
-        skip(in, sizeof(uint32_t));
-        if (!in->failed) outline->size.vertex_count = load_u32(outline->request.body);
-    }
-}
-
-static bool read_header(job *work, draco_request *request, const uint8_t *data, size_t size, place where) {
-    if (size < DRACO_HEADER_SIZE || memcmp(data, "DRACO", 5) != 0) {
-        return FAIL(work, INGOT_ERROR_INVALID, where, "the buffer view does not start with a Draco header");
-    }
-    if (data[GEOMETRY_TYPE] > 1 || data[ENCODING_METHOD] > 1) {
-        return FAIL(work, INGOT_ERROR_INVALID, where, "the Draco stream has an unknown geometry type or method");
-    }
-    int minor = data[GEOMETRY_TYPE] ? 2 : 3;
-    if (data[MAJOR_VERSION] != 2 || data[MINOR_VERSION] != minor) {
-        return FAIL(work, INGOT_ERROR_VERSION, where,
-                    "the Draco stream is of version %d.%d, not 2.%d; compress the model again with a current tool",
-                    data[MAJOR_VERSION], data[MINOR_VERSION], minor);
-    }
-    memcpy(request->header, data, DRACO_HEADER_SIZE);
-    request->header[HIGH_FLAGS] &= METADATA_FLAG - 1;
-    request->method = (draco_method)(2 * data[GEOMETRY_TYPE] + data[ENCODING_METHOD]);
-    return true;
-}
-
-static bool read_outline(job *work, draco_outline *outline, const uint8_t *data, size_t size, place where) {
-    *outline = (draco_outline){0};
-    if (!read_header(work, &outline->request, data, size, where)) return false;
-    draco_reader in = {data + DRACO_HEADER_SIZE, data + size, false};
-    if (data[HIGH_FLAGS] & METADATA_FLAG) skip_metadata(&in);
-    outline->request.body = in.next;
-    outline->request.body_size = (size_t)(in.end - in.next);
-    outline_counts(outline, &in);
-    if (in.failed || outline->size.vertex_count > INT32_MAX || outline->size.index_count > INT32_MAX) {
-        return FAIL(work, INGOT_ERROR_INVALID, where,
-                    "the Draco stream is damaged: it is cut short, or declares more than it can hold");
+static bool run_draco_tasks(draco_decoder *decoder, size_t count, task_function task, void *context) {
+    if (decoder->uses_threads) return ingot__parallel(decoder->work, count, task, context);
+    for (size_t i = 0; i < count; i++) {
+        if (!draco_goes_on_to_attribute(decoder->work, i, count) || !task(decoder->work, context, i)) return false;
     }
     return true;
 }
 
-bool ingot__draco_measure(job *work, draco_size *size, const uint8_t *data, size_t data_size, place where) {
-    draco_outline outline;
-    bool is_read = read_outline(work, &outline, data, data_size, where);
-    *size = outline.size;
-    return is_read;
+typedef struct connectivity_round {
+    draco_edgebreaker *symbols;
+    draco_connectivity *mesh;
+} connectivity_round;
+
+// The faces, and the bits of each set of seams. How many edges there are is not yet known, so those go on to the most.
+static bool run_connectivity_task(job *work, void *context, size_t index) {
+    const connectivity_round *round = context;
+    if (index == 0) return ingot__draco_build_faces(work, round->symbols);
+    const draco_seams *seams = &round->mesh->listed[index - 1];
+    return ingot__draco_decode_bits(work, seams->is_seam, seams->bits, 3 * (size_t)round->mesh->face_count / 2);
 }
 
-#if INGOT_HAVE_DRACO
-
-typedef struct draco_budget {
-    job *work;
-    uint64_t spent;
-} draco_budget;
-
-static bool admit(void *context, uint64_t size) {
-    draco_budget *budget = context;
-    budget->spent = saturating_add(budget->spent, size);
-    return ingot__arena_expect(&budget->work->scratch, budget->spent);
-}
-
-static bool take_attribute(job *work, draco_attribute *attribute, const draco_geometry *geometry, place where) {
-    size_t element_size = 0;
-    const char *fault =
-        ingot__draco_library_describe(&attribute->values, &element_size, geometry, attribute->unique_id);
-    if (!fault) {
-        void *values = arena_allocate(&work->result, geometry->vertex_count, element_size);
-        if (!values) return false;
-        attribute->values.data = values;
-        fault = ingot__draco_library_copy_values(values, geometry, attribute->unique_id);
+static bool decode_edgebreaker_mesh(draco_decoder *decoder, draco_connectivity *mesh) {
+    connectivity_round round = {ingot__draco_open_edgebreaker(decoder, mesh), mesh};
+    if (!round.symbols) return false;
+    for (uint32_t i = 0; i < decoder->header.seam_set_count; i++) {
+        mesh->listed[i].is_seam = NEW(&decoder->memory, uint64_t, 3 * mesh->face_count / 2 / 64 + 1);
+        if (!mesh->listed[i].is_seam) return false;
     }
-    return !fault || FAIL(work, INGOT_ERROR_INVALID, where, "attribute %" PRIu32 " of the Draco stream %s",
-                          attribute->unique_id, fault);
+    return run_draco_tasks(decoder, 1 + decoder->header.seam_set_count, run_connectivity_task, &round) &&
+           ingot__draco_assign_points(decoder, mesh);
 }
 
-static bool take_geometry(job *work, draco_mesh *mesh, const draco_geometry *geometry, bool is_mesh, place where) {
-    mesh->vertex_count = geometry->vertex_count;
-    mesh->index_count = 3 * geometry->triangle_count;
-    mesh->indices = NULL;
-    if (is_mesh) {
-        uint32_t *indices = NEW(&work->result, uint32_t, mesh->index_count);
-        if (!indices) return false;
-        ingot__draco_library_copy_indices(indices, geometry);
-        mesh->indices = indices;
+typedef struct wanted_values {
+    draco_channel *channel;
+    void *values;
+} wanted_values;
+
+typedef struct attribute_rounds {
+    const draco_decoder *decoder;
+    draco_channels channels;
+    wanted_values *wanted;
+    size_t wanted_count;
+    draco_channel *leader;  // The positions, if they are wanted or other attributes are predicted from them.
+} attribute_rounds;
+
+static bool find_component_type(ingot_component_type *type, draco_data_type stored) {
+    switch (stored) {
+    case DRACO_INT8: *type = INGOT_INT8; return true;
+    case DRACO_BOOL:
+    case DRACO_UINT8: *type = INGOT_UINT8; return true;
+    case DRACO_INT16: *type = INGOT_INT16; return true;
+    case DRACO_UINT16: *type = INGOT_UINT16; return true;
+    case DRACO_INT32:  // Some encoders know no other integers. Negative ones are refused when they are written.
+    case DRACO_UINT32: *type = INGOT_UINT32; return true;
+    case DRACO_FLOAT: *type = INGOT_FLOAT; return true;
+    default: return false;
     }
-    for (size_t i = 0; i < mesh->attribute_count; i++) {
-        if (!take_attribute(work, &mesh->attributes[i], geometry, where)) return false;
+}
+
+static bool plan_wanted_values(draco_decoder *decoder, wanted_values *wanted, draco_attribute *attribute,
+                               const draco_channels *channels) {
+    uint32_t index = 0;
+    while (index < channels->count && channels->at[index].unique_id != attribute->unique_id) index++;
+    ingot_accessor *values = &attribute->values;
+    if (index == channels->count || !find_component_type(&values->component_type, channels->at[index].data_type)) {
+        return FAIL(decoder->work, INGOT_ERROR_INVALID, decoder->where, "attribute %" PRIu32 " of the Draco stream %s",
+                    attribute->unique_id, index == channels->count ? "is not there" : "has 64-bit components");
+    }
+    draco_channel *channel = wanted->channel = &channels->at[index];
+    channel->is_wanted = true;
+    values->count = decoder->point_count;
+    values->component_count = channel->component_count;
+    values->normalized = channel->is_normalized;
+    values->data = wanted->values =
+        arena_allocate(&decoder->work->result, decoder->point_count,
+                       (size_t)channel->component_count * draco_size_of(channel->data_type));
+    return wanted->values != NULL;
+}
+
+// Finds the attributes that the caller asks for, and drops the symbols of the others.
+static bool plan_attribute_rounds(draco_decoder *decoder, attribute_rounds *all, draco_mesh *mesh) {
+    draco_channels *channels = &all->channels;
+    if (!(all->wanted = NEW(&decoder->memory, wanted_values, mesh->attribute_count))) return false;
+    for (; all->wanted_count < mesh->attribute_count; all->wanted_count++) {
+        size_t i = all->wanted_count;
+        if (!draco_goes_on_to_attribute(decoder->work, i, mesh->attribute_count) ||
+            !plan_wanted_values(decoder, &all->wanted[i], &mesh->attributes[i], channels)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < channels->count; i++) {
+        draco_channel *channel = &channels->at[i];
+        if (!all->leader && channel->is_position) all->leader = channel;
+        if (!channel->is_wanted && channel != all->leader) channels->symbols[i] = (draco_symbols){0};
     }
     return true;
+}
+
+static bool predict_channel(job *work, const draco_decoder *decoder, draco_channel *channel) {
+    if (channel->predictor == DRACO_NO_PREDICTOR) return true;
+    if (channel->coding == DRACO_OCTAHEDRAL || channel->predictor == DRACO_GEOMETRIC_NORMAL)
+        return ingot__draco_predict_normals(work, channel);
+    if (channel->positions) return ingot__draco_predict_uvs(work, decoder, channel);
+    return ingot__draco_predict_from_neighbors(work, decoder, channel);
+}
+
+// The first round: the positions from start to finish, the symbols of all other attributes, and each other traversal.
+static bool run_ordering_task(job *work, void *context, size_t index) {
+    const attribute_rounds *all = context;
+    const draco_channels *channels = &all->channels;
+    draco_channel *leader = all->leader;
+    if (index == 0) {
+        return !leader ||
+               ((!leader->order || ingot__draco_traverse(work, all->decoder, leader->order)) &&
+                ingot__draco_decode_symbols(work, leader->symbols, 1) && predict_channel(work, all->decoder, leader));
+    }
+    if (index == 1) {
+        size_t before = leader ? (size_t)(leader - channels->at) : channels->count;
+        return ingot__draco_decode_symbols(work, channels->symbols, before) &&
+               (!leader || ingot__draco_decode_symbols(work, leader->symbols + 1, channels->count - before - 1));
+    }
+    draco_traversal *traversal = channels->traversals[index - 2];
+    return (leader && traversal == leader->order) || ingot__draco_traverse(work, all->decoder, traversal);
+}
+
+// The second round: the rest of each attribute. The last go first, since the positions have the least left to do.
+static bool run_finishing_task(job *work, void *context, size_t index) {
+    const attribute_rounds *all = context;
+    draco_channel *channel = &all->channels.at[all->channels.count - 1 - index];
+    if (!channel->is_wanted) return true;
+    if (channel != all->leader && !predict_channel(work, all->decoder, channel)) return false;
+    for (const wanted_values *wanted = all->wanted; wanted < all->wanted + all->wanted_count; wanted++) {
+        if (wanted->channel == channel && !ingot__draco_write_values(work, all->decoder, wanted->values, channel)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool decode_draco_attributes(draco_decoder *decoder, draco_mesh *mesh, const draco_connectivity *connectivity) {
+    attribute_rounds all = {.decoder = decoder};
+    if (!ingot__draco_open_attributes(decoder, &all.channels, connectivity) ||
+        !plan_attribute_rounds(decoder, &all, mesh)) {
+        return false;
+    }
+    // On one thread, the symbols of the positions are best decoded in step with the others.
+    return (decoder->uses_threads ||
+            ingot__draco_decode_symbols(decoder->work, all.channels.symbols, all.channels.count)) &&
+           run_draco_tasks(decoder, 2 + all.channels.traversal_count, run_ordering_task, &all) &&
+           run_draco_tasks(decoder, all.channels.count, run_finishing_task, &all);
+}
+
+static bool decode_draco_stream(draco_decoder *decoder, draco_mesh *mesh) {
+    const draco_header *header = &decoder->header;
+    draco_connectivity connectivity;
+    bool is_edgebreaker = header->method == DRACO_MESH_EDGEBREAKER;
+    decoder->point_count = header->vertex_count;
+    if (header->method >= DRACO_MESH_IN_SEQUENCE) {
+        decoder->indices = NEW(&decoder->work->result, uint32_t, 3ULL * header->face_count);
+        if (!decoder->indices) return false;
+        if (!(is_edgebreaker ? decode_edgebreaker_mesh(decoder, &connectivity)
+                             : ingot__draco_decode_index_list(decoder))) {
+            return false;
+        }
+    }
+    mesh->indices = decoder->indices;
+    mesh->index_count = 3 * header->face_count;
+    mesh->vertex_count = decoder->point_count;
+    return decode_draco_attributes(decoder, mesh, is_edgebreaker ? &connectivity : NULL);
 }
 
 bool ingot__draco_decode(job *work, draco_mesh *mesh, const uint8_t *data, size_t size, place where) {
-    draco_outline outline;
-    draco_budget budget = {work, 0};
-    if (!read_outline(work, &outline, data, size, where) || !admit(&budget, outline.connectivity_memory)) return false;
-    outline.request.admit = admit;
-    outline.request.context = &budget;
-    draco_geometry geometry;
-    switch (ingot__draco_library_decode(&geometry, &outline.request)) {
-    case DRACO_DECODED: break;
-    case DRACO_NOT_ADMITTED: return false;
-    case DRACO_OUT_OF_MEMORY: return FAIL(work, INGOT_ERROR_MEMORY, where, "libdraco ran out of memory");
-    default: return FAIL(work, INGOT_ERROR_INVALID, where, "the Draco stream is damaged: %s", geometry.reason);
-    }
-    bool is_taken = take_geometry(work, mesh, &geometry, outline.request.method >= DRACO_MESH_IN_SEQUENCE, where);
-    ingot__draco_library_release(&geometry);
-    return is_taken;
+    draco_decoder decoder = {.work = work, .where = where, .in = {data, data + size, false}};
+    if (!ingot__draco_read_header(work, &decoder.header, &decoder.in, where)) return false;
+    uint64_t element_count = MAX(decoder.header.face_count, decoder.header.vertex_count);
+    decoder.uses_threads = element_count > LEAST_SIZE_FOR_THREADS && ingot__thread_count(work) > 1;
+
+    // The job's workspace comes first, since the last stream has left it in the cache. The rest is freed at the end.
+    size_t usual_size =
+        (size_t)MIN(USUAL_TABLE_BYTES + USUAL_BYTES_PER_FACE * element_count, (uint64_t)MOST_USUAL_BYTES);
+    uint8_t *workspace = ingot__job_workspace(work, usual_size);
+    if (!workspace) return false;
+    pool overflow = {.heap = &work->root->heap};
+    decoder.memory = (arena){.next = workspace, .end = workspace + usual_size, .pool = &overflow, .error = work->error};
+    bool is_decoded = decode_draco_stream(&decoder, mesh);
+    ingot__pool_release(&overflow);
+    return is_decoded;
 }
-
-#else
-
-bool ingot__draco_decode(job *work, draco_mesh *mesh, const uint8_t *data, size_t size, place where) {
-    (void)mesh, (void)data, (void)size;
-    return FAIL(work, INGOT_ERROR_UNSUPPORTED, where,
-                "this build cannot decode KHR_draco_mesh_compression; install libdraco (Debian: libdraco-dev) and "
-                "configure with -DINGOT_WITH_DRACO=ON");
-}
-
-#endif

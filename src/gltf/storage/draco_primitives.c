@@ -1,22 +1,28 @@
 // KHR_draco_mesh_compression: each stream is decoded into further accessors, and its primitives are pointed at those.
 // From there on, the data is checked like any other.
+#include <stdlib.h>
+
 #include "codec/mesh_codecs.h"
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
 
+enum {
+    // Of faces or points in all streams. From here on a second thread saves more time than it takes to start.
+    LEAST_COST_TO_SHARE_STREAMS = THRESHOLD(3000, 0)
+};
+
 typedef struct compressed_primitive {
     doc_primitive *primitive;
+    const doc_view *view;
     place where;
     uint32_t first_accessor;  // One for each attribute of the stream, then one for the indices.
     uint32_t original;        // An earlier primitive with the same stream and accessors, or itself.
-} compressed_primitive;
 
-typedef struct draco_batch {
-    document *doc;
-    compressed_primitive *items;
-    uint32_t *decoded_from;
-    doc_accessor *added;
-} draco_batch;
+    // The rest is for originals only.
+    draco_size size;
+    uint64_t width;  // Components of a vertex.
+    draco_mesh mesh;
+} compressed_primitive;
 
 // The primitive's attribute of the same name as one of the stream's, or NULL.
 static doc_attribute *matching_attribute(const doc_primitive *primitive, const doc_attribute *wanted) {
@@ -44,11 +50,10 @@ static bool check_plain_copy(job *work, const document *doc, const doc_primitive
     return is_complete || ingot__refuse_extension(work, "KHR_draco_mesh_compression", where);
 }
 
-static void add_accessor(report_builder *report, const draco_batch *all, uint32_t index, uint32_t source,
+static void add_accessor(report_builder *report, const document *doc, uint32_t index, uint32_t source,
                          ingot_accessor values) {
-    const doc_accessor *declared = all->doc->accessors.at[source];
-    doc_accessor *added = all->doc->accessors.at[index];
-    all->decoded_from[index - all->doc->file_accessor_count] = source;
+    const doc_accessor *declared = doc->accessors.at[source];
+    doc_accessor *added = doc->accessors.at[index];
     *added = (doc_accessor){.min = declared->min,
                             .max = declared->max,
                             .view = INGOT_NONE,
@@ -66,36 +71,58 @@ static void add_accessor(report_builder *report, const draco_batch *all, uint32_
     }
 }
 
-static bool decode_primitive(report_builder *report, const draco_batch *all, const compressed_primitive *item) {
-    job *work = report->work;
-    const doc_primitive *primitive = item->primitive;
-    const doc_attributes *ids = &primitive->draco->attributes;
-    const doc_view *view = all->doc->views.at[primitive->draco->view];
-    draco_mesh mesh = {.attributes = NEW(&work->scratch, draco_attribute, ids->count), .attribute_count = ids->count};
-    if (!mesh.attributes) return false;
-    for (uint32_t i = 0; i < ids->count; i++) mesh.attributes[i] = (draco_attribute){.unique_id = ids->at[i].accessor};
-    if (!ingot__draco_decode(work, &mesh, view->data, (size_t)view->length, item->where)) return false;
-
+static void add_accessors(report_builder *report, const document *doc, uint32_t *decoded_from,
+                          const compressed_primitive *item) {
+    const doc_attributes *ids = &item->primitive->draco->attributes;
+    uint32_t *replaced = decoded_from + (item->first_accessor - doc->file_accessor_count);
     for (uint32_t i = 0; i < ids->count; i++) {
-        add_accessor(report, all, item->first_accessor + i, matching_attribute(primitive, &ids->at[i])->accessor,
-                     mesh.attributes[i].values);
+        replaced[i] = matching_attribute(item->primitive, &ids->at[i])->accessor;
+        add_accessor(report, doc, item->first_accessor + i, replaced[i], item->mesh.attributes[i].values);
     }
-    uint32_t last = item->first_accessor + ids->count;
-    *all->doc->accessors.at[last] = (doc_accessor){.view = INGOT_NONE,
-                                                   .count = mesh.index_count,
-                                                   .component_type = INGOT_UINT32,
-                                                   .is_decoded = true,
-                                                   .width = 1,
-                                                   .stride = sizeof(uint32_t),
-                                                   .data = (const uint8_t *)mesh.indices};
-    all->decoded_from[last - all->doc->file_accessor_count] = primitive->indices;
-    return true;
+    replaced[ids->count] = item->primitive->indices;
+    *doc->accessors.at[item->first_accessor + ids->count] = (doc_accessor){.view = INGOT_NONE,
+                                                                           .count = item->mesh.index_count,
+                                                                           .component_type = INGOT_UINT32,
+                                                                           .is_decoded = true,
+                                                                           .width = 1,
+                                                                           .stride = sizeof(uint32_t),
+                                                                           .data = (const uint8_t *)item->mesh.indices};
 }
 
-static bool decode_draco_range(report_builder *report, void *context, size_t begin, size_t end) {
-    const draco_batch *all = context;
-    for (size_t i = begin; i < end; i++) {
-        if (all->items[i].original == i && !decode_primitive(report, all, &all->items[i])) return false;
+static bool decode_queued_stream(job *work, void *context, size_t index) {
+    compressed_primitive *item = ((compressed_primitive **)context)[index];
+    const doc_attributes *ids = &item->primitive->draco->attributes;
+    draco_attribute *attributes = NEW(&work->scratch, draco_attribute, ids->count);
+    if (!attributes) return false;
+    for (uint32_t i = 0; i < ids->count; i++) attributes[i] = (draco_attribute){.unique_id = ids->at[i].accessor};
+    item->mesh = (draco_mesh){.attributes = attributes, .attribute_count = ids->count};
+    return ingot__draco_decode(work, &item->mesh, item->view->data, (size_t)item->view->length, item->where);
+}
+
+static uint64_t decoding_cost(const compressed_primitive *item) {
+    return MAX(item->size.vertex_count, item->size.index_count / 3);
+}
+
+static int compare_decoding_costs(const void *a, const void *b) {
+    const compressed_primitive *first = *(compressed_primitive *const *)a, *second = *(compressed_primitive *const *)b;
+    if (decoding_cost(first) != decoding_cost(second)) return decoding_cost(first) > decoding_cost(second) ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+// The largest go first, so that the threads finish together. One that would outlast all the rest is decoded alone, and
+// shares its own stages among the threads. The order is the same for any number of them, and so is the first error.
+static bool decode_queued_streams(job *work, compressed_primitive **queue, size_t count) {
+    qsort((void *)queue, count, sizeof *queue, compare_decoding_costs);
+    uint64_t left = 0;
+    for (size_t i = 0; i < count; i++) left += decoding_cost(queue[i]);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t cost = decoding_cost(queue[i]);
+        if (left > LEAST_COST_TO_SHARE_STREAMS && 3 * (left - cost) >= cost * ingot__thread_count(work)) {
+            return ingot__parallel(work, count - i, decode_queued_stream, (void *)(queue + i));
+        }
+        if (!decode_queued_stream(work, (void *)queue, i) || !ingot__job_progress(work, (float)(i + 1) / (float)count))
+            return false;
+        left -= cost;
     }
     return true;
 }
@@ -125,7 +152,8 @@ static bool redirect(job *work, const document *doc, const compressed_primitive 
 typedef struct draco_totals {
     list items;
     table by_contents;
-    uint64_t accessor_count, vertices, indices, values, bytes;
+
+    uint64_t accessor_count;
 } draco_totals;
 
 // Keeps only the stream's attributes that the primitive has, and finds an earlier primitive that is the same.
@@ -152,26 +180,18 @@ static bool count_primitive(job *work, const document *doc, draco_totals *sums, 
     uint32_t *original = find_same_stream(work, sums, primitive);
     compressed_primitive *item = original ? APPEND(&work->scratch, &sums->items, compressed_primitive) : NULL;
     if (!item) return false;
+    *item = (compressed_primitive){.primitive = primitive, .view = view, .where = where, .original = *original};
     if (*original != INGOT_NONE) {
-        *item = (compressed_primitive){
-            primitive, where, ((compressed_primitive *)sums->items.items)[*original].first_accessor, *original};
+        item->first_accessor = ((compressed_primitive *)sums->items.items)[*original].first_accessor;
         return true;
     }
-    *original = (uint32_t)sums->items.count - 1;
-    *item = (compressed_primitive){primitive, where, (uint32_t)sums->accessor_count, *original};
+    item->original = *original = (uint32_t)sums->items.count - 1;
+    item->first_accessor = (uint32_t)sums->accessor_count;
     const doc_attributes *ids = &primitive->draco->attributes;
     sums->accessor_count += ids->count + 1;
-    draco_size size;
-    if (!ingot__draco_measure(work, &size, view->data, (size_t)view->length, where)) return false;
-    uint64_t width = 0;
     for (uint32_t i = 0; i < ids->count; i++)
-        width += doc->accessors.at[matching_attribute(primitive, &ids->at[i])->accessor]->width;
-    sums->vertices = saturating_add(sums->vertices, size.vertex_count);
-    sums->indices = saturating_add(sums->indices, size.index_count);
-    sums->values =
-        saturating_add(sums->values, saturating_add(saturating_multiply(size.vertex_count, width), size.index_count));
-    sums->bytes += view->length;
-    return true;
+        item->width += doc->accessors.at[matching_attribute(primitive, &ids->at[i])->accessor]->width;
+    return ingot__draco_measure(work, &item->size, view->data, (size_t)view->length, where);
 }
 
 static bool list_primitives(model_builder *builder, const document *doc, draco_totals *sums) {
@@ -187,13 +207,39 @@ static bool list_primitives(model_builder *builder, const document *doc, draco_t
             }
         }
     }
+    return sums->accessor_count < INGOT_NONE ||
+           FAIL(work, INGOT_ERROR_LIMIT, AT_POINTER("/meshes"), "more Draco attributes than 32 bits can count");
+}
+
+// Before decoding, this goes by the least number of vertices that each stream can have. Seams cannot raise that above
+// the number of indices, so the work is bounded all the same.
+static bool check_draco_limits(model_builder *builder, compressed_primitive *const *queue, size_t count,
+                               bool is_decoded) {
+    uint64_t vertices = 0, indices = 0, values = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t vertex_count = is_decoded ? queue[i]->mesh.vertex_count : queue[i]->size.vertex_count;
+        vertices += vertex_count;
+        indices += queue[i]->size.index_count;
+        values = saturating_add(values, saturating_multiply(vertex_count, queue[i]->width));
+    }
+    values = saturating_add(values, indices);
+    job *work = builder->work;
     place where = AT_POINTER("/meshes");
-    return CHECK_LIMIT(work, &builder->limits, vertices, sums->vertices, where) &&
-           CHECK_LIMIT(work, &builder->limits, indices, sums->indices, where) &&
-           CHECK_LIMIT(work, &builder->limits, decoded_values, sums->values, where) &&
-           ingot__arena_expect(&work->result, saturating_multiply(sums->values, sizeof(float))) &&
-           (sums->accessor_count < INGOT_NONE ||
-            FAIL(work, INGOT_ERROR_LIMIT, where, "more Draco attributes than 32 bits can count"));
+    return CHECK_LIMIT(work, &builder->limits, vertices, vertices, where) &&
+           CHECK_LIMIT(work, &builder->limits, indices, indices, where) &&
+           CHECK_LIMIT(work, &builder->limits, decoded_values, values, where) &&
+           (is_decoded || ingot__arena_expect(&work->result, saturating_multiply(values, sizeof(float))));
+}
+
+static bool decode_originals(model_builder *builder, compressed_primitive *items, size_t item_count) {
+    compressed_primitive **queue = NEW(&builder->work->scratch, compressed_primitive *, item_count);
+    if (!queue) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < item_count; i++) {
+        if (items[i].original == i) queue[count++] = &items[i];
+    }
+    return check_draco_limits(builder, queue, count, false) && decode_queued_streams(builder->work, queue, count) &&
+           check_draco_limits(builder, queue, count, true);
 }
 
 bool ingot__decode_draco(model_builder *builder, document *doc) {
@@ -202,21 +248,22 @@ bool ingot__decode_draco(model_builder *builder, document *doc) {
     uint32_t own_count = doc->accessors.count;
     draco_totals sums = {.accessor_count = own_count};
     if (!list_primitives(builder, doc, &sums)) return false;
-    if (sums.items.count == 0) return true;
+    if (!INGOT_HAVE_DRACO || sums.items.count == 0) return true;
+    compressed_primitive *items = sums.items.items;
+    if (!decode_originals(builder, items, sums.items.count)) return false;
 
     doc_accessor **accessors = NEW(&work->scratch, doc_accessor *, sums.accessor_count);
-    draco_batch all = {doc, sums.items.items, NEW(&work->scratch, uint32_t, sums.accessor_count - own_count),
-                       NEW(&work->scratch, doc_accessor, sums.accessor_count - own_count)};
-    if (!accessors || !all.decoded_from || !all.added) return false;
+    doc_accessor *added = NEW(&work->scratch, doc_accessor, sums.accessor_count - own_count);
+    uint32_t *decoded_from = NEW(&work->scratch, uint32_t, sums.accessor_count - own_count);
+    if (!accessors || !added || !decoded_from) return false;
     for (size_t i = 0; i < sums.accessor_count; i++)
-        accessors[i] = i < own_count ? doc->accessors.at[i] : &all.added[i - own_count];
+        accessors[i] = i < own_count ? doc->accessors.at[i] : &added[i - own_count];
     doc->accessors.at = accessors;
     doc->accessors.count = (uint32_t)sums.accessor_count;
-    doc->decoded_from = all.decoded_from;
-    if (!ingot__for_ranges(&builder->report, sums.items.count, 100 * sums.bytes, decode_draco_range, &all))
-        return false;
+    doc->decoded_from = decoded_from;
     for (size_t i = 0; i < sums.items.count; i++) {
-        if (!redirect(work, doc, &all.items[i])) return false;
+        if (items[i].original == i) add_accessors(&builder->report, doc, decoded_from, &items[i]);
+        if (!redirect(work, doc, &items[i])) return false;
     }
     return true;
 }
