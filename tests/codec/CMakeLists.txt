@@ -6,3 +6,7 @@ foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
     target_include_directories(${name} SYSTEM PRIVATE ${INGOT_CODEC_INCLUDE_DIRS})
 endforeach()
+
+if(INGOT_HAVE_DRACO AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(draco)
+endif()

@@ -132,20 +132,39 @@ static void make_cnj(fixture *made) {
 #endif
 
 #if INGOT_HAVE_DRACO
+#define DRACO_PRIMITIVE(view, accessors, more)                                          \
+    "{'attributes':{" accessors "}," more "'extensions':{'KHR_draco_mesh_compression':" \
+    "{'bufferView':" #view ",'attributes':{'POSITION':0,'NORMAL':1,'COLOR_0':2,'TEXCOORD_0':4}}}}"
+#define WHOLE_GRID "'POSITION':0,'NORMAL':1,'COLOR_0':2,'TEXCOORD_0':3"
+
+// A stream of each method. That of the valence coding outweighs the others, so its stages are shared among threads.
 static void make_draco(fixture *made) {
-    test_bytes stream = read_whole_file(SOURCE_DIR "/tests/codec/fixtures/edgebreaker.drc");
+    static const char *const names[] = {"edgebreaker", "valence", "sequential", "points_tree"};
     test_document doc = {0};
-    add_view(&doc, stream.data, stream.size, "");
-    free(stream.data);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char path[512];
+        (void)snprintf(path, sizeof path, SOURCE_DIR "/tests/codec/fixtures/%s.drc", names[i]);
+        test_bytes stream = read_whole_file(path);
+        add_view(&doc, stream.data, stream.size, "");
+        free(stream.data);
+    }
     add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':25,'min':[0,0,0],'max':[4,4,0]");
     add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':25");
+    add_accessor_json(&doc, "'type':'VEC4','componentType':5121,'normalized':true,'count':25");
+    add_accessor_json(&doc, "'type':'VEC2','componentType':5126,'count':25");
     add_accessor_json(&doc, "'type':'SCALAR','componentType':5123,'count':96");
-    add_file(made, "draco.glb",
-             finish_document(&doc, "'extensionsUsed':['KHR_draco_mesh_compression'],"
-                                   "'extensionsRequired':['KHR_draco_mesh_compression'],"
-                                   "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},'indices':2,"
-                                   "'extensions':{'KHR_draco_mesh_compression':"
-                                   "{'bufferView':0,'attributes':{'POSITION':0,'NORMAL':1}}}}]}]"));
+    add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':625,'min':[0,0,0],'max':[24,24,0]");
+    add_accessor_json(&doc, "'type':'VEC3','componentType':5126,'count':625");
+    add_accessor_json(&doc, "'type':'SCALAR','componentType':5123,'count':3456");
+    // clang-format off
+    add_file(made, "draco.glb", finish_document(&doc,
+        "'extensionsUsed':['KHR_draco_mesh_compression'],'extensionsRequired':['KHR_draco_mesh_compression'],"
+        "'meshes':[{'primitives':["
+        DRACO_PRIMITIVE(0, WHOLE_GRID, "'indices':4,") ","
+        DRACO_PRIMITIVE(1, "'POSITION':5,'NORMAL':6", "'indices':7,") ","
+        DRACO_PRIMITIVE(2, WHOLE_GRID, "'indices':4,") ","
+        DRACO_PRIMITIVE(3, WHOLE_GRID, "'mode':0,") "]}]"));
+    // clang-format on
 }
 #endif
 

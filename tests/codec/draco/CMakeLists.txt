@@ -1,0 +1,20 @@
+# libdraco is the reference for ingot's own decoder. Nothing else needs it.
+
+find_path(INGOT_DRACO_INCLUDE_DIR draco/compression/decode.h)
+find_library(INGOT_DRACO_LIBRARY NAMES draco libdraco)
+mark_as_advanced(INGOT_DRACO_INCLUDE_DIR INGOT_DRACO_LIBRARY)
+if(NOT INGOT_DRACO_INCLUDE_DIR OR NOT INGOT_DRACO_LIBRARY)
+    set(severity STATUS)
+    if(INGOT_REQUIRE_CODECS)
+        set(severity FATAL_ERROR)
+    endif()
+    message(${severity} "ingot: no test_draco_reference, for want of libdraco (Debian: libdraco-dev)")
+    return()
+endif()
+
+enable_language(CXX)
+list(APPEND threaded_test_names test_draco_reference)
+ingot_add_test(test_draco_reference.c ${INGOT_DRACO_LIBRARY})
+target_sources(test_draco_reference PRIVATE libdraco.cpp seeded_mesh.c)
+target_include_directories(test_draco_reference SYSTEM PRIVATE ${INGOT_DRACO_INCLUDE_DIR})
+set_target_properties(test_draco_reference PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
