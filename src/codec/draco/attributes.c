@@ -115,8 +115,8 @@ static bool read_plain_integers(draco_decoder *decoder, draco_channel *channel, 
 
 static bool open_corrections(draco_decoder *decoder, draco_channel *channel) {
     uint64_t count = (uint64_t)channel->value_count * channel->width;
-    if (!(channel->integers = NEW(&decoder->memory, int32_t, count + 1))) return false;
-    channel->integers[count] = 0;
+    if (!(channel->integers = NEW(&decoder->memory, int32_t, count + DRACO_SPARE_INTEGERS))) return false;
+    memset(channel->integers + count, 0, DRACO_SPARE_INTEGERS * sizeof(int32_t));
     bool is_signed = channel->coding != DRACO_OCTAHEDRAL || channel->predictor == DRACO_NO_PREDICTOR;
     // The specification has this byte only after a predictor. It is always there.
     if (draco_read_byte(&decoder->in) == 0) return read_plain_integers(decoder, channel, is_signed);
@@ -129,7 +129,8 @@ static bool open_crease_flags(draco_decoder *decoder, draco_channel *channel) {
         flags->count = draco_read_varint(&decoder->in);
         if (flags->count > 0 && !ingot__draco_open_bits(decoder, &flags->bits)) return false;
     }
-    return true;
+    channel->predictor_memory = NEW(&decoder->memory, uint32_t, decoder->header.face_count);
+    return channel->predictor_memory != NULL;
 }
 
 static bool open_orientations(draco_decoder *decoder, draco_channel *channel) {

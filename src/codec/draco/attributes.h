@@ -45,7 +45,8 @@ typedef enum draco_predictor {
 
 enum {
     DRACO_MOST_PARALLELOGRAMS = 4,
-    DRACO_MOST_COMPONENTS = 255
+    DRACO_MOST_COMPONENTS = 255,
+    DRACO_SPARE_INTEGERS = 3  // After the last value, so that a vector can be loaded from any.
 };
 
 // A predictor's decisions that the encoder made for it.
@@ -65,7 +66,7 @@ typedef struct draco_channel {
     uint32_t value_count;
     const uint8_t *stored;  // DRACO_AS_IT_IS: the values, within the stream.
     uint32_t width;         // Integers in each value.
-    int32_t *integers;      // Corrections at first, which the predictor replaces. One more can be read at the end.
+    int32_t *integers;      // Corrections at first, which the predictor replaces.
     draco_symbols *symbols;
 
     draco_predictor predictor;

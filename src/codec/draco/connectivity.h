@@ -85,10 +85,10 @@ typedef struct draco_traversal {
     const draco_connectivity *mesh;
     const draco_seams *seams;
     draco_traversal_method method;
-    uint32_t *value_of;   // For each point.
+    uint32_t *value_of;   // For each point. Until the walk ends, this is its stack.
     uint32_t *corner_of;  // For each value, where it was met.
     uint8_t *is_blocked;  // For each corner, whether the walk may not enter its face by its edge.
-    uint32_t *stack;
+    uint32_t *value_of_wedge;
 } draco_traversal;
 
 // Allocates a traversal, which can then be run as a task. NULL on failure.

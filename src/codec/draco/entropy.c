@@ -33,13 +33,11 @@ bool ingot__draco_open_bits(draco_decoder *decoder, draco_bits *bits) {
     return open_ans(decoder, &bits->ans, DRACO_LOWEST_BIT_STATE);
 }
 
-// Where ones are rare, so are refills, and predicted branches beat masks.
+// Where ones are rare, a predicted branch beats computing both outcomes.
 ALWAYS_INLINE uint64_t next_sparse_word(draco_ans *ans, uint32_t chance_of_one) {
     uint64_t word = 0;
     for (uint32_t i = 0; i < 64; i++) {
-        if (UNLIKELY(ans->state < DRACO_LOWEST_BIT_STATE) && ans->next > ans->begin) {
-            ans->state = ans->state << 8 | *--ans->next;
-        }
+        draco_refill_bits(ans);
         uint32_t scaled = (ans->state >> 8) * chance_of_one, slot = ans->state & 0xff;
         if (UNLIKELY(slot < chance_of_one)) {
             ans->state = scaled + slot;
@@ -81,8 +79,10 @@ static void fill_slots(uint16_t *slots, uint32_t count, uint16_t share) {
 static bool open_rans(draco_decoder *decoder, draco_symbols *symbols, uint32_t precision, bool is_signed) {
     draco_reader in = decoder->in;
     uint32_t symbol_count = draco_read_varint(&in), slot_count = 1U << precision;
-    draco_share *shares = NEW(&decoder->memory, draco_share, MIN(MIN(symbol_count, slot_count), draco_bytes_left(&in)));
-    uint16_t *slots = shares ? NEW(&decoder->memory, uint16_t, slot_count + SLOTS_PER_STORE) : NULL;
+    size_t most_shares = MIN(MIN(symbol_count, slot_count), draco_bytes_left(&in));
+    draco_share *shares = NEW(&decoder->memory, draco_share, most_shares);
+    uint32_t *values = shares ? NEW(&decoder->memory, uint32_t, most_shares) : NULL;
+    uint16_t *slots = values ? NEW(&decoder->memory, uint16_t, slot_count + SLOTS_PER_STORE) : NULL;
     if (!slots) return false;
     uint32_t share_count = 0, used = 0;
     for (uint64_t symbol = 0, step = 0; symbol < symbol_count && !in.failed; symbol++) {
@@ -98,8 +98,8 @@ static bool open_rans(draco_decoder *decoder, draco_symbols *symbols, uint32_t p
         if (size == 0) continue;
         if (size > slot_count - used) return DRACO_DAMAGED(decoder->work, decoder, "probabilities add up to over one");
         fill_slots(slots + used, size, (uint16_t)share_count);
-        shares[share_count++] =
-            (draco_share){used, size, is_signed ? draco_unzigzag((uint32_t)symbol) : (uint32_t)symbol};
+        values[share_count] = is_signed ? draco_unzigzag((uint32_t)symbol) : (uint32_t)symbol;
+        shares[share_count++] = (draco_share){used, size};
         used += size;
     }
     decoder->in = in;
@@ -108,6 +108,7 @@ static bool open_rans(draco_decoder *decoder, draco_symbols *symbols, uint32_t p
     symbols->precision = precision;
     symbols->share_count = share_count;
     symbols->shares = shares;
+    symbols->value_of_share = values;
     symbols->share_of_slot = slots;
     return open_ans(decoder, &symbols->ans, 4 * slot_count);
 }
@@ -124,49 +125,53 @@ static void decode_with_checks(draco_symbols *run, size_t count) {
         const draco_share *share = &at.shares[at.share_of_slot[slot]];
         while (UNLIKELY(slot - share->first_slot >= share->slot_count)) share += UINT16_MAX + 1;
         at.ans.state = (at.ans.state >> at.precision) * share->slot_count + slot - share->first_slot;
-        *at.next++ = share->value;
+        *at.next++ = at.value_of_share[share - at.shares];
     }
     *run = at;
 }
 
-// How many symbols can surely be decoded without those checks.
-static size_t unchecked_count(const draco_symbols *run) {
-    if (run->share_count > UINT16_MAX + 1) return 0;
-    return MIN((size_t)(run->end - run->next), (size_t)(run->ans.next - run->ans.begin) / MOST_REFILL_BYTES);
+// A run with one symbol has no state to follow.
+static void repeat_only_symbol(draco_symbols *run, size_t count) {
+    uint32_t *values = run->next, value = run->value_of_share[0];
+    for (size_t i = 0; i < count; i++) values[i] = value;
+    run->next += count;
 }
 
+ALWAYS_INLINE bool is_nearly_drained(const draco_ans *ans) {
+    return ans->next - ans->begin < MOST_REFILL_BYTES;
+}
+
+// Takes as many bytes as bring the state back to `lowest`. It is as often one as none, so that takes no branch.
+ALWAYS_INLINE uint32_t refilled_state(draco_ans *ans, uint32_t lowest) {
+    uint64_t window = (uint64_t)ans->state << 32 | load_u32(ans->next - 4);
+    size_t byte_count = (size_t)(ans->state < lowest) + (ans->state < lowest >> 8);
+    if (UNLIKELY(ans->state < lowest >> 16)) byte_count = MOST_REFILL_BYTES;
+    ans->next -= byte_count;
+    return (uint32_t)(window >> (32 - 8 * byte_count));
+}
+
+// Stops early when one of the runs comes to its last few bytes.
 ALWAYS_INLINE void decode_in_step(draco_symbols *const *runs, size_t run_count, size_t count) {
     draco_symbols at[RUNS_IN_STEP];
     UNROLLED for (size_t r = 0; r < run_count; r++) at[r] = *runs[r];
-    for (size_t i = 0; i < count; i++) {
+    size_t done = 0;
+    for (bool is_drained = false; done < count && LIKELY(!is_drained); done++) {
         UNROLLED for (size_t r = 0; r < run_count; r++) {
-            uint32_t state = at[r].ans.state, lowest = 4U << at[r].precision;
-            uint32_t refill = (uint32_t)(state < lowest) + (state < lowest >> 8) + (state < lowest >> 16);
-            state = (uint32_t)(((uint64_t)state << 32 | load_u32(at[r].ans.next - 4)) << 8 * refill >> 32);
-            at[r].ans.next -= refill;
-            uint32_t slot = state & ((1U << at[r].precision) - 1);
-            const draco_share *share = &at[r].shares[at[r].share_of_slot[slot]];
-            at[r].ans.state = (state >> at[r].precision) * share->slot_count + (slot - share->first_slot);
-            at[r].next[i] = share->value;
+            uint32_t state = refilled_state(&at[r].ans, 4U << at[r].precision);
+            uint32_t slot = state & ((1U << at[r].precision) - 1), index = at[r].share_of_slot[slot];
+            draco_share share = at[r].shares[index];
+            at[r].ans.state = (state >> at[r].precision) * share.slot_count + (slot - share.first_slot);
+            at[r].next[done] = at[r].value_of_share[index];
+            if (UNLIKELY(is_nearly_drained(&at[r].ans))) is_drained = true;
         }
     }
     UNROLLED for (size_t r = 0; r < run_count; r++) {
         runs[r]->ans = at[r].ans;
-        runs[r]->next += count;
+        runs[r]->next += done;
     }
 }
 
-// Takes each run a stretch further.
-static void advance_runs(draco_symbols *const *runs, size_t run_count) {
-    size_t count = DRACO_STEPS_PER_CHECK;
-    for (size_t r = 0; r < run_count; r++) {
-        size_t safe = unchecked_count(runs[r]);
-        if (safe == 0) {
-            decode_with_checks(runs[r], MIN((size_t)(runs[r]->end - runs[r]->next), (size_t)DRACO_STEPS_PER_CHECK));
-            return;
-        }
-        count = MIN(count, safe);
-    }
+ALWAYS_INLINE void decode_any_in_step(draco_symbols *const *runs, size_t run_count, size_t count) {
     switch (run_count) {
     case 1: decode_in_step(runs, 1, count); break;
     case 2: decode_in_step(runs, 2, count); break;
@@ -174,27 +179,66 @@ static void advance_runs(draco_symbols *const *runs, size_t run_count) {
     }
 }
 
+TARGET_AVX2 static void decode_in_step_wide(draco_symbols *const *runs, size_t run_count, size_t count) {
+    decode_any_in_step(runs, run_count, count);
+}
+
+// Takes each run a stretch further, or just one that needs a way of its own.
+static void advance_runs(const job *work, draco_symbols *const *runs, size_t run_count) {
+    size_t count = DRACO_STEPS_PER_CHECK;
+    for (size_t r = 0; r < run_count; r++) {
+        draco_symbols *run = runs[r];
+        size_t left = MIN((size_t)(run->end - run->next), (size_t)DRACO_STEPS_PER_CHECK);
+        if (run->share_count == 1 || run->share_count > UINT16_MAX + 1 || is_nearly_drained(&run->ans)) {
+            (run->share_count == 1 ? repeat_only_symbol : decode_with_checks)(run, left);
+            return;
+        }
+        count = MIN(count, left);
+    }
+    if (work->vectors) {
+        decode_in_step_wide(runs, run_count, count);
+    } else {
+        decode_any_in_step(runs, run_count, count);
+    }
+}
+
+// The 57 or more bits from `position` on, with zeros past the end of the stream.
+ALWAYS_INLINE uint64_t packed_bits_at(const draco_symbols *run, uint64_t position) {
+    const uint8_t *bytes = run->packed + position / 8;
+    if (LIKELY(run->packed_end - bytes >= 8)) return load_u64(bytes) >> position % 8;
+    uint64_t window = 0;
+    for (size_t b = 0; bytes + b < run->packed_end; b++) window |= (uint64_t)bytes[b] << 8 * b;
+    return window >> position % 8;
+}
+
 // The widths wait at the end of the values' own memory, which is overwritten only after they have been read.
 // The specification has the bits highest first and padded after each element. They are lowest first, and not padded.
-static bool unpack_tagged(job *work, draco_symbols *run) {
-    draco_symbols at = *run;
-    size_t element_count = (size_t)(at.end - at.next) / at.component_count;
+ALWAYS_INLINE bool unpack_elements(job *work, draco_symbols at, uint32_t component_count) {
+    size_t element_count = (size_t)(at.end - at.next) / component_count;
     const uint32_t *widths = at.end - element_count;
     uint64_t position = 0;
     for (size_t i = 0; i < element_count; i++) {
         if (!draco_goes_on(work, i, element_count)) return false;
-        uint32_t width = widths[i];
-        for (uint32_t c = 0; c < at.component_count; c++, position += width) {
-            const uint8_t *bytes = at.packed + position / 8;
-            uint64_t window = 0;
-            if (LIKELY(at.packed_end - bytes >= 8)) {
-                window = load_u64(bytes);
-            } else {
-                for (size_t b = 0; bytes + b < at.packed_end; b++) window |= (uint64_t)bytes[b] << 8 * b;
-            }
-            uint32_t value = (uint32_t)(window >> position % 8 & (((uint64_t)1 << width) - 1));
-            *at.next++ = at.is_signed ? draco_unzigzag(value) : value;
+        uint32_t width = widths[i], mask = (uint32_t)(((uint64_t)1 << width) - 1);
+        if (LIKELY(width * component_count <= 57)) {
+            uint64_t window = packed_bits_at(&at, position);
+            for (uint32_t c = 0; c < component_count; c++, window >>= width) *at.next++ = (uint32_t)window & mask;
+            position += (uint64_t)width * component_count;
+        } else {
+            for (uint32_t c = 0; c < component_count; c++, position += width)
+                *at.next++ = (uint32_t)packed_bits_at(&at, position) & mask;
         }
+    }
+    return true;
+}
+
+static bool unpack_tagged(job *work, draco_symbols *run) {
+    bool is_unpacked = run->component_count == 2   ? unpack_elements(work, *run, 2)
+                       : run->component_count == 3 ? unpack_elements(work, *run, 3)
+                                                   : unpack_elements(work, *run, run->component_count);
+    if (!is_unpacked) return false;
+    if (run->is_signed) {
+        for (uint32_t *value = run->next; value < run->end; value++) *value = draco_unzigzag(*value);
     }
     run->next = run->end;
     return true;
@@ -211,7 +255,7 @@ bool ingot__draco_decode_symbols(job *work, draco_symbols *runs, size_t run_coun
             continue;
         }
         for (size_t r = 0; r < active_count; r++) unreported += (size_t)(active[r]->end - active[r]->next);
-        advance_runs(active, active_count);
+        advance_runs(work, active, active_count);
         for (size_t r = active_count; r-- > 0;) {
             unreported -= (size_t)(active[r]->end - active[r]->next);
             if (active[r]->next == active[r]->end) active[r] = active[--active_count];
@@ -228,7 +272,7 @@ static bool open_tagged(draco_decoder *decoder, draco_symbols *symbols, uint32_t
     uint32_t *widths = symbols->end - element_count;
     draco_symbols tags = {.next = widths, .end = symbols->end};
     if (!open_rans(decoder, &tags, LEAST_PRECISION, false)) return false;
-    if (tags.shares[tags.share_count - 1].value > 32) {
+    if (tags.value_of_share[tags.share_count - 1] > 32) {
         return DRACO_DAMAGED(decoder->work, decoder, "a value is wider than 32 bits");
     }
     if (!ingot__draco_decode_symbols(decoder->work, &tags, 1)) return false;

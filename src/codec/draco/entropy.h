@@ -24,17 +24,19 @@ typedef struct draco_bits {
 
 bool ingot__draco_open_bits(draco_decoder *decoder, draco_bits *bits);
 
-// A run does not know its length: past its end it gives arbitrary bits. Masks take the place of branches, which no
-// processor could predict here.
+// A run does not know its length: past its end it gives arbitrary bits. A refill comes at most every eighth bit, which
+// is rare enough for a branch.
+static inline void draco_refill_bits(draco_ans *ans) {
+    if (UNLIKELY(ans->state < DRACO_LOWEST_BIT_STATE) && ans->next > ans->begin)
+        ans->state = ans->state << 8 | *--ans->next;
+}
+
 static inline uint32_t draco_next_bit(draco_bits *bits) {
-    draco_ans *ans = &bits->ans;
-    uint32_t refills = (uint32_t)(ans->state < DRACO_LOWEST_BIT_STATE) & (ans->next > ans->begin);
-    uint32_t state = ans->state << 8 * refills | (ans->next[-1] & (0U - refills));
-    ans->next -= refills;
-    uint32_t scaled = (state >> 8) * bits->chance_of_one, slot = state & 0xff;
+    draco_refill_bits(&bits->ans);
+    uint32_t state = bits->ans.state, scaled = (state >> 8) * bits->chance_of_one, slot = state & 0xff;
     uint32_t bit = slot < bits->chance_of_one;
     uint32_t after_zero = state - bits->chance_of_one - scaled, after_one = scaled + slot;
-    ans->state = bit ? after_one : after_zero;
+    bits->ans.state = bit ? after_one : after_zero;
     return bit;
 }
 
@@ -43,7 +45,7 @@ bool ingot__draco_decode_bits(job *work, uint64_t *words, draco_bits bits, size_
 
 // A symbol's share of the slots that the low bits of the state choose from.
 typedef struct draco_share {
-    uint32_t first_slot, slot_count, value;
+    uint32_t first_slot, slot_count;
 } draco_share;
 
 typedef struct draco_symbols {
@@ -54,6 +56,7 @@ typedef struct draco_symbols {
     uint32_t precision;  // There are 2 to this power slots.
     uint32_t share_count;
     const draco_share *shares;
+    const uint32_t *value_of_share;
     const uint16_t *share_of_slot;  // The low 16 bits of its index.
 
     // Tagged symbols are plain bits. Only their widths are coded, one for each element.

@@ -177,7 +177,8 @@ static bool allocate_tree(kd_tree *tree, draco_channels *channels) {
         }
         channel->coding = channel->data_type == DRACO_FLOAT ? DRACO_QUANTIZED : DRACO_INTEGERS;
         // With a spare value, so that no column points outside in the end.
-        channel->integers = NEW_ZEROED(memory, int32_t, (channel->value_count + 1ULL) * channel->width);
+        channel->integers =
+            NEW_ZEROED(memory, int32_t, (channel->value_count + 1ULL) * channel->width + DRACO_SPARE_INTEGERS);
         if (!channel->integers) return false;
         for (uint32_t c = 0; c < channel->width; c++, tree->axis_count++) {
             tree->bits_left[tree->axis_count] = (uint8_t)tree->bit_length;

@@ -17,6 +17,7 @@ typedef struct point_numbering {
     const uint8_t *is_cut;  // By any of them.
     uint64_t seam_count;
     uint32_t *left_edge;  // For each point, where its part of the fan begins.
+    uint32_t *leads_to;   // For each point, another of its wedge.
 } point_numbering;
 
 // A merged vertex takes the entry of the one that it became. That may have been merged in its turn, but only later.
@@ -213,17 +214,17 @@ static bool find_wedges(const point_numbering *all, draco_seams *seams) {
     const uint32_t *vertex_of = all->mesh->vertex_of, *first_point = all->first_point, *left_edge = all->left_edge;
     const uint8_t *is_cut = seams->is_cut;
     uint32_t count = all->mesh->point_count, wedge = 0, wedge_count = 0;
-    uint32_t *wedge_of = seams->wedge_of = NEW(&all->decoder->memory, uint32_t, count);
+    uint32_t *wedge_of = seams->wedge_of = NEW(&all->decoder->memory, uint32_t, count), *leads_to = all->leads_to;
     if (!wedge_of) return false;
     for (uint32_t point = 0; point < count; point++) {
         if (!draco_goes_on(work, point, count)) return false;
         uint32_t first = first_point[vertex_of[point]];
-        wedge = MAX(MAX(wedge, first), point * is_cut[left_edge[point]]);
-        wedge_of[point] = wedge;
-        wedge_of[first] = is_cut[left_edge[first]] ? first : wedge;
+        wedge = MAX(wedge, MAX(first, point * is_cut[left_edge[point]]));
+        leads_to[point] = wedge;
+        leads_to[first] = is_cut[left_edge[first]] ? first : wedge;
     }
     for (uint32_t point = 0; point < count; point++) {
-        wedge_of[point] = wedge_of[wedge_of[point]];
+        wedge_of[point] = leads_to[leads_to[point]];
         wedge_count += wedge_of[point] == point;
     }
     seams->wedge_count = wedge_count;
@@ -241,8 +242,27 @@ static bool find_whole_wedges(const point_numbering *all) {
     return true;
 }
 
+static bool find_all_wedges(point_numbering *all) {
+    uint32_t count = all->mesh->point_count;
+    if (!find_whole_wedges(all)) return false;
+    if (all->cutting_count == 0) return true;
+    if (!(all->leads_to = NEW(&all->decoder->memory, uint32_t, count))) return false;
+    // A set that cuts alone has made the points, so those are its wedges.
+    if (all->cutting_count == 1) {
+        for (uint32_t point = 0; point < count; point++) all->leads_to[point] = point;
+        all->cutting[0]->wedge_of = all->leads_to;
+        all->cutting[0]->wedge_count = count;
+        return true;
+    }
+    for (uint32_t i = 0; i < all->cutting_count; i++) {
+        if (!find_wedges(all, all->cutting[i])) return false;
+    }
+    return true;
+}
+
 bool ingot__draco_assign_points(draco_decoder *decoder, draco_connectivity *mesh) {
-    point_numbering all = {decoder, mesh, NEW(&decoder->memory, uint32_t, mesh->vertex_count), NULL, 0, NULL, 0, NULL};
+    point_numbering all = {
+        .decoder = decoder, .mesh = mesh, .first_point = NEW(&decoder->memory, uint32_t, mesh->vertex_count)};
     if (!all.first_point) return false;
     for (uint32_t vertex = 0, count = mesh->vertex_count; vertex < count; vertex++) all.first_point[vertex] = vertex;
     follow_merges(all.first_point, mesh);
@@ -257,10 +277,7 @@ bool ingot__draco_assign_points(draco_decoder *decoder, draco_connectivity *mesh
         return false;
     }
     follow_merges(all.first_point, mesh);
-    if (!finish_indices(&all) || !find_whole_wedges(&all)) return false;
-    for (uint32_t i = 0; i < all.cutting_count; i++) {
-        if (!find_wedges(&all, all.cutting[i])) return false;
-    }
+    if (!finish_indices(&all)) return false;
     decoder->point_count = mesh->point_count;
-    return true;
+    return find_all_wedges(&all);
 }

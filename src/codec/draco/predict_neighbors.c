@@ -62,50 +62,80 @@ ALWAYS_INLINE bool predict_parallelograms(job *work, const draco_channel *channe
     return true;
 }
 
-// Looks leftward around the wedge from where it was met, and then rightward if it is open. `shapes` has a spare entry.
-ALWAYS_INLINE uint32_t find_parallelograms(parallelogram *shapes, const neighborhood *mesh, uint32_t value) {
-    uint32_t start = mesh->corner_of[value], corner = start, count = 0;
+// A face is known from the highest of its values on.
+static bool find_last_values(job *work, uint32_t *last_value_of, const draco_traversal *order) {
+    const uint32_t *points = order->mesh->indices, *value_of = order->value_of;
+    for (uint32_t face = 0, count = order->mesh->face_count; face < count; face++, points += 3) {
+        if (!draco_goes_on(work, face, count)) return false;
+        last_value_of[face] = MAX(MAX(value_of[points[0]], value_of[points[1]]), value_of[points[2]]);
+    }
+    return true;
+}
+
+// The corners of known faces that lie across from a wedge.
+typedef struct known_faces {
+    const uint32_t *last_value_of;
+    uint32_t corners[DRACO_MOST_PARALLELOGRAMS], count;
+} known_faces;
+
+// False once the list is full.
+ALWAYS_INLINE bool look_across(known_faces *known, const neighborhood *mesh, uint32_t corner, uint32_t value) {
+    uint32_t across = known->corners[known->count] = mesh->opposite[corner];
+    known->count += (uint32_t)(known->last_value_of[across / 4] < value) & (mesh->is_cut[across] ^ 1U);
+    return known->count < DRACO_MOST_PARALLELOGRAMS;
+}
+
+// Looks leftward around the wedge from where it was met, and then rightward if it is open.
+ALWAYS_INLINE void find_known_faces(known_faces *known, const neighborhood *mesh, uint32_t value) {
+    uint32_t start = mesh->corner_of[value], corner = start, edge = draco_next(start);
+    known->count = 0;
     for (;;) {
-        count += find_parallelogram(&shapes[count], mesh, corner, value);
-        uint32_t edge = mesh->opposite[draco_next(corner)];
-        corner = draco_next(edge);
-        if (count == DRACO_MOST_PARALLELOGRAMS) return count;
-        if (mesh->is_cut[edge]) break;
-        if (corner == start) return count;
+        if (!look_across(known, mesh, corner, value)) return;
+        uint32_t entered = mesh->opposite[edge];
+        if (mesh->is_cut[entered]) break;
+        corner = draco_next(entered);
+        edge = draco_previous(entered);
+        if (corner == start) return;
     }
-    for (corner = start; count < DRACO_MOST_PARALLELOGRAMS;) {
-        uint32_t edge = mesh->opposite[draco_previous(corner)];
-        if (mesh->is_cut[edge]) break;
-        corner = draco_previous(edge);
-        count += find_parallelogram(&shapes[count], mesh, corner, value);
+    uint32_t entered = mesh->opposite[draco_previous(start)];
+    while (!mesh->is_cut[entered] && look_across(known, mesh, draco_previous(entered), value)) {
+        entered = mesh->opposite[draco_next(entered)];
     }
-    return count;
+}
+
+// Divides by one to four and rounds toward zero, several times as fast as a division does.
+ALWAYS_INLINE int32_t mean_of_sum(uint32_t sum, uint32_t count) {
+    static const uint32_t factors[] = {0, 1, 1, 0xaaaaaaab, 1}, shifts[] = {0, 0, 1, 33, 2};
+    uint32_t sign = 0U - (sum >> 31), magnitude = (sum ^ sign) - sign;
+    return (int32_t)(((uint32_t)((uint64_t)magnitude * factors[count] >> shifts[count]) ^ sign) - sign);
 }
 
 // Averages up to four parallelograms, but for those that the encoder has flagged as lying across a crease.
 ALWAYS_INLINE bool predict_chosen_parallelograms(job *work, const draco_decoder *decoder, draco_channel *channel,
                                                  size_t width) {
+    if (!find_last_values(work, channel->predictor_memory, channel->order)) return false;
     neighborhood mesh = neighborhood_of(channel->order);
+    known_faces known = {.last_value_of = channel->predictor_memory};
     int32_t *integers = channel->integers, least = channel->least, most = channel->most;
     for (uint32_t value = 1, count = channel->value_count; value < count; value++) {
         if (!draco_goes_on(work, value, count)) return false;
-        parallelogram shapes[DRACO_MOST_PARALLELOGRAMS + 1];
-        uint32_t found = find_parallelograms(shapes, &mesh, value), used = 0;
-        if (found > 0) {
-            draco_flags *creases = &channel->flags[found - 1];
-            if (creases->count < found) return DRACO_DAMAGED(work, decoder, "a predictor runs out of flags");
-            creases->count -= found;
-            for (uint32_t i = 0; i < found; i++) {
-                shapes[used] = shapes[i];
-                used += !draco_next_bit(&creases->bits);
-            }
+        find_known_faces(&known, &mesh, value);
+        uint32_t sums[DRACO_MOST_COMPONENTS], used = 0;
+        for (size_t c = 0; c < width; c++) sums[c] = 0;
+        for (uint32_t i = 0; i < known.count; i++) {
+            draco_flags *creases = &channel->flags[known.count - 1];
+            if (creases->count-- == 0) return DRACO_DAMAGED(work, decoder, "a predictor runs out of flags");
+            uint32_t across = known.corners[i], is_used = draco_next_bit(&creases->bits) ^ 1;
+            parallelogram shape = {value_at_corner(&mesh, draco_next(across)),
+                                   value_at_corner(&mesh, draco_previous(across)), value_at_corner(&mesh, across)};
+            for (size_t c = 0; c < width; c++)
+                sums[c] += complete_parallelogram(integers + c, width, shape) & (0U - is_used);
+            used += is_used;
         }
-        if (used == 0) shapes[used++] = (parallelogram){value - 1, 0, 0};
+        int32_t *own = integers + width * value;
         for (size_t c = 0; c < width; c++) {
-            uint32_t sum = 0;
-            for (uint32_t i = 0; i < used; i++) sum += complete_parallelogram(integers + c, width, shapes[i]);
-            int32_t *own = &integers[width * value + c];
-            *own = draco_correct((int32_t)sum / (int32_t)used, *own, least, most);
+            int32_t before = (own - width)[c] & -(int32_t)(used == 0);
+            own[c] = draco_correct(mean_of_sum(sums[c], used) | before, own[c], least, most);
         }
     }
     return true;

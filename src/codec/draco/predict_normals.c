@@ -50,15 +50,27 @@ ALWAYS_INLINE int32_t wrapped_into_square(int32_t value, int32_t center) {
 
 // The encoder took the correction with the prediction mirrored into the diamond, and turned into its bottom left
 // quarter. Turning the correction back comes to the same as turning the prediction there and the sum back.
-ALWAYS_INLINE octahedral corrected_normal(octahedral at, const int32_t correction[2], int32_t center, int32_t rotates) {
-    int32_t is_outside = wrapping_sum(magnitude_of(at.s), magnitude_of(at.t)) > center;
-    at = mirrored_if(at, center, is_outside);
+ALWAYS_INLINE octahedral corrected_in_diamond(octahedral at, const int32_t correction[2], int32_t rotates) {
     int32_t flips_s = rotates & ((at.s > 0) | ((at.s == 0) & (at.t < 0)));
     int32_t flips_t = rotates & ((at.t > 0) | ((at.t == 0) & (at.s > 0)));
     int32_t swap = (correction[0] ^ correction[1]) & -(flips_s ^ flips_t);
-    at.s = wrapped_into_square(wrapping_sum(at.s, negated_if(correction[0] ^ swap, flips_s)), center);
-    at.t = wrapped_into_square(wrapping_sum(at.t, negated_if(correction[1] ^ swap, flips_t)), center);
-    return mirrored_if(at, center, is_outside);
+    return (octahedral){wrapping_sum(at.s, negated_if(correction[0] ^ swap, flips_s)),
+                        wrapping_sum(at.t, negated_if(correction[1] ^ swap, flips_t))};
+}
+
+ALWAYS_INLINE octahedral wrapped_place(octahedral at, int32_t center) {
+    return (octahedral){wrapped_into_square(at.s, center), wrapped_into_square(at.t, center)};
+}
+
+// The diamond's sides are where this equals `center`.
+ALWAYS_INLINE int32_t distance_from_middle(octahedral at) {
+    return wrapping_sum(magnitude_of(at.s), magnitude_of(at.t));
+}
+
+ALWAYS_INLINE octahedral corrected_normal(octahedral at, const int32_t correction[2], int32_t center, int32_t rotates) {
+    int32_t is_outside = distance_from_middle(at) > center;
+    at = corrected_in_diamond(mirrored_if(at, center, is_outside), correction, rotates);
+    return mirrored_if(wrapped_place(at, center), center, is_outside);
 }
 
 ALWAYS_INLINE void store_octahedral(int32_t stored[2], octahedral at, int32_t center) {
@@ -66,13 +78,28 @@ ALWAYS_INLINE void store_octahedral(int32_t stored[2], octahedral at, int32_t ce
     stored[1] = wrapping_sum(at.t, center);
 }
 
-static bool predict_normal_differences(job *work, const draco_channel *channel) {
-    int32_t *integers = channel->integers, center = channel->octahedron_center, rotates = channel->rotates_corrections;
-    octahedral at = {-center, -center};
-    for (size_t value = 0, count = channel->value_count; value < count; value++) {
-        if (!draco_goes_on(work, value, count)) return false;
-        at = corrected_normal(at, integers + 2 * value, center, rotates);
-        store_octahedral(integers + 2 * value, at, center);
+// Each normal is predicted by the one before. Mirroring a result back out of the diamond and the next prediction into
+// it again cancel out, so only the first loop is a chain, and the second becomes vector code.
+ALWAYS_INLINE bool predict_normal_differences(job *work, const draco_channel *channel) {
+    int32_t center = channel->octahedron_center, rotates = channel->rotates_corrections, is_outside = true;
+    octahedral at = {0, 0};  // The mirror image of the first prediction, which is a corner of the square.
+    for (size_t first = 0; first < channel->value_count; first += NORMAL_BATCH) {
+        if (!draco_goes_on(work, first + NORMAL_BATCH - 1, channel->value_count)) return false;
+        size_t count = MIN(channel->value_count - first, (size_t)NORMAL_BATCH);
+        int32_t *integers = channel->integers + 2 * first, s[NORMAL_BATCH], t[NORMAL_BATCH], is_mirrored[NORMAL_BATCH];
+        for (size_t i = 0; i < count; i++) {
+            at = wrapped_place(corrected_in_diamond(at, integers + 2 * i, rotates), center);
+            s[i] = at.s;
+            t[i] = at.t;
+            is_mirrored[i] = is_outside;
+            int32_t distance = distance_from_middle(at);
+            if (LIKELY(distance < center)) continue;
+            is_outside = distance > center && !is_outside;
+            at = mirrored_if(at, center, true);
+        }
+        for (size_t i = 0; i < count; i++) {
+            store_octahedral(integers + 2 * i, mirrored_if((octahedral){s[i], t[i]}, center, is_mirrored[i]), center);
+        }
     }
     return true;
 }
@@ -178,19 +205,21 @@ ALWAYS_INLINE bool predict_from_sums(job *work, const draco_channel *channel, co
     return true;
 }
 
-TARGET_AVX2 static bool predict_from_sums_wide(job *work, const draco_channel *channel, const uint64_t *sums) {
-    return predict_from_sums(work, channel, sums);
+ALWAYS_INLINE bool predict_octahedral(job *work, const draco_channel *channel) {
+    if (channel->predictor == DRACO_DIFFERENCE) return predict_normal_differences(work, channel);
+    return sum_face_normals(work, channel->predictor_memory, channel) &&
+           predict_from_sums(work, channel, channel->predictor_memory);
+}
+
+TARGET_AVX2 static bool predict_octahedral_wide(job *work, const draco_channel *channel) {
+    return predict_octahedral(work, channel);
 }
 
 bool ingot__draco_predict_normals(job *work, draco_channel *channel) {
-    if (channel->predictor == DRACO_DIFFERENCE) return predict_normal_differences(work, channel);
-    // libdraco's encoder also picks this predictor for normals that are integers already, and loses them: its own
-    // decoder gives noise. Zeros make the importer generate normals, and say so.
-    if (channel->coding != DRACO_OCTAHEDRAL) {
-        memset(channel->integers, 0, sizeof *channel->integers * channel->width * channel->value_count);
-        return true;
-    }
-    uint64_t *sums = channel->predictor_memory;
-    if (!sum_face_normals(work, sums, channel)) return false;
-    return work->vectors ? predict_from_sums_wide(work, channel, sums) : predict_from_sums(work, channel, sums);
+    if (channel->coding == DRACO_OCTAHEDRAL)
+        return work->vectors ? predict_octahedral_wide(work, channel) : predict_octahedral(work, channel);
+    // libdraco's encoder also picks the geometric predictor for normals that are integers already, and loses them: its
+    // own decoder gives noise. Zeros make the importer generate normals, and say so.
+    memset(channel->integers, 0, sizeof *channel->integers * channel->width * channel->value_count);
+    return true;
 }

@@ -5,63 +5,62 @@
 // for each corner says whether it may be entered, so seams, the boundary and visited faces all cost the same test.
 #include "codec/draco/connectivity.h"
 
-// What `value_of` holds for a wedge that has not been met. Any value is lower.
-#define UNMET 0x80000000U
-#define ON_BORDER 1U   // Added for the depth-first walk if the wedge is not a closed fan.
-#define APPROACHED 2U  // Added by the other walk once a face with this wedge is waiting.
+// What `value_of_wedge` holds for a wedge that has not been met. Any value is lower.
+#define UNMET UINT32_MAX
+#define APPROACHED (UINT32_MAX - 1)  // In the walk by degree, once a face with this wedge is waiting.
+
+enum {
+    VISITED_FACE = 2  // In `is_blocked`, where a seam is 1.
+};
 
 typedef struct face_walk {
     const uint32_t *opposite, *indices, *wedge_of;
-    uint32_t *value_of, *corner_of;
+    uint32_t *value_of_wedge, *corner_of;
     uint8_t *is_blocked;
     uint32_t value_count;
 } face_walk;
 
 ALWAYS_INLINE uint32_t *wedge_entry(const face_walk *walk, uint32_t corner) {
-    return &walk->value_of[walk->wedge_of[walk->indices[draco_index_of(corner)]]];
+    return &walk->value_of_wedge[walk->wedge_of[walk->indices[draco_index_of(corner)]]];
 }
 
-// Returns what the wedge's entry was before.
-ALWAYS_INLINE uint32_t meet_wedge(face_walk *walk, uint32_t corner) {
+// Whether a wedge is new cannot be predicted, so this writes its corner either way, and counts it only if it is.
+ALWAYS_INLINE void meet_wedge(face_walk *walk, uint32_t corner) {
     uint32_t *entry = wedge_entry(walk, corner), before = *entry;
-    if (before >= UNMET) {
-        walk->corner_of[walk->value_count] = corner;
-        *entry = walk->value_count++;
-    }
-    return before;
+    walk->corner_of[walk->value_count] = corner;
+    *entry = MIN(before, walk->value_count);
+    walk->value_count += before >= APPROACHED;
 }
 
 ALWAYS_INLINE void block_face(const face_walk *walk, uint32_t corner) {
-    memset(walk->is_blocked + (corner & ~3U), 2, 4);
+    memset(walk->is_blocked + (corner & ~3U), VISITED_FACE, 4);
 }
 
-// Seams are 1 in `is_blocked`, and visited faces 2.
 ALWAYS_INLINE bool is_face_visited(const face_walk *walk, uint32_t face) {
-    return walk->is_blocked[4 * face] == 2;
+    return walk->is_blocked[4 * (size_t)face] == VISITED_FACE;
 }
 
+// The specification does not keep the left face for later where the walk meets a new closed fan. That makes no
+// difference, since the walk comes around to that face by itself. So the route here never waits for a wedge.
 static bool walk_depth_first(job *work, face_walk *walked, const draco_traversal *plan) {
     face_walk walk = *walked;
-    uint32_t *stack = plan->stack, face_count = plan->mesh->face_count, visited = 0;
-    for (uint32_t face = 0; face < face_count && walk.value_count < plan->seams->wedge_count; face++) {
+    uint32_t *stack = plan->value_of, face_count = plan->mesh->face_count, visited = 0;
+    for (uint32_t face = 0; face < face_count; face++) {
         if (is_face_visited(&walk, face)) continue;
-        uint32_t corner = 4 * face, depth = 0;
+        uint32_t corner = 4 * face, *top = stack;
         meet_wedge(&walk, corner + 1);
         meet_wedge(&walk, corner + 2);
         for (;;) {
             if (!draco_goes_on(work, visited++, face_count)) return false;
+            uint32_t right = walk.opposite[draco_next(corner)], left = walk.opposite[draco_previous(corner)];
+            uint32_t is_left_blocked = walk.is_blocked[left], is_right_blocked = walk.is_blocked[right];
             block_face(&walk, corner);
-            uint32_t right = walk.opposite[draco_next(corner)];
-            // Around a new closed fan, the walk comes to the left face by itself.
-            if (meet_wedge(&walk, corner) == UNMET && LIKELY(!walk.is_blocked[right])) {
-                corner = right;
-                continue;
-            }
-            uint32_t left = walk.opposite[draco_previous(corner)];
-            stack[depth] = left;
-            depth += !walk.is_blocked[left];
+            meet_wedge(&walk, corner);
+            *top = left;
+            top += !is_left_blocked;
             corner = right;
-            while (walk.is_blocked[corner] && depth > 0) corner = stack[--depth];
+            if (!is_right_blocked) continue;
+            while (top > stack && walk.is_blocked[corner = *--top]) continue;
             if (walk.is_blocked[corner]) break;
         }
     }
@@ -77,9 +76,8 @@ enum {
 
 ALWAYS_INLINE uint32_t approach_wedge(const face_walk *walk, uint32_t corner) {
     uint32_t *entry = wedge_entry(walk, corner), before = *entry;
-    if (before < UNMET) return 0;
-    *entry = before | APPROACHED;
-    return before & APPROACHED ? 1 : 2;
+    *entry = MIN(before, APPROACHED);
+    return (uint32_t)(before >= APPROACHED) + (before == UNMET);
 }
 
 static bool walk_by_degree(job *work, face_walk *walked, const draco_traversal *plan) {
@@ -87,9 +85,10 @@ static bool walk_by_degree(job *work, face_walk *walked, const draco_traversal *
     uint32_t face_count = plan->mesh->face_count, visited = 0;
     // An inner edge is pushed at most once, and so is a wedge on the last stack.
     size_t most_edges = 3 * (size_t)face_count / 2 + 1;
-    uint32_t *const bottoms[PRIORITY_COUNT] = {plan->stack, plan->stack + most_edges, plan->stack + 2 * most_edges};
+    uint32_t *const bottoms[PRIORITY_COUNT] = {plan->value_of, plan->value_of + most_edges,
+                                               plan->value_of + 2 * most_edges};
     uint32_t *tops[PRIORITY_COUNT] = {bottoms[0], bottoms[1], bottoms[2]};
-    for (uint32_t face = 0; face < face_count && walk.value_count < plan->seams->wedge_count; face++) {
+    for (uint32_t face = 0; face < face_count; face++) {
         if (is_face_visited(&walk, face)) continue;
         uint32_t corner = 4 * face, best = 0;
         meet_wedge(&walk, corner + 1);
@@ -136,10 +135,10 @@ draco_traversal *ingot__draco_plan_traversal(draco_decoder *decoder, const draco
     if (!plan) return NULL;
     *plan = (draco_traversal){.mesh = mesh, .seams = seams, .method = method};
     uint64_t stack_size = method == DRACO_DEPTH_FIRST ? mesh->face_count : 3ULL * mesh->face_count + seams->wedge_count;
-    bool has_memory = (plan->value_of = NEW(memory, uint32_t, mesh->point_count)) &&
+    bool has_memory = (plan->value_of = NEW(memory, uint32_t, MAX(stack_size + 2, mesh->point_count))) &&
+                      (plan->value_of_wedge = NEW(memory, uint32_t, mesh->point_count)) &&
                       (plan->corner_of = NEW(memory, uint32_t, seams->wedge_count + 1)) &&
-                      (plan->is_blocked = NEW(memory, uint8_t, 4ULL * mesh->face_count)) &&
-                      (plan->stack = NEW(memory, uint32_t, stack_size + 2));
+                      (plan->is_blocked = NEW(memory, uint8_t, 4ULL * mesh->face_count));
     return has_memory ? plan : NULL;
 }
 
@@ -149,21 +148,17 @@ bool ingot__draco_traverse(job *work, const draco_decoder *decoder, draco_traver
     face_walk walk = {mesh->opposite,
                       mesh->indices,
                       seams->wedge_of,
-                      traversal->value_of,
+                      traversal->value_of_wedge,
                       traversal->corner_of,
                       traversal->is_blocked,
                       0};
-    uint32_t point_count = mesh->point_count;
+    uint32_t point_count = mesh->point_count, *value_of = traversal->value_of;
     memcpy(walk.is_blocked, seams->is_cut, 4 * (size_t)mesh->face_count);
-    for (uint32_t point = 0; point < point_count; point++) {
-        if (!draco_goes_on(work, point, point_count)) return false;
-        uint32_t vertex = mesh->vertex_of[point];
-        walk.value_of[point] = UNMET + ON_BORDER * (mesh->is_inner[vertex] <= seams->cuts_at[vertex]);
-    }
+    memset(walk.value_of_wedge, 0xff, point_count * sizeof(uint32_t));
     if (!(traversal->method == DRACO_DEPTH_FIRST ? walk_depth_first : walk_by_degree)(work, &walk, traversal)) {
         return false;
     }
     if (walk.value_count != seams->wedge_count) return DRACO_DAMAGED(work, decoder, "a vertex belongs to no face");
-    for (uint32_t point = 0; point < point_count; point++) walk.value_of[point] = walk.value_of[walk.wedge_of[point]];
+    for (uint32_t point = 0; point < point_count; point++) value_of[point] = walk.value_of_wedge[walk.wedge_of[point]];
     return true;
 }

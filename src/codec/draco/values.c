@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/lanes.h"
 #include "codec/draco/attributes.h"
 
 enum {
@@ -32,12 +33,19 @@ ALWAYS_INLINE void narrow_integers(uint8_t *values, const draco_channel *channel
     }
 }
 
-ALWAYS_INLINE void dequantize_points(float *restrict values, const draco_channel *channel, point_batch batch,
-                                     size_t width) {
+// Up to four components are one vector. What it has too many is overwritten by the next points, so the last few are
+// left to the plain loop.
+ALWAYS_INLINE void dequantize_points(float *restrict values, const draco_channel *channel, point_batch batch) {
+    size_t width = channel->width, i = 0;
     float step = channel->extent / (float)((1U << channel->quantization_bits) - 1), origin[DRACO_MOST_COMPONENTS];
+    float4_store(origin, float4_all(0));
     memcpy(origin, channel->origin, width * sizeof(float));
     const int32_t *integers = channel->integers;
-    for (size_t i = 0; i < batch.count; i++) {
+    for (float4 origins = float4_load(origin); width <= 4 && i + DRACO_SPARE_INTEGERS < batch.count; i++) {
+        float4 steps = float4_from_int4(int4_load(integers + width * batch.value_of[i]));
+        float4_store(values + width * i, float4_add_scaled(origins, steps, step));
+    }
+    for (; i < batch.count; i++) {
         const int32_t *value = integers + width * batch.value_of[i];
         for (size_t c = 0; c < width; c++) values[width * i + c] = (float)value[c] * step + origin[c];
     }
@@ -70,12 +78,7 @@ ALWAYS_INLINE void write_point_batch(void *values, const draco_channel *channel,
     } else if (channel->coding == DRACO_OCTAHEDRAL) {
         make_unit_normals(values, channel, batch);
     } else if (channel->coding == DRACO_QUANTIZED) {
-        switch (channel->width) {
-        case 2: dequantize_points(values, channel, batch, 2); break;
-        case 3: dequantize_points(values, channel, batch, 3); break;
-        case 4: dequantize_points(values, channel, batch, 4); break;
-        default: dequantize_points(values, channel, batch, channel->width); break;
-        }
+        dequantize_points(values, channel, batch);
     } else {
         switch (size) {
         case 1: narrow_integers(values, channel, batch, 1); break;
