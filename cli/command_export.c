@@ -9,13 +9,27 @@
 #include "inputs.h"
 #include "warnings.h"
 
-static int write_obj(const char *source, const char *path, const ingot_pose *pose) {
+static void warn_of_long_names(const char *source, const ingot_model *model) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        count += model->nodes[i].mesh != INGOT_NONE && strlen(model->nodes[i].name) > INGOT_OBJ_LONGEST_NAME;
+    }
+    for (uint32_t i = 0; i < model->mesh_count; i++) count += strlen(model->meshes[i].name) > INGOT_OBJ_LONGEST_NAME;
+    for (uint32_t i = 0; i < model->material_count; i++)
+        count += strlen(model->materials[i].name) > INGOT_OBJ_LONGEST_NAME;
+    if (count)
+        cli_line(stderr, CLI_YELLOW, "%s: names of over %d bytes are cut in the OBJ", source, INGOT_OBJ_LONGEST_NAME);
+}
+
+static int write_obj(const cli_call *call, const char *source, const char *path, const ingot_pose *pose) {
+    warn_of_long_names(source, pose->model);
+    uint64_t output_bytes = cli_limit(call, "--max-output-bytes");
     ingot_error error;
     ingot_output output;
     if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
         return cli_print_error(path, &error);
     }
-    ingot_obj_options options = {.host.progress = cli_progress_hook(), .pose = pose};
+    ingot_obj_options options = {.host.progress = cli_progress_hook(), .pose = pose, .output_bytes = output_bytes};
     bool complete = ingot_export_obj(pose->model, &options, ingot_output_sink(&output), &error);
     if (ingot_output_close(&output, complete, &error)) return CLI_DONE;
     return cli_print_error(error.code == INGOT_ERROR_FILE ? path : source, &error);
@@ -27,7 +41,7 @@ static int export_obj(const cli_call *call, const char *source, const char *path
     const ingot_model *model = cli_load_noting(&inputs, call, source);
     if (model) cli_print_warnings(source, &model->report);
     ingot_pose *pose = model && cli_spares_inputs(&inputs, path) ? cli_pose(call, model, source) : NULL;
-    int status = pose ? write_obj(source, path, pose) : CLI_FAILED;
+    int status = pose ? write_obj(call, source, path, pose) : CLI_FAILED;
     ingot_pose_free(pose);
     ingot_free(model);
     cli_free_inputs(&inputs);
@@ -59,7 +73,9 @@ static int write_cnj(const cli_call *call, cli_inputs *inputs, const char *sourc
     const ingot_model *model = cli_load_noting(inputs, call, source);
     if (!model) return CLI_FAILED;
     ingot_error error;
-    ingot_cnj_options options = {.host = call->load.host, .memory_limit = call->load.limits.memory};
+    ingot_cnj_options options = {.host = call->load.host,
+                                 .memory_limit = call->load.limits.memory,
+                                 .output_bytes = cli_limit(call, "--max-output-bytes")};
     options.host.progress = cli_progress_hook();
     const ingot_cnj *cnj = ingot_cnj_convert(model, name, &options, &error);
     ingot_free(model);
@@ -116,6 +132,7 @@ const cli_command command_export = {
             {"--output", "FILE", "The file to write. Its extension chooses the format.", 'o'},
             {"--clip", "N|NAME", "Pose the model with this clip, by its number or its name.", 0},
             {"--time", "T", "Seconds on the clip's own time line. Default: its start.", 0},
+            {"--max-output-bytes", "N", "Refuse to write more, in all files together.", 0},
             {0},
         },
     .min_operands = 1,

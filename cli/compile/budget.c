@@ -14,6 +14,7 @@ static const char upload_budget[] =
     " \"buffer_views\": 1024, \"decoded_values\": 2097152, \"vertices\": 131072, \"indices\": 393216,"
     " \"primitives\": 256, \"nodes\": 256, \"materials\": 128, \"scenes\": 16, \"node_depth\": 64,"
     " \"primitive_instances\": 4096, \"instanced_triangles\": 262144, \"output_bytes\": 16777216,"
+    " \"image_pixels\": 16777216, \"total_image_pixels\": 67108864, \"morph_work\": 33554432,"
     " \"memory\": 268435456, \"seconds\": 30}";
 
 static const char unknown_key[] = "is no budget";

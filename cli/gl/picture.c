@@ -115,7 +115,8 @@ void print_undrawn_image(const ingot_model *model, const char *path, uint32_t im
 
 ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path) {
     ingot_error error;
-    ingot_gl_model *uploaded = ingot_gl_upload(gl, model, &(ingot_decode_options){.host = call->load.host}, &error);
+    ingot_decode_options decode = {.host = call->load.host, .memory_limit = call->load.limits.memory};
+    ingot_gl_model *uploaded = ingot_gl_upload(gl, model, &decode, &error);
     if (!uploaded) {
         cli_print_error(path, &error);
         return NULL;

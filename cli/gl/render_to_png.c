@@ -154,10 +154,11 @@ static ingot_gl_tracer *create_tracer(render_state *state) {
     uint32_t count = 0;
     for (; count < state->count && flatten(state, &scene, &state->models[count]); count++)
         poses[count] = state->models[count].pose;
+    const ingot_load_options *load = &state->setup->call->load;
     ingot_gl_trace_options options = {.view = state->settings.view,
                                       .width = state->settings.width,
                                       .height = state->settings.height,
-                                      .decode.host = state->setup->call->load.host};
+                                      .decode = {.host = load->host, .memory_limit = load->limits.memory}};
     ingot_gl_tracer *tracer =
         count == state->count ? ingot_gl_tracer_create(state->setup->gl, &scene, poses, &options, &state->error) : NULL;
     for (uint32_t i = 0; tracer && i < scene.image_count; i++) {

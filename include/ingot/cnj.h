@@ -21,6 +21,7 @@ extern "C" {
 typedef struct ingot_cnj_options {
     ingot_host host;
     uint64_t memory_limit;  // Bytes allocated at once. Default: 4 GiB.
+    uint64_t output_bytes;  // The most that all files may have together. Default: no limit.
 } ingot_cnj_options;
 
 typedef enum ingot_cnj_file_kind {

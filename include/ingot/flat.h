@@ -149,7 +149,8 @@ typedef struct ingot_flat_options {
 } ingot_flat_options;
 
 // Adds the triangles that the model's chosen scene shows. The scene keeps no pointer into the model. `part` may be
-// NULL. On failure the scene holds what it held before. Only one thread may use a scene while it grows.
+// NULL. What one call adds must fit the model's limit on memory. On failure the scene holds what it held before. Only
+// one thread may use a scene while it grows.
 INGOT_API bool ingot_flat_append(ingot_flat_scene *scene, const ingot_model *model, const ingot_flat_options *options,
                                  ingot_flat_part *part, ingot_error *error);
 

@@ -134,7 +134,7 @@ typedef struct ingot_gl_tracer ingot_gl_tracer;
 typedef struct ingot_gl_trace_options {
     ingot_gl_view view;  // Its pass must be INGOT_GL_PASS_SHADED.
     uint32_t width, height;
-    ingot_decode_options decode;  // As for ingot_gl_upload.
+    ingot_decode_options decode;  // As for ingot_gl_upload. A memory limit also bounds the tracer's tables and atlas.
 } ingot_gl_trace_options;
 
 // `poses` has one for each of the scene's parts, and supplies that model's images and lights: to move a model with its

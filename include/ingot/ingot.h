@@ -55,6 +55,8 @@ typedef struct ingot_limits {
     uint64_t primitive_instances;  // Primitives, counted once for each instance of their mesh.
     uint64_t instanced_triangles;  // Likewise.
     uint64_t image_pixels;         // Of one image. A larger one is marked and reported, and the model still loads.
+    uint64_t total_image_pixels;   // Of all images. One that would exceed it is marked and reported likewise.
+    uint64_t morph_work;  // Deltas and corners visited for morph targets. Default: 16M, and 16 for each input byte.
 } ingot_limits;
 
 typedef enum ingot_tangent_mode {

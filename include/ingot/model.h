@@ -274,6 +274,8 @@ typedef struct ingot_model {
     uint32_t buffer_view_count, accessor_count;
 
     const ingot_identity *identity;  // NULL unless the model came from an artifact.
+    // Those that it was made under, none of them zero. Its poses, flat scenes and exports keep to them too.
+    const struct ingot_limits *limits;
 } ingot_model;
 
 // Frees a model and everything that it points to, once no thread is reading it. NULL is fine.

@@ -40,7 +40,7 @@ typedef struct ingot_pose {
 } ingot_pose;
 
 // A pose at rest and up to date, in one allocation, for ingot_pose_free; NULL on failure. The model must outlive it.
-// `allocator` may be NULL.
+// `allocator` may be NULL. One larger than the model's limit on memory is refused.
 INGOT_API ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *allocator, ingot_error *error);
 // NULL is fine.
 INGOT_API void ingot_pose_free(ingot_pose *pose);

@@ -23,13 +23,43 @@ static bool count_input(job *work, sources *from, uint64_t size) {
         return ingot__refuse_over_limit(work, "input_bytes", most, from->total_size, WHOLE_FILE);
     uint64_t allowance = saturating_multiply(from->total_size, DEFAULT_MEMORY_PER_INPUT_BYTE);
     work->root->heap.limit = limits->memory ? limits->memory : saturating_add(DEFAULT_MEMORY_LIMIT, allowance);
+    allowance = saturating_multiply(from->total_size, DEFAULT_MORPH_WORK_PER_INPUT_BYTE);
+    work->root->morph_work.limit =
+        limits->morph_work ? limits->morph_work : saturating_add(DEFAULT_MORPH_WORK_LIMIT, allowance);
     return true;
+}
+
+typedef struct known_file {
+    const uint8_t *bytes;  // All of it, once something has kept them.
+    uint64_t size;
+} known_file;
+
+// Finds the file among those opened before, or else counts it. Its path stands in where it has no identity.
+static bool recognize_file(job *work, input *file) {
+    sources *from = file->from;
+    bool has_identity = !from->options->files.open && file->file.identity.number != 0, is_new = false;
+    const void *key = has_identity ? (const void *)&file->file.identity : file->path;
+    size_t key_size = has_identity ? sizeof file->file.identity : strlen(file->path);
+    known_file *known = KEYED_ITEM(&work->scratch, &from->files, known_file, key, key_size, &is_new);
+    if (!known) return false;
+    file->number = (size_t)(known - (known_file *)from->files.list.items) + 1;
+    if (is_new || known->size != file->size) {
+        *known = (known_file){NULL, file->size};
+        return count_input(work, from, file->size);
+    }
+    file->bytes = known->bytes;
+    return true;
+}
+
+void ingot__input_remember(const input *file, const uint8_t *bytes) {
+    known_file *files = file->from->files.list.items;
+    if (file->number > 0 && files[file->number - 1].size == file->size) files[file->number - 1].bytes = bytes;
 }
 
 // Brings the whole file into memory where that is asked for or cheaper.
 static bool make_resident(job *work, input *file) {
     const ingot_load_options *options = file->from->options;
-    if (options->map_files && !options->files.open && file->size > SMALL_FILE) {
+    if (!file->bytes && options->map_files && !options->files.open && file->size > SMALL_FILE) {
         file->bytes = ingot__os_map(&file->file);
         if (file->bytes && !ingot__arena_adopt_mapping(&work->result, file->bytes, (size_t)file->size)) return false;
     }
@@ -38,6 +68,7 @@ static bool make_resident(job *work, input *file) {
         if (!file->bytes) return false;
     }
     file->bytes_outlive_job = file->bytes != NULL;
+    ingot__input_remember(file, file->bytes);
     if (options->observer.seen)
         options->observer.seen(options->observer.user, file->path, file->bytes, (size_t)file->size);
     return true;
@@ -59,7 +90,7 @@ lookup ingot__input_open_path(job *work, input *file, const char *path) {
 lookup ingot__input_adopt(job *work, input *file) {
     if (!file->from->options->files.open) file->size = file->file.size;
     file->is_open = true;
-    if (count_input(work, file->from, file->size) && make_resident(work, file)) return LOOKUP_FOUND;
+    if (recognize_file(work, file) && make_resident(work, file)) return LOOKUP_FOUND;
     ingot__input_close(file);
     return LOOKUP_FAILED;
 }
@@ -126,7 +157,9 @@ const uint8_t *ingot__input_keep(job *work, input *file, uint64_t offset, uint64
     assert(span_fits(offset, size, file->size));
     if (file->bytes_outlive_job) return file->bytes + offset;
     uint8_t *bytes = NEW(&work->result, uint8_t, size);
-    return bytes && ingot__input_read(work, file, offset, bytes, (size_t)size) ? bytes : NULL;
+    if (!bytes || !ingot__input_read(work, file, offset, bytes, (size_t)size)) return NULL;
+    if (size == file->size) ingot__input_remember(file, bytes);
+    return bytes;
 }
 
 char *ingot__input_text(job *work, input *file, uint64_t offset, uint64_t size) {

@@ -4,6 +4,7 @@
 
 #include "base/job.h"
 #include "base/platform.h"
+#include "base/table.h"
 #include "ingot/ingot.h"
 
 // Zero bytes that follow a text from ingot__input_text.
@@ -17,6 +18,8 @@ typedef struct sources {
     const char *folder;                   // What relative paths start from; NULL if nothing may be opened.
     const char *real_folder, *real_root;  // With their links followed. Found when first needed.
     uint64_t total_size;
+    keyed_list files;     // Those opened so far, by identity. Each is counted once, and kept whole at most once.
+    keyed_list listings;  // For ingot__find_in_folder.
 } sources;
 
 typedef struct input {
@@ -24,6 +27,7 @@ typedef struct input {
     const char *path;  // Empty for the memory of ingot_load_memory.
     uint64_t size;
     const uint8_t *bytes;  // The whole of it, if it is in memory.
+    size_t number;         // Its place in from->files, from 1; 0 for memory.
     bool bytes_outlive_job;
     bool is_open;
     bool is_in_other_form;  // It was found under another Unicode normal form of its name.
@@ -67,6 +71,8 @@ bool ingot__input_read(job *work, input *file, uint64_t offset, void *destinatio
 // Bytes that the model may point into: read once into the job's result, or borrowed under `map_files`. They are
 // aligned at least as `offset` is, up to 16 bytes, unless they are borrowed from the caller's memory.
 const uint8_t *ingot__input_keep(job *work, input *file, uint64_t offset, uint64_t size);
+// Says where all of the file has been read to, in the job's result. It is not read again, under whatever name.
+void ingot__input_remember(const input *file, const uint8_t *bytes);
 // A private copy in scratch memory, followed by TEXT_PADDING zero bytes.
 char *ingot__input_text(job *work, input *file, uint64_t offset, uint64_t size);
 

@@ -20,10 +20,13 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     root->has_half_an_allocator = !root->host.allocator.allocate != !root->host.allocator.release;
     if (!root->host.allocator.release) root->host.allocator.allocate = NULL;
     root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX};
+    root->morph_work = (work_budget){.limit = UINT64_MAX};
     root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
     root->thread_pool = NULL;
     root->stage = "";
+    root->fraction = 0;
     shared_set(&root->is_reporting, 0);
+    shared_set(&root->is_cancelled, 0);
     root->main = ingot__thread_job(root, error);
     root->main.scratch.next = root->first_scratch;
     root->main.scratch.end = root->first_scratch + sizeof root->first_scratch;
@@ -74,13 +77,29 @@ bool ingot__job_stage(job *work, const char *stage) {
 bool ingot__job_progress(job *work, float fraction) {
     job_root *root = work->root;
     const ingot_progress *progress = &root->host.progress;
+    work->unreported_cost = 0;
+    if (!progress->update || !*root->stage) return true;
     // With ingot's own threads, only the calling thread reports. A host's scheduler may start the main job's task last,
     // so there any task may report, one at a time.
-    if (!progress->update || (work != &root->main && !root->host.scheduler.parallel_for)) return true;
-    if (!shared_try_lock(&root->is_reporting)) return true;
-    bool goes_on = progress->update(progress->user, root->stage, fraction);
-    shared_unlock(&root->is_reporting);
-    return goes_on || FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
+    bool may_report = work == &root->main || root->host.scheduler.parallel_for;
+    if (may_report && shared_try_lock(&root->is_reporting)) {
+        if (fraction >= 0) root->fraction = fraction;
+        if (!shared_peek(&root->is_cancelled) && !progress->update(progress->user, root->stage, root->fraction)) {
+            shared_set(&root->is_cancelled, 1);
+        }
+        shared_unlock(&root->is_reporting);
+    }
+    return !shared_peek(&root->is_cancelled) ||
+           FAIL(work, INGOT_ERROR_CANCELLED, WHOLE_FILE, "cancelled by the progress callback");
+}
+
+static bool pass_on_progress(void *work, const char *stage, float fraction) {
+    (void)stage, (void)fraction;
+    return ingot__job_progress(work, SAME_FRACTION);
+}
+
+ingot_progress ingot__job_nested_progress(job *work) {
+    return (ingot_progress){work->root->host.progress.update ? pass_on_progress : NULL, work};
 }
 
 void *ingot__job_workspace(job *work, uint64_t size) {

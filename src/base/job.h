@@ -21,25 +21,35 @@ typedef struct job {
     job_root *root;
     void *workspace;
     uint64_t workspace_size;
-    bool vectors;  // Whether to use the vector kernels: AVX2 on x86-64, NEON on ARM.
+    uint64_t unreported_cost;  // See job_pace.
+    bool vectors;              // Whether to use the vector kernels: AVX2 on x86-64, NEON on ARM.
     bool in_task;
 } job;
+
+// How much of a limit all the threads of a job have used together.
+typedef struct work_budget {
+    uint64_t used, limit;
+    shared_number lock;
+} work_budget;
 
 // Lives on the stack of the public function.
 struct job_root {
     job main;
     ingot_host host;
     heap heap;
+    work_budget morph_work;
     pool result, scratch, staging;
     struct thread_pool *thread_pool;  // Made when first needed.
     const char *stage;
+    float fraction;  // The last one reported. Guarded by is_reporting.
     shared_number is_reporting;
+    shared_number is_cancelled;
     bool has_half_an_allocator;
     ingot_error own_error;
     alignas(MEMORY_ALIGNMENT) uint8_t first_scratch[THRESHOLD(16384, MEMORY_ALIGNMENT)];
 };
 
-// `host` and `error` may be NULL. There is no memory limit until root->heap.limit is set.
+// `host` and `error` may be NULL. There is no limit on memory or morph work until the root's are set.
 job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error);
 // Takes over everything allocated from any thread's `result`.
 block_list ingot__job_take_result(job *work);
@@ -56,7 +66,22 @@ void ingot__job_finish(job *work);
 
 // Names the stage that begins. False if the caller cancels, or gave an allocator that lacks one of its functions.
 bool ingot__job_stage(job *work, const char *stage);
+// False, on every thread, once the caller has cancelled. SAME_FRACTION repeats the last one. Nothing is reported
+// before the first stage.
 bool ingot__job_progress(job *work, float fraction);
+#define SAME_FRACTION (-1.0F)
+
+#define PACE_NANOSECONDS THRESHOLD(2000000U, 1000U)
+
+// Call it from every loop that can run long, with a rough guess at the time since the last call. It gives the caller a
+// chance to cancel every few milliseconds, and otherwise costs an addition. False once the caller has cancelled.
+static inline bool job_pace(job *work, uint64_t nanoseconds) {
+    work->unreported_cost += nanoseconds;
+    return LIKELY(work->unreported_cost < PACE_NANOSECONDS) || ingot__job_progress(work, SAME_FRACTION);
+}
+
+// For a public call that the job makes on this thread: it lets that be cancelled too, within the job's own stage.
+ingot_progress ingot__job_nested_progress(job *work);
 
 // Uninitialised memory that the next call on this thread's job reuses: for the tables of one algorithm.
 void *ingot__job_workspace(job *work, uint64_t size);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/platform.h"
 
 #define LIMIT(field, default_value, meaning) \
     { #field, meaning, default_value, offsetof(ingot_limits, field) }
@@ -28,6 +29,9 @@ static const ingot_limit_info LIMITS[] = {
     LIMIT(primitive_instances, POWER_OF_2(28), "Primitives, counted once for each instance of their mesh."),
     LIMIT(instanced_triangles, POWER_OF_2(38), "Triangles, counted once for each instance of their mesh."),
     LIMIT(image_pixels, POWER_OF_2(28), "Pixels in one image. A larger one is reported, and the model still loads."),
+    LIMIT(total_image_pixels, POWER_OF_2(34), "Pixels in all images. One that would exceed it is reported likewise."),
+    LIMIT(morph_work, DEFAULT_MORPH_WORK_LIMIT,
+          "Deltas and corners visited for morph targets. The default grows by 16 times the input's size."),
 };
 static_assert(COUNT_OF(LIMITS) * sizeof(uint64_t) == sizeof(ingot_limits), "every limit needs a row");
 
@@ -52,4 +56,30 @@ bool ingot__refuse_over_limit(job *work, const char *name, uint64_t limit, uint6
                 "over the limit on %s: found %" PRIu64 " and the limit is %" PRIu64
                 "; raise it with --max-%s, or limits.%s in the options",
                 name, found, limit, flag, name);
+}
+
+void ingot__job_limit(job *work, const ingot_limits *limits) {
+    work->root->heap.limit = limits ? limits->memory : UINT64_MAX;
+    work->root->morph_work.limit = limits ? limits->morph_work : UINT64_MAX;
+}
+
+bool ingot__spend_morph_work(job *work, uint64_t amount) {
+    work_budget *budget = &work->root->morph_work;
+    while (!shared_try_lock(&budget->lock)) ingot__os_yield();
+    uint64_t used = budget->used = saturating_add(budget->used, amount);
+    shared_unlock(&budget->lock);
+    // The error leaves out the amount and the place, which depend on the order of the threads.
+    return used <= budget->limit ||
+           FAIL(work, INGOT_ERROR_LIMIT, AT_POINTER("/meshes"),
+                "over the limit on morph_work: the morph targets need more, and the limit is %" PRIu64
+                "; raise it with --max-morph-work, or limits.morph_work in the options",
+                budget->limit);
+}
+
+bool ingot__check_output_size(job *work, uint64_t size, uint64_t limit) {
+    return !limit || size <= limit ||
+           FAIL(work, INGOT_ERROR_LIMIT, WHOLE_FILE,
+                "over the limit on output_bytes: at least %" PRIu64 " are needed and the limit is %" PRIu64
+                "; raise it with --max-output-bytes, or output_bytes in the options",
+                size, limit);
 }

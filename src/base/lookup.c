@@ -4,13 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/folder_names.h"
 #include "base/input.h"
 #include "base/path.h"
-#include "base/text.h"
-
-#if INGOT_HAVE_UTF8PROC
-#include <utf8proc.h>
-#endif
 
 const char *ingot__lookup_cause(lookup outcome) {
     switch (outcome) {
@@ -64,81 +60,27 @@ static lookup open_within_root(job *work, input *file, const char *path) {
     return ingot__input_open_path(work, file, real);
 }
 
-enum {
-    PART_CAPACITY = 256
-};
-
-// Whether two names are one text in Unicode's decomposed form, with or without letter case. The form differs between
-// systems: macOS stores an accent apart from its letter, and most others do not.
-static bool are_equivalent(const char *a, const char *b, bool ignores_case) {
-#if INGOT_HAVE_UTF8PROC
-    utf8proc_int32_t points[2][2 * PART_CAPACITY];
-    utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | (ignores_case ? UTF8PROC_CASEFOLD : 0);
-    utf8proc_ssize_t room = COUNT_OF(points[0]);
-    utf8proc_ssize_t length = utf8proc_decompose((const utf8proc_uint8_t *)a, 0, points[0], room, options);
-    return length >= 0 && length <= room &&
-           utf8proc_decompose((const utf8proc_uint8_t *)b, 0, points[1], room, options) == length &&
-           memcmp(points[0], points[1], (size_t)length * sizeof points[0][0]) == 0;
-#else
-    (void)a, (void)b, (void)ignores_case;
-    return false;
-#endif
-}
-
-static bool is_ascii(const char *text) {
-    while (*text && (unsigned char)*text < 0x80) text++;
-    return *text == 0;
-}
-
-// How well a name in a folder fits the wanted one, from worst to best.
-typedef enum name_match {
-    MATCH_NONE,
-    MATCH_OTHER_CASE,
-    MATCH_OTHER_FORM,
-    MATCH_EXACT
-} name_match;
-
-static name_match match_name(const char *name, const char *wanted) {
-    if (ingot__equal_ignoring_case(name, wanted)) return strcmp(name, wanted) == 0 ? MATCH_EXACT : MATCH_OTHER_CASE;
-    if (is_ascii(wanted) || !are_equivalent(wanted, name, true)) return MATCH_NONE;
-    return are_equivalent(wanted, name, false) ? MATCH_OTHER_FORM : MATCH_OTHER_CASE;
-}
-
-typedef struct name_search {
-    char wanted[PART_CAPACITY], found[PART_CAPACITY];
-    name_match best;
-    uint32_t best_count;  // How many names fit that well.
-} name_search;
-
-static void compare_name(void *context, const char *name) {
-    name_search *search = context;
-    name_match match = strlen(name) < PART_CAPACITY ? match_name(name, search->wanted) : MATCH_NONE;
-    if (match == MATCH_NONE || match < search->best) return;
-    search->best_count = match == search->best ? search->best_count + 1 : 1;
-    search->best = match;
-    memcpy(search->found, name, strlen(name) + 1);
-}
-
-// Writes `file->path` with each component below the root as the file system spells it. False unless each has one best
-// match.
-static bool respell(char respelled[PATH_CAPACITY], input *file) {
+// Writes `file->path` with each component below the root as the file system spells it. It is missing unless each has
+// one best match.
+static lookup respell(job *work, char respelled[PATH_CAPACITY], input *file) {
     const char *root = file->from->real_root;
     size_t size = (size_t)snprintf(respelled, PATH_CAPACITY, "%s", root);
     for (const char *name = file->path + size; *name && size < PATH_CAPACITY;) {
         const char *slash = *name == '/' ? "/" : "";
         name += strlen(slash);
         size_t length = strcspn(name, "/");
-        char real[PATH_CAPACITY];
-        name_search search = {0};
-        if (length >= PART_CAPACITY) return false;
-        memcpy(search.wanted, name, length);
-        if (ingot__os_real_path(real, respelled) != OS_OK || !ingot__path_is_within(real, root)) return false;
-        if (!ingot__os_list_folder(real, compare_name, &search) || search.best_count != 1) return false;
-        file->is_in_other_form |= search.best == MATCH_OTHER_FORM;
-        size += (size_t)snprintf(respelled + size, PATH_CAPACITY - size, "%s%s", slash, search.found);
+        char real[PATH_CAPACITY], wanted[ENTRY_NAME_CAPACITY] = {0};
+        found_name found;
+        if (length >= sizeof wanted) return LOOKUP_MISSING;
+        memcpy(wanted, name, length);
+        if (ingot__os_real_path(real, respelled) != OS_OK || !ingot__path_is_within(real, root)) return LOOKUP_MISSING;
+        if (!ingot__find_in_folder(&work->scratch, &file->from->listings, &found, real, wanted)) return LOOKUP_FAILED;
+        if (!found.name) return LOOKUP_MISSING;
+        file->is_in_other_form |= found.match == MATCH_OTHER_FORM;
+        size += (size_t)snprintf(respelled + size, PATH_CAPACITY - size, "%s%s", slash, found.name);
         name += length;
     }
-    return size < PATH_CAPACITY;
+    return size < PATH_CAPACITY ? LOOKUP_FOUND : LOOKUP_MISSING;
 }
 
 // The usual case: a plain file below the model's folder, which is the root. It needs fewer system calls. Any other
@@ -169,6 +111,7 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
                          "the model must be self-contained, but refers to \"%.200s\"; export it as one GLB", relative);
         return LOOKUP_FAILED;
     }
+    if (!job_pace(work, 20000)) return LOOKUP_FAILED;
     if (ingot__path_is_absolute(relative)) return LOOKUP_OUTSIDE_ROOT;
     if (!from->folder) return LOOKUP_NO_FOLDER;
     lookup outcome = open_below_folder(work, file, relative);
@@ -184,7 +127,8 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
     if (options->observer.seen) options->observer.seen(options->observer.user, path, NULL, 0);
     if (outcome != LOOKUP_MISSING) return outcome;
     char respelled[PATH_CAPACITY];
-    if (options->files.open || !respell(respelled, file)) return LOOKUP_MISSING;
+    outcome = options->files.open ? LOOKUP_MISSING : respell(work, respelled, file);
+    if (outcome != LOOKUP_FOUND) return outcome;
     file->path = ingot__arena_string(&work->scratch, respelled, strlen(respelled));
     if (!file->path) return LOOKUP_FAILED;
     outcome = open_within_root(work, file, file->path);

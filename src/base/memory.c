@@ -225,6 +225,14 @@ bool ingot__arena_expect(arena *from, uint64_t size) {
     return fits;
 }
 
+bool ingot__arena_charge(arena *from, uint64_t size) {
+    lock(from->pool->heap);
+    bool fits = has_room(from, size);
+    if (fits) from->pool->heap->used += size;
+    unlock(from->pool->heap);
+    return fits;
+}
+
 void ingot__pool_plan(pool *owner, uint64_t size) {
     owner->block_size = (size_t)MAX((uint64_t)owner->block_size, MIN(size, (uint64_t)LARGEST_PLANNED_BLOCK));
 }

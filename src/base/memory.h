@@ -106,6 +106,9 @@ bool ingot__arena_adopt_mapping(arena *from, const void *address, size_t size);
 // allocations, to fail early, or before a library allocates outside the heap.
 bool ingot__arena_expect(arena *from, uint64_t size);
 
+// The same, and they count as used until the job finishes: for what the job adds to memory of the caller's.
+bool ingot__arena_charge(arena *from, uint64_t size);
+
 // Says that about `size` bytes are coming, so that the pool can take them at once, in huge pages if that pays.
 void ingot__pool_plan(pool *owner, uint64_t size);
 

@@ -20,9 +20,16 @@ typedef enum os_status {
     OS_FAILED
 } os_status;
 
+// Equal for all the paths that lead to one file. The size and the time guard against file systems that reuse numbers.
+typedef struct file_identity {
+    uint64_t device, number;  // The number is 0 where the file system has none.
+    uint64_t size, modified;
+} file_identity;
+
 typedef struct os_file {
     intptr_t handle;
     uint64_t size;
+    file_identity identity;
 } os_file;
 
 // Opens a regular file for reading, and never waits for anything else.
@@ -72,5 +79,7 @@ bool ingot__os_semaphore_create(os_semaphore *semaphore);
 void ingot__os_semaphore_destroy(os_semaphore *semaphore);
 void ingot__os_semaphore_post(os_semaphore *semaphore);
 void ingot__os_semaphore_wait(os_semaphore *semaphore);
+// False if the time ran out.
+bool ingot__os_semaphore_wait_for(os_semaphore *semaphore, uint32_t milliseconds);
 
 #endif

@@ -14,6 +14,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/checked.h"
@@ -42,7 +43,8 @@ static os_status open_regular(os_file *file, const char *path, int flags) {
         close(descriptor);
         return OS_NOT_REGULAR;
     }
-    *file = (os_file){descriptor, (uint64_t)info.st_size};
+    uint64_t size = (uint64_t)info.st_size;
+    *file = (os_file){descriptor, size, {(uint64_t)info.st_dev, (uint64_t)info.st_ino, size, (uint64_t)info.st_mtime}};
     return OS_OK;
 }
 
@@ -204,4 +206,20 @@ void ingot__os_semaphore_wait(os_semaphore *semaphore) {
     while (native->count == 0) pthread_cond_wait(&native->posted, &native->mutex);
     native->count--;
     pthread_mutex_unlock(&native->mutex);
+}
+
+bool ingot__os_semaphore_wait_for(os_semaphore *semaphore, uint32_t milliseconds) {
+    const uint64_t second = 1000000000;
+    posix_semaphore *native = native_of(semaphore);
+    struct timespec deadline = {0};
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    uint64_t nanoseconds = (uint64_t)deadline.tv_nsec + milliseconds * (second / 1000);
+    deadline.tv_sec += (time_t)(nanoseconds / second);
+    deadline.tv_nsec = (long)(nanoseconds % second);
+    pthread_mutex_lock(&native->mutex);
+    while (native->count == 0 && pthread_cond_timedwait(&native->posted, &native->mutex, &deadline) == 0) continue;
+    bool is_posted = native->count > 0;
+    native->count -= is_posted;
+    pthread_mutex_unlock(&native->mutex);
+    return is_posted;
 }

@@ -65,7 +65,10 @@ os_status ingot__os_open(os_file *file, const char *path) {
         CloseHandle(handle);
         return OS_NOT_REGULAR;
     }
-    *file = (os_file){(intptr_t)handle, (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow};
+    uint64_t size = (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow;
+    uint64_t number = (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow;
+    uint64_t modified = (uint64_t)info.ftLastWriteTime.dwHighDateTime << 32 | info.ftLastWriteTime.dwLowDateTime;
+    *file = (os_file){(intptr_t)handle, size, {info.dwVolumeSerialNumber, number, size, modified}};
     return OS_OK;
 }
 
@@ -200,4 +203,8 @@ void ingot__os_semaphore_post(os_semaphore *semaphore) {
 
 void ingot__os_semaphore_wait(os_semaphore *semaphore) {
     WaitForSingleObject(handle_of(semaphore->native), INFINITE);
+}
+
+bool ingot__os_semaphore_wait_for(os_semaphore *semaphore, uint32_t milliseconds) {
+    return WaitForSingleObject(handle_of(semaphore->native), milliseconds) == WAIT_OBJECT_0;
 }

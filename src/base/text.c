@@ -83,3 +83,10 @@ size_t ingot__percent_decode(char *text, size_t length) {
     text[kept] = 0;
     return kept;
 }
+
+size_t ingot__utf8_prefix(const char *text, size_t most) {
+    size_t length = 0;
+    while (length < most && text[length]) length++;
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80) length--;
+    return length;
+}

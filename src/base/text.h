@@ -19,4 +19,8 @@ bool ingot__equal_ignoring_case(const char *a, const char *b);
 // stays as it is.
 size_t ingot__percent_decode(char *text, size_t length);
 
+// The length of the longest start of valid UTF-8 that has whole characters and at most `most` bytes. It reads no
+// further.
+size_t ingot__utf8_prefix(const char *text, size_t most);
+
 #endif

@@ -8,7 +8,8 @@
 enum {
     MOST_THREADS = 64,
     // Stages follow each other closely, and waking a sleeping thread takes longer than most gaps between them.
-    SPINS_BEFORE_SLEEP = 4000
+    SPINS_BEFORE_SLEEP = 4000,
+    MILLISECONDS_BETWEEN_REPORTS = 10
 };
 
 // A semaphore that spins before it sleeps. A negative count is the number of sleepers.
@@ -45,15 +46,16 @@ static bool try_take(spin_semaphore *semaphore) {
     return false;
 }
 
-static void take(spin_semaphore *semaphore) {
+// False if the thread has become a sleeper, and must wait for `sleepers`.
+static bool take_awake(spin_semaphore *semaphore) {
     for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
-        if (try_take(semaphore)) return;
+        if (try_take(semaphore)) return true;
         if (spin % 64 == 63) ingot__os_yield();
 #ifdef HAVE_X86_KERNELS
         _mm_pause();
 #endif
     }
-    if (shared_add(&semaphore->count, -1) <= 0) ingot__os_semaphore_wait(&semaphore->sleepers);
+    return shared_add(&semaphore->count, -1) > 0;
 }
 
 static void give(spin_semaphore *semaphore) {
@@ -79,7 +81,7 @@ static void serve(void *context) {
     runner *self = context;
     thread_pool *threads = self->threads;
     for (;;) {
-        take(&threads->start);
+        if (!take_awake(&threads->start)) ingot__os_semaphore_wait(&threads->start.sleepers);
         if (!threads->task) return;
         run_pool_tasks(threads, (uint32_t)(self - threads->runners));
         give(&threads->done);
@@ -116,6 +118,17 @@ static thread_pool *make_thread_pool(job *work) {
     return threads;
 }
 
+// Only the calling thread reports progress, so it goes on doing that while another finishes a long task.
+static void wait_for_thread(thread_pool *threads) {
+    runner *caller = threads->runners;
+    if (take_awake(&threads->done)) return;
+    while (!ingot__os_semaphore_wait_for(&threads->done.sleepers, MILLISECONDS_BETWEEN_REPORTS)) {
+        if (caller->failed_task == SIZE_MAX && !ingot__job_progress(caller->work, SAME_FRACTION)) {
+            caller->failed_task = threads->task_count;
+        }
+    }
+}
+
 // Threads start when first needed. If the system refuses one, the others take its share.
 static void run_on_own_threads(thread_pool *threads, uint32_t runner_count) {
     while (threads->has_semaphores && threads->started_count + 1 < runner_count &&
@@ -127,7 +140,7 @@ static void run_on_own_threads(thread_pool *threads, uint32_t runner_count) {
     run_pool_tasks(threads, 0);
     // All tasks have been taken, so the invitations of threads that have not woken yet can be withdrawn.
     while (invited > 0 && try_take(&threads->start)) invited--;
-    for (; invited > 0; invited--) take(&threads->done);
+    for (; invited > 0; invited--) wait_for_thread(threads);
 }
 
 static bool run_in_turn(job *work, size_t count, task_function task, void *context) {

@@ -85,13 +85,25 @@ static bool enter_name(origin *base, const char *path) {
     return true;
 }
 
+// A load holds one copy of a file however many names lead to it, and that outlives the log's use.
+static bool digest_file(origin *base, uint8_t digest[DIGEST_SIZE], const void *data, size_t size) {
+    dependency_log *inputs = base->inputs;
+    if (base != &inputs->origins[ORIGIN_MODEL]) return ingot__digest(inputs->work, digest, data, size);
+    uint64_t key[] = {(uintptr_t)data, size};
+    bool is_new = false;
+    uint8_t *known = ingot__keyed_item(&inputs->work->scratch, &inputs->digests, DIGEST_SIZE, key, sizeof key, &is_new);
+    if (!known || (is_new && !ingot__digest(inputs->work, known, data, size))) return false;
+    memcpy(digest, known, DIGEST_SIZE);
+    return true;
+}
+
 static void enter_file(void *user, const char *path, const void *data, size_t size) {
     origin *base = user;
     dependency_log *inputs = base->inputs;
     // The first is the source itself, whose name plays no part.
     if (inputs->contents.count && !enter_name(base, path)) return;
     uint8_t digest[DIGEST_SIZE] = {0};
-    if (data && !ingot__digest(inputs->work, digest, data, size)) inputs->failed = true;
+    if (data && !digest_file(base, digest, data, size)) inputs->failed = true;
     append_logged_bytes(inputs, &inputs->contents, digest, sizeof digest);
     if (inputs->given.observer.seen) inputs->given.observer.seen(inputs->given.observer.user, path, data, size);
 }

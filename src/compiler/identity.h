@@ -31,8 +31,9 @@ typedef struct dependency_log {
     ingot_load_options given;
     ingot_process_options steps;
     origin origins[ORIGIN_COUNT];
-    list names;     // Of char: the artifact's section of dependencies.
-    list contents;  // Of bytes: what the digest of the sources is taken over.
+    list names;          // Of char: the artifact's section of dependencies.
+    list contents;       // Of bytes: what the digest of the sources is taken over.
+    keyed_list digests;  // Of the model's files, by the address of their bytes.
     table known;
     const char *model_tag;  // What the files of its unnamed materials start with; NULL without `materials`.
     bool failed;            // An observer cannot fail a load, so ingot__sources_digest does.

@@ -2,8 +2,11 @@
 // space, and the vertices that it uses are written before its faces, lines or points.
 #include "ingot/obj.h"
 
+#include "base/limits.h"
+#include "base/text.h"
 #include "base/vector.h"
 #include "model/derive.h"
+#include "pose/morph.h"
 #include "json/writer.h"
 
 enum {
@@ -20,6 +23,9 @@ typedef struct obj_writer {
     uint64_t position_count, normal_count, uv_count;
     bool is_relative;  // Vertices are written just before they are needed, and elements count back to them.
     ingot_writer text;
+    ingot_sink sink;  // The caller's.
+    uint64_t size, size_limit;
+    bool is_stopped;  // By the limit or the progress callback. The job has the error.
 } obj_writer;
 
 // One primitive of one instance, in world space.
@@ -32,6 +38,15 @@ typedef struct posed_primitive {
     bool mirrored;
 } posed_primitive;
 
+// Formatting takes most of the time, so the bytes that pass here pace the job.
+static bool forward_text(void *user, const void *data, size_t size) {
+    obj_writer *obj = user;
+    obj->size += size;
+    obj->is_stopped =
+        !ingot__check_output_size(obj->work, obj->size, obj->size_limit) || !job_pace(obj->work, 5 * (uint64_t)size);
+    return !obj->is_stopped && obj->sink.write(obj->sink.user, data, size);
+}
+
 // The length of a character that must not stand in a name, or 0: in OBJ, white space parts names, # starts a comment
 // and a backslash joins lines. The rest are control characters and Unicode's line breaks.
 static size_t unsafe_length(const unsigned char *text) {
@@ -42,14 +57,16 @@ static size_t unsafe_length(const unsigned char *text) {
 
 static void write_name(ingot_writer *text, const char *keyword, const char *name, const char *kind, uint32_t index) {
     put_text(text, keyword);
-    if (!*name) {
+    size_t end = ingot__utf8_prefix(name, INGOT_OBJ_LONGEST_NAME);
+    for (size_t at = 0; at < end;) {
+        size_t length = unsafe_length((const unsigned char *)name + at);
+        ingot_write_bytes(text, length ? "_" : name + at, 1);
+        at += MAX(length, 1);
+    }
+    if (name[end]) put_text(text, "_");
+    if (name[end] || !*name) {
         put_text(text, kind);
         put_unsigned(text, index);
-    }
-    while (*name) {
-        size_t length = unsafe_length((const unsigned char *)name);
-        ingot_write_bytes(text, length ? "_" : name, 1);
-        name += MAX(length, 1);
     }
     put_text(text, "\n");
 }
@@ -93,19 +110,19 @@ static void write_normal(ingot_writer *text, ingot_vec3 normal) {
 static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end) {
     const ingot_primitive *primitive = posed->source;
     uint32_t first = posed->next_vertex;
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = first; i < end && !obj->text.failed; i++) {
         if (!posed->numbers[i]) continue;
         ingot_vec3 p = posed->vertices.positions[i];
         write_numbers(&obj->text, "v", (double[]){p.x, p.y, p.z}, 3);
         posed->written_count++;
     }
     bool is_flipped = obj->pose->model->space.uv_origin_bottom_left;
-    for (uint32_t i = first; has_uvs(primitive) && i < end; i++) {
+    for (uint32_t i = first; has_uvs(primitive) && i < end && !obj->text.failed; i++) {
         if (!posed->numbers[i]) continue;
         double u = primitive->uvs[i].x, v = primitive->uvs[i].y;
         write_numbers(&obj->text, "vt", (double[]){u, is_flipped ? v : 1 - v}, 2);
     }
-    for (uint32_t i = first; has_normals(primitive) && i < end; i++) {
+    for (uint32_t i = first; has_normals(primitive) && i < end && !obj->text.failed; i++) {
         if (posed->numbers[i]) write_normal(&obj->text, posed->vertices.normals[i]);
     }
     posed->next_vertex = end;
@@ -138,7 +155,7 @@ static void write_elements(obj_writer *obj, posed_primitive *posed) {
     const ingot_primitive *primitive = posed->source;
     size_t corners = primitive->topology;
     bool reverses = posed->mirrored && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
-    for (size_t first = 0; first < primitive->index_count; first += corners) {
+    for (size_t first = 0; first < primitive->index_count && !obj->text.failed; first += corners) {
         const uint32_t *element = primitive->indices + first;
         for (size_t i = 0; i < corners; i++) {
             if (element[i] >= posed->next_vertex) write_vertices(obj, posed, element[i] + 1);
@@ -167,6 +184,10 @@ static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t ins
     ingot_vec3 *room = ingot__job_workspace(obj->work, (uint64_t)count * (2 * sizeof *room + sizeof(uint32_t)));
     if (!room) return false;
     ingot_placement placement = ingot_pose_placement(obj->pose, instance, primitive);
+    uint64_t morph_work = ingot__morphing_work(primitive, placement.weights);
+    if (!ingot__spend_morph_work(obj->work, morph_work) ||
+        !job_pace(obj->work, 20 * morph_work + primitive->target_count))
+        return false;
     *posed = (posed_primitive){.source = primitive,
                                .vertices = {.positions = room, .normals = has_normals(primitive) ? room + count : NULL},
                                .numbers = (uint32_t *)(room + 2 * count),
@@ -203,7 +224,7 @@ static bool write_instance(obj_writer *obj, uint32_t index) {
     if (mesh->primitive_count == 0 || (instance->node != INGOT_NONE && !obj->pose->shown[instance->node])) return true;
     bool has_named_node = instance->node != INGOT_NONE && *model->nodes[instance->node].name;
     write_name(&obj->text, "o ", has_named_node ? model->nodes[instance->node].name : mesh->name, "instance", index);
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+    for (uint32_t i = 0; i < mesh->primitive_count && !obj->text.failed; i++) {
         if (!write_primitive(obj, index, &mesh->primitives[i])) return false;
     }
     return true;
@@ -220,22 +241,26 @@ static bool has_many_vertices(const ingot_model *model) {
     return count > MOST_NUMBERED_VERTICES;
 }
 
-static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, ingot_obj_indices indices) {
+static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, const ingot_obj_options *options) {
+    ingot_obj_indices indices = options->indices;
     const ingot_model *model = pose->model;
     obj_writer *obj = NEW_ZEROED(&work->scratch, obj_writer, 1);
     if (!obj || !ingot__job_stage(work, "export")) return false;
     obj->work = work;
     obj->pose = pose;
+    obj->sink = sink;
+    obj->size_limit = options->output_bytes;
     obj->is_relative =
         indices == INGOT_OBJ_INDICES_BY_SIZE ? has_many_vertices(model) : indices == INGOT_OBJ_INDICES_RELATIVE;
     obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
     if (!obj->compacted) return false;
-    ingot_writer_start(&obj->text, sink, 0);
+    ingot_writer_start(&obj->text, (ingot_sink){forward_text, obj}, 0);
     for (uint32_t i = 0; i < model->instance_count && !obj->text.failed; i++) {
         if (!write_instance(obj, i)) return false;
         if (!ingot__job_progress(work, (float)(i + 1) / (float)model->instance_count)) return false;
     }
-    return ingot_writer_finish(&obj->text, work->error);
+    // The writer's own error blames the sink, so it is asked for only if that is right.
+    return ingot_writer_finish(&obj->text, NULL) || (!obj->is_stopped && ingot_writer_finish(&obj->text, work->error));
 }
 
 static bool write_model(job *work, ingot_sink sink, const ingot_model *model, const ingot_obj_options *options) {
@@ -243,10 +268,11 @@ static bool write_model(job *work, ingot_sink sink, const ingot_model *model, co
     if (!model || !sink.write || (pose && pose->model != model)) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an OBJ needs a sink, a model, and no other model's pose");
     }
-    if (pose) return write_pose(work, sink, pose, options->indices);
+    ingot__job_limit(work, model->limits);
+    if (pose) return write_pose(work, sink, pose, options);
     ingot_pose *at_rest = ingot_pose_create(model, &work->root->host.allocator, work->error);
     if (at_rest) at_rest->portable = work->root->host.portable;
-    bool written = at_rest && write_pose(work, sink, at_rest, options->indices);
+    bool written = at_rest && write_pose(work, sink, at_rest, options);
     ingot_pose_free(at_rest);
     return written;
 }

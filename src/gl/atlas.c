@@ -19,6 +19,10 @@ static void decode_image(ingot_gl *gl, job *work, atlas *images, decoded_image *
     uint64_t largest = ingot__gl_limit(gl, GL_MAX_TEXTURE_SIZE) - 2;
     options.bit_depth = 8;
     options.mips = image->width > largest || image->height > largest;
+    // The images are all held at once, so each counts against the job's limit.
+    if (!ingot__arena_charge(&work->scratch,
+                             4 * (uint64_t)image->width * image->height * (image->status == INGOT_IMAGE_OK)))
+        return;
     ingot_error error;
     decoded->pixels = ingot_decode_image(image, &options, &error);
     if (decoded->pixels) {
@@ -81,9 +85,10 @@ static void upload_tile(ingot_gl *gl, GLuint texture, const atlas_tile *tile, co
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
-static void upload_tiles(ingot_gl *gl, atlas *images, decoded_image *decoded) {
+static void upload_tiles(ingot_gl *gl, job *work, atlas *images, decoded_image *decoded) {
     extent size = place_tiles(images, decoded);
     if (!ingot__gl_fits(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, size.layers, "layers of images")) return;
+    if (!ingot__arena_expect(&work->scratch, 4ULL * size.width * size.height * size.layers)) return;
     gl->CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &images->linear);
     gl->TextureStorage3D(images->linear, 1, GL_RGBA8, (GLsizei)size.width, (GLsizei)size.height, (GLsizei)size.layers);
     for (uint32_t i = 0; i < images->image_count && decoded[i].level; i++) {
@@ -110,7 +115,7 @@ bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_f
             ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "pose %u is not of its part's model",
                            scene->images[i].part);
     }
-    if (!has_failed(gl)) upload_tiles(gl, images, decoded);
+    if (!has_failed(gl)) upload_tiles(gl, work, images, decoded);
     for (uint32_t i = 0; decoded && i < scene->image_count; i++) ingot_pixels_free(decoded[i].pixels);
     return !has_failed(gl);
 }

@@ -84,6 +84,7 @@ ingot_gl_tracer *ingot_gl_tracer_create(ingot_gl *gl, const ingot_flat_scene *sc
     job *work = ingot__gl_begin_job(gl, &root);
     ingot_gl_tracer made = {.gl = gl};
     if (check_request(gl, scene, poses, options)) {
+        if (options->decode.memory_limit) root.heap.limit = options->decode.memory_limit;
         for (uint32_t i = 0; i < scene->part_count; i++) ingot__gl_gather_lights(&work->result, &made.lights, poses[i]);
         if (ingot__gl_upload_scene(gl, work, &made.scene, scene, poses, &options->decode))
             create_film(gl, &made, options);

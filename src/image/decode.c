@@ -158,7 +158,8 @@ uint64_t ingot__image_room(const ingot_image *image, const decode_plan *plan) {
 void ingot__decode_explain_limit(job *work) {
     if (work->error->code != INGOT_ERROR_LIMIT) return;
     ingot__error_set(work->error, INGOT_ERROR_LIMIT, AT_POINTER(work->error->location),
-                     "decoding needs more than %" PRIu64 " bytes of memory; raise memory_limit in the options",
+                     "over the limit on memory: decoding needs more than %" PRIu64
+                     " bytes; raise it with --max-memory, or memory_limit in the options",
                      work->root->heap.limit);
 }
 

@@ -47,8 +47,10 @@ static void stop_unless_harmless(j_common_ptr state, int level) {
     if (level < 0 && !is_harmless && !may_be_whole) stop(state);
 }
 
-static void limit_scans(j_common_ptr state) {
+// libjpeg calls this for each row of blocks.
+static void watch_progress(j_common_ptr state) {
     jpeg_decoder *decoder = state->client_data;
+    if (!job_pace(decoder->work, 20 * (uint64_t)decoder->state.image_width)) longjmp(decoder->escape, 1);
     if (decoder->state.input_scan_number <= MAX_SCANS) return;
     ingot__error_set(decoder->work->error, INGOT_ERROR_INVALID, WHOLE_FILE, "the JPEG image has over %d scans",
                      MAX_SCANS);
@@ -115,7 +117,7 @@ static NEVER_INLINE bool try_read_pixels(jpeg_decoder *decoder, raster *out) {
 }
 
 bool ingot__jpeg_decode(job *work, raster *out) {
-    jpeg_decoder decoder = {.work = work, .progress.progress_monitor = limit_scans};
+    jpeg_decoder decoder = {.work = work, .progress.progress_monitor = watch_progress};
     decoder.state.client_data = &decoder;
     decoder.state.err = jpeg_std_error(&decoder.errors);
     decoder.errors.error_exit = stop;

@@ -98,14 +98,31 @@ static const char *broken_minor_rule(const ingot_image *image, const ingot_ktx2 
     return is_color || is_data ? NULL : "be sRGB with BT.709 primaries, or linear with unspecified ones";
 }
 
-static void check_basisu_image(report_builder *report, const ingot_image *image, uint32_t uses, uint32_t index) {
+typedef struct basisu_breach {
+    const char *rule;  // NULL if there is none.
+    report_code code;
+} basisu_breach;
+
+static basisu_breach find_breach(const ingot_image *image, uint32_t uses) {
     ingot_ktx2 ktx2;
     const char *rule = ingot_read_ktx2(&ktx2, image, NULL) ? broken_format_rule(image, &ktx2, uses) : "be KTX2";
-    report_code code = rule ? REPORT_KTX2_NOT_ALLOWED : REPORT_KTX2_NONCONFORMING;
-    if (!rule) rule = broken_minor_rule(image, &ktx2, uses);
-    if (rule)
-        ingot__note_that(report, FINDING(code, AT("/images/#", index), .detail = *image->uri ? image->uri : NULL),
-                         "An image of KHR_texture_basisu must %s.", rule);
+    if (rule) return (basisu_breach){rule, REPORT_KTX2_NOT_ALLOWED};
+    return (basisu_breach){broken_minor_rule(image, &ktx2, uses), REPORT_KTX2_NONCONFORMING};
+}
+
+// Any number of images may have the same bytes, and `known` spares reading those again.
+static bool check_basisu_image(report_builder *report, keyed_list *known, const ingot_image *image, uint32_t uses,
+                               uint32_t index) {
+    uint64_t key[] = {(uintptr_t)image->data, image->size, uses};
+    bool is_new = false;
+    basisu_breach *breach = KEYED_ITEM(&report->work->scratch, known, basisu_breach, key, sizeof key, &is_new);
+    if (!breach) return false;
+    if (is_new) *breach = find_breach(image, uses);
+    if (breach->rule)
+        ingot__note_that(report,
+                         FINDING(breach->code, AT("/images/#", index), .detail = *image->uri ? image->uri : NULL),
+                         "An image of KHR_texture_basisu must %s.", breach->rule);
+    return true;
 }
 
 // Alpha is linear in either colour space, so a role that reads nothing else suits both.
@@ -141,9 +158,10 @@ bool ingot__check_basisu_images(importer *import) {
             if (image != INGOT_NONE) uses[image] |= use_of_slot(slot);
         }
     }
+    keyed_list known = {0};
     for (uint32_t i = 0; i < model->image_count; i++) {
-        if (uses[i] && model->images[i].status == INGOT_IMAGE_OK)
-            check_basisu_image(import->report, &model->images[i], uses[i], i);
+        if (!uses[i] || model->images[i].status != INGOT_IMAGE_OK) continue;
+        if (!check_basisu_image(import->report, &known, &model->images[i], uses[i], i)) return false;
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
 #include "image/decoders.h"
-#include "image/probe.h"
+#include "image/survey.h"
 #include "import/importer.h"
 
 static const char *const MEDIA_TYPES[] = {"", "image/png", "image/jpeg", "image/webp", "image/ktx2", "image/avif"};
@@ -44,8 +44,9 @@ static void check_media_type(report_builder *report, const ingot_image *image, c
                      "The image is labelled \"%.40s\", but is %s.", declared, MEDIA_TYPES[image->format]);
 }
 
-static ingot_image_status probe_image(const importer *import, ingot_image *image, uint32_t index) {
-    const char *damage = ingot__image_probe(image);
+static ingot_image_status judge_image(const importer *import, const ingot_image *image, const image_findings *found,
+                                      uint32_t index) {
+    const char *damage = found->damage;
     finding what = {.where = AT("/images/#", index), .detail = *image->uri ? image->uri : NULL};
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         const char *foreign_format = ingot__describe_foreign_format(image->data, MIN(image->size, (size_t)HEAD_SIZE));
@@ -54,23 +55,21 @@ static ingot_image_status probe_image(const importer *import, ingot_image *image
                          foreign_format ? foreign_format : "not PNG, JPEG, WebP, AVIF or KTX2");
         return INGOT_IMAGE_MISSING;
     }
-    if ((uint64_t)image->width * image->height > import->builder->limits.image_pixels) {
+    if (found->exceeded_flag) {
         what.code = REPORT_IMAGE_TOO_LARGE;
-        ingot__note_that(
-            import->report, what,
-            "The image has %u x %u pixels, and will not be decoded; raise the limit with --max-image-pixels.",
-            (unsigned)image->width, (unsigned)image->height);
+        ingot__note_that(import->report, what, IMAGE_TOO_LARGE_FORMAT, (unsigned)image->width, (unsigned)image->height,
+                         found->exceeded_flag);
         return INGOT_IMAGE_TOO_LARGE;
     }
     what.code = REPORT_IMAGE_CUT_SHORT;
-    if (!damage && ingot__image_lacks_end(image)) ingot__note(import->report, what);
+    if (found->lacks_end) ingot__note(import->report, what);
     if (!damage) return INGOT_IMAGE_OK;
     what.code = REPORT_IMAGE_BROKEN;
     ingot__note_that(import->report, what, "The image is damaged: %s.", damage);
     return INGOT_IMAGE_BROKEN;
 }
 
-static bool import_image(importer *import, ingot_image *image, uint32_t index) {
+static bool import_image(importer *import, image_survey *survey, ingot_image *image, uint32_t index) {
     const doc_image *source = import->doc->images.at[index];
     *image = (ingot_image){source->name, source->extras, source->extensions, .uri = "", .status = INGOT_IMAGE_SKIPPED};
     if (import->builder->options->skip_images) {
@@ -83,7 +82,11 @@ static bool import_image(importer *import, ingot_image *image, uint32_t index) {
     if (!bytes.data) return true;
     image->data = bytes.data;
     image->size = (size_t)bytes.size;
-    image->status = probe_image(import, image, index);
+    image_findings found;
+    if (!ingot__survey_image(import->work, survey, &found, image, &import->builder->limits,
+                             import->files.from->total_size))
+        return false;
+    image->status = judge_image(import, image, &found, index);
     if (image->size == 0) image->data = NULL;
     if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) return true;
     if (source->media_type)
@@ -179,8 +182,9 @@ bool ingot__import_images(importer *import) {
     uint32_t count = import->doc->images.count;
     ingot_image *images = NEW(&import->work->result, ingot_image, count);
     if (!images) return false;
+    image_survey survey = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (!import_image(import, &images[i], i)) return false;
+        if (!import_image(import, &survey, &images[i], i) || !job_pace(import->work, 500)) return false;
     }
     import->model->images = images;
     import->model->image_count = count;

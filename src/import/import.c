@@ -135,7 +135,8 @@ bool ingot__import_document(model_builder *builder, document *doc, container *op
     bool succeeded = true;
     for (size_t i = 0; succeeded && i < COUNT_OF(IMPORT_STAGES); i++) {
         const char *name = IMPORT_STAGES[i].name;
-        succeeded = (!name || ingot__job_stage(work, name)) && IMPORT_STAGES[i].run(&import);
+        succeeded = (name ? ingot__job_stage(work, name) : job_pace(work, 10 * opened->json.size)) &&
+                    IMPORT_STAGES[i].run(&import);
     }
     if (succeeded) ingot__note_absent_buffers(import.report, doc);
     ingot__job_drop_staging(work);

@@ -6,12 +6,18 @@
 #include "model/derive.h"
 #include "model/validate/geometry_limits.h"
 
+static bool build_paced(report_builder *report, const importer *import, ingot_primitive *primitive,
+                        primitive_plan *plan) {
+    return ingot__build_geometry(report, import, primitive, plan) &&
+           job_pace(report->work, 200 + 2 * (uint64_t)primitive->index_count + 50 * (uint64_t)primitive->target_count);
+}
+
 static bool build_primitive_range(report_builder *report, void *context, size_t begin, size_t end) {
     const importer *import = context;
     ingot_primitive *primitives = WRITABLE(ingot_primitive, import->model->primitives);
     for (size_t i = begin; i < end; i++) {
         if (import->plans[i].duplicate_of == INGOT_NONE &&
-            !ingot__build_geometry(report, import, &primitives[i], &import->plans[i]))
+            !build_paced(report, import, &primitives[i], &import->plans[i]))
             return false;
     }
     return true;

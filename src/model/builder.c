@@ -69,7 +69,7 @@ bool ingot__builder_start_from(model_builder *builder, job *work, const ingot_mo
                                const ingot_limits *limits) {
     if (!ingot__builder_start(builder, work, NULL)) return false;
     builder->limits = ingot__limits_or(limits, ingot__limits_of(source));
-    work->root->heap.limit = builder->limits.memory;
+    ingot__job_limit(work, &builder->limits);
     builder->recorded_options = ingot__recorded_options(source);
     *builder->model = *source;
     builder->model->identity = NULL;
@@ -82,6 +82,8 @@ const ingot_model *ingot__builder_finish(model_builder *builder) {
     self->memory = ingot__job_take_result(builder->work);
     self->limits = builder->limits;
     self->limits.memory = builder->work->root->heap.limit;
+    self->limits.morph_work = builder->work->root->morph_work.limit;
+    self->model.limits = &self->limits;
     self->recorded_options = builder->recorded_options;
     shared_set(&self->references, 1);
     if (self->source) shared_add(&self->source->references, 1);

@@ -17,7 +17,7 @@ static const void *gather(job *work, const void *elements, size_t size, const ui
     case 16: gather_sized(gathered, elements, sources, count, 16); break;
     default: gather_sized(gathered, elements, sources, count, size);
     }
-    return gathered;
+    return job_pace(work, 3 * (uint64_t)count) ? gathered : NULL;
 }
 
 // Two numbers in one, which sorts by the first.
@@ -42,7 +42,7 @@ static uint64_t *sort_with_places(job *work, const uint32_t *values, uint32_t co
     if (!pairs) return NULL;
     for (uint32_t i = 0; i < count; i++) pairs[i] = pair(values[i], i);
     sort_pairs(pairs, count);
-    return pairs;
+    return job_pace(work, 50 * (uint64_t)count) ? pairs : NULL;
 }
 
 static size_t first_at_least(const uint64_t *pairs, size_t count, uint64_t wanted) {
@@ -84,7 +84,7 @@ static bool match_entries(job *work, list *matches, const ingot_morph_delta *del
         *match = pair((uint32_t)copies[i], (uint32_t)(entry - delta->vertices));
     }
     sort_pairs(matches->items, matches->count);
-    return true;
+    return job_pace(work, 50 * (uint64_t)MIN(delta->count, count));
 }
 
 typedef struct gathering {

@@ -2,10 +2,12 @@
 // model's instances. Instances share a shape unless they are skinned or morphed differently. On failure the scene's
 // counts are put back, which undoes the append.
 #include "base/checked.h"
+#include "base/limits.h"
 #include "base/vector.h"
 #include "ingot/pose.h"
 #include "model/derive.h"
 #include "pack/flat_scene.h"
+#include "pose/morph.h"
 
 #define REFUSE(work, ...) FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, __VA_ARGS__)
 
@@ -110,7 +112,8 @@ static uint32_t add_shape(appender *state, uint32_t source, const ingot_placemen
     if (!cache->compacted) cache->compacted = compacted(work, &state->model->primitives[source]);
     const ingot_primitive *primitive = cache->compacted;
     flat_vertex_arrays arrays;
-    if (!primitive || !ingot__flat_reserve(work, scene, FLAT_POSITIONS, primitive->vertex_count) ||
+    if (!primitive || !ingot__spend_morph_work(work, ingot__morphing_work(primitive, deformation->weights)) ||
+        !ingot__flat_reserve(work, scene, FLAT_POSITIONS, primitive->vertex_count) ||
         !ingot__flat_reserve(work, scene, FLAT_VERTICES, primitive->vertex_count) ||
         !ingot__flat_reserve(work, scene, FLAT_INDICES, primitive->index_count) ||
         !ingot__flat_reserve(work, scene, FLAT_SHAPES, 1) || !find_arrays(state, &arrays, primitive, deformation)) {
@@ -265,6 +268,7 @@ static bool check_append_arguments(const appender *state) {
 }
 
 static bool add_posed_model(appender *state) {
+    ingot__job_limit(state->work, state->model->limits);
     if (state->pose) return add_model(state);
     ingot_pose *at_rest = ingot_pose_create(state->model, &state->scene->allocator, state->work->error);
     state->pose = at_rest;

@@ -49,6 +49,7 @@ static void move_array(ingot_flat_scene *scene, size_t array, void *memory, uint
 
 bool ingot__flat_reserve(job *work, ingot_flat_scene *scene, flat_array array, uint32_t extra) {
     uint64_t needed = (uint64_t)*count_of(scene, array) + extra;
+    if (!ingot__arena_charge(&work->scratch, (uint64_t)extra * arrays[array].element_size)) return false;
     if (needed <= scene->capacities[array]) return true;
     uint64_t most = MIN(INGOT_NONE - 1, SIZE_MAX / arrays[array].element_size);
     if (needed > most) {

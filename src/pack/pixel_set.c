@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/table.h"
 #include "image/decode.h"
 
 enum {
@@ -21,7 +22,8 @@ typedef struct set_decoder {
     const ingot_model *model;
     decode_plan plan;
     ingot_pixels *pixels;
-    uint8_t *uses;  // For each image, a bit for each ingot_pixel_content.
+    uint8_t *uses;    // For each image, a bit for each ingot_pixel_content.
+    uint32_t *twins;  // For each image in use, the first with the same bytes and uses, which alone is decoded.
     image_task *tasks;
     size_t task_count;
     uint64_t pixel_count;  // Of all tasks.
@@ -61,12 +63,27 @@ static int costliest_first(const void *first, const void *second) {
     return a->image < b->image ? -1 : a->image > b->image;
 }
 
+static bool find_twin_image(job *work, set_decoder *decoder, table *seen, uint32_t index) {
+    const ingot_image *image = &decoder->model->images[index];
+    uint64_t key[] = {(uintptr_t)image->data, image->size,          image->status,
+                      image->format,          image->width,         image->height,
+                      image->bit_depth,       decoder->uses[index], decoder->pixels[index].content};
+    uint32_t *first = ingot__table_entry(&work->scratch, seen, key, sizeof key);
+    if (!first) return false;
+    if (*first == INGOT_NONE) *first = index;
+    decoder->twins[index] = *first;
+    return true;
+}
+
 // Makes a task of each image that can be decoded. The costliest come first, so that the threads finish together.
 static bool list_tasks(job *work, set_decoder *decoder) {
+    table seen = {0};
     for (uint32_t i = 0; i < decoder->model->image_count; i++) {
         const ingot_image *image = &decoder->model->images[i];
         ingot_error error;
         if (!decoder->uses[i]) continue;
+        if (!find_twin_image(work, decoder, &seen, i)) return false;
+        if (decoder->twins[i] != i) continue;
         if (ingot__image_check(image, &decoder->plan, &error)) {
             uint64_t pixel_count = (uint64_t)image->width * image->height;
             decoder->tasks[decoder->task_count++] = (image_task){.cost = saturating_add(pixel_count, image->size),
@@ -148,7 +165,8 @@ static bool prepare_set_decoder(job *work, set_decoder *decoder, const ingot_dec
     if (!ingot__decode_plan(work, &decoder->plan, options, encoded_size)) return false;
     decoder->pixels = NEW(&work->result, ingot_pixels, model->image_count);
     decoder->uses = decoder->pixels ? NEW_ZEROED(&work->scratch, uint8_t, model->image_count) : NULL;
-    decoder->tasks = decoder->uses ? NEW(&work->scratch, image_task, model->image_count) : NULL;
+    decoder->twins = decoder->uses ? NEW(&work->scratch, uint32_t, model->image_count) : NULL;
+    decoder->tasks = decoder->twins ? NEW(&work->scratch, image_task, model->image_count) : NULL;
     if (!decoder->tasks) return false;
     for (uint32_t i = 0; i < model->image_count; i++) {
         decoder->pixels[i] = (ingot_pixels){.bit_depth = decoder->plan.options.bit_depth, .message = ""};
@@ -161,7 +179,10 @@ static const ingot_pixel_set *decode_set(job *work, const ingot_model *model, co
     set_decoder decoder = {.model = model};
     if (!prepare_set_decoder(work, &decoder, options) || !run_pixel_tasks(work, &decoder)) return NULL;
     ingot_pixel_set set = {.images = decoder.pixels, .image_count = model->image_count};
-    for (uint32_t i = 0; i < model->image_count; i++) set.failure_count += decoder.pixels[i].failure != INGOT_OK;
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        if (decoder.uses[i]) decoder.pixels[i] = decoder.pixels[decoder.twins[i]];
+        set.failure_count += decoder.pixels[i].failure != INGOT_OK;
+    }
     return ingot__job_return(work, &set, sizeof set);
 }
 

@@ -107,7 +107,10 @@ static bool bake_spline(baker *state, ingot_channel *channel) {
     state->times.count = state->values.count = 0;
     for (uint32_t key = 0; key < source->key_count; key++) {
         if (!add_key(state, source->times[key], (moment){key, 0})) return false;
+        size_t before = state->values.count;
         if (key + 1 < source->key_count && !bake_span(state, key)) return false;
+        if (!job_pace(state->work, 100 * (uint64_t)(state->values.count - before + source->component_count)))
+            return false;
         if (state->times.count >= INGOT_NONE) {
             return FAIL(state->work, INGOT_ERROR_LIMIT, WHOLE_FILE,
                         "channel %u would need more keys than a channel can hold; allow a larger error",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/job.h"
+#include "base/limits.h"
 #include "base/table.h"
 #include "base/vector.h"
 #include "pose/motion_bounds.h"
@@ -247,6 +248,7 @@ static bool cover_clip(ingot_box *bounds, const clip_boxes *state, ingot_pose *p
             time_slice slice = {time_between_keys(times, key, part, parts),
                                 time_between_keys(times, MIN(key + stride, spans) - 1, part + 1, parts)};
             cover_slice(bounds, state, pose, motions, slice);
+            if (!job_pace(state->work, 50 * (uint64_t)cost)) return false;
         }
         if (!ingot__job_progress(state->work, (float)key / (float)spans)) return false;
     }
@@ -256,6 +258,7 @@ static bool cover_clip(ingot_box *bounds, const clip_boxes *state, ingot_pose *p
 static bool find_bounds(job *work, ingot_box *bounds, const ingot_model *model, const ingot_clip *clip) {
     if (!model || !clip) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "clip bounds need a model and a clip");
     clip_boxes state = {.work = work, .model = model, .clip = clip};
+    ingot__job_limit(work, model->limits);
     if (!ingot__job_stage(work, "bounds") || !attach_all_boxes(&state)) return false;
     ingot_pose *pose = ingot_pose_create(model, &work->root->host.allocator, work->error);
     if (!pose) return false;

@@ -101,6 +101,19 @@ void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitiv
     }
 }
 
+uint64_t ingot__morphing_work(const ingot_primitive *primitive, const float *weights) {
+    // Adding a delta is about this much cheaper than shading a corner.
+    const uint32_t deltas_for_one = 32;
+    uint64_t total = 0;
+    for (uint32_t t = 0; weights && t < primitive->target_count; t++) {
+        const ingot_morph_target *target = &primitive->targets[t];
+        for (uint32_t d = 0; weights[t] != 0 && d < target->delta_count; d++) {
+            total += 1 + target->deltas[d].count / deltas_for_one;
+        }
+    }
+    return total;
+}
+
 // The delta of one vertex, or NULL. A sparse delta's vertices ascend, so this is a binary search.
 static const float *position_delta(const ingot_morph_delta *delta, uint32_t vertex) {
     if (!delta->vertices) return delta->values + (size_t)vertex * 3;

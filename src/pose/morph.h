@@ -11,4 +11,7 @@ void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitiv
 void ingot__morph_chosen_positions(ingot_vec3 *positions, const ingot_primitive *primitive, const float *weights,
                                    const uint32_t *vertices, size_t count);
 
+// What applying the weights, which may be NULL, counts as against the limit on morph work.
+uint64_t ingot__morphing_work(const ingot_primitive *primitive, const float *weights);
+
 #endif

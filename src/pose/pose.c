@@ -4,6 +4,7 @@
 
 #include "base/carver.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/vector.h"
 #include "model/schema/array_lengths.h"
 #include "pose/state.h"
@@ -94,6 +95,13 @@ ingot_pose *ingot_pose_create(const ingot_model *model, const ingot_allocator *a
     carver measure = {0};
     carve_pose(&plan, &measure, model);
     uint64_t size = saturating_add(measure.size, sizeof plan + CACHE_LINE_SIZE);
+    if (model->limits && size > model->limits->memory) {
+        ingot__error_set(error, INGOT_ERROR_LIMIT, WHOLE_FILE,
+                         "over the limit on memory: a pose of this model needs %llu bytes and the limit is %llu; raise "
+                         "it with --max-memory, or limits.memory in the options of the load",
+                         (unsigned long long)size, (unsigned long long)model->limits->memory);
+        return NULL;
+    }
     plan.size = (size_t)size;
     pose_state *state = NULL;
     if (size <= PTRDIFF_MAX) {

@@ -1,7 +1,9 @@
 // Fits the shapes that nodes ask for in their extras. Each is centred on the box of what it covers, and holds all of
 // it.
+#include "base/table.h"
 #include "base/vector.h"
 #include "ingot/extras.h"
+#include "model/validate/geometry_limits.h"
 #include "process/steps.h"
 #include "json/bytes.h"
 
@@ -96,22 +98,25 @@ typedef struct fit {
     uint32_t axis;
     double squared_distance, squared_capsule_radius, half_height;
     bool overflowed, done;
+    bool is_loose;  // A box stood in for some of the points.
 } fit;
 
 typedef struct fitter {
     model_builder *builder;
     fit *mesh_fits;
+    table mesh_by_geometry;
     ingot_mat4 *relative;  // For each node: into the space of the collider that covers it.
     const ingot_instancing **instancings;
     bool *has_shape;
     list pieces;
-    // Vertices that groups and skins may still visit. Thousands of them around one large mesh get boxes instead.
+    // Corners that may still be visited. Once thousands of colliders share large arrays, boxes stand in for those.
     uint64_t budget;
 } fitter;
 
 typedef void (*point_visitor)(fit *shapes, ingot_vec3 point);
 
-static inline void visit_points(fit *shapes, const collider_piece *pieces, size_t count, point_visitor visit) {
+static inline bool visit_points(job *work, fit *shapes, const collider_piece *pieces, size_t count,
+                                point_visitor visit) {
     for (const collider_piece *each = pieces; each < pieces + count; each++) {
         const ingot_mesh *mesh = each->mesh;
         for (uint32_t corner = 0; each->as_box && corner < 8; corner++) {
@@ -123,9 +128,13 @@ static inline void visit_points(fit *shapes, const collider_piece *pieces, size_
             const ingot_primitive *primitive = &mesh->primitives[p];
             for (uint32_t i = 0; i < primitive->index_count; i++) {
                 visit(shapes, transform_point(&each->matrix, primitive->positions[primitive->indices[i]]));
+                if (i % 1024 == 0 && !job_pace(work, 5 * MIN(primitive->index_count - i, 1024U))) return false;
             }
         }
+        if (!job_pace(work, 50)) return false;
+        shapes->is_loose |= each->as_box;
     }
+    return true;
 }
 
 static void grow_box(fit *shapes, ingot_vec3 point) {
@@ -158,17 +167,22 @@ static ingot_vec3 half_extents(ingot_box box) {
     return vec3_subtract(vec3_scale(box.max, 0.5F), vec3_scale(box.min, 0.5F));
 }
 
-static fit fit_pieces(const collider_piece *pieces, size_t count) {
+static bool fit_pieces(const fitter *state, fit *fitted) {
+    job *work = state->builder->work;
+    const collider_piece *pieces = state->pieces.items;
+    size_t count = state->pieces.count;
     fit shapes = {.box = EMPTY_BOX, .done = true};
-    visit_points(&shapes, pieces, count, grow_box);
-    if (shapes.overflowed || box_is_empty(shapes.box)) return shapes;
-    shapes.center = box_center(shapes.box);
-    ingot_vec3 half = half_extents(shapes.box);
-    shapes.axis = half.x > half.y && half.x >= half.z ? 0 : 1 + (uint32_t)(half.z > half.y);
-    visit_points(&shapes, pieces, count, grow_radii);
-    visit_points(&shapes, pieces, count, grow_height);
-    shapes.overflowed = sqrt(shapes.squared_distance) > FLT_MAX;
-    return shapes;
+    if (count > 0 && !visit_points(work, &shapes, pieces, count, grow_box)) return false;
+    if (!shapes.overflowed && !box_is_empty(shapes.box)) {
+        shapes.center = box_center(shapes.box);
+        ingot_vec3 half = half_extents(shapes.box);
+        shapes.axis = half.x > half.y && half.x >= half.z ? 0 : 1 + (uint32_t)(half.z > half.y);
+        if (!visit_points(work, &shapes, pieces, count, grow_radii)) return false;
+        if (!visit_points(work, &shapes, pieces, count, grow_height)) return false;
+        shapes.overflowed = sqrt(shapes.squared_distance) > FLT_MAX;
+    }
+    *fitted = shapes;
+    return true;
 }
 
 static bool add_piece(fitter *state, const ingot_mesh *mesh, ingot_mat4 matrix) {
@@ -219,21 +233,41 @@ static bool add_descendants(fitter *state, uint32_t top) {
     return true;
 }
 
+// Meshes with the same arrays, which differ in their materials, are fitted once.
+static bool fit_mesh(fitter *state, fit *shapes, uint32_t index) {
+    job *work = state->builder->work;
+    const ingot_mesh *mesh = &state->builder->model->meshes[index];
+    uint64_t size = 3 * sizeof(uint64_t) * (uint64_t)mesh->primitive_count;
+    uint64_t *key = ingot__job_workspace(work, size);
+    if (!key) return false;
+    for (size_t i = 0; i < mesh->primitive_count; i++) {
+        key[3 * i] = (uintptr_t)mesh->primitives[i].positions;
+        key[3 * i + 1] = (uintptr_t)mesh->primitives[i].indices;
+        key[3 * i + 2] = mesh->primitives[i].index_count;
+    }
+    uint32_t *twin = ingot__table_entry(&work->scratch, &state->mesh_by_geometry, key, (size_t)size);
+    if (!twin) return false;
+    if (*twin == INGOT_NONE) {
+        *twin = index;
+        return add_piece(state, mesh, IDENTITY_MATRIX) && fit_pieces(state, shapes);
+    }
+    *shapes = state->mesh_fits[*twin];
+    return true;
+}
+
 static bool fit_node(fitter *state, fit *shapes, uint32_t index) {
     const ingot_model *model = state->builder->model;
     const ingot_node *node = &model->nodes[index];
+    state->pieces.count = 0;
     if (node->mesh != INGOT_NONE && node->skin == INGOT_NONE) {
         fit *shared = &state->mesh_fits[node->mesh];
-        if (!shared->done)
-            *shared = fit_pieces(&(collider_piece){IDENTITY_MATRIX, .mesh = &model->meshes[node->mesh]}, 1);
+        if (!shared->done && !fit_mesh(state, shared, node->mesh)) return false;
         *shapes = *shared;
         return true;
     }
-    state->pieces.count = 0;
     state->relative[index] = IDENTITY_MATRIX;
     if (!(node->mesh == INGOT_NONE ? add_descendants(state, index) : add_node(state, index, index))) return false;
-    *shapes = state->pieces.count ? fit_pieces(state->pieces.items, state->pieces.count) : (fit){.box = EMPTY_BOX};
-    return true;
+    return fit_pieces(state, shapes);
 }
 
 static void drop_shape(fitter *state, ingot_collider *collider, const char *reason) {
@@ -260,6 +294,9 @@ static bool fit_collider(fitter *state, ingot_collider *collider) {
                                      : "but there is no geometry at or below the node to fit it to.");
         return true;
     }
+    if (shapes.is_loose) {
+        NOTE(&state->builder->report, REPORT_COLLIDER_LOOSE, AT("/nodes/#", model->nodes[collider->node].source_index));
+    }
     collider->center = shapes.center;
     if (collider->shape == INGOT_COLLIDER_BOX) collider->half_extents = half_extents(shapes.box);
     if (collider->shape == INGOT_COLLIDER_SPHERE) collider->radius = (float)sqrt(shapes.squared_distance);
@@ -271,21 +308,30 @@ static bool fit_collider(fitter *state, ingot_collider *collider) {
     return true;
 }
 
+// Enough to visit every mesh once, unless many share their vertices and their indices too.
+static bool set_budget(fitter *state) {
+    const uint64_t corners_for_each_vertex = 8;
+    const ingot_model *model = state->builder->model;
+    uint64_t vertices = 0, indices = 0;
+    if (!ingot__count_distinct_geometry(state->builder->work, model, &vertices, &indices)) return false;
+    state->budget = (1 << 24) + indices + corners_for_each_vertex * vertices;
+    return true;
+}
+
 static bool start_fitter(fitter *state, model_builder *builder, const ingot_collider *colliders, size_t count) {
     const ingot_model *model = builder->model;
     arena *scratch = &builder->work->scratch;
-    *state = (fitter){.builder = builder, .budget = 1 << 24};
+    *state = (fitter){.builder = builder};
     state->mesh_fits = NEW_ZEROED(scratch, fit, model->mesh_count);
     state->relative = NEW(scratch, ingot_mat4, model->node_count);
     state->instancings = NEW_ZEROED(scratch, const ingot_instancing *, model->node_count);
     state->has_shape = NEW_ZEROED(scratch, bool, model->node_count);
     if (!state->mesh_fits || !state->relative || !state->instancings || !state->has_shape) return false;
-    for (uint32_t i = 0; i < model->primitive_count; i++) state->budget += model->primitives[i].index_count;
     for (uint32_t i = 0; i < model->instancing_count; i++) {
         state->instancings[model->instancings[i].node] = &model->instancings[i];
     }
     for (size_t i = 0; i < count; i++) state->has_shape[colliders[i].node] = colliders[i].shape != INGOT_COLLIDER_NONE;
-    return true;
+    return set_budget(state);
 }
 
 bool ingot__fit_colliders(model_builder *builder) {

@@ -90,6 +90,7 @@ static bool cap_sets(capper *cap, capped_sets *capped, const ingot_primitive *pr
     for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
         float lost = ingot__keep_heaviest(kept, cap->limit, primitive, vertex, HEAVIEST_FIRST);
         store_vertex(capped, vertex, kept, cap->limit, lost > 0);
+        if (!job_pace(work, 20 * (uint64_t)primitive->influence_set_count)) return false;
         loss.count += lost > 0;
         loss.worst = MAX(loss.worst, lost);
     }

@@ -73,6 +73,7 @@ static bool sort_by_lowest_joint(splitter *split, uint64_t *keys, size_t count, 
                         (uint32_t)i, split->palette_count, split->limit);
         }
         truncate_palette(split, 0);
+        if (!job_pace(split->builder->work, 30 * (uint64_t)primitive->influence_set_count)) return false;
     }
     qsort(keys, count, sizeof *keys, compare_keys);
     return true;

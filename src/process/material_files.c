@@ -119,8 +119,10 @@ static bool apply_own(material_files *files, ingot_material *material, uint32_t 
     return apply_file(files, material, &files->own, file_name, where);
 }
 
-static void open_folder(material_folder *folder, const char *path, ingot_file_observer observer, uint64_t memory) {
-    folder->options = (ingot_load_options){.observer = observer, .limits.memory = memory};
+static void open_folder(material_folder *folder, const char *path, ingot_file_observer observer,
+                        const ingot_limits *limits) {
+    folder->options = (ingot_load_options){.observer = observer,
+                                           .limits = {.memory = limits->memory, .morph_work = limits->morph_work}};
     folder->from = (sources){.options = &folder->options, .folder = path};
 }
 
@@ -129,8 +131,8 @@ bool ingot__apply_material_files(model_builder *builder, const ingot_process_opt
     if (!options->materials && !options->shared_materials) return true;
     if (!ingot__job_stage(builder->work, "materials")) return false;
     material_files files = {builder, options, .model_tag = given->model_tag};
-    open_folder(&files.own, options->materials, given->own, builder->limits.memory);
-    open_folder(&files.shared, options->shared_materials, given->shared, builder->limits.memory);
+    open_folder(&files.own, options->materials, given->own, &builder->limits);
+    open_folder(&files.shared, options->shared_materials, given->shared, &builder->limits);
     if (!files.model_tag && options->materials && options->source_path) {
         files.model_tag = ingot__model_tag(&builder->work->scratch, options->source_path, options->materials);
         if (!files.model_tag) return false;

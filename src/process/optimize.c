@@ -13,6 +13,7 @@
 #include "base/checked.h"
 #include "base/table.h"
 #include "model/derive.h"
+#include "process/morph_work.h"
 #include "process/steps.h"
 
 enum {
@@ -82,16 +83,22 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
     const ingot_primitive *geometry = &mesh->geometry;
     triangle_list full = {mesh->indices, geometry->index_count};
     ingot_lod finer = {.index_count = full.index_count};
-    while (mesh->lod_count < wanted) {
+    uint32_t free_count = 0;
+    if (mesh->lod_count >= wanted) return true;
+    if (!ingot__set_hubs_aside(work, &full, &free_count, geometry->positions, geometry->vertex_count)) return false;
+    uint32_t fixed_count = full.index_count - free_count;
+    while (mesh->lod_count < wanted && free_count > 0) {
         uint32_t *room = ingot__job_workspace(work, (uint64_t)full.index_count * sizeof *room);
         if (!room) return false;
-        size_t count = meshopt_simplify(room, full.indices, full.index_count, &geometry->positions->x,
-                                        geometry->vertex_count, sizeof(ingot_vec3), finer.index_count / 6 * 3, 1,
-                                        keeps_border ? meshopt_SimplifyLockBorder : 0, NULL);
+        size_t count = meshopt_simplify(room, full.indices, free_count, &geometry->positions->x, geometry->vertex_count,
+                                        sizeof(ingot_vec3), (finer.index_count - fixed_count) / 6 * 3, 1,
+                                        keeps_border || fixed_count ? meshopt_SimplifyLockBorder : 0, NULL);
+        if (!job_pace(work, 200 * (uint64_t)free_count)) return false;
+        memcpy(room + count, full.indices + free_count, fixed_count * sizeof *room);
+        count += fixed_count;
         if (count == 0 || count >= finer.index_count - finer.index_count / 10) break;
-        uint32_t *indices = NEW(&work->result, uint32_t, count);
-        if (!indices) return false;
-        meshopt_optimizeVertexCache(indices, room, count, geometry->vertex_count);
+        uint32_t *indices = NEW_COPY(&work->result, uint32_t, room, count);
+        if (!indices || !ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count)) return false;
         float error;
         triangle_list simple = {indices, (uint32_t)count};
         if (!ingot__measure_deviation(work, &error, full, simple, geometry->positions, geometry->vertex_count)) {
@@ -142,7 +149,8 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, optimize_g
     if (!has_triangles && !goals.reorders) return true;
     uint32_t count = primitive->index_count;
     draft mesh;
-    if (!start_draft(work, &mesh, primitive, goals.lod_count == 0)) return false;
+    if (!ingot__spend_on_deltas(work, primitive) || !start_draft(work, &mesh, primitive, goals.lod_count == 0))
+        return false;
     // The primitive may use a few vertices of an array that thousands share.
     if (primitive->vertex_count > count && !order_vertices(work, &mesh)) return false;
     uint64_t foreign =
@@ -151,7 +159,7 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, optimize_g
 
     bool stays_unwelded = primitive->generated & INGOT_GENERATED_FLAT_NORMALS && primitive->target_count;
     if (!stays_unwelded && !ingot__weld_indices(work, mesh.indices, &mesh.geometry)) return false;
-    if (has_triangles) meshopt_optimizeVertexCache(mesh.indices, mesh.indices, count, mesh.geometry.vertex_count);
+    if (has_triangles && !ingot__order_triangles(work, mesh.indices, count, mesh.geometry.vertex_count)) return false;
     // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
     if (!order_vertices(work, &mesh)) return false;
     mesh.geometry.index_count = count;

@@ -13,7 +13,16 @@ typedef struct triangle_list {
     uint32_t index_count;
 } triangle_list;
 
-// The largest distance from a vertex of `full` to the surface of `simple`. Neither is empty.
+// Orders triangles for the vertex cache, in place and in linear time.
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count);
+
+// Puts the triangles that the simplifier must not see at the end of the list, which may become a copy, and gives the
+// number of indices before them. In nearly all meshes there are none.
+bool ingot__set_hubs_aside(job *work, triangle_list *triangles, uint32_t *free_count, const ingot_vec3 *positions,
+                           uint32_t vertex_count);
+
+// The largest distance from a vertex of `full` to the surface of `simple`. Neither is empty. Where triangles overlap
+// so much that the search would take quadratic time, it may be too large, but it is never too small.
 bool ingot__measure_deviation(job *work, float *deviation, triangle_list full, triangle_list simple,
                               const ingot_vec3 *positions, uint32_t vertex_count);
 

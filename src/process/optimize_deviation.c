@@ -10,7 +10,10 @@
 
 enum {
     LEAF_TRIANGLES = 4,
-    DEEPEST_TREE = 64
+    DEEPEST_TREE = 64,
+    // All searches together may visit this many nodes, and this many more for each vertex.
+    FREE_VISITS = 1 << 20,
+    VISITS_FOR_EACH_VERTEX = 64
 };
 
 // Node n has the children 2n and 2n + 1. The leaves start at leaf_count, which is a power of two.
@@ -67,12 +70,14 @@ static double distance_to_box(ingot_box box, ingot_vec3 point) {
     return dot(gap, gap);
 }
 
-// It stops at the first triangle within `enough`. `hint` is a triangle likely to be near, and becomes the one found.
-static double distance_to_surface(const box_tree *tree, ingot_vec3 point, double enough, size_t *hint) {
+// It stops at the first triangle within `enough`, or when no visits are left. `hint` is a triangle likely to be near,
+// and becomes the one found.
+static double distance_to_surface(const box_tree *tree, ingot_vec3 point, double enough, size_t *hint,
+                                  uint64_t *visits_left) {
     double nearest = distance_to_triangle(tree, *hint, point);
     size_t stack[DEEPEST_TREE], depth = 0;
     stack[depth++] = 1;
-    while (depth > 0 && nearest > enough) {
+    for (; depth > 0 && nearest > enough && *visits_left > 0; --*visits_left) {
         size_t node = stack[--depth];
         if (distance_to_box(tree->boxes[node], point) >= nearest) continue;
         if (node < tree->leaf_count) {
@@ -120,10 +125,14 @@ bool ingot__measure_deviation(job *work, float *deviation, triangle_list full, t
     for (size_t i = 0; i < simple.index_count; i++) is_measured[simple.indices[i]] = true;
     double worst = 0;
     size_t hint = 0;
+    uint64_t visits_left = FREE_VISITS;
     for (size_t i = 0; i < full.index_count; i++) {
         uint32_t vertex = full.indices[i];
-        if (!is_measured[vertex]) worst = fmax(worst, distance_to_surface(&tree, positions[vertex], worst, &hint));
+        if (is_measured[vertex]) continue;
         is_measured[vertex] = true;
+        uint64_t before = visits_left += VISITS_FOR_EACH_VERTEX;
+        worst = fmax(worst, distance_to_surface(&tree, positions[vertex], worst, &hint, &visits_left));
+        if (!job_pace(work, 50 * (1 + before - visits_left))) return false;
     }
     *deviation = (float)fmin(sqrt(worst), FLT_MAX);
     return true;

@@ -29,7 +29,7 @@ static bool split(job *work, partition *parts, const uint32_t *vertices, const v
     size_t class_count = meshopt_generateVertexRemap(remap, NULL, count, rows, count, row_size);
     for (size_t i = 0; i < count; i++) parts->classes[vertices ? vertices[i] : i] = parts->next_class + remap[i];
     parts->next_class += class_count;
-    return true;
+    return job_pace(work, 50 * (uint64_t)count);
 }
 
 bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *primitive) {

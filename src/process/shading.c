@@ -6,6 +6,7 @@
 #include "geometry/normals.h"
 #include "geometry/tangents.h"
 #include "model/derive.h"
+#include "process/morph_work.h"
 #include "process/recorded_options.h"
 #include "process/shading_morphs.h"
 
@@ -55,6 +56,7 @@ static bool remove_tangents(job *work, ingot_primitive *primitive) {
 
 static bool adopt_shading(job *work, ingot_primitive *primitive, const shaded_surface *shaded, ingot_semantic semantic,
                           uint32_t uv_set) {
+    if (shaded->keep_groups && !ingot__spend_on_shading_targets(work, primitive, shaded)) return false;
     if (shaded->sources && !ingot__primitive_gather_vertices(work, primitive, shaded->sources, shaded->vertex_count)) {
         return false;
     }

@@ -263,6 +263,7 @@ static bool morph_target(job *work, morphing *state, ingot_morph_target *target)
     for (size_t i = 0; i < state->input_count; i++) {
         if (deltas[i]) undo_delta(&state->inputs[i], deltas[i]);
     }
+    stored = stored && job_pace(work, 100 * (uint64_t)state->triangles.count + state->morphed.vertex_count);
     set_empty(&state->triangles);
     set_empty(&state->groups);
     set_empty(&state->vertices);

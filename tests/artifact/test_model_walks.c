@@ -34,6 +34,8 @@ static void check_only_padding(const record_type *type) {
         memset(covered + offsetof(ingot_model, primitive_count), true, sizeof(uint32_t));
         memset(covered + offsetof(ingot_model, identity), true, sizeof(void *));
         alignments[offsetof(ingot_model, identity)] = sizeof(void *);
+        memset(covered + offsetof(ingot_model, limits), true, sizeof(void *));
+        alignments[offsetof(ingot_model, limits)] = sizeof(void *);
     }
     for (size_t i = 0, gap = 0; i <= type->size; i++) {
         bool ends_gap = i == type->size || covered[i];

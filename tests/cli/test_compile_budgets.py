@@ -1,7 +1,9 @@
 """Each budget passes at its value and refuses one more."""
 
+import base64
 import json
 import re
+import struct
 import unittest
 
 from compile_testing import CompileTest, png, quad
@@ -48,6 +50,13 @@ class Budgets(CompileTest):
         self.put('a.png', png(0))
         self.put('a.gltf', quad(images=[{'uri': 'a.png'}]))
         self.assertIn('self-contained', self.says(*COMPILE, '--budget', 'upload', status=1))
+
+    def test_upload_bounds_pixels(self) -> None:
+        for width, count, flag in (4096, 4, ''), (4097, 1, '--max-image-pixels'), (4096, 5, '--max-total-image-pixels'):
+            header = png(0)[:16] + struct.pack('>II', width, 4096) + png(0)[24:]
+            image = {'uri': 'data:image/png;base64,' + base64.b64encode(header).decode()}
+            self.put('a.gltf', quad(images=[image] * count))
+            self.assertIn(flag, self.says(*COMPILE, '--budget', 'upload', '--deny-warnings', status=int(bool(flag))))
 
     def test_spellings(self) -> None:
         self.put('a.gltf', quad())

@@ -30,6 +30,18 @@ class ExportObj(ProgramTest):
         buffers = [{"byteLength": len(data), "uri": uri}]
         return self.write_model(accessors=accessors, animations=clips, bufferViews=views, buffers=buffers)
 
+    def test_output_limit(self) -> None:
+        model = self.write_model()
+        for name in "out/a.obj", "out/a.cnj":
+            done = self.ingot("export", model, "-o", name, "--max-output-bytes", "20", status=1)
+            self.assertRegex(done.stderr, "--max-output-bytes|INGOT_WITH_XNA")
+            self.assertEqual(list(self.folder.glob("out/*")), [])
+
+    def test_a_cut_name_is_a_warning(self) -> None:
+        for length in 1024, 1025:
+            model = self.write_model(nodes=[{"mesh": 0, "name": "n" * length}])
+            self.assertEqual("are cut" in self.ingot("export", model, "-o", "a.obj").stderr, length > 1024)
+
     def test_poses(self) -> None:
         model = self.write_clips()
         for options, second_vertex in [

@@ -1,4 +1,5 @@
 """ingot render, as a user runs it. Usage: test_render_command.py INGOT"""
+import json
 import os
 import subprocess
 import sys
@@ -95,6 +96,15 @@ class Render(unittest.TestCase):
                                     ('--trace --pass uv', 2, 'shaded'), ('--fov 180', 2, '--fov')]:
             self.assertIn(words, self.run_render('red.gltf -o out.png ' + line, status))
         self.assertFalse((self.folder / 'out.png').exists())
+
+    def test_images_keep_to_the_limit_on_memory(self) -> None:
+        self.run_render('red.gltf -o large.png --size 1024 --samples 1')
+        (self.folder / 'textured.gltf').write_text(json.dumps(json.loads(square(RED)) | {
+            'images': [{'uri': 'large.png'}], 'textures': [{'source': 0}],
+            'materials': [{'emissiveTexture': {'index': 0}}] * 2}))
+        for mode in '', '--trace':
+            line = f'textured.gltf -o out.png --size 8 --max-memory 3M {mode}'
+            self.assertIn('--max-memory', self.run_render(line, 1))
 
     def test_without_a_driver_it_says_what_to_install(self) -> None:
         absent = {'__EGL_VENDOR_LIBRARY_FILENAMES': str(self.folder / 'absent.json')}

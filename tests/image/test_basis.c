@@ -151,7 +151,7 @@ TEST(a_large_image_can_be_cancelled_midway_and_shared_by_threads) {
 TEST(wrong_arguments_and_limits_are_named) {
     test_bytes file = read_basis_fixture("etc1s-rgba-70x50");
     assert_error(try_transcode(file, 0, &(ingot_decode_options){.memory_limit = 100}), INGOT_ERROR_LIMIT,
-                 "raise memory_limit");
+                 "memory_limit");
     assert_error(try_transcode(file, 0, &(ingot_decode_options){.bit_depth = 16}), INGOT_ERROR_ARGUMENT, "have 8 bits");
     ingot_image image = describe_image(file);
     ingot_gpu_texture texture;

@@ -87,7 +87,7 @@ TEST(what_cannot_be_decoded_says_why) {
     } cases[] = {
         {{.mips = true}, INGOT_IMAGE_OK, INGOT_ERROR_INVALID, "Huffman table is invalid"},
         {{.decoder = refusing}, INGOT_IMAGE_OK, INGOT_ERROR_INVALID, "Huffman table is invalid"},
-        {{.decoder = refusing, .memory_limit = 10000}, INGOT_IMAGE_OK, INGOT_ERROR_LIMIT, "raise memory_limit"},
+        {{.decoder = refusing, .memory_limit = 10000}, INGOT_IMAGE_OK, INGOT_ERROR_LIMIT, "memory_limit"},
         {{.bit_depth = 32}, INGOT_IMAGE_OK, INGOT_ERROR_ARGUMENT, "not 8 or 16"},
         {{.content = (ingot_pixel_content)3}, INGOT_IMAGE_OK, INGOT_ERROR_ARGUMENT, "content"},
         {{.decoder = refusing}, INGOT_IMAGE_TOO_LARGE, INGOT_ERROR_LIMIT, "limits.image_pixels"},

@@ -210,8 +210,55 @@ TEST(a_model_in_memory_reads_files_only_from_a_base_folder) {
 
 #define IN_SANDBOX(test) cmocka_unit_test_setup_teardown(test, enter_sandbox, leave_sandbox)
 
+// The model names itself as each image: in every letter case, and by links of both kinds.
+TEST(a_file_is_read_and_counted_once_under_any_name) {
+    test_bytes json = {0};
+    append_json(&json, "{'asset':{'version':'2.0'},'extras':'%500000s','images':[{'uri':'hard'},{'uri':'soft'}", "");
+    for (unsigned bits = 0; bits < 256; bits++) {
+        char name[] = "spelling";
+        for (size_t i = 0; i < 8; i++) name[i] = (char)(name[i] ^ (bits >> i & 1 ? 0x20 : 0));
+        append_json(&json, ",{'uri':'%s'}", name);
+    }
+    append_json(&json, "]}");
+    write_whole_file("spelling", json.data, json.size);
+    assert_int_equal(link("spelling", "hard") | symlink("spelling", "soft"), 0);
+    for (int maps = 0; maps < 2; maps++) {
+        call_counter memory = {0};
+        ingot_load_options options = {
+            .host.allocator = counting_allocator(&memory), .limits.input_bytes = json.size, .map_files = maps};
+        const ingot_model *model = load_file("spelling", &options);
+        assert_int_equal(model->images[0].size, json.size);
+        for (uint32_t i = 1; i < model->image_count; i++)
+            assert_ptr_equal(model->images[i].data, model->images[0].data);
+        assert_in_range(memory.peak, 0, 16U << 20);
+        ingot_free(model);
+    }
+    free(json.data);
+}
+
+static void create_late_file(void *user, const char *path, const void *data, size_t size) {
+    (void)user, (void)data, (void)size;
+    if (strstr(path, "second")) write_whole_file("LATE", "x", 1);
+}
+
+// So a file that appears after the first search is not found in another letter case.
+TEST(a_folder_is_listed_once_however_many_files_are_missing) {
+    test_bytes json = {0};
+    append_json(&json, "{'asset':{'version':'2.0'},'images':[{'uri':'first'},{'uri':'second'},{'uri':'late'}]}");
+    write_whole_file("model.gltf", json.data, json.size);
+    free(json.data);
+    for (size_t load = 0; load < 2; load++) {
+        const ingot_model *model = load_file("model.gltf", &(ingot_load_options){.observer.seen = create_late_file});
+        bool ignores_case = access("late", F_OK) == 0;
+        assert_int_equal(model->images[2].size, ignores_case ? 1 : load);
+        ingot_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_SANDBOX(a_file_is_read_and_counted_once_under_any_name),
+        IN_SANDBOX(a_folder_is_listed_once_however_many_files_are_missing),
         IN_SANDBOX(a_model_outlives_its_files_and_mapping_changes_nothing),
         IN_SANDBOX(files_can_change_at_any_point_of_a_load),
         IN_SANDBOX(no_uri_or_link_leads_out_of_the_root),

@@ -150,6 +150,7 @@ bool ingot__parse_document(model_builder *builder, document *doc, const char *te
         .report = &builder->report,
         .give_up_at = text + size + 1,
         .options = builder->options,
+        .limits = &builder->limits,
         .text = text,
         .doc = doc,
     };

@@ -2,6 +2,8 @@
 // as its row says. In a list it takes over the elements that other threads have read ahead.
 #include "gltf/parse/reader.h"
 
+#include "base/limits.h"
+
 static bool key_is(text_span key, const char *text, size_t length) {
     return key.length == length && memcmp(key.text, text, length) == 0;
 }
@@ -66,15 +68,31 @@ const char *ingot__read_elements(gltf_reader *state, const char *at, const schem
             at = run->end;
         } else {
             size_t mark = state->stack.count;
+            const char *begin = at;
             void *object = arena_allocate(state->memory, 1, shape->size);
             at = object && at < state->give_up_at ? read_object(state, at, shape, object) : NULL;
             state->stack.count = mark;
             if (!at || !push_bytes(state, &object, sizeof object)) return NULL;
+            if (!job_pace(state->work, 2 * (uint64_t)(at - begin))) return NULL;
             step->value++;
         }
         *read_until = at;
     } while (next_item(state, &at) && at < stop);
     return *read_until;
+}
+
+// A material takes hundreds of bytes for the three of "{},". So if the rest of the text has room for more than the
+// limit, they are counted before any is read. The real reading finds whatever fault stops the count.
+static bool check_material_count(const gltf_reader *state, const char *at) {
+    if ((uint64_t)(state->scanner.end - at) / 3 < state->limits->materials) return true;
+    gltf_reader ahead = {.scanner = state->scanner};
+    uint64_t count = 0;
+    for (bool has_more = true; has_more; has_more = next_item(&ahead, &at)) {
+        at = ingot__json_skip_value(&ahead.scanner, at, state->depth + 1);
+        if (!at) break;
+        count++;
+    }
+    return CHECK_LIMIT(state->work, state->limits, materials, count, AT_POINTER("/materials"));
 }
 
 static const char *read_object_list(gltf_reader *state, const char *at, const schema_field *row, void *value) {
@@ -86,6 +104,7 @@ static const char *read_object_list(gltf_reader *state, const char *at, const sc
     } else {
         size_t mark = state->stack.count;
         const char *read_until;
+        if (row->schema->is_of_material && !check_material_count(state, at)) return NULL;
         enter(state, NULL, 0);
         at = leave(state, ingot__read_elements(state, at, row->schema, state->scanner.end + 1, &read_until));
         if (!at) return NULL;

@@ -42,6 +42,7 @@ struct gltf_reader {
     report_builder *report;
     const char *give_up_at;  // Bounds how far a reader that reads ahead may run past its piece.
     const ingot_load_options *options;
+    const ingot_limits *limits;  // NULL while reading ahead.
     const char *text;
     document *doc;
 

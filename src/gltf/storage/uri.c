@@ -54,6 +54,7 @@ static lookup read_related_file(fetcher *state, cached_file *contents, input *fi
     if (outcome != LOOKUP_FOUND && outcome != LOOKUP_FOUND_IN_OTHER_CASE) return outcome;
     *contents = (cached_file){state->read_buffer(work, state->read_context, buffer, file, 0, file->size), file->size,
                               outcome != LOOKUP_FOUND, file->is_in_other_form};
+    ingot__input_remember(file, contents->data);
     ingot__input_close(file);
     cached_file *added = contents->data ? APPEND(&work->scratch, &state->files, cached_file) : NULL;
     if (!added) return LOOKUP_FAILED;

@@ -124,7 +124,7 @@ typedef struct record_type {
     size_t size;
 } record_type;
 
-// Primitives appear under their meshes. The identity is no part of it.
+// Primitives appear under their meshes. The identity and the limits are no part of it.
 extern const record_type ingot__model_type;
 
 // Finds the field that holds each list. That of LIST_MODEL stands for the model itself.

@@ -14,6 +14,19 @@ static bool count_once(job *work, table *seen, const void *array, uint32_t lengt
     return true;
 }
 
+bool ingot__count_distinct_geometry(job *work, const ingot_model *model, uint64_t *vertices, uint64_t *indices) {
+    table seen_vertices = {0}, seen_indices = {0};
+    *vertices = *indices = 0;
+    for (uint32_t i = 0; i < model->primitive_count; i++) {
+        const ingot_primitive *primitive = &model->primitives[i];
+        if (!count_once(work, &seen_vertices, primitive->positions, primitive->vertex_count, vertices) ||
+            !count_once(work, &seen_indices, primitive->indices, primitive->index_count, indices)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool ingot__check_geometry_limits(job *work, const ingot_model *model, const ingot_limits *limits) {
     uint64_t vertices = 0, indices = 0;
     for (uint32_t i = 0; i < model->primitive_count; i++) {
@@ -21,15 +34,7 @@ bool ingot__check_geometry_limits(job *work, const ingot_model *model, const ing
         indices += model->primitives[i].index_count;
     }
     if (vertices <= limits->vertices && indices <= limits->indices) return true;
-    table seen_vertices = {0}, seen_indices = {0};
-    vertices = indices = 0;
-    for (const ingot_primitive *primitive = model->primitives; primitive < model->primitives + model->primitive_count;
-         primitive++) {
-        if (!count_once(work, &seen_vertices, primitive->positions, primitive->vertex_count, &vertices) ||
-            !count_once(work, &seen_indices, primitive->indices, primitive->index_count, &indices)) {
-            return false;
-        }
-    }
-    return CHECK_LIMIT(work, limits, vertices, vertices, AT_POINTER("/meshes")) &&
+    return ingot__count_distinct_geometry(work, model, &vertices, &indices) &&
+           CHECK_LIMIT(work, limits, vertices, vertices, AT_POINTER("/meshes")) &&
            CHECK_LIMIT(work, limits, indices, indices, AT_POINTER("/meshes"));
 }

@@ -5,7 +5,10 @@
 #include "base/job.h"
 #include "ingot/ingot.h"
 
-// Holds the finished primitives to the limits on vertices and indices. An array that several share counts once.
+// The vertices and indices of the finished primitives. An array that several share counts once.
+bool ingot__count_distinct_geometry(job *work, const ingot_model *model, uint64_t *vertices, uint64_t *indices);
+
+// Holds those to their limits.
 bool ingot__check_geometry_limits(job *work, const ingot_model *model, const ingot_limits *limits);
 
 #endif

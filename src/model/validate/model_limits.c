@@ -47,12 +47,14 @@ static bool check_instance_limits(job *work, const ingot_model *model, const ing
 
 // An import would mark such an image, but a finished model cannot be changed.
 static bool check_image_limit(job *work, const ingot_model *model, const ingot_limits *limits) {
+    uint64_t total = 0;
     for (uint32_t i = 0; i < model->image_count; i++) {
         const ingot_image *image = &model->images[i];
         uint64_t pixels = image->status == INGOT_IMAGE_OK ? (uint64_t)image->width * image->height : 0;
         if (!CHECK_LIMIT(work, limits, image_pixels, pixels, AT("/images/#", i))) return false;
+        total = saturating_add(total, pixels);
     }
-    return true;
+    return CHECK_LIMIT(work, limits, total_image_pixels, total, AT_POINTER("/images"));
 }
 
 bool ingot__check_model_limits(job *work, const ingot_model *model, const ingot_limits *limits) {

@@ -9,6 +9,10 @@
 #include "ingot/writer.h"
 #include "model/report/report_builder.h"
 
+enum {
+    CNJ_LONGEST_NAME = 1024  // Bytes. A name is repeated for each placement, and in each Model.
+};
+
 // Bytes in the job's result.
 typedef struct cnj_bytes {
     const uint8_t *data;
@@ -43,6 +47,7 @@ typedef struct cnj_track {
 typedef struct cnj_clip {
     list tracks;  // By ascending node.
     uint32_t other_channel_count;
+    const char *empty_file;  // Shared by the groups that the clip does not move; NULL until the first.
 } cnj_clip;
 
 // What the scene and the clips say about one node.
@@ -68,6 +73,7 @@ typedef struct cnj_converter {
     uint32_t hidden_count, unplaced_count;
     cnj_clip *clips;
 
+    uint64_t output_size, output_limit;
     list files, models;  // Of ingot_cnj_file.
     keyed_list owners;   // Of const char *: what a file name was claimed for, by the name in lower case.
     keyed_list stems;    // Of const char *: what ingot__cnj_stem gave, by the text in lower case.
@@ -153,9 +159,11 @@ PRINTF_LIKE(2) const char *ingot__cnj_format(cnj_converter *converter, const cha
 // `prefix`, then the text as a part of a file name. If another descriptor has that name only because bytes outside
 // ASCII were replaced, the first free number from `number` follows.
 const char *ingot__cnj_stem(cnj_converter *converter, const char *prefix, const char *text, uint32_t number);
+// The name itself, unless it is over CNJ_LONGEST_NAME.
+const char *ingot__cnj_cut(cnj_converter *converter, const char *name);
 // The text as a string that CNA's reader takes for what it is.
 const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text);
-// The same, noting any change.
+// The same, cut if need be, noting any change.
 const char *ingot__cnj_safe_name(cnj_group *group, const char *name);
 bool ingot__cnj_check_base_name(job *work, const char *name);
 // Fails if something else has the name. `owner` says what it is for, such as: the clip "Walk".

@@ -1,7 +1,6 @@
 // The material members of a mesh entry. Each entry spells its material out, so equal ones are merged.
 #include "base/vector.h"
 #include "formats/xna/cnj/reader.h"
-#include "image/probe.h"
 #include "model/derive.h"
 
 // The index of an equal item of `array`, to which it is added if there is none.
@@ -19,9 +18,9 @@ static bool intern(cnj_reader *reader, table *known, const void *key, size_t key
     return true;
 }
 
-static void classify_image(cnj_reader *reader, ingot_image *image, place where) {
+static void classify_image(cnj_reader *reader, ingot_image *image, const image_findings *found, place where) {
     report_builder *report = &reader->builder->report;
-    const char *damage = ingot__image_probe(image);
+    const char *damage = found->damage;
     if (damage) {
         image->status = INGOT_IMAGE_BROKEN;
         ingot__note_that(report, FINDING(REPORT_IMAGE_BROKEN, where, .detail = image->uri), "\"%s\" is damaged: %s.",
@@ -29,9 +28,10 @@ static void classify_image(cnj_reader *reader, ingot_image *image, place where) 
     } else if (image->format == INGOT_IMAGE_FORMAT_UNKNOWN) {
         image->status = INGOT_IMAGE_MISSING;
         NOTE(report, REPORT_IMAGE_FORMAT_UNKNOWN, where, .detail = image->uri);
-    } else if ((uint64_t)image->width * image->height > reader->builder->limits.image_pixels) {
+    } else if (found->exceeded_flag) {
         image->status = INGOT_IMAGE_TOO_LARGE;
-        NOTE(report, REPORT_IMAGE_TOO_LARGE, where, .detail = image->uri);
+        ingot__note_that(report, FINDING(REPORT_IMAGE_TOO_LARGE, where, .detail = image->uri), IMAGE_TOO_LARGE_FORMAT,
+                         (unsigned)image->width, (unsigned)image->height, found->exceeded_flag);
     }
 }
 
@@ -45,8 +45,11 @@ static bool load_image(cnj_reader *reader, const cnj_field *field, ingot_image *
     image->data = ingot__input_keep(reader->work, &file, 0, file.size);
     image->size = (size_t)file.size;
     ingot__input_close(&file);
-    if (!image->data) return false;
-    classify_image(reader, image, AT_KEY(field->key, "/meshes/#", (uint32_t)field->parent->index));
+    image_findings found;
+    if (!image->data || !ingot__survey_image(reader->work, &reader->survey, &found, image, &reader->builder->limits,
+                                             field->document->from->total_size))
+        return false;
+    classify_image(reader, image, &found, AT_KEY(field->key, "/meshes/#", (uint32_t)field->parent->index));
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/xna/cnj/fields.h"
 #include "formats/xna/cnj/format.h"
+#include "image/survey.h"
 
 typedef struct cnj_skeleton {
     const uint32_t *parents;
@@ -25,6 +26,7 @@ typedef struct cnj_reader {
     list skins, meshes, primitives, materials, textures, samplers, images, clips, weight_channels;
     keyed_list geometries;  // Of ingot_primitive: each set of sidecars is decoded once.
     table skin_by_bone, material_by_value, texture_by_value, sampler_by_value, image_by_name;
+    image_survey survey;
     uint64_t vertex_count, index_count;
 } cnj_reader;
 

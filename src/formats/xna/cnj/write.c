@@ -2,6 +2,7 @@
 // of one skin or those without any, becomes a Model: its skeleton, mesh entries and clips, and last its descriptor.
 #include <string.h>
 
+#include "base/limits.h"
 #include "formats/xna/cnj/converter.h"
 
 #define CNJ_MEMORY_LIMIT (UINT64_C(4) << 30)
@@ -9,8 +10,9 @@
 static bool append_text(void *user, const void *data, size_t size) {
     cnj_converter *converter = user;
     list *text = &converter->text;
-    if (size > text->capacity - text->count &&
-        !ingot__list_reserve(&converter->work->scratch, text, text->count + size, 1)) {
+    job *work = converter->work;
+    if (!ingot__check_output_size(work, converter->output_size + text->count + size, converter->output_limit) ||
+        !job_pace(work, 5 * (uint64_t)size) || !ingot__list_reserve(&work->scratch, text, text->count + size, 1)) {
         converter->failed = true;
         return false;
     }
@@ -37,10 +39,16 @@ static bool append_file(cnj_converter *converter, list *files, ingot_cnj_file fi
     return added != NULL;
 }
 
+static bool count_output(cnj_converter *converter, size_t size) {
+    converter->output_size += size;
+    return ingot__check_output_size(converter->work, converter->output_size, converter->output_limit);
+}
+
 bool ingot__cnj_add_file(cnj_group *group, const char *name, ingot_cnj_file_kind kind, cnj_bytes bytes) {
     cnj_converter *converter = group->converter;
     // A clip has claimed its name itself, to say which clip it is.
     return (kind == INGOT_CNJ_CLIP || ingot__cnj_claim_name(converter, name, group->owner)) &&
+           count_output(converter, bytes.size) && job_pace(converter->work, 1000) &&
            append_file(converter, &converter->files, (ingot_cnj_file){name, bytes.data, bytes.size, .kind = kind});
 }
 
@@ -70,7 +78,8 @@ static bool convert_group(cnj_group *group) {
     // The next group has a palette of its own.
     for (uint32_t i = 0; i < group->palette_size; i++) converter->nodes[group->palette[i]].joint = INGOT_NONE;
     ingot__cnj_note_scene(group);
-    return ingot__cnj_write_descriptor(group, &file) && append_file(converter, &converter->models, file);
+    return ingot__cnj_write_descriptor(group, &file) && count_output(converter, file.size) &&
+           append_file(converter, &converter->models, file);
 }
 
 static bool convert_groups(cnj_converter *converter) {
@@ -90,7 +99,7 @@ static bool convert_groups(cnj_converter *converter) {
     return !converter->failed;
 }
 
-static const ingot_cnj *convert(job *work, const ingot_model *model, const char *name) {
+static const ingot_cnj *convert(job *work, const ingot_model *model, const char *name, uint64_t output_limit) {
     if (!model || !name) {
         (void)FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "a conversion to CNJ needs a model and a name");
         return NULL;
@@ -106,6 +115,7 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
     converter->work = work;
     converter->model = model;
     converter->name = name;
+    converter->output_limit = output_limit;
     if (!ingot__cnj_check_base_name(work, name) || !ingot__job_stage(work, "cnj")) return NULL;
     if (!ingot__cnj_collect_scene(converter)) return NULL;
     if (!ingot__cnj_bake_clips(converter)) return NULL;
@@ -119,7 +129,7 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
     root.heap.limit = options && options->memory_limit ? options->memory_limit : CNJ_MEMORY_LIMIT;
-    const ingot_cnj *cnj = convert(work, model, name);
+    const ingot_cnj *cnj = convert(work, model, name, options ? options->output_bytes : 0);
     ingot__job_finish(work);
     return cnj;
 }

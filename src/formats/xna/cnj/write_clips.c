@@ -82,17 +82,23 @@ static bool add_clip(cnj_group *group, bound_track *bound, uint32_t index) {
     cnj_converter *converter = group->converter;
     const char *name = converter->model->clips[index].name;
     if (!*name) name = ingot__cnj_format(converter, "Clip%u", index);
-    size_t count = bind_tracks(group, bound, &converter->clips[index], name);
+    size_t count = bind_tracks(group, bound, &converter->clips[index], ingot__cnj_cut(converter, name));
     if (count == 0 && group->skin == INGOT_NONE) return true;
     cnj_animation *animation = APPEND(&converter->work->scratch, &group->animations, cnj_animation);
     if (!animation) return false;
     animation->name = ingot__cnj_safe_name(group, name);
-    animation->file = ingot__cnj_format(converter, "%s.cnj", ingot__cnj_stem(converter, group->name, name, index));
     const char *owner = ingot__cnj_format(converter, "animation %u \"%.100s\"", index, name);
     // Of two clips with one name, a reader would keep only the last.
     const char *listed_name = ingot__cnj_format(converter, "%s.cnj: %s", group->name, animation->name);
-    cnj_bytes bytes;
     group->counts[CNJ_CLIPS]++;
+    const char **empty_file = &converter->clips[index].empty_file;
+    if (count == 0 && *empty_file) {
+        animation->file = *empty_file;
+        return ingot__cnj_claim_name(converter, listed_name, owner);
+    }
+    animation->file = ingot__cnj_format(converter, "%s.cnj", ingot__cnj_stem(converter, group->name, name, index));
+    if (count == 0) *empty_file = animation->file;
+    cnj_bytes bytes;
     return ingot__cnj_claim_name(converter, animation->file, owner) &&
            ingot__cnj_claim_name(converter, listed_name, owner) && write_clip(group, &bytes, bound, count) &&
            ingot__cnj_add_file(group, animation->file, INGOT_CNJ_CLIP, bytes);
@@ -103,7 +109,8 @@ bool ingot__cnj_add_clips(cnj_group *group) {
     size_t most_tracks = group->skin == INGOT_NONE ? converter->bones.count : group->palette_size;
     bound_track *bound = NEW(&converter->work->scratch, bound_track, most_tracks);
     for (uint32_t i = 0; bound && i < converter->model->clip_count; i++) {
-        if (!add_clip(group, bound, i)) return false;
+        if (!add_clip(group, bound, i) || !job_pace(converter->work, 1000 + 20 * converter->clips[i].tracks.count))
+            return false;
     }
     return bound != NULL;
 }

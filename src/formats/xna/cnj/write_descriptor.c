@@ -154,7 +154,7 @@ static void write_entry(ingot_writer *writer, const ingot_model *model, const cn
 static void write_bones(ingot_writer *writer, cnj_group *group) {
     const list *bones = &group->converter->bones;
     ingot_write_begin_array(writer, "bones");
-    for (size_t i = 0; i < bones->count; i++) {
+    for (size_t i = 0; i < bones->count && !writer->failed; i++) {
         const cnj_bone *bone = (const cnj_bone *)bones->items + i;
         ingot_write_begin_object(writer, NULL);
         ingot_write_string(writer, "name", ingot__cnj_safe_name(group, bone->name));
@@ -239,7 +239,7 @@ bool ingot__cnj_write_descriptor(cnj_group *group, ingot_cnj_file *file) {
     if (!ingot__cnj_finish_report(group, &file->report)) return false;
     write_report(writer, group, &file->report);
     ingot_write_begin_array(writer, "meshes");
-    for (size_t i = 0; i < group->entries.count; i++) {
+    for (size_t i = 0; i < group->entries.count && !writer->failed; i++) {
         write_entry(writer, converter->model, (const cnj_entry *)group->entries.items + i);
     }
     ingot_write_end_array(writer);

@@ -82,15 +82,15 @@ static bool add_entry(cnj_group *group, const entry_place *at, cnj_entry entry, 
              .subject = subject, .worst = packing.lost_weight);
     cnj_entry *added = APPEND(&converter->work->scratch, &group->entries, cnj_entry);
     if (added) *added = entry;
-    return added != NULL;
+    return added && job_pace(converter->work, 2000 + 20 * (uint64_t)entry.primitive->target_count);
 }
 
 static const char *name_entry(cnj_group *group, const ingot_mesh *mesh, const ingot_primitive *primitive,
                               uint32_t number) {
     if (!*mesh->name) return ingot__cnj_format(group->converter, "mesh%u", number);
     if (mesh->primitive_count == 1) return ingot__cnj_safe_name(group, mesh->name);
-    return ingot__cnj_safe_name(group,
-                                ingot__cnj_format(group->converter, "%s_%u", mesh->name, primitive->source_index));
+    const char *name = ingot__cnj_cut(group->converter, mesh->name);
+    return ingot__cnj_safe_name(group, ingot__cnj_format(group->converter, "%s_%u", name, primitive->source_index));
 }
 
 static bool add_primitive_entry(cnj_group *group, const entry_place *at, const ingot_primitive *primitive) {
@@ -132,6 +132,7 @@ static void note_placement(cnj_group *group, const ingot_instance *instance) {
     const ingot_model *model = group->converter->model;
     if (instance->node == INGOT_NONE) return;
     const char *name = *model->nodes[instance->node].name ? model->nodes[instance->node].name : "<unnamed>";
+    name = ingot__cnj_cut(group->converter, name);
     uint32_t track_count = group->converter->nodes[instance->node].weight_track_count;
     CNJ_NOTE(group, MIRRORED, instance->mirrored, .subject = name);
     CNJ_NOTE(group, MORPH_TRACKS, track_count ? track_count - 1 : 0, .subject = name);

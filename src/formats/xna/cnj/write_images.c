@@ -26,9 +26,11 @@ static const uint8_t *halve(job *work, const ingot_pixel_level *level) {
 // Leaves `bytes` empty if the image is damaged or this build lacks a codec for it.
 static bool encode_png(cnj_converter *converter, cnj_bytes *bytes, const ingot_image *image, bool halved) {
     ingot_host host = converter->work->root->host;
-    host.progress = (ingot_progress){0};
+    host.progress = ingot__job_nested_progress(converter->work);
+    const heap *memory = &converter->work->root->heap;
+    ingot_decode_options options = {.host = host, .memory_limit = MAX(memory->limit - memory->used, 1U)};
     ingot_error error;
-    const ingot_pixels *pixels = ingot_decode_image(image, &(ingot_decode_options){.host = host}, &error);
+    const ingot_pixels *pixels = ingot_decode_image(image, &options, &error);
     if (pixels) {
         const ingot_pixel_level *level = &pixels->levels[0];
         const void *rgba = halved ? halve(converter->work, level) : level->data;
@@ -39,8 +41,10 @@ static bool encode_png(cnj_converter *converter, cnj_bytes *bytes, const ingot_i
         if (!rgba || converter->failed) return false;
         if (encoded) return ingot__cnj_take_text(converter, bytes);
     }
-    if (error.code == INGOT_ERROR_MEMORY) *converter->work->error = error;
-    return error.code != INGOT_ERROR_MEMORY;
+    bool is_fatal =
+        error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_LIMIT || error.code == INGOT_ERROR_CANCELLED;
+    if (is_fatal) *converter->work->error = error;
+    return !is_fatal;
 }
 
 // Gives the file, or NULL if there can be none.

@@ -33,7 +33,9 @@ static bool is_upper_case(char c) {
 }
 
 static const char *cleaned(cnj_converter *converter, const char *text, bool keeps_non_ascii) {
-    char *clean = ingot__arena_string(&converter->work->result, text, MIN(strlen(text), LONGEST_NAME_PART));
+    size_t length = 0;
+    while (length < LONGEST_NAME_PART && text[length]) length++;
+    char *clean = ingot__arena_string(&converter->work->result, text, length);
     for (char *c = clean; c && *c; c++) {
         if (keeps_non_ascii && (uint8_t)*c >= 0x80) continue;
         if (!is_upper_case(*c) && !(*c >= 'a' && *c <= 'z') && !(*c >= '0' && *c <= '9') && *c != '-') *c = '_';
@@ -105,8 +107,13 @@ const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text) {
     return or_empty(converter, safe);
 }
 
+const char *ingot__cnj_cut(cnj_converter *converter, const char *name) {
+    size_t length = ingot__utf8_prefix(name, CNJ_LONGEST_NAME);
+    return name[length] ? or_empty(converter, ingot__arena_string(&converter->work->result, name, length)) : name;
+}
+
 const char *ingot__cnj_safe_name(cnj_group *group, const char *name) {
-    const char *safe = ingot__cnj_safe_text(group->converter, name);
+    const char *safe = ingot__cnj_safe_text(group->converter, ingot__cnj_cut(group->converter, name));
     CNJ_NOTE(group, NAMES, strcmp(safe, name) != 0, .detail = safe);
     return safe;
 }

@@ -20,7 +20,7 @@ static int compare_ranks(const void *first, const void *second) {
 static bool add_bone(cnj_converter *converter, const char *name, const ingot_mat4 *local, uint32_t parent) {
     cnj_bone *bone = APPEND(&converter->work->scratch, &converter->bones, cnj_bone);
     if (bone) *bone = (cnj_bone){name, local, parent};
-    return bone != NULL;
+    return bone && job_pace(converter->work, 200);
 }
 
 typedef struct node_state {
@@ -85,7 +85,7 @@ static bool place_instance(cnj_converter *converter, const ingot_instance *insta
     uint32_t bone = instance->node == INGOT_NONE ? 0 : converter->nodes[instance->node].bone;
     if (instance->instancing != INGOT_NONE) {
         const char *node_name = ((const cnj_bone *)converter->bones.items)[bone].name;
-        const char *name = ingot__cnj_format(converter, "%s_%u", node_name, instance->copy);
+        const char *name = ingot__cnj_format(converter, "%s_%u", ingot__cnj_cut(converter, node_name), instance->copy);
         const ingot_instancing *copies = &converter->model->instancings[instance->instancing];
         if (!add_bone(converter, name, &copies->matrices[instance->copy], bone)) return false;
         bone = (uint32_t)converter->bones.count - 1;

@@ -64,7 +64,7 @@ static bool merge_parts(job *work, cnj_track *track, const part_channels *parts,
     track->times = times;
     track->values = values;
     track->key_count = count;
-    return values != NULL;
+    return values && job_pace(work, 100 * capacity);
 }
 
 static float largest_value(const ingot_channel *cubic) {
@@ -80,6 +80,7 @@ static float largest_value(const ingot_channel *cubic) {
 static bool bake_and_merge(cnj_converter *converter, cnj_track *track, part_channels parts) {
     const ingot_transform *rest = &converter->model->nodes[track->node].transform;
     ingot_bake_options options = {.host = {.allocator = converter->work->root->host.allocator, .thread_count = 1}};
+    options.host.progress = ingot__job_nested_progress(converter->work);
     bool has_splines = false;
     for (uint32_t i = 0; i < parts.count; i++) {
         const ingot_channel *channel = &parts.channels[i];
