@@ -409,10 +409,12 @@ TEST(animation_pointer) {
 }
 
 TEST(morph_object_inside_a_target) {
-    const ingot_model *model =
-        load_triangle(MESH_WITH("", ",'targets':[{'extra':{'name':'smile'},'POSITION':0},"
-                                    "{'POSITION':0,'name':'blink'},{'POSITION':0,'extras':{'weight':1}}]"),
-                      "property-misplaced");
+    const ingot_model *model = load_triangle(
+        MESH_WITH(
+            "",
+            ",'targets':[{'extra':{'name':'smile'},'POSITION':0},"
+            "{'POSITION':0,'name':'blink'},{'POSITION':0,'extras':{'weight':1},'tags':['a'],'name':[],'note':'b'}]"),
+        "property-misplaced");
     assert_true(model->meshes[0].target_count == 3 && model->primitives[0].targets[0].delta_count == 1);
     assert_string_equal(model->meshes[0].target_names[0], "smile");
     assert_string_equal(model->meshes[0].target_names[1], "blink");

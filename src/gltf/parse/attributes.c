@@ -40,11 +40,23 @@ ALWAYS_INLINE const char *read_standard_attribute(gltf_reader *state, const char
     return NULL;
 }
 
-// Passes over a member that is no attribute: an object, or a string under "name". Either may name a morph target.
+static bool is_name_key(text_span key) {
+    return key.length == 4 && memcmp(key.text, "name", 4) == 0;
+}
+
+// Whether a member is no attribute: its key is neither a semantic nor begins with an underscore, and its value is an
+// array or a text. An object is none under any key but a semantic.
+static bool is_stray_member(const doc_attribute *attribute, text_span key, const char *value) {
+    if (attribute->semantic != INGOT_SEMANTIC_CUSTOM) return false;
+    bool is_text = *value == '"' && (value[1] < '0' || value[1] > '9' || is_name_key(key));
+    return *value == '{' || (key.length > 0 && *key.text != '_' && (*value == '[' || is_text));
+}
+
+// Passes over such a member. An object's "name", or a text under that key, may name a morph target.
 static const char *read_stray_member(gltf_reader *state, const char *at, const char **target_name) {
     if (!ingot__reader_note(state, REPORT_PROPERTY_MISPLACED)) return NULL;
     const char *after = ingot__json_skip_value(&state->scanner, at, state->depth);
-    if (!after || !target_name) return after;
+    if (!after || !target_name || *at == '[') return after;
     ingot_json name = {*at == '{' ? INGOT_JSON_OBJECT : INGOT_JSON_STRING, at, (size_t)(after - at),
                        state->scanner.end};
     if (name.type == INGOT_JSON_OBJECT) name = ingot_json_member(name, "name");
@@ -61,9 +73,8 @@ static const char *read_any_attribute(gltf_reader *state, const char *at, const 
     *attribute = classify_attribute(name);
     attribute->accessor = INGOT_NONE;
     enter(state, name.text, name.length);
-    bool is_name = name.length == 4 && memcmp(name.text, "name", 4) == 0;
-    if (attribute->semantic == INGOT_SEMANTIC_CUSTOM && (*at == '{' || (*at == '"' && is_name)))
-        return leave(state, read_stray_member(state, at, target_name));
+    if (is_stray_member(attribute, name, at))
+        return leave(state, read_stray_member(state, at, *at == '{' || is_name_key(name) ? target_name : NULL));
     if (attribute->semantic == INGOT_SEMANTIC_CUSTOM || attribute->set > 0) {
         attribute->name = ingot__keep_text(state, name.text, name.length);
         if (!attribute->name) return NULL;
