@@ -240,7 +240,7 @@ static bool refuse_symbols(job *work, const draco_edgebreaker *all) {
     return DRACO_DAMAGED(work, all->decoder, "its Edgebreaker symbols do not make the mesh that it declares");
 }
 
-ALWAYS_INLINE bool undo_symbols(job *work, draco_edgebreaker *all, growing_mesh *grown, bool by_valence) {
+FOLDED bool undo_symbols(job *work, draco_edgebreaker *all, growing_mesh *grown, bool by_valence) {
     growing_mesh at = *grown;
     uint8_t *is_inner = all->mesh->is_inner;
     const uint32_t *unused[VALENCE_CONTEXT_COUNT];

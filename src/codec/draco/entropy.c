@@ -151,7 +151,7 @@ ALWAYS_INLINE uint32_t refilled_state(draco_ans *ans, uint32_t lowest) {
 }
 
 // Stops early when one of the runs comes to its last few bytes.
-ALWAYS_INLINE void decode_in_step(draco_symbols *const *runs, size_t run_count, size_t count) {
+FOLDED void decode_in_step(draco_symbols *const *runs, size_t run_count, size_t count) {
     draco_symbols at[RUNS_IN_STEP];
     UNROLLED for (size_t r = 0; r < run_count; r++) at[r] = *runs[r];
     size_t done = 0;
@@ -213,7 +213,7 @@ ALWAYS_INLINE uint64_t packed_bits_at(const draco_symbols *run, uint64_t positio
 
 // The widths wait at the end of the values' own memory, which is overwritten only after they have been read.
 // The specification has the bits highest first and padded after each element. They are lowest first, and not padded.
-ALWAYS_INLINE bool unpack_elements(job *work, draco_symbols at, uint32_t component_count) {
+FOLDED bool unpack_elements(job *work, draco_symbols at, uint32_t component_count) {
     size_t element_count = (size_t)(at.end - at.next) / component_count;
     const uint32_t *widths = at.end - element_count;
     uint64_t position = 0;

@@ -37,7 +37,7 @@ ALWAYS_INLINE uint32_t complete_parallelogram(const int32_t *component, size_t w
            (uint32_t)component[width * shape.across];
 }
 
-ALWAYS_INLINE bool predict_differences(job *work, const draco_channel *channel, size_t width) {
+FOLDED bool predict_differences(job *work, const draco_channel *channel, size_t width) {
     int32_t *integers = channel->integers, least = channel->least, most = channel->most;
     for (uint32_t value = 1, count = channel->value_count; value < count; value++, integers += width) {
         if (!draco_goes_on(work, value, count)) return false;
@@ -47,7 +47,7 @@ ALWAYS_INLINE bool predict_differences(job *work, const draco_channel *channel, 
     return true;
 }
 
-ALWAYS_INLINE bool predict_parallelograms(job *work, const draco_channel *channel, size_t width) {
+FOLDED bool predict_parallelograms(job *work, const draco_channel *channel, size_t width) {
     neighborhood mesh = neighborhood_of(channel->order);
     int32_t *integers = channel->integers, least = channel->least, most = channel->most;
     for (uint32_t value = 1, count = channel->value_count; value < count; value++) {
@@ -111,8 +111,8 @@ ALWAYS_INLINE int32_t mean_of_sum(uint32_t sum, uint32_t count) {
 }
 
 // Averages up to four parallelograms, but for those that the encoder has flagged as lying across a crease.
-ALWAYS_INLINE bool predict_chosen_parallelograms(job *work, const draco_decoder *decoder, draco_channel *channel,
-                                                 size_t width) {
+FOLDED bool predict_chosen_parallelograms(job *work, const draco_decoder *decoder, draco_channel *channel,
+                                          size_t width) {
     if (!find_last_values(work, channel->predictor_memory, channel->order)) return false;
     neighborhood mesh = neighborhood_of(channel->order);
     known_faces known = {.last_value_of = channel->predictor_memory};
@@ -168,7 +168,7 @@ static bool predict_all_parallelograms(job *work, const draco_channel *channel) 
     return true;
 }
 
-ALWAYS_INLINE bool predict_with_width(job *work, const draco_decoder *decoder, draco_channel *channel, size_t width) {
+FOLDED bool predict_with_width(job *work, const draco_decoder *decoder, draco_channel *channel, size_t width) {
     switch (channel->predictor) {
     case DRACO_DIFFERENCE: return predict_differences(work, channel, width);
     case DRACO_PARALLELOGRAM: return predict_parallelograms(work, channel, width);

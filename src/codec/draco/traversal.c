@@ -53,14 +53,12 @@ static bool walk_depth_first(job *work, face_walk *walked, const draco_traversal
         for (;;) {
             if (!draco_goes_on(work, visited++, face_count)) return false;
             uint32_t right = walk.opposite[draco_next(corner)], left = walk.opposite[draco_previous(corner)];
-            uint32_t is_left_blocked = walk.is_blocked[left], is_right_blocked = walk.is_blocked[right];
             block_face(&walk, corner);
             meet_wedge(&walk, corner);
             *top = left;
-            top += !is_left_blocked;
+            top += !walk.is_blocked[left];
             corner = right;
-            if (!is_right_blocked) continue;
-            while (top > stack && walk.is_blocked[corner = *--top]) continue;
+            while (walk.is_blocked[corner] && top > stack) corner = *--top;
             if (walk.is_blocked[corner]) break;
         }
     }

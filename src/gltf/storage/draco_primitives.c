@@ -109,15 +109,15 @@ static int compare_decoding_costs(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// The largest go first, so that the threads finish together. One that would outlast all the rest is decoded alone, and
-// shares its own stages among the threads. The order is the same for any number of them, and so is the first error.
+// The largest go first, so that the threads finish together. One that would far outlast all the rest is decoded alone,
+// and shares its own stages among the threads. The order is the same for any number of them, and so is the first error.
 static bool decode_queued_streams(job *work, compressed_primitive **queue, size_t count) {
     qsort((void *)queue, count, sizeof *queue, compare_decoding_costs);
     uint64_t left = 0;
     for (size_t i = 0; i < count; i++) left += decoding_cost(queue[i]);
     for (size_t i = 0; i < count; i++) {
         uint64_t cost = decoding_cost(queue[i]);
-        if (left > LEAST_COST_TO_SHARE_STREAMS && 3 * (left - cost) >= cost * ingot__thread_count(work)) {
+        if (left > LEAST_COST_TO_SHARE_STREAMS && 3 * (left - cost) >= cost) {
             return ingot__parallel(work, count - i, decode_queued_stream, (void *)(queue + i));
         }
         if (!decode_queued_stream(work, (void *)queue, i) || !ingot__job_progress(work, (float)(i + 1) / (float)count))
