@@ -21,6 +21,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Flags.cmake)
+include(cmake/ParentTargets.cmake)
+include(cmake/XxHash.cmake)
 include(cmake/Library.cmake)
 include(cmake/Codecs.cmake)
 include(cmake/Compiler.cmake)

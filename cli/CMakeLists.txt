@@ -24,5 +24,7 @@ set_target_properties(ingot_cli PROPERTIES
     OUTPUT_NAME ingot EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # The program links the static library, and takes its plumbing from src/base.
 target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 ${ingot_cli_definitions})
+# macOS hides the counts of processors and of pages from a program that asks only for POSIX.
+target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>
+    ${ingot_cli_definitions})
 target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} m)

@@ -11,10 +11,20 @@ if(INGOT_SANITIZE)
     add_link_options(-fsanitize=${INGOT_SANITIZE})
 endif()
 
+if(CMAKE_C_COMPILER_ID STREQUAL "TinyCC")
+    message(FATAL_ERROR "tcc can miscompile a call that returns a struct. The two files of ./dev amalgamate guard "
+        "against that, so use those.")
+endif()
+
 function(ingot_set_flags target)
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    # So that a static library can go into a plug-in, or any other shared library.
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY" AND NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE AND NOT EMSCRIPTEN)
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${INGOT_STRESS}>:INGOT_STRESS>)
     # The floating-point flags take back any that a parent project gives to all its code.
     if(MSVC)

@@ -3,6 +3,9 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+# Builds all that is installed, and no test or example.
+add_custom_target(ingot_installable)
+
 # The linker flags for a static library's own dependencies.
 function(ingot_link_flags result library)
     get_target_property(items ${library} LINK_LIBRARIES)
@@ -35,6 +38,7 @@ function(ingot_install_library library description requires)
     else()
         ingot_link_flags(public_flags ${library})
     endif()
+    add_dependencies(ingot_installable ${targets})
     install(TARGETS ${targets} EXPORT ingot INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
     # Relative, so that the installed tree can be moved.
@@ -51,6 +55,7 @@ function(ingot_install_manual format file folder)
         COMMAND ingot_cli help --as ${format} > manuals/${file}
         DEPENDS ingot_cli)
     add_custom_target(ingot_manual_${format} ALL DEPENDS manuals/${file})
+    add_dependencies(ingot_installable ingot_manual_${format})
     install(FILES ${PROJECT_BINARY_DIR}/manuals/${file} DESTINATION ${folder})
 endfunction()
 
@@ -61,6 +66,7 @@ install(DIRECTORY include/ingot TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 if(TARGET ingot_cli)
+    add_dependencies(ingot_installable ingot_cli)
     install(TARGETS ingot_cli EXPORT ingot)
     if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
         ingot_install_manual(man ingot.1 ${CMAKE_INSTALL_MANDIR}/man1)

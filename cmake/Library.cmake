@@ -3,7 +3,6 @@
 option(INGOT_WITH_XNA "Read and write the content formats of the XNA family: CNJ" ON)
 
 find_package(Threads REQUIRED)
-find_path(INGOT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE ingot_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
 list(FILTER ingot_sources EXCLUDE REGEX "/src/(gl|compiler)/[^/]*$")
@@ -23,6 +22,6 @@ target_include_directories(ingot
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # xxHash is used through its header alone, so users have nothing to link.
-target_include_directories(ingot SYSTEM PRIVATE ${INGOT_XXHASH_INCLUDE_DIR})
+target_include_directories(ingot SYSTEM PRIVATE ${ingot_xxhash_folder})
 target_compile_definitions(ingot PRIVATE INGOT_HAVE_XNA=$<BOOL:${INGOT_WITH_XNA}>)
 target_link_libraries(ingot PRIVATE Threads::Threads ${INGOT_MATH_LIBRARY})

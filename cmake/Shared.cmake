@@ -9,6 +9,10 @@ function(ingot_add_shared static export_name)
         # A DLL's exports are marked when it is compiled.
         add_library(${shared} SHARED $<TARGET_PROPERTY:${static},SOURCES>)
         ingot_set_flags(${shared})
+        if(MSVC)
+            # Its import library would otherwise have the static library's name.
+            set_target_properties(${shared} PROPERTIES ARCHIVE_OUTPUT_NAME ${shared})
+        endif()
         target_include_directories(${shared} PRIVATE $<TARGET_PROPERTY:${static},INCLUDE_DIRECTORIES>)
         target_compile_definitions(${shared} PRIVATE INGOT_BUILDING_SHARED $<TARGET_PROPERTY:${static},COMPILE_DEFINITIONS>)
     else()

@@ -16,7 +16,7 @@ foreach(source IN LISTS sources)
     endif()
     add_executable(example_${name} ${source})
     ingot_set_flags(example_${name})
-    target_link_libraries(example_${name} PRIVATE ${library} m)
+    target_link_libraries(example_${name} PRIVATE ${library} ${INGOT_MATH_LIBRARY})
 
     file(STRINGS ${source} trial REGEX "^// Try it: ${name} " LIMIT_COUNT 1)
     if(INGOT_BUILD_TESTS AND trial)

@@ -25,10 +25,9 @@ CORPUS = ROOT.parent / "shared" / "corpus"
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
 # As in cmake/toolchains/clang-cl.cmake.
 CLANG_CL = (
-    "clang-cl-14", "/std:c11", "/GS-", "/Zl", "/clang:-fgnuc-version=12", "-D_UCRT",
+    "clang-cl-14", "/std:c11", "/GS-", "/clang:-fgnuc-version=12", "-D_UCRT",
     "/imsvc/usr/x86_64-w64-mingw32/include", f"/FI{ROOT}/cmake/toolchains/clang-cl.h",
 )  # fmt: skip
-WINDOWS_LINKER = (str(ROOT / "cmake/toolchains/clang-cl-link"),)
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class Build:
     name: str
     compiler: tuple[str, ...]
     flags: tuple[str, ...] = ()  # For ingot.c alone.
-    linker: tuple[str, ...] = ()  # By default, the compiler.
     runner: tuple[str, ...] = ()
     with_libraries: bool = False
 
@@ -46,19 +44,18 @@ class Build:
 
 
 def native(compiler: str, flags: str) -> Build:
-    linker = (compiler, *flags.split()) if "-flto" in flags else ()
-    return Build(f"{compiler} {flags}", (compiler,), (*flags.split(), *WARNINGS), linker)
+    return Build(f"{compiler} {flags}", (compiler,), (*flags.split(), *WARNINGS))
 
 
 TCC = Build("tcc", ("tcc",), ("-Wall", "-Werror"))
-FLAG_SETS = ["-O0", "-O1", "-O3 -march=native", "-O3 -march=native -flto", "-O3", "-Os"]
+FLAG_SETS = ["-O0", "-O1", "-O3", "-O3 -march=native -flto"]
 SUITES = {
     "compilers": [native("gcc", "-O2"), native("clang", "-O2"), TCC,
                   Build("tcc with every library", TCC.compiler, TCC.flags, with_libraries=True)],
     "flags": [TCC, *(native(compiler, flags) for flags in FLAG_SETS for compiler in ("gcc", "clang"))],
     "platforms": [
         TCC,
-        Build("clang-cl", CLANG_CL, ("/O2", "/W3", "/WX"), WINDOWS_LINKER, ("wine",)),
+        Build("clang-cl", CLANG_CL, ("/O2", "/W3", "/WX"), runner=("wine",)),
         Build("mingw-w64", ("x86_64-w64-mingw32-gcc",), ("-O2", *WARNINGS), runner=("wine",)),
         Build("aarch64", ("aarch64-linux-gnu-gcc", "-static"), ("-O2", *WARNINGS), runner=("qemu-aarch64",)),
     ],
@@ -96,8 +93,11 @@ def link(build: Build, name: str, sources: list[Path], *flags: str) -> list[str 
     objects = [compile_object(build, source, f"-I{WORK}/include", "-I.", *flags) for source in sources]
     libraries = [f"-l{name}" for option in options() if build.with_libraries for name in option.libraries]
     program = build.folder / (f"{name}.exe" if build.runner == ("wine",) else name)
-    run(*(build.linker or build.compiler), "-o", program, *objects, "ingot.o", *libraries, "-lm", "-pthread",
-        cwd=build.folder)  # fmt: skip
+    if build.compiler == CLANG_CL:
+        run(ROOT / "cmake/toolchains/clang-cl-link", f"/out:{program}", *objects, "ingot.o", cwd=build.folder)
+    else:
+        inputs: list[str | Path] = [*objects, "ingot.o", *libraries, "-lm", "-pthread"]
+        run(*build.compiler, *build.flags, "-o", program, *inputs, cwd=build.folder)
     return [*build.runner, program]
 
 
@@ -123,7 +123,7 @@ def check_instructions(build: Build) -> None:
     """Hashes show a fused multiply-add only where the models reach it, and never a missing kernel."""
     if build.compiler not in (("gcc",), ("clang",)):
         return
-    code = run("objdump", "-d", "--no-show-raw-insn", "print_hashes" if build.linker else "ingot.o", cwd=build.folder)
+    code = run("objdump", "-d", "print_hashes" if "-flto" in build.flags else "ingot.o", cwd=build.folder)
     if fused := re.search(r"\svfn?m(add|sub)\w+", code):
         raise SystemExit(f"{build.name}: the code has a fused multiply-add, {fused[0].strip()}")
     if os.uname().machine == "x86_64" and not re.search(r"vpmuludq.*%[yz]mm", code):

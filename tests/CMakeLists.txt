@@ -14,7 +14,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 ingot_set_flags(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_support PUBLIC ingot ${CMOCKA_LIBRARIES} m)
+target_link_libraries(test_support PUBLIC ingot ${CMOCKA_LIBRARIES} ${INGOT_MATH_LIBRARY})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
     $<TARGET_PROPERTY:ingot,COMPILE_DEFINITIONS>)
 

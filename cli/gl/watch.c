@@ -6,6 +6,10 @@
 
 #define SECONDS_BETWEEN_LOOKS 0.15
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
 // All zero for a file that is not there.
 typedef struct stamp {
     int64_t inode, size, seconds, nanoseconds;

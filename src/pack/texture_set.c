@@ -26,7 +26,7 @@ typedef struct texture_maker {
     texture_task *tasks;
     size_t task_count;
     uint64_t task_bytes;
-    atomic_size_t finished_count;
+    shared_number finished_count;
 } texture_maker;
 
 static ingot_gpu_texture **shared_texture(const texture_maker *maker, uint32_t image, const ingot_texture_slot *slot) {
@@ -89,7 +89,7 @@ static bool run_texture_task(job *work, void *context, size_t index) {
         ingot__error_clear(work->error);
         if (!fail_texture(work, task->texture, task->texture->image, error.code, error.message)) return false;
     }
-    size_t finished = atomic_fetch_add(&maker->finished_count, 1) + 1;
+    intptr_t finished = shared_add(&maker->finished_count, 1) + 1;
     return ingot__job_progress(work, (float)finished / (float)maker->task_count);
 }
 

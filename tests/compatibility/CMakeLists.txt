@@ -18,7 +18,7 @@ foreach(source IN LISTS programs)
     endif()
     add_executable(frozen_${header} ${source})
     ingot_set_flags(frozen_${header})
-    target_link_libraries(frozen_${header} PRIVATE ${libraries} m)
+    target_link_libraries(frozen_${header} PRIVATE ${libraries} ${INGOT_MATH_LIBRARY})
     target_compile_definitions(frozen_${header} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/programs/data/"
         HAVE_JPEG=$<BOOL:${INGOT_HAVE_JPEG}> HAVE_WEBP=$<BOOL:${INGOT_HAVE_WEBP}>
         HAVE_MESHOPT=$<BOOL:${INGOT_HAVE_MESHOPT}>)
@@ -43,7 +43,7 @@ foreach(source IN LISTS examples)
     endif()
     if(TARGET ${library})
         add_executable(frozen_${name} ${source})
-        target_link_libraries(frozen_${name} PRIVATE ${library} m)
+        target_link_libraries(frozen_${name} PRIVATE ${library} ${INGOT_MATH_LIBRARY})
         # They may not be edited, so they are kept from the linter.
         set_target_properties(frozen_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()

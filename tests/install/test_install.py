@@ -38,9 +38,9 @@ class Outside(unittest.TestCase):
         shutil.copytree(HERE / "consumer", cls.folder / "consumer")
         shutil.copy(HERE / "frozen/draw_calls.c", cls.folder / "consumer")
 
-    def build_consumer(self, option: str) -> Path:
-        build = self.folder / "build"
-        run("cmake", "-S", self.folder / "consumer", "-B", build, option)
+    def build_consumer(self, *options: str) -> Path:
+        build = self.folder / self.id()
+        run("cmake", "-S", self.folder / "consumer", "-B", build, *options)
         run("cmake", "--build", build, "-j", str(os.cpu_count()))
         return build
 
@@ -67,7 +67,7 @@ class Installed(Outside):
     def test_cmake_package(self) -> None:
         build = self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.prefix}")
         (abi,) = re.findall(r"#define INGOT_ABI_VERSION (\d+)", (ROOT / "include/ingot/base.h").read_text())
-        for name, is_shared in (("with_static", False), ("with_shared", True)):
+        for name, is_shared in (("with_static", False), ("with_plugin", False), ("with_shared", True)):
             self.assert_lists_the_sample(build / name)
             self.assertEqual(f"[libingot.so.{abi}]" in run("readelf", "-d", build / name), is_shared)
 
@@ -126,15 +126,44 @@ class Installed(Outside):
 
 
 class Fetched(Outside):
-    def test_builds_only_the_library(self) -> None:
-        repository = self.folder / "ingot"
+    fetching: str
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        repository = cls.folder / "ingot"
         shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".*", "build", "build-*", "node_modules"))
         for command in ("init -b main", "add .", "-c user.name=test -c user.email= commit --no-gpg-sign -m Copy"):
             run("git", "-C", repository, *command.split())
-        build = self.build_consumer(f"-DREPOSITORY={repository.as_uri()}")
+        cls.fetching = f"-DREPOSITORY={repository.as_uri()}"
+
+    def test_builds_only_the_library(self) -> None:
+        build = self.build_consumer(self.fetching, "-DCMAKE_C_FLAGS=-ffast-math")
         self.assert_lists_the_sample(build / "with_static")
+        self.assert_lists_the_sample(build / "with_plugin")
         made = [p for p in (build / "_deps/ingot-build").rglob("*") if p.is_file() and "CMakeFiles" not in p.parts]
         self.assertEqual([p.name for p in made if p.suffix == ".a" or os.access(p, os.X_OK)], ["libingot.a"])
+
+    def test_needs_no_system_package(self) -> None:
+        """With the system's headers hidden, xxHash is fetched, and meshoptimizer is the project's own target."""
+        cache = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+        if not Path(cache.get("INGOT_MESHOPTIMIZER_LIBRARY", "")).is_file():
+            self.skipTest("needs meshoptimizer")
+        headers = {name: Path(cache[f"INGOT_{name.upper()}_INCLUDE_DIR"]) for name in ("xxhash", "meshoptimizer")}
+        for name, folder in headers.items():
+            (self.folder / name).mkdir()
+            shutil.copy(folder / f"{name}.h", self.folder / name)
+        build = self.build_consumer(
+            self.fetching,
+            "-DCMAKE_IGNORE_PATH=" + ";".join(map(str, headers.values())),
+            f"-DFETCHCONTENT_SOURCE_DIR_XXHASH={self.folder / 'xxhash'}",
+            f"-DOWN_HEADERS={self.folder / 'meshoptimizer'}",
+            f"-DOWN_LIBRARY={cache['INGOT_MESHOPTIMIZER_LIBRARY']}",
+        )
+        included = "".join(path.read_text() for path in build.rglob("*.o.d"))
+        for name in headers:
+            self.assertIn(f"{self.folder / name / name}.h", included)
+        self.assertIn("indices", run(build / "with_plugin", ROOT / "tests/compatibility/models/meshopt/meshopt.gltf"))
 
 
 if __name__ == "__main__":

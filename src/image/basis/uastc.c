@@ -128,7 +128,7 @@ ALWAYS_INLINE void unpack_values(uastc_block *parts, uastc_reader *in, const uas
     }
 }
 
-ALWAYS_INLINE void unpack_weights(uastc_block *parts, uastc_reader *in, const uastc_mode *mode) {
+ALWAYS_INLINE void read_weights(uastc_block *parts, uastc_reader *in, const uastc_mode *mode) {
     uint32_t anchors = mode->subset_count == 1 ? 1 : parts->pattern->anchors;
     uint64_t bits = uastc_peek(in);
     UNROLLED for (uint32_t i = 0; i < 16; i++) {
@@ -152,7 +152,7 @@ ALWAYS_INLINE void unpack_mode(uastc_block *parts, uastc_reader in, const uastc_
     parts->pattern = &source->patterns[mode->first_pattern + pattern];
     parts->second_plane = mode->plane_count == 2 && mode->channel_count > 2 ? uastc_take(&in, 2) : 3;
     unpack_values(parts, &in, source, mode);
-    unpack_weights(parts, &in, mode);
+    read_weights(parts, &in, mode);
 }
 
 static bool unpack_uastc(uastc_block *parts, const uint8_t *bytes, const uastc_source *source) {

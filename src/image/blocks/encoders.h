@@ -28,7 +28,7 @@ void ingot__bc4_encode(uint8_t *encoded, size_t stride, const block_texels *bloc
 static inline void texel_lanes_load(texel_lanes *lanes, const block_texels *const blocks[4]) {
     for (size_t i = 0; i < 16; i++) {
         float4x4 texel =
-            float4_transpose((const float4[]){blocks[0]->at[i], blocks[1]->at[i], blocks[2]->at[i], blocks[3]->at[i]});
+            float4_transpose((const float4[4]){blocks[0]->at[i], blocks[1]->at[i], blocks[2]->at[i], blocks[3]->at[i]});
         lanes->channels[0][i] = texel.x;
         lanes->channels[1][i] = texel.y;
         lanes->channels[2][i] = texel.z;

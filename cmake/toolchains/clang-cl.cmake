@@ -1,0 +1,20 @@
+# As near to Visual Studio as Linux comes: clang-cl, which has MSVC's options, keywords, intrinsics and ABI, with
+# mingw-w64's headers in place of Microsoft's. Tests run under Wine.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER clang-cl-14)
+set(CMAKE_RC_COMPILER llvm-rc-14)
+set(CMAKE_AR llvm-lib-14 CACHE FILEPATH "")
+set(CMAKE_LINKER ${CMAKE_CURRENT_LIST_DIR}/clang-cl-link CACHE FILEPATH "")
+set(CMAKE_C_FLAGS_INIT "/GS- /clang:-fgnuc-version=12 -D_UCRT /imsvc/usr/x86_64-w64-mingw32/include \
+/FI${CMAKE_CURRENT_LIST_DIR}/clang-cl.h")
+set(CMAKE_EXE_LINKER_FLAGS_INIT /manifest:no)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT /manifest:no)
+set(CMAKE_C_STANDARD_LIBRARIES "" CACHE STRING "")
+set(CMAKE_MSVC_RUNTIME_LIBRARY "")
+set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

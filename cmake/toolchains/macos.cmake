@@ -1,0 +1,11 @@
+# macOS, by the clang and the system headers that zig carries; `zig` must be on the PATH. Nothing can be run.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR aarch64 CACHE STRING "aarch64 or x86_64")
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_SYSTEM_PROCESSOR)
+set(CMAKE_C_COMPILER zig cc -target ${CMAKE_SYSTEM_PROCESSOR}-macos -fno-sanitize=undefined)
+set(CMAKE_AR llvm-ar-14 CACHE STRING "")
+set(CMAKE_RANLIB llvm-ranlib-14 CACHE STRING "")
+set(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-14 CACHE STRING "")
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
