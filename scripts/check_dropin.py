@@ -132,7 +132,11 @@ def check_instructions(build: Build) -> None:
 
 def hashes_of(build: Build) -> list[str]:
     run(*link(build, "print_hashes", [TESTS / "cross/print_hashes.c"]), "../models.txt", "hashes.txt", cwd=build.folder)
-    return read(build.folder / "hashes.txt").splitlines()
+    hashes = read(build.folder / "hashes.txt")
+    # The test of the pinned hashes passes over what a build does not support.
+    if not re.search(r"^[0-9a-f]{16} .*/models/draco\.glb$", hashes, re.M):
+        raise SystemExit(f"{build.name}: Draco is missing")
+    return hashes.splitlines()
 
 
 def check(build: Build) -> list[str]:

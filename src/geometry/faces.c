@@ -91,7 +91,7 @@ void ingot__flat_faces(flat_face *faces, const surface *mesh) {
         widen_corners(corners, mesh, four_triangles(spare, mesh, first));
         vec3x4 normal = four_directions(four_face_vectors(corners), &has_area);
         normal = or_default_normal(normal, has_area);
-        float4x4 rows = float4_transpose((float4[]){normal.x, normal.y, normal.z, float4_from_bits(has_area)});
+        float4x4 rows = float4_transpose((float4[4]){normal.x, normal.y, normal.z, float4_from_bits(has_area)});
         static_assert(sizeof rows == 4 * sizeof *faces, "a face is a row");
         memcpy(faces, &rows, sizeof rows);
     }
