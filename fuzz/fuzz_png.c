@@ -45,12 +45,13 @@ static void compare_paths(const uint8_t *data, size_t size, bool is_recipe) {
 
 #endif
 
-// The width, the colour type, the sizes of the palette, of the transparency and of a chunk, and then their bytes.
+// The width, the colour type and depth, the sizes of the palette, of the transparency and of a chunk, and then their
+// bytes.
 static void follow_recipe(const uint8_t *data, size_t size) {
-    static const uint8_t channel_counts[] = {1, 1, 3, 1, 2, 1, 4};
+    static const uint8_t channel_counts[] = {1, 1, 3, 1, 2, 1, 4}, depths[] = {8, 16, 4, 2, 1};
     test_png png = {.width = 1U + data[0],
                     .color_type = data[1] % 7,
-                    .bit_depth = 8,
+                    .bit_depth = depths[data[1] / 7 % COUNT_OF(depths)],
                     .palette_size = data[2] + 256U * (data[3] % 4),
                     .transparency_size = data[4],
                     .chunk_size = data[5]};
@@ -58,7 +59,7 @@ static void follow_recipe(const uint8_t *data, size_t size) {
     if (start > size) return;
     if (png.palette_size) png.palette = data + RECIPE_SIZE;
     if (png.transparency_size) png.transparency = data + RECIPE_SIZE + png.palette_size;
-    size_t row_size = 1 + (size_t)png.width * channel_counts[png.color_type];
+    size_t row_size = 1 + ((size_t)png.width * channel_counts[png.color_type] * png.bit_depth + 7) / 8;
     png.height = (uint32_t)((size - start) / row_size);
     test_bytes file = frame_test_png(&png, data + start, png.height * row_size);
     compare_paths((const uint8_t *)file.data, file.size, true);

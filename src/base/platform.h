@@ -57,6 +57,9 @@ bool ingot__os_list_folder(const char *path, void (*visit)(void *context, const 
 void *ingot__os_allocate_large(size_t size);
 void ingot__os_release_large(void *memory, size_t size);
 
+// Has the system map the pages of memory that is about to be written, if it can. Another thread may be writing it.
+void ingot__os_populate(void *memory, size_t size);
+
 // The processors that this process may use.
 uint32_t ingot__os_processor_count(void);
 void ingot__os_yield(void);

@@ -133,6 +133,16 @@ void ingot__os_release_large(void *memory, size_t size) {
     free(((void **)memory)[-1]);
 }
 
+void ingot__os_populate(void *memory, size_t size) {
+#if defined(MADV_POPULATE_WRITE) && !defined(__EMSCRIPTEN__)
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = align_up((uintptr_t)memory, page) - (uintptr_t)memory;
+    if (size > skipped) madvise((uint8_t *)memory + skipped, (size - skipped) / page * page, MADV_POPULATE_WRITE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 uint32_t ingot__os_processor_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;

@@ -145,6 +145,11 @@ void ingot__os_release_large(void *memory, size_t size) {
     VirtualFree(memory, 0, MEM_RELEASE);
 }
 
+void ingot__os_populate(void *memory, size_t size) {
+    (void)memory;
+    (void)size;
+}
+
 uint32_t ingot__os_processor_count(void) {
     DWORD_PTR allowed, all;
     if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed) {

@@ -151,7 +151,8 @@ static void widen(uint8_t *samples, size_t count) {
 // Somewhat more than the pixels, because PNG is inflated in place with a byte before each row.
 uint64_t ingot__image_room(const ingot_image *image, const decode_plan *plan) {
     uint64_t pixel_size = RGBA_CHANNELS * plan->options.bit_depth / 8;
-    uint64_t size = saturating_multiply((uint64_t)image->width * image->height, pixel_size);
+    uint64_t lead = image->format == INGOT_IMAGE_FORMAT_PNG && is_worth_two_threads(image) ? PNG_LEAD_ROWS : 0;
+    uint64_t size = saturating_multiply(image->width * (image->height + lead), pixel_size);
     return saturating_add(size, (uint64_t)image->height + PNG_ROW_OVERREAD + 63) & ~UINT64_C(63);
 }
 
@@ -182,6 +183,13 @@ bool ingot__image_decode(job *work, ingot_pixels *pixels, void *room, const ingo
                              .converted_from_cmyk = out.converted_from_cmyk,
                              .message = ""};
     return true;
+}
+
+bool ingot__image_decode_for_caller(job *work, void *memory, const ingot_image *image, ingot_pixel_content content,
+                                    const decode_plan *plan) {
+    assert(plan->options.bit_depth == 8);
+    raster out = {.image = image, .pixels = memory, .bit_depth = 8, .content = content, .is_callers = true};
+    return run_decoder(work, &out, &plan->options.decoder);
 }
 
 bool ingot__decode_to_scratch(job *work, ingot_pixels *pixels, const ingot_image *image) {

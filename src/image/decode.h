@@ -33,6 +33,10 @@ bool ingot__decode_to_scratch(job *work, ingot_pixels *pixels, const ingot_image
 // Such as "WebP".
 const char *ingot__image_format_name(ingot_image_format format);
 
+// The same at 8 bits, into memory that holds the pixels and no more.
+bool ingot__image_decode_for_caller(job *work, void *memory, const ingot_image *image, ingot_pixel_content content,
+                                    const decode_plan *plan);
+
 // If the job has failed on its memory limit, rewrites the message to name the decode option that raises the limit.
 void ingot__decode_explain_limit(job *work);
 

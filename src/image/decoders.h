@@ -7,17 +7,27 @@
 #include "ingot/image.h"
 
 enum {
-    RGBA_CHANNELS = 4
+    RGBA_CHANNELS = 4,
+    // Two threads unfilter a PNG by bands of rows. Its room has some more rows, for the one that runs ahead.
+    PNG_BAND_ROWS = THRESHOLD(32, 2),
+    PNG_LEAD_ROWS = 2 * PNG_BAND_ROWS
 };
 
 // A decoder's input and output. A damaged image fails the job with INGOT_ERROR_INVALID.
 typedef struct raster {
     const ingot_image *image;  // Probed and sound.
-    uint8_t *pixels;           // Has room for ingot__image_room bytes.
+    uint8_t *pixels;           // Has room for ingot__image_room bytes, unless it is the caller's.
     uint32_t bit_depth;        // The depth to write. It is 16 only if the file has 16 bits.
     ingot_pixel_content content;
     bool converted_from_cmyk;  // Set by the decoder.
+    bool is_callers;           // `pixels` has no spare room, and may be slow to read, as memory that a GPU maps is.
 } raster;
+
+// Whether an image takes some times longer to decode than a thread takes to start.
+static inline bool is_worth_two_threads(const ingot_image *image) {
+    uint64_t nanoseconds = (uint64_t)image->width * image->height / 2 + 8 * (uint64_t)image->size;
+    return MIN(image->width, image->height) >= THRESHOLD(256, 9) && nanoseconds >= THRESHOLD(1000000, 0);
+}
 
 #define DAMAGED_IMAGE "the %s image is damaged: %s"
 #define FAIL_DAMAGED(work, format_name, cause) \
@@ -38,7 +48,7 @@ bool ingot__ktx2_decode(job *work, raster *out);
 
 typedef enum png_outcome {
     PNG_DECODED,
-    PNG_DECLINED,  // Not 8 bits, interlaced, or irregular in any way: libspng decodes it or says what is wrong.
+    PNG_DECLINED,  // Irregular in any way: libspng decodes it or says what is wrong.
     PNG_FAILED     // The job has failed.
 } png_outcome;
 

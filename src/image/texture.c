@@ -109,6 +109,11 @@ static void place_levels(ingot_gpu_texture *texture, uint8_t **places, uint8_t *
 
 static bool fill_by_decoding(job *work, ingot_gpu_texture *texture, uint8_t *memory, const texture_request *request) {
     const decode_plan *plan = request->plan;
+    uint8_t *places[INGOT_KTX2_MAX_LEVELS];
+    if (memory) place_levels(texture, places, memory);
+    // Mips are made from the first level, and the caller's memory may be slow to read.
+    if (memory && !plan->options.mips)
+        return ingot__image_decode_for_caller(work, memory, request->image, request->content, plan);
     ingot_pixels pixels = {.content = request->content};
     uint8_t *room = NEW(&work->result, uint8_t, ingot__image_room(request->image, plan));
     if (!room || !ingot__image_decode(work, &pixels, room, request->image, plan)) return false;
@@ -118,8 +123,6 @@ static bool fill_by_decoding(job *work, ingot_gpu_texture *texture, uint8_t *mem
         memcpy(texture->levels, pixels.levels, pixels.level_count * sizeof *pixels.levels);
         return true;
     }
-    uint8_t *places[INGOT_KTX2_MAX_LEVELS];
-    place_levels(texture, places, memory);
     for (uint32_t i = 0; i < texture->level_count; i++) memcpy(places[i], pixels.levels[i].data, pixels.levels[i].size);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "codec/codec_testing.h"
+#include "image/decode.h"
 #include "image/decoders.h"
+#include "ingot/texture.h"
 
 TEST(the_header_is_read_without_decoding) {
     const test_png cases[] = {
@@ -90,20 +92,28 @@ static void check_values(test_bytes file, const test_png *png, bool portable) {
     ingot_pixels_free(wide);
 }
 
-// The short path must take every image that it is meant for, and give what libspng does.
+// The short path must take every regular image, and give what libspng does: at both depths, on one thread and on two,
+// and into a caller's memory that has no byte to spare.
 static void compare_paths(test_bytes file) {
     ingot_image image = describe_image(file);
     png_outline outline;
     assert_null(ingot__png_outline(&outline, image.data, image.size));
-    job_root root;
-    job *work = ingot__job_start(&root, NULL, NULL);
-    uint8_t ours[5 * MAX_PIXELS + 16], theirs[4 * MAX_PIXELS];
-    assert_int_equal(
-        ingot__png_decode_common(work, &(raster){.image = &image, .pixels = ours, .bit_depth = 8}, &outline),
-        PNG_DECODED);
-    assert_true(ingot__png_decode_any(work, &(raster){.image = &image, .pixels = theirs, .bit_depth = 8}, &outline));
-    assert_memory_equal(ours, theirs, 4 * (size_t)image.width * image.height);
-    ingot__job_finish(work);
+    for (uint32_t round = 0; round < 6; round++) {
+        uint32_t depth = round / 2 == 1 ? image.bit_depth : 8;
+        bool is_callers = round / 2 == 2;
+        size_t size = (size_t)image.width * image.height * depth / 2;
+        size_t room = (size_t)ingot__image_room(&image, &(decode_plan){.options.bit_depth = depth});
+        raster ours = {&image, malloc(is_callers ? size : room), depth, .is_callers = is_callers};
+        raster theirs = {&image, malloc(size), .bit_depth = depth};
+        job_root root;
+        job *work = ingot__job_start(&root, &(ingot_host){.thread_count = 1 + round % 2}, NULL);
+        assert_int_equal(ingot__png_decode_common(work, &ours, &outline), PNG_DECODED);
+        assert_true(ingot__png_decode_any(work, &theirs, &outline));
+        assert_true(memcmp(ours.pixels, theirs.pixels, size) == 0);
+        ingot__job_finish(work);
+        free(ours.pixels);
+        free(theirs.pixels);
+    }
 }
 
 static void check_random_image(png_color_type type, uint8_t depth, uint32_t variant, uint64_t *seed) {
@@ -130,10 +140,8 @@ static void check_random_image(png_color_type type, uint8_t depth, uint32_t vari
     }
     test_bytes file = make_test_png(&png);
     check_values(file, &png, false);
-    if (depth == 8 && !png.interlaced) {
-        check_values(file, &png, true);
-        compare_paths(file);
-    }
+    check_values(file, &png, true);
+    compare_paths(file);
     free(file.data);
 }
 
@@ -149,6 +157,51 @@ TEST(every_colour_type_and_depth_decodes) {
                 check_random_image(kinds[i].type, depth, variant, &seed);
         }
     }
+}
+
+// Noise, with flat and repeated stretches, and enough of it for a second thread.
+static test_bytes make_large_png(png_color_type type, uint8_t depth, uint32_t width, uint32_t height) {
+    test_png png = {width, height, (uint8_t)type, .bit_depth = depth};
+    size_t channels = png_channel_count(&png), pitch = width * channels;
+    uint16_t *samples = malloc(pitch * height * sizeof *samples);
+    uint64_t seed = depth;
+    for (size_t i = 0; i < pitch * height; i++) {
+        size_t x = i % pitch / channels, y = i / pitch, patch = y < 7 ? 0 : (x / 90 + y / 7) % 8;
+        samples[i] = patch == 1   ? (uint16_t)(y / 3 % 2)
+                     : patch == 2 ? samples[i - pitch]
+                                  : (uint16_t)(random_next(&seed) % (1U << depth));
+    }
+    png.samples = samples;
+    test_bytes file = make_test_png(&png);
+    free(samples);
+    ingot_image image = describe_image(file);
+    assert_true(is_worth_two_threads(&image));
+    return file;
+}
+
+TEST(large_images_decode_alike_on_two_threads) {
+    const test_bytes files[] = {make_large_png(PNG_RGBA, 8, 257, 256), make_large_png(PNG_RGB, 8, 256, 289),
+                                make_large_png(PNG_RGB, 16, 259, 257), make_large_png(PNG_GREY_ALPHA, 16, 257, 256),
+                                make_large_png(PNG_GREY, 4, 701, 480)};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        compare_paths(files[i]);
+        free(files[i].data);
+    }
+}
+
+TEST(a_callers_memory_takes_the_pixels_without_a_copy) {
+    test_bytes file = make_test_png(&(test_png){.width = 512, .height = 512, .color_type = PNG_GREY});
+    ingot_image image = describe_image(file);
+    const ingot_pixels *pixels = decode_or_fail(file, NULL);
+    size_t size = pixels->levels->size;
+    void *memory = malloc(size);
+    ingot_gpu_texture texture;
+    assert_true(ingot_transcode_image(&texture, memory, size, &image, 0,
+                                      &(ingot_decode_options){.memory_limit = size - 1}, NULL));
+    assert_true(memcmp(memory, pixels->levels->data, size) == 0);
+    ingot_pixels_free(pixels);
+    free(memory);
+    free(file.data);
 }
 
 TEST(an_index_past_the_palette_is_black_on_both_paths) {
@@ -310,6 +363,8 @@ int main(void) {
         cmocka_unit_test(bad_headers_are_named),
 #if INGOT_HAVE_PNG
         cmocka_unit_test(every_colour_type_and_depth_decodes),
+        cmocka_unit_test(large_images_decode_alike_on_two_threads),
+        cmocka_unit_test(a_callers_memory_takes_the_pixels_without_a_copy),
         cmocka_unit_test(an_index_past_the_palette_is_black_on_both_paths),
         cmocka_unit_test(damage_gives_the_right_pixels_or_an_error),
         cmocka_unit_test(surplus_in_the_palette_or_the_transparency_is_ignored),

@@ -1,5 +1,5 @@
-// Decodes PNG. The chunks are found and their checksums checked here. fast_path.c then decodes the common kinds, and
-// libspng the rest.
+// Decodes PNG. The chunks are found and their checksums checked here. fast_path.c then decodes every regular image, and
+// libspng decodes the rest or says what is wrong.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_PNG
@@ -66,27 +66,10 @@ static bool is_intact(const png_chunk *chunk) {
            libdeflate_crc32(0, chunk->type, 4 + (size_t)chunk->size) == load_big_u32(chunk->data + chunk->size);
 }
 
-// The bytes that the pixels inflate to: each row has one for its filter, and an interlaced image has seven passes.
-static uint64_t inflated_size(const png_outline *outline) {
-    static const struct {
-        uint8_t x, y, x_step, y_step;
-    } passes[] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
-                  {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
-    uint64_t size = 0;
-    for (size_t i = outline->is_interlaced; i < (outline->is_interlaced ? COUNT_OF(passes) : 1); i++) {
-        uint64_t width = (outline->width + passes[i].x_step - 1U - passes[i].x) / passes[i].x_step;
-        uint64_t height = (outline->height + passes[i].y_step - 1U - passes[i].y) / passes[i].y_step;
-        if (width > 0)
-            size = saturating_add(
-                size, saturating_multiply(height, 1 + (width * outline->channel_count * outline->bit_depth + 7) / 8));
-    }
-    return size;
-}
-
 // Some writers get the checksums of chunks wrong. The pixels are right all the same if they inflate to the size that
 // the header gives and match the zlib stream's own checksum.
 static bool verify_stream(job *work, const png_outline *outline) {
-    uint64_t size = inflated_size(outline);
+    uint64_t size = ingot__png_inflated_size(outline);
     uint8_t *rows = ingot__job_workspace(work, saturating_add(size, outline->compressed_size));
     png_outcome outcome = rows ? ingot__png_inflate(work, rows, (size_t)size, rows + size, outline) : PNG_FAILED;
     return outcome == PNG_DECLINED ? FAIL_DAMAGED(work, "PNG", "a chunk's checksum is wrong") : outcome == PNG_DECODED;

@@ -77,3 +77,24 @@ const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t
     outline->pixel_chunks_end = end;
     return NULL;
 }
+
+png_pass ingot__png_pass(const png_outline *outline, uint32_t index) {
+    static const uint8_t places[][4] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
+                                        {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    assert(index < png_pass_count(outline));
+    const uint8_t *place = places[outline->is_interlaced + index];
+    png_pass pass = {.x = place[0], .y = place[1], .x_step = place[2], .y_step = place[3]};
+    pass.width = (outline->width + pass.x_step - 1 - pass.x) / pass.x_step;
+    pass.height = pass.width > 0 ? (outline->height + pass.y_step - 1 - pass.y) / pass.y_step : 0;
+    pass.row_size = 1 + ((uint64_t)pass.width * outline->channel_count * outline->bit_depth + 7) / 8;
+    return pass;
+}
+
+uint64_t ingot__png_inflated_size(const png_outline *outline) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < png_pass_count(outline); i++) {
+        png_pass pass = ingot__png_pass(outline, i);
+        size = saturating_add(size, saturating_multiply(pass.height, pass.row_size));
+    }
+    return size;
+}

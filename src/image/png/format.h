@@ -51,6 +51,21 @@ typedef struct png_outline {
 // Returns NULL, or a static phrase that says how the file is damaged.
 const char *ingot__png_outline(png_outline *outline, const uint8_t *data, size_t size);
 
+// The pixels that are stored together: all of an image, or one of the seven passes of an interlaced one.
+typedef struct png_pass {
+    uint32_t x, y, x_step, y_step;
+    uint32_t width, height;  // The height is zero if the pass is empty.
+    uint64_t row_size;       // With the byte that names the row's filter.
+} png_pass;
+
+static inline uint32_t png_pass_count(const png_outline *outline) {
+    return outline->is_interlaced ? 7 : 1;
+}
+
+png_pass ingot__png_pass(const png_outline *outline, uint32_t index);
+// The bytes of all passes' rows.
+uint64_t ingot__png_inflated_size(const png_outline *outline);
+
 static inline uint32_t load_big_u32(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }

@@ -6,10 +6,11 @@
 #include "base/compiler.h"
 
 ALWAYS_INLINE void unfilter(png_row row, png_filter filter) {
-    uint8_t left[PNG_CELL_SIZE] = {0xff, 0xff, 0xff, 0xff}, corner[PNG_CELL_SIZE] = {0};
-    memset(left, 0, row.pixel_size);
+    uint8_t left[PNG_CELL_SIZE] = {0xff, 0xff, 0xff, 0xff}, corner[PNG_CELL_SIZE];
+    memcpy(left, &row.left, row.pixel_size);
+    memcpy(corner, &row.corner, sizeof corner);
     for (size_t x = 0; x < row.width; x++) {
-        const uint8_t *above = row.above + x * PNG_CELL_SIZE, *filtered = row.filtered + x * row.pixel_size;
+        const uint8_t *above = row.above + x * PNG_CELL_SIZE, *filtered = row.filtered + x * row.stride;
         for (size_t i = 0; i < row.pixel_size; i++) {
             left[i] = (uint8_t)(filtered[i] + png_predict(filter, left[i], above[i], corner[i]));
         }

@@ -16,6 +16,8 @@ typedef struct png_row {
     size_t width;
     size_t pixel_size;  // 1 to 4 bytes.
     png_filter filter;
+    size_t stride;          // From one filtered pixel to the next.
+    uint32_t left, corner;  // The cells before the first of `cells` and of `above`; zero at the image's edge.
 } png_row;
 
 typedef void (*png_row_function)(png_row row);
