@@ -29,7 +29,8 @@ def main() -> None:
     errors = []  # For each value, its squared error under each header.
     for value in range(256):
         distances = bytes(abs(other - value) for other in range(256))
-        errors.append([d * d for d in map(min, *(column.translate(distances) for column in columns))])
+        translated = [column.translate(distances) for column in columns]
+        errors.append([min(nearest) ** 2 for nearest in zip(*translated)])
     best = []
     for ramp in range(256):
         darkest, dark, light, lightest = (errors[value] for value in ramp_values(ramp))
