@@ -12,7 +12,6 @@ import { pathToFileURL } from 'node:url';
 
 const [bench, work, ...rest] = process.argv.slice(2);
 const folders = rest.filter((argument) => !argument.startsWith('--'));
-const RUNS = 5;
 
 // The number of each format in ingot, in three.js and in OpenGL.
 const RGBA8 = { name: 'RGBA8', ours: 0x1, theirs: 13 };
@@ -162,9 +161,11 @@ function compareResults(basis, image) {
 function compareSpeed(basis, images) {
     const rows = new Map();
     for (const image of images) {
+        // A small image needs more runs, for WebAssembly to be fully compiled and for the caches to fill.
+        const runs = Math.min(Math.ceil(4 + 2 ** 20 / (image.width * image.height)), 100);
         for (const target of targetsOf(image)) {
-            const theirs = Math.min(...Array.from({ length: RUNS }, () => transcodeTheirs(basis, image, target).time));
-            const ours = transcodeOurs(image, target, RUNS), key = `${image.encoding} to ${target.name}`;
+            const theirs = Math.min(...Array.from({ length: runs }, () => transcodeTheirs(basis, image, target).time));
+            const ours = transcodeOurs(image, target, runs), key = `${image.encoding} to ${target.name}`;
             const row = rows.get(key) ?? { files: 0, ours: 0, theirs: 0, least: Infinity };
             rows.set(key, { files: row.files + 1, ours: row.ours + ours, theirs: row.theirs + theirs, least: Math.min(row.least, theirs / ours) });
         }

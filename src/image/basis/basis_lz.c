@@ -42,47 +42,61 @@ typedef struct slice_state {
     uint32_t last_predictions, last_endpoint, history_next;
 } slice_state;
 
-static bool read_endpoint_book(job *work, etc1s_image *image, lz_stream stream) {
+static bool read_endpoint_book(job *work, etc1s_image *image, lz_stream section) {
     huffman_table tables[4];  // For steps from a low, a middle and a high base, and for the intensity.
     etc1s_endpoint *endpoints = NEW(&work->scratch, etc1s_endpoint, image->endpoint_count);
-    if (!endpoints || !ingot__huffman_read(work, tables, 4, &stream)) return false;
+    if (!endpoints || !ingot__huffman_read(work, tables, 4, &section)) return false;
+    lz_stream stream = section;  // A copy can stay in registers.
     bool is_grey = lz_take(&stream, 1);
     uint32_t intensity = 0, bases[3] = {16, 16, 16}, all_symbols = 0;
     for (uint32_t i = 0; i < image->endpoint_count; i++) {
         uint32_t step = lz_symbol(&stream, tables[3]);
         all_symbols |= step;
         intensity = (intensity + step) & 7;
-        for (size_t c = 0; c < (is_grey ? 1U : 3U); c++) {
+        UNROLLED for (size_t c = 0; c < 3; c++) {
+            if (is_grey && c > 0) break;
             step = lz_symbol(&stream, tables[(bases[c] > 9) + (bases[c] > 21)]);
             all_symbols |= step;
             bases[c] = (bases[c] + step) & 31;
         }
-        for (size_t c = 0; c < 3; c++) endpoints[i].ramps[c] = (uint8_t)(bases[is_grey ? 0 : c] << 3 | intensity);
+        if (is_grey) bases[1] = bases[2] = bases[0];
+        UNROLLED for (size_t c = 0; c < 3; c++) endpoints[i].ramps[c] = (uint8_t)(bases[c] << 3 | intensity);
     }
     image->endpoints = endpoints;
     return (all_symbols < 32 && !lz_overran(&stream)) ||
            FAIL_DAMAGED(work, "KTX2", "its endpoint code book is invalid");
 }
 
-static bool read_selector_book(job *work, etc1s_image *image, lz_stream stream) {
-    uint32_t *selectors = NEW(&work->scratch, uint32_t, image->selector_count);
-    uint32_t reserved = lz_take(&stream, 2), all_symbols = 0;
-    bool is_raw = lz_take(&stream, 1);
-    huffman_table table = {0};
-    if (!selectors || (!is_raw && !reserved && !ingot__huffman_read(work, &table, 1, &stream))) return false;
-    for (uint32_t i = 0; !reserved && i < image->selector_count; i++) {
-        bool is_difference = !is_raw && i > 0;
-        uint32_t selector = is_difference ? selectors[i - 1] : 0;
-        for (uint32_t row = 0; row < 4; row++) {
-            uint32_t bits = is_difference ? lz_symbol(&stream, table) : lz_take(&stream, 8);
-            all_symbols |= bits;
-            selector ^= bits << 8 * row;
+// After the first, each row of a selector is coded as its difference from that of the one before. The stream is a copy,
+// so that it can stay in registers.
+static bool read_selector_differences(uint32_t *selectors, size_t count, huffman_table table, lz_stream stream) {
+    uint32_t all_symbols = 0, selector = selectors[0];
+    for (size_t i = 1; i < count; i++) {
+        UNROLLED for (uint32_t row = 0; row < 4; row++) {
+            uint32_t difference = lz_symbol(&stream, table);
+            all_symbols |= difference;
+            selector ^= difference << 8 * row;
         }
         selectors[i] = selector;
     }
+    return all_symbols < 256 && !lz_overran(&stream);
+}
+
+static bool read_selector_book(job *work, etc1s_image *image, lz_stream stream) {
+    static const char invalid[] = "its selector code book is invalid";
+    if (lz_take(&stream, 2) != 0) return FAIL_DAMAGED(work, "KTX2", invalid);  // Reserved.
+    bool is_raw = lz_take(&stream, 1);
+    huffman_table table = {0};
+    uint32_t *selectors = NEW(&work->scratch, uint32_t, image->selector_count);
+    if (!selectors || (!is_raw && !ingot__huffman_read(work, &table, 1, &stream))) return false;
+    for (uint32_t i = 0; i < (is_raw ? image->selector_count : 1); i++) {
+        selectors[i] = lz_take(&stream, 16);
+        selectors[i] |= lz_take(&stream, 16) << 16;
+    }
     image->selectors = selectors;
-    return (!reserved && all_symbols < 256 && !lz_overran(&stream)) ||
-           FAIL_DAMAGED(work, "KTX2", "its selector code book is invalid");
+    bool is_valid =
+        is_raw ? !lz_overran(&stream) : read_selector_differences(selectors, image->selector_count, table, stream);
+    return is_valid || FAIL_DAMAGED(work, "KTX2", invalid);
 }
 
 // The container's reader has checked that the three sections lie within the global data.

@@ -1,111 +1,27 @@
-// ETC1S to BC1 and to BC7's mode 5. Both have two endpoints and four evenly spaced colours from one to the other.
+// ETC1S to BC1 and to BC7's mode 5.
 //
-// The values that a block picks from its ramps can be laid on those four in several ways, called mappings here. Under
-// one mapping the channels are independent, and a channel's best endpoints depend only on its ramp and on which values
-// are picked. So each such pair that the image has is fitted once for every mapping, and a block then takes the mapping
-// whose three errors have the least sum.
-#include "base/checked.h"
-#include "image/basis/etc1s.h"
+// Under one mapping of ramp_fit.h the channels are independent, and a channel's best endpoints depend only on its ramp
+// and on which values are picked. So each such pair that the image has is fitted once for every mapping, and a block
+// then takes the mapping whose three errors have the least sum.
+#include "base/lanes.h"
+#include "image/basis/ramp_fit.h"
 #include "image/blocks/bc7.h"
 
 enum {
-    MAPPING_COUNT = 8,
-    USAGE_COUNT = 16,    // Of the results of etc1s_usage.
-    WHOLE_WEIGHT = 192,  // Has whole thirds for BC1, and whole 64ths for BC7.
-    NO_FIT = 1 << 24,    // Above any error.
     TWO_BIT_ONES = 0x55555555
 };
 
-// For one to four values, from the darkest: the index that each gets. Two share one where a ramp is cut off at black
-// or white, or is narrower than the endpoints' precision.
-static const uint8_t BC_MAPPINGS[4][MAPPING_COUNT][4] = {
-    {{1}},
-    {{0, 3}, {1, 2}, {0, 1}, {2, 3}, {0, 2}, {1, 3}},
-    {{0, 1, 2}, {1, 2, 3}, {0, 1, 3}, {0, 2, 3}, {0, 0, 3}, {0, 3, 3}, {0, 0, 1}, {2, 3, 3}},
-    {{0, 1, 2, 3}, {0, 0, 1, 3}, {0, 2, 3, 3}, {0, 0, 2, 3}, {0, 1, 3, 3}, {0, 1, 1, 2}, {0, 0, 1, 2}, {1, 2, 3, 3}}};
-static const uint8_t BC_MAPPING_COUNTS[4] = {1, 6, 8, 8};
-
-// How a format stores and interpolates one channel.
-typedef struct channel_coding {
-    int bits, rounding;
-    int end_importance;  // How many times an error in a value of 0 or 255 counts.
-    int weights[4];
-} channel_coding;
-
-// The first serves red and blue. The second serves green in BC1, and alpha in BC7, where clear and opaque should stay
-// so.
-static const channel_coding BC1_CODINGS[2] = {{5, 0, 1, {0, 64, 128, 192}}, {6, 0, 1, {0, 64, 128, 192}}};
-static const channel_coding BC7_CODINGS[2] = {{7, 96, 1, {0, 63, 129, 192}}, {8, 96, 5, {0, 63, 129, 192}}};
-
-typedef struct ramp_fit {
-    uint32_t errors[MAPPING_COUNT];
-    uint8_t ends[MAPPING_COUNT][2];
-} ramp_fit;
+// A format has two codings of a channel. The second is for green in BC1, and for alpha in BC7.
+static const ramp_target BC1_CODINGS[2] = {RAMP_TO_BC1_RED_OR_BLUE, RAMP_TO_BC1_GREEN};
+static const ramp_target BC7_CODINGS[2] = {RAMP_TO_BC7_COLOR, RAMP_TO_BC7_ALPHA};
 
 typedef struct bc_books {
     const etc1s_image *image;
-    uint8_t *usages;    // For each selector.
-    ramp_fit *fits[2];  // For each coding, by usage and ramp. Only those that the image needs are filled in.
-    uint8_t indices[USAGE_COUNT][MAPPING_COUNT][4];  // The mappings again, by selector.
+    uint8_t *usages;  // For each selector.
+    ramp_fit *fits;   // Only those that the image needs, so that a small image touches little memory.
+    uint16_t fit_indices[2][RAMP_USAGE_COUNT][ETC1S_RAMP_COUNT];  // By coding.
+    uint8_t indices[RAMP_USAGE_COUNT][RAMP_MAPPING_COUNT][4];
 } bc_books;
-
-// The values of one channel, and where each is to lie between the endpoints.
-typedef struct line_problem {
-    int count, values[4], weights[4], importances[4];
-} line_problem;
-
-// The highest code that does not stand for more than `value`, or the nearest that has one above it.
-static int code_below(float value, int bits) {
-    int last = (1 << bits) - 1, code = (int)(value * ((float)last / 255));
-    return MIN(MAX(code, 0), last - 1);
-}
-
-// Solves for the first endpoint by least squares, and tries the codes around it. For each it solves for the second
-// endpoint, and tries the codes on either side.
-static uint32_t fit_line(uint8_t ends[2], const line_problem *line, const channel_coding *coding) {
-    float aa = 0, ab = 0, bb = 0, av = 0, bv = 0;
-    for (int i = 0; i < line->count; i++) {
-        float b = (float)line->weights[i] * (1.0F / WHOLE_WEIGHT), a = 1 - b, value = (float)line->values[i];
-        float importance = (float)line->importances[i];
-        aa += importance * a * a;
-        ab += importance * a * b;
-        bb += importance * b * b;
-        av += importance * a * value;
-        bv += importance * b * value;
-    }
-    float ideal = line->count == 1 ? (float)line->values[0] : (av * bb - bv * ab) / (aa * bb - ab * ab);
-    int middle = code_below(ideal, coding->bits), reach = line->count == 1 ? 2 : 0, last = (1 << coding->bits) - 1;
-    uint64_t best = UINT64_MAX;
-    for (int first = MAX(middle - reach, 0); first <= MIN(middle + 1 + reach, last); first++) {
-        int from = bc7_expand((uint32_t)first, (uint32_t)coding->bits);
-        int below = code_below((bv - ab * (float)from) / bb, coding->bits);
-        for (int second = below; second <= below + 1; second++) {
-            int span = bc7_expand((uint32_t)second, (uint32_t)coding->bits) - from, error = 0;
-            for (int i = 0; i < line->count; i++) {
-                uint32_t scaled = (uint32_t)(from * WHOLE_WEIGHT + span * line->weights[i] + coding->rounding);
-                int miss = (int)(scaled / WHOLE_WEIGHT) - line->values[i];
-                error += line->importances[i] * miss * miss;
-            }
-            best = MIN(best, (uint64_t)error << 16 | (uint64_t)(second << 8 | first));
-        }
-    }
-    ends[0] = (uint8_t)best;
-    ends[1] = (uint8_t)(best >> 8);
-    return (uint32_t)(best >> 16);
-}
-
-static void fit_ramp(ramp_fit *fit, uint32_t ramp, uint32_t usage, const channel_coding *coding) {
-    line_problem line = {0};
-    for (uint32_t s = 0; s < 4; s++) {
-        if (!(usage >> s & 1)) continue;
-        int value = line.values[line.count] = etc1s_value(ramp, s);
-        line.importances[line.count++] = value == 0 || value == 255 ? coding->end_importance : 1;
-    }
-    for (size_t m = 0; m < MAPPING_COUNT; m++) {
-        for (int i = 0; i < line.count; i++) line.weights[i] = coding->weights[BC_MAPPINGS[line.count - 1][m][i]];
-        fit->errors[m] = m < BC_MAPPING_COUNTS[line.count - 1] ? fit_line(fit->ends[m], &line, coding) : NO_FIT;
-    }
-}
 
 // Sets a bit for each usage that the slice has with each ramp. `codings` has the coding of each channel, or -1.
 static bool list_wanted_fits(job *work, uint16_t wanted[2][ETC1S_RAMP_COUNT], const bc_books *books,
@@ -131,25 +47,38 @@ static bool fit_ramps(job *work, bc_books *books, bool is_bc1) {
     if (image->slices[1] && !list_wanted_fits(work, wanted, books, image->slices[1], (const int[]){-1, 1, -1})) {
         return false;
     }
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)2 * ETC1S_RAMP_COUNT; i++) {
+        for (uint32_t rest = wanted[i % 2][i / 2]; rest; rest &= rest - 1) count++;
+    }
+    books->fits = NEW(&work->scratch, ramp_fit, count);
+    if (!books->fits) return false;
+    uint16_t next = 0;
     for (size_t coding = 0; coding < 2; coding++) {
-        ramp_fit *fits = books->fits[coding] = NEW(&work->scratch, ramp_fit, USAGE_COUNT * ETC1S_RAMP_COUNT);
-        if (!fits) return false;
-        for (uint32_t i = ETC1S_RAMP_COUNT; i < USAGE_COUNT * ETC1S_RAMP_COUNT; i++) {
-            uint32_t usage = i / ETC1S_RAMP_COUNT, ramp = i % ETC1S_RAMP_COUNT;
-            if (wanted[coding][ramp] >> usage & 1)
-                fit_ramp(&fits[i], ramp, usage, &(is_bc1 ? BC1_CODINGS : BC7_CODINGS)[coding]);
+        ramp_target target = is_bc1 ? BC1_CODINGS[coding] : BC7_CODINGS[coding];
+        // Going by usage keeps the fit's branches predictable.
+        for (uint32_t usage = 1; usage < RAMP_USAGE_COUNT; usage++) {
+            for (uint32_t ramp = 0; ramp < ETC1S_RAMP_COUNT; ramp++) {
+                if (!(wanted[coding][ramp] >> usage & 1)) continue;
+                ingot__ramp_fit(&books->fits[next], ramp, usage, target);
+                books->fit_indices[coding][usage][ramp] = next++;
+            }
         }
     }
     return true;
 }
 
-static void spread_mappings(bc_books *books) {
-    for (uint32_t usage = 1; usage < USAGE_COUNT; usage++) {
-        uint32_t count = (usage & 1) + (usage >> 1 & 1) + (usage >> 2 & 1) + (usage >> 3);
-        for (uint32_t s = 0, rank = 0; s < 4; rank += usage >> s++ & 1) {
-            for (size_t m = 0; m < MAPPING_COUNT; m++) books->indices[usage][m][s] = BC_MAPPINGS[count - 1][m][rank];
-        }
+// Each sum of errors gets its mapping's number as a fraction, so that the least one says which it is.
+ALWAYS_INLINE size_t best_mapping(const ramp_fit *red, const ramp_fit *green, const ramp_fit *blue) {
+    float4 sums[] = {float4_of(0, 0.125F, 0.25F, 0.375F), float4_of(0.5F, 0.625F, 0.75F, 0.875F)};
+    UNROLLED for (size_t i = 0; i < 2; i++) {
+        float4 two = float4_add(float4_load(&red->errors[4 * i]), float4_load(&green->errors[4 * i]));
+        sums[i] = float4_add(two, float4_add(sums[i], float4_load(&blue->errors[4 * i])));
     }
+    float4 least = float4_min(sums[0], sums[1]);
+    least = float4_min(least, FLOAT4_SWIZZLE(least, 2, 3, 0, 1));
+    least = float4_min(least, FLOAT4_SWIZZLE(least, 1, 0, 3, 2));
+    return (uint32_t)(float4_lane(least, 0) * RAMP_MAPPING_COUNT) % RAMP_MAPPING_COUNT;
 }
 
 // A block's colour or alpha. Its indices rise from the first endpoint to the second.
@@ -162,16 +91,11 @@ typedef struct fitted_block {
 ALWAYS_INLINE fitted_block fit_block(const bc_books *books, etc1s_block pair, size_t channel_count,
                                      size_t green_coding) {
     const uint8_t *ramps = books->image->endpoints[pair.endpoint].ramps;
-    size_t usage = books->usages[pair.selector], row = usage * ETC1S_RAMP_COUNT;
-    const ramp_fit *green = &books->fits[green_coding][row + ramps[1]];
-    const ramp_fit *red = channel_count == 1 ? green : &books->fits[0][row + ramps[0]];
-    const ramp_fit *blue = channel_count == 1 ? green : &books->fits[0][row + ramps[2]];
-    uint32_t best = UINT32_MAX;
-    UNROLLED for (uint32_t m = 0; m < MAPPING_COUNT; m++) {
-        uint32_t ranked = (red->errors[m] + green->errors[m] + blue->errors[m]) * 8 + m;
-        best = MIN(best, ranked);
-    }
-    size_t m = best % 8;
+    size_t usage = books->usages[pair.selector];
+    const ramp_fit *green = &books->fits[books->fit_indices[green_coding][usage][ramps[1]]];
+    const ramp_fit *red = channel_count == 1 ? green : &books->fits[books->fit_indices[0][usage][ramps[0]]];
+    const ramp_fit *blue = channel_count == 1 ? green : &books->fits[books->fit_indices[0][usage][ramps[2]]];
+    size_t m = best_mapping(red, green, blue);
     uint64_t indices = etc1s_remap(books->image->selectors[pair.selector], TWO_BIT_ONES, books->indices[usage][m]);
     return (fitted_block){{red->ends[m], green->ends[m], blue->ends[m]}, (uint32_t)indices};
 }
@@ -242,7 +166,7 @@ bool ingot__etc1s_to_bc(job *work, const etc1s_image *image, const transcoding *
     bc_books books = {.image = image, .usages = NEW(&work->scratch, uint8_t, image->selector_count)};
     if (!books.usages) return false;
     for (uint32_t i = 0; i < image->selector_count; i++) books.usages[i] = etc1s_usage(image->selectors[i]);
-    spread_mappings(&books);
+    ingot__ramp_indices(books.indices);
     return fit_ramps(work, &books, is_bc1) &&
            ingot__basis_convert(work, target, is_bc1 ? etc1s_run_to_bc1 : etc1s_run_to_bc7, &books);
 }
