@@ -134,7 +134,7 @@ function decibels(image, target, blocks, exact) {
     return 10 * Math.log10(255 * 255 * exact.length / sum);
 }
 
-// What tests/image/test_basis.c holds for each of its files.
+// What the tests hold for each of their files.
 function fnv1a(bytes) {
     return bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 16777619) >>> 0, 2166136261);
 }

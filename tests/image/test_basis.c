@@ -9,7 +9,7 @@ enum {
     BC_FORMATS = INGOT_GPU_BC1 | INGOT_GPU_BC4 | INGOT_GPU_BC5 | INGOT_GPU_BC7
 };
 
-// The FNV-1a hash of all levels as three.js's transcoder gives them, which ./dev compare-basis prints.
+// The hashes are of what three.js's transcoder gives.
 static const struct {
     const char *name;
     uint32_t hash;
@@ -21,14 +21,6 @@ static const struct {
     {"uastc-rgb-70x50", 0xe7530077},
 #endif
 };
-
-static uint32_t hash_levels(const ingot_gpu_texture *texture) {
-    uint32_t hash = 2166136261U;
-    for (const ingot_pixel_level *level = texture->levels; level < texture->levels + texture->level_count; level++) {
-        for (size_t i = 0; i < level->size; i++) hash = (hash ^ ((const uint8_t *)level->data)[i]) * 16777619U;
-    }
-    return hash;
-}
 
 TEST(rgba_equals_that_of_the_reference_in_every_level) {
     for (size_t i = 0; i < COUNT_OF(FIXTURES); i++) {

@@ -73,3 +73,11 @@ void free_transcoded(const ingot_gpu_texture *texture) {
     memcpy(&memory, &texture->levels[0].data, sizeof memory);
     free(memory);
 }
+
+uint32_t hash_levels(const ingot_gpu_texture *texture) {
+    uint32_t hash = 2166136261U;
+    for (const ingot_pixel_level *level = texture->levels; level < texture->levels + texture->level_count; level++) {
+        for (size_t i = 0; i < level->size; i++) hash = (hash ^ ((const uint8_t *)level->data)[i]) * 16777619U;
+    }
+    return hash;
+}

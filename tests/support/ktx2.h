@@ -22,4 +22,7 @@ test_bytes make_test_container(const test_container *container);
 ingot_gpu_texture transcode_or_fail(test_bytes file, uint32_t formats, const ingot_decode_options *options);
 void free_transcoded(const ingot_gpu_texture *texture);
 
+// The FNV-1a hash of all levels. ./dev compare-basis prints the same for three.js's RGBA8.
+uint32_t hash_levels(const ingot_gpu_texture *texture);
+
 #endif
