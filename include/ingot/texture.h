@@ -42,7 +42,7 @@ typedef struct ingot_gpu_texture {
     // The rest are for a set.
     uint32_t image;            // Which of the model's it is made from. INGOT_NONE if the slot has none.
     ingot_error_code failure;  // Why there is no texture; else INGOT_OK.
-    const char *message;       // The same in words; else empty.
+    const char *message;       // The same in words, or why a fallback stands in; else empty.
 } ingot_gpu_texture;
 
 typedef struct ingot_texture_set {
@@ -54,7 +54,7 @@ typedef struct ingot_texture_set {
 // Gives the textures of one or more of a model's slots, each in the best of `formats` that its image can become
 // without being encoded anew. The images are prepared in parallel, and slots with the same image and content share
 // their levels' bytes. Levels that the file already holds in a suitable format are borrowed, not copied. A
-// texture that has both a KHR_texture_basisu image and a fallback gives the former, if this build can read it.
+// texture that has both a KHR_texture_basisu image and a fallback gives the former, unless that fails.
 //
 // A texture has the levels that its file has. With options->mips it has all down to 1 x 1, and is RGBA8 if some had
 // to be made. options->bit_depth must be 0 or 8. A bad image fails only its own entries. Returns a set for

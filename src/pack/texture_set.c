@@ -1,5 +1,6 @@
 // Gives the textures of a model's slots. Slots with the same image and content share a task, and the tasks run in
-// parallel. A texture whose levels are borrowed needs none.
+// parallel. A texture whose levels are borrowed needs none. Where a Basis Universal image fails, a second round makes
+// its fallback.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -21,9 +22,8 @@ typedef struct texture_maker {
     const ingot_texture_slot *slots;
     uint32_t slot_count, formats;
     decode_plan plan;
-    ingot_gpu_texture *textures;
-    ingot_gpu_texture **shared;  // For each image and content, the texture of the first slot that has them.
-    texture_task *tasks;
+    ingot_gpu_texture **shared;  // For each image and content that has been asked for.
+    texture_task *tasks;         // Of this round.
     size_t task_count;
     uint64_t task_bytes;
     shared_number finished_count;
@@ -34,11 +34,14 @@ static ingot_gpu_texture **shared_texture(const texture_maker *maker, uint32_t i
 }
 
 // Where there is a fallback, the slot names that, since every program can decode it. A slot's own KTX2 image is cooked.
-static uint32_t best_image(const texture_maker *maker, const ingot_texture_slot *slot) {
-    const ingot_image *images = maker->model->images;
-    uint32_t basis = maker->model->textures[slot->texture].ktx2_image;
-    if (basis == INGOT_NONE || images[slot->image].format == INGOT_IMAGE_FORMAT_KTX2) return slot->image;
-    return ingot__image_check(&images[basis], &maker->plan, NULL) ? basis : slot->image;
+static uint32_t best_image(const ingot_model *model, const ingot_texture_slot *slot) {
+    uint32_t basis = model->textures[slot->texture].ktx2_image;
+    return basis == INGOT_NONE || model->images[slot->image].format == INGOT_IMAGE_FORMAT_KTX2 ? slot->image : basis;
+}
+
+// After the first round.
+static const ingot_gpu_texture *best_texture(const texture_maker *maker, const ingot_texture_slot *slot) {
+    return *shared_texture(maker, best_image(maker->model, slot), slot);
 }
 
 static bool fail_texture(job *work, ingot_gpu_texture *texture, uint32_t image, ingot_error_code code,
@@ -48,21 +51,16 @@ static bool fail_texture(job *work, ingot_gpu_texture *texture, uint32_t image, 
     return texture->message != NULL;
 }
 
-static bool describe_slot(job *work, texture_maker *maker, uint32_t index) {
-    const ingot_texture_slot *slot = &maker->slots[index];
-    ingot_gpu_texture *texture = &maker->textures[index];
-    if (slot->image == INGOT_NONE)
-        return fail_texture(work, texture, INGOT_NONE, INGOT_ERROR_FILE, "the texture has no image");
-    if (slot->image >= maker->model->image_count || slot->texture >= maker->model->texture_count) {
-        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "slot %" PRIu32 " is not of this model", index);
-    }
-    uint32_t image = texture->image = best_image(maker, slot);
+// Describes the texture and gives it a task, unless another slot has asked for the same.
+static bool request_texture(job *work, texture_maker *maker, uint32_t image, const ingot_texture_slot *slot) {
     if (*shared_texture(maker, image, slot)) return true;
-    *shared_texture(maker, image, slot) = texture;
+    ingot_gpu_texture *texture = *shared_texture(maker, image, slot) = NEW(&work->scratch, ingot_gpu_texture, 1);
+    if (!texture) return false;
     texture_request request = {&maker->model->images[image], ingot_slot_content(slot), maker->formats, &maker->plan};
     ingot_error error;
-    if (!ingot__texture_describe(texture, &request, &error))
+    if (!ingot__texture_describe(texture, &request, &error)) {
         return fail_texture(work, texture, image, error.code, error.message);
+    }
     texture->image = image;
     if (texture->borrowed) return true;
     maker->tasks[maker->task_count++] = (texture_task){texture, request};
@@ -104,32 +102,67 @@ static bool run_texture_tasks(job *work, texture_maker *maker) {
     return true;
 }
 
-static bool describe_slots(job *work, texture_maker *maker, const ingot_decode_options *options) {
+static bool start_texture_set(job *work, texture_maker *maker, const ingot_decode_options *options) {
     const ingot_model *model = maker->model;
-    if (!model || (!maker->slots && maker->slot_count > 0))
+    if (!model || (!maker->slots && maker->slot_count > 0)) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an argument is NULL");
+    }
     uint64_t encoded_size = 0;
-    for (uint32_t i = 0; i < model->image_count; i++)
+    for (uint32_t i = 0; i < model->image_count; i++) {
         encoded_size = saturating_add(encoded_size, model->images[i].size);
+    }
     if (!ingot__texture_plan(work, &maker->plan, options, encoded_size)) return false;
-    maker->textures = NEW(&work->result, ingot_gpu_texture, maker->slot_count);
-    maker->tasks = maker->textures ? NEW(&work->scratch, texture_task, maker->slot_count) : NULL;
+    maker->tasks = NEW(&work->scratch, texture_task, maker->slot_count);
     if (!maker->tasks) return false;
     maker->shared =
         NEW_ZEROED(&work->scratch, ingot_gpu_texture *, (uint64_t)model->image_count * TEXTURE_CONTENT_COUNT);
-    if (!maker->shared) return false;
+    return maker->shared != NULL;
+}
+
+static bool make_best_textures(job *work, texture_maker *maker) {
+    const ingot_model *model = maker->model;
     for (uint32_t i = 0; i < maker->slot_count; i++) {
-        if (!describe_slot(work, maker, i)) return false;
+        const ingot_texture_slot *slot = &maker->slots[i];
+        if (slot->image == INGOT_NONE) continue;
+        if (slot->image >= model->image_count || slot->texture >= model->texture_count) {
+            return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "slot %" PRIu32 " is not of this model", i);
+        }
+        if (!request_texture(work, maker, best_image(model, slot), slot)) return false;
     }
-    return true;
+    return run_texture_tasks(work, maker);
+}
+
+static bool make_fallback_textures(job *work, texture_maker *maker) {
+    maker->task_count = 0;
+    maker->task_bytes = 0;
+    shared_set(&maker->finished_count, 0);
+    for (uint32_t i = 0; i < maker->slot_count; i++) {
+        const ingot_texture_slot *slot = &maker->slots[i];
+        if (slot->image == INGOT_NONE || !best_texture(maker, slot)->failure) continue;
+        if (!request_texture(work, maker, slot->image, slot)) return false;
+    }
+    return maker->task_count == 0 || run_texture_tasks(work, maker);
+}
+
+static ingot_gpu_texture slot_texture(const texture_maker *maker, const ingot_texture_slot *slot) {
+    if (slot->image == INGOT_NONE) {
+        return (ingot_gpu_texture){
+            .image = INGOT_NONE, .failure = INGOT_ERROR_FILE, .message = "the texture has no image"};
+    }
+    const ingot_gpu_texture *best = best_texture(maker, slot);
+    if (!best->failure) return *best;
+    ingot_gpu_texture fallback = **shared_texture(maker, slot->image, slot);
+    if (!fallback.failure) fallback.message = best->message;
+    return fallback;
 }
 
 static const ingot_texture_set *finish_texture_set(job *work, const texture_maker *maker) {
-    ingot_texture_set set = {.textures = maker->textures, .texture_count = maker->slot_count};
+    ingot_gpu_texture *textures = NEW(&work->result, ingot_gpu_texture, maker->slot_count);
+    if (!textures) return NULL;
+    ingot_texture_set set = {.textures = textures, .texture_count = maker->slot_count};
     for (uint32_t i = 0; i < maker->slot_count; i++) {
-        uint32_t image = maker->textures[i].image;
-        if (image != INGOT_NONE) maker->textures[i] = **shared_texture(maker, image, &maker->slots[i]);
-        set.failure_count += maker->textures[i].failure != INGOT_OK;
+        textures[i] = slot_texture(maker, &maker->slots[i]);
+        set.failure_count += textures[i].failure != INGOT_OK;
     }
     return ingot__job_return(work, &set, sizeof set);
 }
@@ -140,7 +173,8 @@ const ingot_texture_set *ingot_slot_textures(const ingot_model *model, const ing
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
     texture_maker maker = {.model = model, .slots = slots, .slot_count = slot_count, .formats = formats};
-    bool is_made = describe_slots(work, &maker, options) && run_texture_tasks(work, &maker);
+    bool is_made = start_texture_set(work, &maker, options) && make_best_textures(work, &maker) &&
+                   make_fallback_textures(work, &maker);
     const ingot_texture_set *set = is_made ? finish_texture_set(work, &maker) : NULL;
     ingot__decode_explain_limit(work);
     ingot__job_finish(work);

@@ -159,7 +159,7 @@ TEST(a_callers_decoder_wins_and_may_refuse_cooked_images) {
     free(cooked.data);
 }
 
-// Images: 0 is Basis, 1 a PNG, 2 BC5 and 3 damaged Basis. Textures: 0 has Basis with a fallback, and 4 no image.
+// Images: 0 is Basis, 1 a PNG, 2 BC5 and 3 damaged Basis. Textures: 0 and 5 have a fallback, and 4 no image.
 static const ingot_model *load_textured_model(void) {
     test_bytes files[] = {read_basis_fixture("etc1s-rgb-70x50"), make_test_png(&(test_png){.width = 4, .height = 2}),
                           make_test_container(&(test_container){VK_BC5, 2, 2, FLAT_BLOCKS, .level_sizes = {16, 16}}),
@@ -175,10 +175,12 @@ static const ingot_model *load_textured_model(void) {
         "'images':[{'bufferView':0,'mimeType':'image/ktx2'},{'bufferView':1,'mimeType':'image/png'},"
         "{'bufferView':2,'mimeType':'image/ktx2'},{'bufferView':3,'mimeType':'image/ktx2'}],"
         "'textures':[{'source':1,'extensions':{'KHR_texture_basisu':{'source':0}}},{'source':1},"
-        "{'extensions':{'KHR_texture_basisu':{'source':2}}},{'extensions':{'KHR_texture_basisu':{'source':3}}},{}],"
+        "{'extensions':{'KHR_texture_basisu':{'source':2}}},{'extensions':{'KHR_texture_basisu':{'source':3}}},{},"
+        "{'source':1,'extensions':{'KHR_texture_basisu':{'source':3}}}],"
         "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':1}},"
         "'normalTexture':{'index':2},'occlusionTexture':{'index':3},'emissiveTexture':{'index':0},"
-        "'extensions':{'KHR_materials_clearcoat':{'clearcoatTexture':{'index':4}}}}]",
+        "'extensions':{'KHR_materials_clearcoat':{'clearcoatTexture':{'index':4},"
+        "'clearcoatRoughnessTexture':{'index':5}}}}]",
         NULL);
 }
 
@@ -194,7 +196,7 @@ TEST(one_call_gives_the_slots_textures_whatever_the_file_held) {
         ingot_decode_options options = {.host.thread_count = threads, .mips = true};
         const ingot_texture_set *set =
             ingot_slot_textures(model, material->slots, material->slot_count, BC_FORMATS, &options, NULL);
-        assert_true(set->texture_count == 6 && set->failure_count == (INGOT_HAVE_PNG ? 2 : 3));
+        assert_true(set->texture_count == 7 && set->failure_count == (INGOT_HAVE_PNG ? 2 : 4));
         const ingot_gpu_texture *color = texture_of(set, model, INGOT_ROLE_BASE_COLOR);
         assert_true(color->image == 0 && color->vk_format == 146 && color->level_count == 7);
         assert_ptr_equal(texture_of(set, model, INGOT_ROLE_EMISSIVE)->levels[0].data, color->levels[0].data);
@@ -211,6 +213,17 @@ TEST(one_call_gives_the_slots_textures_whatever_the_file_held) {
         ingot_texture_set_free(set);
     }
     ingot_free(source);
+    ingot_free(model);
+}
+
+TEST(a_fallback_stands_in_for_a_damaged_image) {
+    if (!INGOT_HAVE_PNG) skip();
+    const ingot_model *model = load_textured_model();
+    const ingot_texture_slot *slot = ingot_material_slot(model->materials, INGOT_ROLE_CLEARCOAT_ROUGHNESS);
+    const ingot_texture_set *set = ingot_slot_textures(model, slot, 1, BC_FORMATS, NULL, NULL);
+    assert_true(set->failure_count == 0 && set->textures->image == 1 && set->textures->levels[0].width == 4);
+    assert_contains(set->textures->message, "KTX2 image is damaged");
+    ingot_texture_set_free(set);
     ingot_free(model);
 }
 
@@ -246,6 +259,7 @@ int main(void) {
         cmocka_unit_test(stored_levels_are_borrowed_only_if_they_suit),
         cmocka_unit_test(a_callers_decoder_wins_and_may_refuse_cooked_images),
         cmocka_unit_test(one_call_gives_the_slots_textures_whatever_the_file_held),
+        cmocka_unit_test(a_fallback_stands_in_for_a_damaged_image),
         cmocka_unit_test(a_set_leaves_nothing_behind_when_it_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
