@@ -28,7 +28,8 @@ static double decibels_of(const ingot_gpu_texture *blocks, const ingot_gpu_textu
         static uint8_t decoded[MOST_BYTES];
         assert_true(driver_decode(test_gl, decoded, blocks->levels[level], blocks->gl_format));
         const uint8_t *rgba = exact->levels[level].data;
-        for (size_t i = 0; i < exact->levels[level].size; i++, count++) sum += pow(decoded[i] - rgba[i], 2);
+        for (size_t i = 0; i < exact->levels[level].size; i++) sum += pow(decoded[i] - rgba[i], 2);
+        count += (double)exact->levels[level].size;
     }
     return sum > 0 ? 10 * log10(255 * 255 * count / sum) : INFINITY;
 }

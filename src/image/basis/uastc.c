@@ -69,9 +69,9 @@ static void derive_pattern(uastc_pattern *pattern, size_t index, uint32_t bc7_su
 static void derive_tables(uastc_source *source) {
     memset(source->modes, UASTC_MODE_COUNT, sizeof source->modes);
     size_t pattern = 0;
-    for (uint8_t m = 0; m < UASTC_MODE_COUNT; m++) {
+    for (size_t m = 0; m < UASTC_MODE_COUNT; m++) {
         const uastc_mode *mode = &UASTC_MODES[m];
-        for (uint32_t code = mode->code; code < 128; code += 1U << mode->code_bits) source->modes[code] = m;
+        for (uint32_t code = mode->code; code < 128; code += 1U << mode->code_bits) source->modes[code] = (uint8_t)m;
         for (uint32_t i = 0; i < (uint32_t)mode->radix << mode->value_bits; i++)
             source->values[m][i] = unquantize_value(i, mode);
         for (; pattern < (size_t)mode->first_pattern + mode->pattern_count; pattern++) {
