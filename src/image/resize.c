@@ -72,16 +72,12 @@ double ingot__alpha_coverage(ingot_pixel_level level, uint32_t threshold) {
     return (double)covered / (double)texel_count;
 }
 
-// The alpha from which texels should pass. It lies midway between the alphas that do and those that do not, so that a
-// lossy encoder moves few texels across it.
-static uint32_t find_covering_alpha(const uint8_t *rgba, size_t texel_count, double coverage) {
-    size_t at_least[257] = {0};
-    for (size_t i = 0; i < texel_count; i++) at_least[rgba[4 * i + 3]]++;
-    for (size_t alpha = 256; alpha-- > 0;) at_least[alpha] += at_least[alpha + 1];
-    double wanted = coverage * (double)texel_count;
+// The alpha from which `wanted` texels pass, given how many have at least each alpha. It lies midway between the alphas
+// that pass and those that do not, so that a lossy encoder moves few texels across it.
+static uint32_t find_covering_alpha(const double *at_least, double wanted) {
     uint32_t first = 1, last = 1;
     for (uint32_t alpha = 2; alpha <= 255; alpha++) {
-        if (fabs((double)at_least[alpha] - wanted) < fabs((double)at_least[first] - wanted)) first = alpha;
+        if (fabs(at_least[alpha] - wanted) < fabs(at_least[first] - wanted)) first = alpha;
         if (at_least[alpha] == at_least[first]) last = alpha;
     }
     return (first + last) / 2;
@@ -89,7 +85,16 @@ static uint32_t find_covering_alpha(const uint8_t *rgba, size_t texel_count, dou
 
 void ingot__restore_alpha_coverage(uint8_t *rgba, size_t texel_count, uint32_t threshold, double coverage) {
     assert(threshold >= 1 && threshold <= 255);
-    uint32_t passing = find_covering_alpha(rgba, texel_count, coverage);
+    double at_least[257] = {0}, wanted = coverage * (double)texel_count;
+    for (size_t i = 0; i < texel_count; i++) at_least[rgba[4 * i + 3]]++;
+    for (size_t alpha = 256; alpha-- > 0;) at_least[alpha] += at_least[alpha + 1];
+
+    // Large shapes and gradients survive averaging, even with an encoder's small error, and are best left as they are.
+    double tolerance = MAX(MIN(wanted, (double)texel_count - wanted) / 20, 1);
+    double most = at_least[threshold - 1], fewest = at_least[MIN(threshold + 1, 255)];
+    if (most <= wanted + tolerance && fewest >= wanted - tolerance) return;
+
+    uint32_t passing = find_covering_alpha(at_least, wanted);
     // A line takes `passing` to the threshold. It is twice as steep as keeping 0 and 255 requires, since a block
     // encoder gives few bits to an alpha that hardly varies, and its errors would then carry texels across.
     double slope = 2 * MAX((double)threshold / passing, (255.0 - threshold) / MAX(255 - passing, 1));

@@ -210,7 +210,9 @@ static bool order_image(texture_cook *cook, uint32_t index) {
             if (!order) return false;
             *order = common;
             order->content = contents[served_by];
-            order->alpha_threshold = served_by == MEANING_MASKED_COLOR && is_averaged ? uses->alpha_threshold : 0;
+            // Scaling alpha for one cutoff would move the edges that another cuts.
+            bool keeps_coverage = served_by == MEANING_MASKED_COLOR && is_averaged && !uses->has_other_thresholds;
+            order->alpha_threshold = keeps_coverage ? uses->alpha_threshold : 0;
         }
         uses->orders[meaning] = uses->orders[served_by];
         ((cooking_order *)cook->orders.items)[uses->orders[meaning]].channels |= channels[meaning];

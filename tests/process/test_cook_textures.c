@@ -211,6 +211,23 @@ TEST(a_mask_keeps_its_coverage_at_every_level) {
 
     model = cook(LOAD_TEXTURED(MASKED(0.5) "," MASKED(0.2), paint_png(paint_leaves, 8, 8)), INGOT_TEXTURES_KEEP, 4);
     assert_reported_at(model, "alpha-cutoffs-differ", "/images/0");
+    masked = texels_in_role(model, 0, INGOT_ROLE_BASE_COLOR);
+    for (size_t i = 0; i < 16; i++) assert_near(masked[4 * i + 3], 63.75 * round(masked[4 * i + 3] / 63.75), 0.5);
+    free(masked);
+    ingot_free(model);
+}
+
+static void paint_fade(uint8_t *rgba, uint32_t x, uint32_t y) {
+    paint_photo(rgba, x, y);
+    rgba[3] = (uint8_t)x;
+}
+
+TEST(a_mask_that_survives_averaging_keeps_its_alpha) {
+    const ingot_model *model =
+        cook(LOAD_TEXTURED(MASKED(0.25), paint_png(paint_fade, 256, 4)), INGOT_TEXTURES_KEEP, 128);
+    uint8_t *rgba = texels_in_role(model, 0, INGOT_ROLE_BASE_COLOR);
+    for (size_t x = 0; x < 128; x++) assert_int_equal(rgba[4 * x + 3], 2 * x + 1);
+    free(rgba);
     ingot_free(model);
 }
 
@@ -375,6 +392,7 @@ int main(void) {
         cmocka_unit_test(shrinking_goes_by_the_slots_meaning),
         cmocka_unit_test(shrinking_keeps_sixteen_bits_and_gives_whole_blocks),
         cmocka_unit_test(a_mask_keeps_its_coverage_at_every_level),
+        cmocka_unit_test(a_mask_that_survives_averaging_keeps_its_alpha),
         cmocka_unit_test(an_image_that_is_already_right_is_left_alone),
         cmocka_unit_test(lossy_files_take_more_care_of_normals),
         cmocka_unit_test(flat_art_becomes_lossless_webp_and_stays_so),
