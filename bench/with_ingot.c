@@ -1,30 +1,51 @@
-// ingot as a contender: bench_ingot [--one-thread] [--map] [--skip-images] [--no-tangents] [--images]
+// ingot as a contender: bench_ingot [--one-thread] [--map] [--skip-images] [--no-tangents] [--images | --textures]
 #include <stdlib.h>
 
 #include "contender.h"
 #include "ingot/image.h"
 #include "ingot/ingot.h"
+#include "ingot/texture.h"
 
 typedef struct loaded {
     const ingot_model *model;
     const ingot_pixel_set *pixels;
+    const ingot_texture_set *textures;
 } loaded;
 
 static ingot_load_options options;
-static bool decodes_images;
+static bool decodes_images, readies_textures;
 
 static void release(void *result) {
     const loaded *import = result;
     ingot_pixel_set_free(import->pixels);
+    ingot_texture_set_free(import->textures);
     ingot_free(import->model);
+}
+
+// Every slot's texture with all its mips, for a device that has the BC formats.
+static const ingot_texture_set *ready_textures(const ingot_model *model) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < model->material_count; i++) count += model->materials[i].slot_count;
+    ingot_texture_slot *slots = calloc((size_t)count + 1, sizeof *slots), *next = slots;
+    if (!slots) return NULL;
+    for (uint32_t i = 0; i < model->material_count; i++)
+        for (uint32_t j = 0; j < model->materials[i].slot_count; j++) *next++ = model->materials[i].slots[j];
+    uint32_t formats = INGOT_GPU_BC1 | INGOT_GPU_BC4 | INGOT_GPU_BC5 | INGOT_GPU_BC7;
+    ingot_decode_options decode = {.host = options.host, .mips = true};
+    const ingot_texture_set *set = ingot_slot_textures(model, slots, count, formats, &decode, NULL);
+    free(slots);
+    return set;
 }
 
 static void *load(const char *path) {
     static loaded import;
     import = (loaded){.model = ingot_load_file(path, &options, NULL)};
     if (!import.model) return NULL;
-    if (!decodes_images) return &import;
-    import.pixels = ingot_decode_images(import.model, &(ingot_decode_options){.host = options.host}, NULL);
+    if (!decodes_images && !readies_textures) return &import;
+    if (readies_textures) import.textures = ready_textures(import.model);
+    if (import.textures && !import.textures->failure_count) return &import;
+    if (decodes_images)
+        import.pixels = ingot_decode_images(import.model, &(ingot_decode_options){.host = options.host}, NULL);
     if (import.pixels && !import.pixels->failure_count) return &import;
     release(&import);
     return NULL;
@@ -98,5 +119,6 @@ int main(int argc, char **argv) {
     options.skip_images = has_argument(argv, "--skip-images");
     if (has_argument(argv, "--no-tangents")) options.tangents = INGOT_TANGENTS_NEVER;
     decodes_images = has_argument(argv, "--images");
+    readies_textures = has_argument(argv, "--textures");
     return serve(&(contender){load, sum_model, release});
 }
