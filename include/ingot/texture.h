@@ -40,7 +40,7 @@ typedef struct ingot_gpu_texture {
     bool borrowed;  // The levels point into the image's bytes, and last as long as they do.
     size_t size;    // Of all levels, each padded to a multiple of 16 bytes.
     // The rest are for a set.
-    uint32_t image;            // Which of the model's it is made from. INGOT_NONE if the slot has none.
+    uint32_t image;            // Which of the model's it is made from, or an equal one. INGOT_NONE if it has none.
     ingot_error_code failure;  // Why there is no texture; else INGOT_OK.
     const char *message;       // The same in words, or why a fallback stands in; else empty.
 } ingot_gpu_texture;

@@ -114,6 +114,7 @@ bool ingot__fans_link(job *work, fans *around, const surface *mesh, share_functi
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         link_at_vertex(around, around->spare_for_corners + starts[vertex], starts[vertex + 1] - starts[vertex],
                        vertex_of, queues);
+        if (!job_pace(work, 10 * (uint64_t)(starts[vertex + 1] - starts[vertex]))) return false;
     }
     return true;
 }
@@ -224,13 +225,17 @@ static const uint32_t *copy_vertices(job *work, shaded_surface *shaded, const fa
 bool ingot__fans_split(job *work, shaded_surface *shaded, const fans *around, bool signed_vectors) {
     const surface *mesh = around->mesh;
     uint32_t *owners = around->spare_for_vertices, *strays = around->spare_for_corners;
+    // Summing, and then each pass here, goes once through the corners.
+    uint64_t pass_cost = 5 * (uint64_t)mesh->corner_count;
+    if (!job_pace(work, pass_cost)) return false;
     uint32_t stray_count = find_strays(around, owners, strays);
+    if (!job_pace(work, pass_cost)) return false;
     borrow_owners(around, owners);
     shaded->vertex_count = mesh->vertex_count;
     shaded->indices = mesh->indices;
     shaded->sources = NULL;
     const uint32_t *groups = stray_count ? copy_vertices(work, shaded, around, owners, strays, stray_count) : owners;
-    if (!groups) return false;
+    if (!groups || !job_pace(work, pass_cost)) return false;
 
     shaded->vectors =
         arena_allocate(&work->result, shaded->vertex_count, signed_vectors ? sizeof(ingot_vec4) : sizeof(ingot_vec3));

@@ -63,6 +63,7 @@ bool ingot__generate_smooth_normals(job *work, shaded_surface *shaded, const sur
         return false;
     }
     cut_at_creases(&around, crease_angle);
+    if (!job_pace(work, 5 * (uint64_t)mesh->corner_count)) return false;
     ingot__fans_sum(&around);
     if (!ingot__fans_split(work, shaded, &around, false)) return false;
     ingot_vec3 *normals = shaded->vectors;
@@ -214,6 +215,7 @@ bool ingot__generate_flat_normals(job *work, shaded_surface *shaded, const surfa
             copy_for_each_direction(&state, vertex, corners + starts[vertex], count);
         }
         if (state.copy_count == first_copy) add_copy(&state, vertex, DEFAULT_NORMAL);
+        if (!job_pace(work, 20 * (uint64_t)count)) return false;
     }
     return publish_facets(work, shaded, &state);
 }

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "base/table.h"
+
 typedef struct decoded_image {
     const ingot_pixels *pixels;
     const ingot_pixel_level *level;  // The largest that fits the device; NULL if the image is left out.
@@ -100,22 +102,39 @@ static void upload_tiles(ingot_gl *gl, job *work, atlas *images, decoded_image *
     gl->TextureParameteri(images->srgb, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
+// The first of the scene's images that has the same bytes as this one. Only that one is decoded and packed.
+static uint32_t first_with_bytes(job *work, table *seen, const ingot_image *image, uint32_t index) {
+    uint64_t key[] = {(uintptr_t)image->data, image->size, image->status};
+    uint32_t *first = ingot__table_entry(&work->scratch, seen, key, sizeof key);
+    if (first && *first == INGOT_NONE) *first = index;
+    return first ? *first : INGOT_NONE;
+}
+
 bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_flat_scene *scene,
                            const ingot_pose *const *poses, const ingot_decode_options *options) {
     images->image_count = scene->image_count;
     images->tiles = NEW_ZEROED(&work->scratch, atlas_tile, scene->image_count);
     images->failures = NEW_ZEROED(&work->result, const char *, scene->image_count);
     decoded_image *decoded = NEW_ZEROED(&work->scratch, decoded_image, scene->image_count);
+    uint32_t *twins = NEW(&work->scratch, uint32_t, scene->image_count);
+    table seen = {0};
     for (uint32_t i = 0; i < scene->image_count && !has_failed(gl); i++) {
         const ingot_model *model = poses[scene->images[i].part]->model;
         decoded[i].index = i;
-        if (scene->images[i].source_image < model->image_count)
-            decode_image(gl, work, images, &decoded[i], &model->images[scene->images[i].source_image], *options);
-        else
+        if (scene->images[i].source_image >= model->image_count) {
             ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "pose %u is not of its part's model",
                            scene->images[i].part);
+            break;
+        }
+        const ingot_image *image = &model->images[scene->images[i].source_image];
+        twins[i] = first_with_bytes(work, &seen, image, i);
+        if (twins[i] == i) decode_image(gl, work, images, &decoded[i], image, *options);
     }
     if (!has_failed(gl)) upload_tiles(gl, work, images, decoded);
+    for (uint32_t i = 0; i < scene->image_count && !has_failed(gl); i++) {
+        images->tiles[i] = images->tiles[twins[i]];
+        images->failures[i] = images->failures[twins[i]];
+    }
     for (uint32_t i = 0; decoded && i < scene->image_count; i++) ingot_pixels_free(decoded[i].pixels);
     return !has_failed(gl);
 }

@@ -203,7 +203,7 @@ static const ingot_pixels *decode_alone(job *work, const ingot_image *image, con
     ingot_pixels pixels = {.content = plan->options.content};
     uint8_t *room = NEW(&work->result, uint8_t, ingot__image_room(image, plan));
     if (!room || !ingot__image_decode(work, &pixels, room, image, plan)) return NULL;
-    if (plan->options.mips && !ingot__mips_make(&pixels, &work->result, &plan->srgb)) return NULL;
+    if (plan->options.mips && !ingot__mips_make(work, &pixels, &work->result, &plan->srgb)) return NULL;
     return ingot__job_return(work, &pixels, sizeof pixels);
 }
 

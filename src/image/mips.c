@@ -58,33 +58,30 @@ ALWAYS_INLINE float4 mean_of(ingot_pixel_level larger, footprint columns, footpr
     return mean;
 }
 
-ALWAYS_INLINE void shrink_as(void *texels, ingot_pixel_level larger, texel_format format) {
-    uint32_t width = MAX(larger.width / 2, 1), height = MAX(larger.height / 2, 1);
+ALWAYS_INLINE void shrink_as(void *texels, ingot_pixel_level larger, uint32_t y, texel_format format) {
+    uint32_t width = MAX(larger.width / 2, 1);
     bool is_even = (larger.width | larger.height) % 2 == 0;
-    for (uint32_t y = 0; y < height; y++) {
-        for (uint32_t x = 0; x < width; x++) {
-            float4 mean = is_even
-                              ? mean_of(larger, footprint_of(x, 2), footprint_of(y, 2), &format)
+    for (uint32_t x = 0; x < width; x++) {
+        float4 mean = is_even ? mean_of(larger, footprint_of(x, 2), footprint_of(y, 2), &format)
                               : mean_of(larger, footprint_of(x, larger.width), footprint_of(y, larger.height), &format);
-            store_texel(texels, (size_t)y * width + x, mean, &format);
-        }
+        store_texel(texels, (size_t)y * width + x, mean, &format);
     }
 }
 
 // Each 8-bit content is passed as a constant, so that the compiler makes a loop without branches for it.
-static void shrink(void *texels, ingot_pixel_level larger, texel_format format) {
+static void shrink_row(void *texels, ingot_pixel_level larger, uint32_t y, texel_format format) {
     if (format.is_deep) {
-        shrink_as(texels, larger, format);
+        shrink_as(texels, larger, y, format);
     } else if (format.content == INGOT_CONTENT_COLOR) {
-        shrink_as(texels, larger, (texel_format){.srgb = format.srgb, .content = INGOT_CONTENT_COLOR});
+        shrink_as(texels, larger, y, (texel_format){.srgb = format.srgb, .content = INGOT_CONTENT_COLOR});
     } else if (format.content == INGOT_CONTENT_NORMALS) {
-        shrink_as(texels, larger, (texel_format){.content = INGOT_CONTENT_NORMALS});
+        shrink_as(texels, larger, y, (texel_format){.content = INGOT_CONTENT_NORMALS});
     } else {
-        shrink_as(texels, larger, (texel_format){.content = INGOT_CONTENT_DATA});
+        shrink_as(texels, larger, y, (texel_format){.content = INGOT_CONTENT_DATA});
     }
 }
 
-bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb) {
+bool ingot__mips_make(job *work, ingot_pixels *pixels, arena *from, const srgb_tables *srgb) {
     ingot_pixel_level level = pixels->levels[0];
     assert(level.width > 0 && level.height > 0);
     assert(pixels->content != INGOT_CONTENT_COLOR || srgb->linear);
@@ -98,7 +95,10 @@ bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb
         level.size = (size_t)level.width * level.height * (pixels->bit_depth / 2);
         uint8_t *texels = NEW(from, uint8_t, level.size);
         if (!texels) return false;
-        shrink(texels, levels[i - 1], (texel_format){*srgb, pixels->content, pixels->bit_depth == 16});
+        for (uint32_t y = 0; y < level.height; y++) {
+            shrink_row(texels, levels[i - 1], y, (texel_format){*srgb, pixels->content, pixels->bit_depth == 16});
+            if (!job_pace(work, 10 * (uint64_t)level.width)) return false;
+        }
         level.data = texels;
         levels[i] = level;
     }

@@ -2,7 +2,7 @@
 #ifndef INGOT_IMAGE_MIPS_H
 #define INGOT_IMAGE_MIPS_H
 
-#include "base/memory.h"
+#include "base/job.h"
 #include "ingot/image.h"
 
 // The sRGB curve in both directions, for one bit depth. Any number of threads may read it.
@@ -16,6 +16,6 @@ typedef struct srgb_tables {
 bool ingot__srgb_tables_make(srgb_tables *tables, arena *from, uint32_t bit_depth);
 
 // Makes pixels->levels a whole chain that starts with the first level as it is. `srgb` is read only for colour.
-bool ingot__mips_make(ingot_pixels *pixels, arena *from, const srgb_tables *srgb);
+bool ingot__mips_make(job *work, ingot_pixels *pixels, arena *from, const srgb_tables *srgb);
 
 #endif

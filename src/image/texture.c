@@ -117,7 +117,7 @@ static bool fill_by_decoding(job *work, ingot_gpu_texture *texture, uint8_t *mem
     ingot_pixels pixels = {.content = request->content};
     uint8_t *room = NEW(&work->result, uint8_t, ingot__image_room(request->image, plan));
     if (!room || !ingot__image_decode(work, &pixels, room, request->image, plan)) return false;
-    if (plan->options.mips && !ingot__mips_make(&pixels, &work->result, &plan->srgb)) return false;
+    if (plan->options.mips && !ingot__mips_make(work, &pixels, &work->result, &plan->srgb)) return false;
     assert(pixels.level_count == texture->level_count);
     if (!memory) {
         memcpy(texture->levels, pixels.levels, pixels.level_count * sizeof *pixels.levels);

@@ -11,7 +11,8 @@ enum {
     PRIMITIVE_COST = 200,
     STREAM_COST = 1,
     GENERATING_COST = 30,
-    GENERATING_SIZE = 64  // Bytes for each index.
+    GENERATING_SIZE = 64,           // Bytes for each index.
+    MOST_CORNERS_FOR_A_VERTEX = 16  // A closed mesh has six.
 };
 
 static bool plan_streams(importer *import, const primitive_plan *plan) {
@@ -53,10 +54,14 @@ static uint64_t derived_size(const document *doc, const primitive_plan *plan) {
     uint64_t size = plan->target_count * (uint64_t)sizeof(ingot_morph_target),
              per_index = mode_is_list(mode) ? 0 : sizeof(uint32_t);
     // Generating normals or tangents takes tables for each corner. The default memory limit grows with the input, and
-    // so allows for those, unless the corners have no data in the file.
+    // so allows for those, unless the corners have no data in the file, or so few vertices that many primitives could
+    // share them.
     bool generates = mode >= INGOT_MODE_TRIANGLES && (!has_own_normals(source) || plan->tangent_uv_set != INGOT_NONE);
-    if (generates) per_index += corners_of(doc, source)->data ? sizeof(uint32_t) : GENERATING_SIZE;
-    return per_index == 0 ? size : size + per_index * ingot__list_length(mode, corners_of(doc, source)->count);
+    const doc_accessor *corners = corners_of(doc, source);
+    bool is_paid_for =
+        corners->data && corners->count / MOST_CORNERS_FOR_A_VERTEX <= doc->accessors.at[positions_of(source)]->count;
+    if (generates) per_index += is_paid_for ? sizeof(uint32_t) : GENERATING_SIZE;
+    return per_index == 0 ? size : size + per_index * ingot__list_length(mode, corners->count);
 }
 
 static bool plan_primitive(importer *import, primitive_plan *plan) {

@@ -112,12 +112,12 @@ static bool allot_rooms(job *work, image_task *tasks, size_t count) {
 }
 
 static bool make_chains(job *work, ingot_pixels *pixels, uint32_t uses, const srgb_tables *srgb) {
-    if (!ingot__mips_make(pixels, &work->result, srgb)) return false;
+    if (!ingot__mips_make(work, pixels, &work->result, srgb)) return false;
     for (uint32_t left = uses & ~(1U << pixels->content); left; left &= left - 1) {
         ingot_pixels *other = NEW_COPY(&work->result, ingot_pixels, pixels, 1);
         if (!other) return false;
         other->content = (ingot_pixel_content)TRAILING_ZEROS(left);
-        if (!ingot__mips_make(other, &work->result, srgb)) return false;
+        if (!ingot__mips_make(work, other, &work->result, srgb)) return false;
         pixels->other_use = other;
     }
     return true;

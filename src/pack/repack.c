@@ -138,7 +138,7 @@ static const ingot_pixels *repack_channels(job *work, repacker *repack, const in
 
     ingot_pixels pixels = {
         .levels = level, .level_count = 1, .bit_depth = depth, .content = plan->options.content, .message = ""};
-    if (plan->options.mips && !ingot__mips_make(&pixels, &work->result, &plan->srgb)) return NULL;
+    if (plan->options.mips && !ingot__mips_make(work, &pixels, &work->result, &plan->srgb)) return NULL;
     return ingot__job_return(work, &pixels, sizeof pixels);
 }
 

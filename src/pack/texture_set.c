@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/table.h"
 #include "image/texture.h"
 
 enum {
@@ -23,7 +24,8 @@ typedef struct texture_maker {
     uint32_t slot_count, formats;
     decode_plan plan;
     ingot_gpu_texture **shared;  // For each image and content that has been asked for.
-    texture_task *tasks;         // Of this round.
+    table image_by_bytes;
+    texture_task *tasks;  // Of this round.
     size_t task_count;
     uint64_t task_bytes;
     shared_number finished_count;
@@ -44,6 +46,18 @@ static const ingot_gpu_texture *best_texture(const texture_maker *maker, const i
     return *shared_texture(maker, best_image(maker->model, slot), slot);
 }
 
+// Replaces an image by the first one in use that has the same bytes.
+static bool merge_equal_images(job *work, texture_maker *maker, uint32_t *index) {
+    const ingot_image *image = &maker->model->images[*index];
+    if (image->status != INGOT_IMAGE_OK) return true;
+    uint64_t key[] = {(uintptr_t)image->data, image->size};
+    uint32_t *first = ingot__table_entry(&work->scratch, &maker->image_by_bytes, key, sizeof key);
+    if (!first) return false;
+    if (*first == INGOT_NONE) *first = *index;
+    *index = *first;
+    return true;
+}
+
 static bool fail_texture(job *work, ingot_gpu_texture *texture, uint32_t image, ingot_error_code code,
                          const char *message) {
     *texture = (ingot_gpu_texture){
@@ -53,8 +67,12 @@ static bool fail_texture(job *work, ingot_gpu_texture *texture, uint32_t image, 
 
 // Describes the texture and gives it a task, unless another slot has asked for the same.
 static bool request_texture(job *work, texture_maker *maker, uint32_t image, const ingot_texture_slot *slot) {
-    if (*shared_texture(maker, image, slot)) return true;
-    ingot_gpu_texture *texture = *shared_texture(maker, image, slot) = NEW(&work->scratch, ingot_gpu_texture, 1);
+    ingot_gpu_texture **asked = shared_texture(maker, image, slot);
+    if (!merge_equal_images(work, maker, &image)) return false;
+    *asked = *shared_texture(maker, image, slot);
+    if (*asked) return true;
+    ingot_gpu_texture *texture = *asked = *shared_texture(maker, image, slot) =
+        NEW(&work->scratch, ingot_gpu_texture, 1);
     if (!texture) return false;
     texture_request request = {&maker->model->images[image], ingot_slot_content(slot), maker->formats, &maker->plan};
     ingot_error error;

@@ -157,7 +157,7 @@ static bool prepare_in_scratch(job *work, cooking_image *image, const srgb_table
     srgb_tables tables = *srgb;
     if (stays_deep && !ingot__srgb_tables_make(&tables, &work->scratch, 16)) return false;
     if (!ingot__resize(pixels, &work->scratch, order->width, order->height, &tables)) return false;
-    if (is_blocks && !ingot__mips_make(pixels, &work->scratch, &tables)) return false;
+    if (is_blocks && !ingot__mips_make(work, pixels, &work->scratch, &tables)) return false;
     double coverage = order->alpha_threshold ? ingot__alpha_coverage(original, order->alpha_threshold) : 0;
     for (uint32_t i = 0; order->alpha_threshold && i < pixels->level_count; i++) {
         ingot_pixel_level level = pixels->levels[i];

@@ -189,9 +189,8 @@ typedef struct optimization {
     uint32_t count, task_size;
 } optimization;
 
-// Primitives that differ only in material are common. One with morph targets is taken as unique.
+// Primitives that differ only in material are common.
 static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, assignment *task) {
-    if (primitive->target_count) return true;
     uint64_t head[] = {(uintptr_t)primitive->indices,
                        primitive->index_count,
                        primitive->vertex_count,
@@ -200,7 +199,9 @@ static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, 
                        primitive->joint_map_count,
                        primitive->generated,
                        task->keeps_border,
-                       primitive->lod_count};
+                       primitive->lod_count,
+                       primitive->target_count ? (uintptr_t)primitive->targets : 0,
+                       primitive->target_count};
     size_t size = sizeof head + 2 * sizeof *head * ((size_t)primitive->attribute_count + primitive->lod_count);
     uint64_t *key = ingot__job_workspace(work, size);
     if (!key) return false;

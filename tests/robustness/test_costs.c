@@ -7,6 +7,7 @@
 #include "ingot/cnj.h"
 #include "ingot/flat.h"
 #include "ingot/obj.h"
+#include "ingot/texture.h"
 #include "robustness/fixtures.h"
 #include "support/hosts.h"
 #include "support/images.h"
@@ -324,6 +325,48 @@ TEST(images_with_the_same_bytes_are_probed_and_decoded_once) {
                  "overlapping");
 }
 
+TEST(slots_whose_images_have_the_same_bytes_share_a_texture) {
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
+    const char *uses = "'textures':[{'source':0},{'source':1}],"
+                       "'materials':[{'emissiveTexture':{'index':0}},{'emissiveTexture':{'index':1}}],";
+    const ingot_model *model = take_model(overlapping_images(2, 0, uses), (ingot_load_options){0});
+    const ingot_texture_slot slots[] = {model->materials[0].slots[0], model->materials[1].slots[0]};
+    const ingot_texture_set *set = ingot_slot_textures(model, slots, 2, 0, NULL, NULL);
+    assert_int_equal(set->failure_count, 0);
+    assert_int_equal(set->textures[1].image, 0);
+    ingot_texture_set_free(set);
+    ingot_free(model);
+}
+
+// Meshes of the accessors that `primitive` names, where 1 draws a triangle many times and those from 2 are triangles.
+static test_bytes meshes_on_shared_indices(const char *primitive, uint32_t count) {
+    static uint8_t indices[300000];
+    for (size_t i = 0; i < sizeof indices; i++) indices[i] = (uint8_t)(i % 3);
+    test_document doc = one_triangle();
+    test_bytes json = {0};
+    add_accessor(&doc, "SCALAR", INGOT_UINT8, indices, sizeof indices, "");
+    for (uint32_t i = 0; i < count; i++) ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    append_json(&json, "'meshes':[{'primitives':[");
+    append_elements(&json, primitive, 2, count);
+    append_json(&json, "]}]");
+    return finish_json(&doc, json);
+}
+
+TEST(shared_indices_cannot_multiply_the_making_of_normals) {
+    test_bytes file = meshes_on_shared_indices("{'indices':1,'attributes':{'POSITION':#}}", 500);
+    assert_error(take_refusal(file, (ingot_load_options){0}), INGOT_ERROR_LIMIT, "--max-memory");
+}
+
+TEST(equal_primitives_with_targets_are_optimized_once) {
+    if (!INGOT_HAVE_MESHOPT) skip();
+    test_bytes file = meshes_on_shared_indices("{'attributes':{'POSITION':0},'targets':[{'POSITION':2}]}", 2);
+    const ingot_model *model =
+        replace_model(take_model(file, (ingot_load_options){0}), (ingot_process_options){.optimize = true});
+    assert_ptr_equal(model->primitives[0].indices, model->primitives[1].indices);
+    assert_int_equal(model->primitives[1].target_count, 1);
+    ingot_free(model);
+}
+
 TEST(all_images_together_have_a_limit) {
     ingot_load_options options = {.limits.total_image_pixels = 4 * 16 * 16};
     const ingot_model *model = take_model(overlapping_images(5, 0, ""), options);
@@ -465,6 +508,29 @@ TEST(one_primitive_can_be_cancelled_between_its_targets) {
     assert_int_equal(calls, 10);
 }
 
+TEST(one_image_can_be_cancelled_while_it_is_decoded) {
+    if (!ingot_can_decode(INGOT_IMAGE_FORMAT_PNG)) skip();
+    for (uint8_t depth = 1; depth <= 8; depth += 7) {
+        test_bytes png = make_test_png(&(test_png){.width = 2048, .height = 2048, .bit_depth = depth});
+        ingot_image image = describe_image(png);
+        uint64_t nanoseconds[2];
+        for (size_t mips = 0; mips < 2; mips++) {
+            work_meter work = {.stage = "decode"};
+            ingot_pixels_free(
+                ingot_decode_image(&image, &(ingot_decode_options){.host = metered_host(&work), .mips = mips}, NULL));
+            nanoseconds[mips] = work.nanoseconds;
+        }
+        assert_true(nanoseconds[1] > nanoseconds[0]);
+        call_counter calls = {0};
+        fail_call_after(&calls, 4);
+        ingot_error error;
+        assert_null(
+            ingot_decode_image(&image, &(ingot_decode_options){.host.progress = counting_progress(&calls)}, &error));
+        assert_error(error, INGOT_ERROR_CANCELLED, "cancelled");
+        free(png.data);
+    }
+}
+
 // On the calling thread it ends once another thread has a task. There it goes on until the job is cancelled.
 static bool outlast_the_caller(job *work, void *context, size_t index) {
     (void)index;
@@ -508,12 +574,16 @@ int main(void) {
         cmocka_unit_test(cnj_cuts_long_names_and_keeps_to_its_size),
         cmocka_unit_test(groups_that_a_clip_does_not_move_share_its_file),
         cmocka_unit_test(images_with_the_same_bytes_are_probed_and_decoded_once),
+        cmocka_unit_test(slots_whose_images_have_the_same_bytes_share_a_texture),
+        cmocka_unit_test(shared_indices_cannot_multiply_the_making_of_normals),
+        cmocka_unit_test(equal_primitives_with_targets_are_optimized_once),
         cmocka_unit_test(all_images_together_have_a_limit),
         cmocka_unit_test(materials_are_counted_before_they_take_memory),
         cmocka_unit_test(colliders_on_the_same_vertices_are_fitted_once_or_loosely),
         cmocka_unit_test(only_a_large_hub_is_kept_from_the_simplifier),
         cmocka_unit_test(the_error_of_overlapping_triangles_is_measured_in_linear_time),
         cmocka_unit_test(one_primitive_can_be_cancelled_between_its_targets),
+        cmocka_unit_test(one_image_can_be_cancelled_while_it_is_decoded),
         cmocka_unit_test(another_thread_can_be_cancelled_while_the_caller_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

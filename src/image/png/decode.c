@@ -33,13 +33,25 @@ static size_t copy_essentials(uint8_t *copy, const png_outline *outline) {
     return (size_t)(next - copy);
 }
 
-static int run_libspng(void *pixels, size_t pixels_size, uint32_t bit_depth, const uint8_t *file, size_t file_size) {
+// A cancellation stops it like an error.
+static int decode_spng_rows(job *work, spng_ctx *decoder, uint8_t *pixels, size_t pitch) {
+    int status = 0;
+    struct spng_row_info row;
+    while (!status && !(status = spng_get_row_info(decoder, &row))) {
+        status = job_pace(work, pitch) ? spng_decode_row(decoder, pixels + row.row_num * pitch, pitch) : SPNG_IO_ERROR;
+    }
+    return status == SPNG_EOI ? 0 : status;
+}
+
+static int run_libspng(job *work, void *pixels, size_t pitch, uint32_t bit_depth, const uint8_t *file,
+                       size_t file_size) {
     spng_ctx *decoder = spng_ctx_new(0);
     if (!decoder) return SPNG_EMEM;
     int status = spng_set_png_buffer(decoder, file, file_size);
     if (!status) status = spng_set_crc_action(decoder, SPNG_CRC_USE, SPNG_CRC_USE);
     int format = bit_depth == 16 ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
-    if (!status) status = spng_decode_image(decoder, pixels, pixels_size, format, SPNG_DECODE_TRNS);
+    if (!status) status = spng_decode_image(decoder, NULL, 0, format, SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
+    if (!status) status = decode_spng_rows(work, decoder, pixels, pitch);
     spng_ctx_free(decoder);
     return status;
 }
@@ -54,7 +66,9 @@ bool ingot__png_decode_any(job *work, raster *out, const png_outline *outline) {
     if (!deep || !ingot__arena_expect(&work->scratch, (uint64_t)outline->width * depth * 3 / 2)) return false;
     uint8_t *file = (uint8_t *)(deep + deep_count);
     void *pixels = deep_count ? (void *)deep : out->pixels;
-    int status = run_libspng(pixels, samples * (depth / 8), depth, file, copy_essentials(file, outline));
+    int status =
+        run_libspng(work, pixels, samples / outline->height * (depth / 8), depth, file, copy_essentials(file, outline));
+    if (work->error->code == INGOT_ERROR_CANCELLED) return false;
     if (status == SPNG_EMEM) return FAIL(work, INGOT_ERROR_MEMORY, WHOLE_FILE, "libspng ran out of memory");
     if (status) return FAIL_DAMAGED(work, "PNG", spng_strerror(status));
     for (size_t i = 0; i < deep_count; i++) out->pixels[i] = (uint8_t)((deep[i] + 128) / 257);

@@ -122,7 +122,11 @@ static png_outcome decode_png_pass(job *work, png_decoding *png) {
     size_t units = (size_t)(pass->row_size - 1) / png->unit_size, left = units / png->strip_count;
     png->strips[0].unit_count = png->strips[1].first_unit = left;
     png->strips[1].unit_count = units - left;
-    if (png->strip_count == 1) decode_strip_rows(png, png->strips, 0, pass->height);
+    for (size_t y = 0; png->strip_count == 1 && y < pass->height; y += PNG_BAND_ROWS) {
+        size_t end = MIN(y + PNG_BAND_ROWS, (size_t)pass->height);
+        decode_strip_rows(png, png->strips, y, end);
+        if (!job_pace(work, (uint64_t)(end - y) * png->pitch)) return PNG_FAILED;
+    }
     for (size_t y = 0; png->strip_count > 1 && y < (size_t)pass->height + PNG_BAND_ROWS; y += PNG_BAND_ROWS) {
         png->left_band = y / PNG_BAND_ROWS;
         if (!ingot__parallel(work, png->strip_count, decode_png_band, png)) return PNG_FAILED;
