@@ -19,9 +19,9 @@
 enum {
     // From here on a second thread saves more time than it takes to start.
     LEAST_SIZE_FOR_THREADS = THRESHOLD(6000, 0),
-    // What most streams need of working memory. More is allocated as it is needed.
+    // Working memory that nearly every stream fits in. More is allocated as it is needed, but costs page faults.
     USUAL_TABLE_BYTES = THRESHOLD(160 << 10, 0),
-    USUAL_BYTES_PER_FACE = THRESHOLD(128, 0),
+    USUAL_BYTES_PER_FACE = THRESHOLD(224, 0),
     MOST_USUAL_BYTES = 24 << 20
 };
 
