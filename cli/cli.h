@@ -129,10 +129,16 @@ const char *cli_plural(uint64_t count);  // "s" or ""
 // a time may call these. Printing text clears the bar.
 void cli_progress(const char *label, double fraction);
 void cli_progress_clear(void);
-// Shows a library call's stages with that bar.
+// Shows a library call's stages with that bar, and cancels the call once the program is interrupted.
 ingot_progress cli_progress_hook(void);
 // A monotonic clock.
 double cli_seconds(void);
+
+// Between these two, Ctrl-C and other requests to end only make the progress hook cancel, so that a writer can clear
+// its hidden files away. The second then ends the program as was asked.
+void cli_defer_interruptions(void);
+void cli_allow_interruptions(void);
+bool cli_is_interrupted(void);
 
 // Memory for free(). The program ends if there is none.
 void *cli_allocate(size_t count, size_t size);  // Zeroed.

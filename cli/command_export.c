@@ -5,8 +5,7 @@
 #include "clips.h"
 #include "ingot/cnj.h"
 #include "ingot/obj.h"
-#include "ingot/output.h"
-#include "inputs.h"
+#include "publish.h"
 #include "warnings.h"
 
 static void warn_of_long_names(const char *source, const ingot_model *model) {
@@ -21,18 +20,9 @@ static void warn_of_long_names(const char *source, const ingot_model *model) {
         cli_line(stderr, CLI_YELLOW, "%s: names of over %d bytes are cut in the OBJ", source, INGOT_OBJ_LONGEST_NAME);
 }
 
-static int write_obj(const cli_call *call, const char *source, const char *path, const ingot_pose *pose) {
-    warn_of_long_names(source, pose->model);
-    uint64_t output_bytes = cli_limit(call, "--max-output-bytes");
-    ingot_error error;
-    ingot_output output;
-    if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
-        return cli_print_error(path, &error);
-    }
-    ingot_obj_options options = {.host.progress = cli_progress_hook(), .pose = pose, .output_bytes = output_bytes};
-    bool complete = ingot_export_obj(pose->model, &options, ingot_output_sink(&output), &error);
-    if (ingot_output_close(&output, complete, &error)) return CLI_DONE;
-    return cli_print_error(error.code == INGOT_ERROR_FILE ? path : source, &error);
+static bool write_obj(void *context, ingot_sink sink, ingot_error *error) {
+    const ingot_obj_options *options = context;
+    return ingot_export_obj(options->pose->model, options, sink, error);
 }
 
 static int export_obj(const cli_call *call, const char *source, const char *path) {
@@ -40,8 +30,14 @@ static int export_obj(const cli_call *call, const char *source, const char *path
     cli_inputs inputs = {0};
     const ingot_model *model = cli_load_noting(&inputs, call, source);
     if (model) cli_print_warnings(source, &model->report);
-    ingot_pose *pose = model && cli_spares_inputs(&inputs, path) ? cli_pose(call, model, source) : NULL;
-    int status = pose ? write_obj(call, source, path, pose) : CLI_FAILED;
+    if (model) warn_of_long_names(source, model);
+    ingot_pose *pose = model ? cli_pose(call, model, source) : NULL;
+    ingot_obj_options options = {
+        .host.progress = cli_progress_hook(), .pose = pose, .output_bytes = cli_limit(call, "--max-output-bytes")};
+    char *folder = cli_folder_of(path);
+    output_file file = {path + strlen(folder), .write = write_obj, .context = &options, .is_entry = true};
+    int status = pose ? cli_publish(&inputs, source, folder, &file, 1) : CLI_FAILED;
+    free(folder);
     ingot_pose_free(pose);
     ingot_free(model);
     cli_free_inputs(&inputs);
@@ -60,10 +56,7 @@ static void print_models(const ingot_cnj *cnj, const char *folder) {
 static bool spares_inputs(const cli_inputs *inputs, const ingot_cnj *cnj, const char *folder) {
     bool is_spared = true;
     for (const ingot_cnj_file *file = cnj->files; is_spared && file < cnj->files + cnj->file_count; file++) {
-        char *path = cli_format("%s%s", folder, file->name);
-        is_spared = !cli_reader_of(inputs, path) || cli_file_holds(path, file->data, file->size) ||
-                    cli_spares_inputs(inputs, path);
-        free(path);
+        is_spared = cli_file_spares_inputs(inputs, folder, &(output_file){file->name, file->data, .size = file->size});
     }
     return is_spared;
 }
@@ -81,9 +74,10 @@ static int write_cnj(const cli_call *call, cli_inputs *inputs, const char *sourc
     ingot_free(model);
     if (!cnj) return cli_print_error(source, &error);
     int status = spares_inputs(inputs, cnj, folder) ? CLI_DONE : CLI_FAILED;
-    if (status == CLI_DONE && !ingot_cnj_save(cnj, folder, &options.host, &error)) {
-        status = cli_print_error(*folder ? folder : ".", &error);
-    }
+    cli_defer_interruptions();
+    bool is_lost = status == CLI_DONE && !ingot_cnj_save(cnj, folder, &options.host, &error);
+    cli_allow_interruptions();
+    if (is_lost) status = cli_print_error(*folder ? folder : ".", &error);
     if (status == CLI_DONE) print_models(cnj, folder);
     ingot_cnj_free(cnj);
     return status;
@@ -93,8 +87,8 @@ static int export_cnj(const cli_call *call, const char *source, const char *path
     if (cli_value(call, "--clip") || cli_value(call, "--time")) {
         cli_usage_error(call, "--clip and --time pose an OBJ; CNJ keeps every clip");
     }
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-    char *folder = cli_format("%.*s", (int)(file - path), path);
+    char *folder = cli_folder_of(path);
+    const char *file = path + strlen(folder);
     char *name = cli_format("%.*s", (int)(strlen(file) - strlen(".cnj")), file);
     cli_inputs inputs = {0};
     int status = write_cnj(call, &inputs, source, folder, name);

@@ -61,9 +61,14 @@ void cli_progress_clear(void) {
 static bool show_stage(void *user, const char *stage, float fraction) {
     (void)user;
     cli_progress(stage, fraction);
-    return true;
+    return !cli_is_interrupted();
+}
+
+static bool goes_on(void *user, const char *stage, float fraction) {
+    (void)user, (void)stage, (void)fraction;
+    return !cli_is_interrupted();
 }
 
 ingot_progress cli_progress_hook(void) {
-    return (ingot_progress){is_terminal(stderr) ? show_stage : NULL, NULL};
+    return (ingot_progress){is_terminal(stderr) ? show_stage : goes_on, NULL};
 }

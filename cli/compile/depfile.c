@@ -106,11 +106,14 @@ static bool check_names(const char *path, const compile_unit *unit) {
 static bool publish(const char *path, const char *text, size_t size) {
     ingot_output output;
     ingot_error error;
-    if (ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
+    cli_defer_interruptions();
+    bool is_written = ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error);
+    if (is_written) {
         ingot_sink sink = ingot_output_sink(&output);
-        if (ingot_output_close(&output, sink.write(sink.user, text, size), &error)) return true;
+        is_written = ingot_output_close(&output, sink.write(sink.user, text, size), &error);
     }
-    return !cli_print_error(path, &error);
+    cli_allow_interruptions();
+    return is_written || !cli_print_error(path, &error);
 }
 
 bool compile_watches_folder(const compile_unit *unit) {

@@ -22,8 +22,6 @@ typedef struct schedule {
     size_t running, finished, total;
 } schedule;
 
-static volatile sig_atomic_t interruption;
-
 void compile_refuse(compile_unit *unit, ingot_error_code code, const char *format, ...) {
     ingot_error error = {.code = code};
     va_list arguments;
@@ -62,12 +60,12 @@ static bool verify(const compile_settings *settings, compile_unit *unit, const c
 
 static void announce(schedule *plan, const compile_unit *unit) {
     plan->finished++;
-    if (!interruption) plan->report(plan->settings, unit);
+    if (!cli_is_interrupted()) plan->report(plan->settings, unit);
 }
 
 static void finish(schedule *plan, slot *place) {
     compile_unit *unit = place->unit;
-    bool good = worker_finish(&place->child, plan->settings, unit) && !interruption &&
+    bool good = worker_finish(&place->child, plan->settings, unit) && !cli_is_interrupted() &&
                 verify(plan->settings, unit, place->output.temporary);
     unit->status = ingot_output_close(&place->output, good, &unit->error) ? COMPILE_DONE : COMPILE_FAILED;
     place->unit = NULL;
@@ -90,27 +88,14 @@ static void wait_for_workers(schedule *plan) {
         plan->pipes[i] = (struct pollfd){.fd = place->unit ? place->child.pipe : -1, .events = POLLIN};
         if (place->unit) soonest = fmin(soonest, place->child.deadline);
     }
-    if (!interruption) poll(plan->pipes, count, (int)ceil(1000 * fmax(soonest - now, 0)));
+    if (!cli_is_interrupted()) poll(plan->pipes, count, (int)ceil(1000 * fmax(soonest - now, 0)));
     for (uint32_t i = 0; i < count; i++) {
         slot *place = &plan->slots[i];
-        if (place->unit && (plan->pipes[i].revents || interruption || cli_seconds() >= place->child.deadline)) {
+        if (place->unit && (plan->pipes[i].revents || cli_is_interrupted() || cli_seconds() >= place->child.deadline)) {
             finish(plan, place);
         }
     }
     show_progress(plan);
-}
-
-static void note_interruption(int signal_number) {
-    interruption = signal_number;
-}
-
-static void handle_signals(void (*handler)(int)) {
-    const int signals[] = {SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction old;
-        if (sigaction(signals[i], NULL, &old) != 0 || old.sa_handler == SIG_IGN) continue;
-        sigaction(signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
-    }
 }
 
 void compile_units(const compile_settings *settings, compile_unit *units, size_t count,
@@ -119,10 +104,9 @@ void compile_units(const compile_settings *settings, compile_unit *units, size_t
     plan.slots = cli_allocate(settings->worker_count, sizeof *plan.slots);
     plan.pipes = cli_allocate(settings->worker_count, sizeof *plan.pipes);
     signal(SIGCHLD, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN);
-    handle_signals(note_interruption);
+    cli_defer_interruptions();
 
-    for (compile_unit *unit = units; unit < units + count && !interruption; unit++) {
+    for (compile_unit *unit = units; unit < units + count && !cli_is_interrupted(); unit++) {
         slot *place = plan.slots;
         while (place->unit) place++;
         if (unit->status == COMPILE_PENDING) start(settings, place, unit);
@@ -137,9 +121,7 @@ void compile_units(const compile_settings *settings, compile_unit *units, size_t
     }
     while (plan.running) wait_for_workers(&plan);
 
-    cli_progress_clear();
     free(plan.slots);
     free(plan.pipes);
-    handle_signals(SIG_DFL);
-    if (interruption) raise(interruption);
+    cli_allow_interruptions();
 }

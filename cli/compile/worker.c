@@ -69,7 +69,7 @@ static void confine(const compile_settings *settings, pid_t parent) {
     lower_limit(RLIMIT_CORE, 0);
 
     // The parent enforces the deadline too, but may be busy or gone.
-    const int defaults[] = {SIGALRM, SIGINT, SIGTERM};
+    const int defaults[] = {SIGALRM, SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++) signal(defaults[i], SIG_DFL);
     double seconds = fmin(settings->seconds, 1e8) + 1e-6;
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}},

@@ -197,12 +197,14 @@ static bool trace(render_state *state) {
 static bool write_png(const picture *settings, const uint8_t *rgba, const char *path) {
     ingot_error error;
     ingot_output output;
+    cli_defer_interruptions();
     bool written = ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error);
     if (written) {
         ingot_sink sink = ingot_output_sink(&output);
         bool complete = ingot_encode_png(rgba, settings->width, settings->height, NULL, sink, &error);
-        written = ingot_output_close(&output, complete, &error);
+        written = ingot_output_close(&output, complete && !cli_is_interrupted(), &error);
     }
+    cli_allow_interruptions();
     if (!written) cli_print_error(path, &error);
     return written;
 }

@@ -53,8 +53,8 @@ typedef struct ingot_cnj {
 INGOT_API const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name,
                                              const ingot_cnj_options *options, ingot_error *error);
 
-// Writes the files into `folder`, which is UTF-8 and is made if need be, replacing any of the same names. Each appears
-// whole or not at all, and the Models only once all the rest have. `host` may be NULL; by default, many files are
+// Writes the files into `folder`, which is UTF-8 and is made if need be, replacing any of the same names. A failure
+// leaves the old files; a kill leaves those, the new ones, or no Model. `host` may be NULL; by default, many files are
 // written by more threads than there are processors. If a descriptor would replace one of another type, such as
 // another Model's clip, nothing is written.
 INGOT_API bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error);

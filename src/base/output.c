@@ -8,22 +8,21 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/output_platform.h"
-
-#define TEMPORARY_PREFIX ".ingot-"
-#define TEMPORARY_SUFFIX ".tmp"
+#include "base/output_names.h"
 
 enum {
-    SLOT_COUNT = 16,
-    TEMPORARY_DIGITS = 17  // The hash of the output's name, then the slot.
+    SLOT_COUNT = 16  // The last digit of a temporary file's name. The others are the hash of the output's.
 };
 
-static bool refuse_output(ingot_error *error, const char *path, write_status status) {
+bool ingot__refuse_output(ingot_error *error, const char *path, write_status status) {
     static const char *const causes[] = {
         [WRITE_EXISTS] = "it already exists; remove it, or allow replacing it (--force)",
         [WRITE_NOT_REGULAR] = "that is a folder, a link or a device, which is never replaced",
         [WRITE_NO_FOLDER] = "its folder does not exist",
+        [WRITE_NOT_A_FOLDER] = "a part of its path is a file, not a folder",
         [WRITE_DENIED] = "permission is denied",
+        [WRITE_READ_ONLY] = "the file system is read-only",
+        [WRITE_IN_USE] = "another program has it open, and does not allow replacing it",
         [WRITE_DISK_FULL] = "the disk is full",
         [WRITE_TOO_LARGE] = "the system allows no file that large",
         [WRITE_BAD_NAME] = "the name is empty, too long or not allowed",
@@ -40,25 +39,32 @@ static bool is_separator(char c) {
     return c == '/';
 }
 
-// With its last separator.
-static size_t folder_length(const char *path) {
+size_t ingot__folder_length(const char *path) {
     size_t length = strlen(path);
     while (length && !is_separator(path[length - 1])) length--;
     return length;
 }
 
-static void make_folders(char *path) {
+// Only the first failure since a folder that is there counts: the others follow from it.
+write_status ingot__make_folders(char *path) {
+    write_status cause = WRITE_OK;
     for (char *at = path + 1; *at; at++) {
         char separator = *at;
-        if (!is_separator(separator)) continue;
+        if (!is_separator(separator) || separator == ':') continue;
         *at = '\0';
-        ingot__os_make_folder(path);
+        write_status status = ingot__os_make_folder(path);
         *at = separator;
+        if (status == WRITE_OK || status == WRITE_EXISTS) {
+            cause = WRITE_OK;
+        } else if (cause == WRITE_OK) {
+            cause = status;
+        }
     }
+    return cause;
 }
 
 static bool name_temporary(ingot_output *output, unsigned slot) {
-    size_t folder = folder_length(output->path);
+    size_t folder = ingot__folder_length(output->path);
     uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
     for (const char *at = output->path + folder; *at; at++) hash = (hash ^ (uint8_t)*at) * 0x100000001b3;
     int length =
@@ -86,14 +92,15 @@ bool ingot_output_open(ingot_output *output, const char *path, uint32_t flags, i
     ingot__error_clear(error);
     if (!output || !path) return ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the output has no path");
     size_t length = strlen(path);
-    if (length == folder_length(path) || length >= sizeof output->path)
-        return refuse_output(error, path, WRITE_BAD_NAME);
+    if (length == ingot__folder_length(path) || length >= sizeof output->path)
+        return ingot__refuse_output(error, path, WRITE_BAD_NAME);
     memcpy(output->path, path, length + 1);
     output->flags = flags;
     output->failure = WRITE_OK;
-    if (flags & INGOT_OUTPUT_MAKE_FOLDERS) make_folders(output->path);
+    write_status folders = flags & INGOT_OUTPUT_MAKE_FOLDERS ? ingot__make_folders(output->path) : WRITE_OK;
     write_status status = create_temporary(output);
-    return status == WRITE_OK || refuse_output(error, path, status);
+    if (status == WRITE_NO_FOLDER && folders != WRITE_OK) status = folders;
+    return status == WRITE_OK || ingot__refuse_output(error, path, status);
 }
 
 static bool write_to_output(void *user, const void *data, size_t size) {
@@ -108,16 +115,25 @@ ingot_sink ingot_output_sink(ingot_output *output) {
 
 bool ingot_output_close(ingot_output *output, bool complete, ingot_error *error) {
     write_status status = (write_status)output->failure;
-    if (complete && status == WRITE_OK) {
-        char folder[PATH_CAPACITY + 1];
-        (void)snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(output->path), output->path);
-        status = ingot__os_publish(output->handle, output->temporary, output->path, folder,
-                                   output->flags & INGOT_OUTPUT_REPLACE);
-        ingot__error_clear(error);
-        if (status == WRITE_OK) return true;
+    if (complete && status == WRITE_OK) status = ingot__os_sync(output->handle);
+    if (complete && status == WRITE_OK)
+        status =
+            ingot__os_publish(output->handle, output->temporary, output->path, output->flags & INGOT_OUTPUT_REPLACE);
+    if (!complete || status != WRITE_OK) {
+        ingot__os_discard(output->handle, output->temporary);
+        return status != WRITE_OK && ingot__refuse_output(error, output->path, status);
     }
-    ingot__os_discard(output->handle, output->temporary);
-    return status != WRITE_OK && refuse_output(error, output->path, status);
+    char folder[PATH_CAPACITY + 1];
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)ingot__folder_length(output->path), output->path);
+    ingot__os_sync_folder(folder);
+    ingot__error_clear(error);
+    return true;
+}
+
+static bool is_set_member_suffix(const char *suffix) {
+    size_t digit_count = *suffix == '.' ? strspn(suffix + 1, "0123456789") : 0;
+    const char *age = suffix + 1 + digit_count;
+    return digit_count > 0 && (strcmp(age, ".new") == 0 || strcmp(age, ".old") == 0);
 }
 
 static void remove_if_litter(void *context, const char *name) {
@@ -125,10 +141,19 @@ static void remove_if_litter(void *context, const char *name) {
     if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0) return;
     const char *digits = name + strlen(TEMPORARY_PREFIX);
     if (strspn(digits, "0123456789abcdef") != TEMPORARY_DIGITS) return;
-    if (strcmp(digits + TEMPORARY_DIGITS, TEMPORARY_SUFFIX) != 0) return;
-    char path[PATH_CAPACITY];
+    if (strncmp(digits + TEMPORARY_DIGITS, TEMPORARY_SUFFIX, strlen(TEMPORARY_SUFFIX)) != 0) return;
+    const char *suffix = digits + TEMPORARY_DIGITS + strlen(TEMPORARY_SUFFIX);
+    if (*suffix && !is_set_member_suffix(suffix)) return;
+    char path[PATH_CAPACITY], temporary[PATH_CAPACITY];
     int length = snprintf(path, sizeof path, "%s/%s", *folder, name);
-    if (length > 0 && (size_t)length < sizeof path) ingot__os_remove_abandoned(path);
+    if (length <= 0 || (size_t)length >= sizeof path) return;
+    (void)snprintf(temporary, sizeof temporary, "%.*s", length - (int)strlen(suffix), path);
+    ingot__os_remove_abandoned(temporary);
+    // Whoever holds the temporary file owns the members of a set that are named after it.
+    intptr_t handle;
+    write_status status = *suffix ? ingot__os_create_temporary(&handle, temporary) : WRITE_EXISTS;
+    if (status == WRITE_OK || status == WRITE_DISK_FULL) ingot__os_remove(path);
+    if (status == WRITE_OK) ingot__os_discard(handle, temporary);
 }
 
 void ingot_output_clear_litter(const char *folder) {

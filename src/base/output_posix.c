@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/compiler.h"
@@ -18,11 +19,12 @@ static write_status last_failure(void) {
     switch (errno) {
     case EEXIST: return WRITE_EXISTS;
     case EISDIR: return WRITE_NOT_REGULAR;
-    case ENOENT:
-    case ENOTDIR: return WRITE_NO_FOLDER;
+    case ENOENT: return WRITE_NO_FOLDER;
+    case ENOTDIR: return WRITE_NOT_A_FOLDER;
     case EACCES:
-    case EPERM:
-    case EROFS: return WRITE_DENIED;
+    case EPERM: return WRITE_DENIED;
+    case EROFS: return WRITE_READ_ONLY;
+    case EBUSY: return WRITE_IN_USE;
     case ENOSPC:
     case EDQUOT: return WRITE_DISK_FULL;
     case EFBIG: return WRITE_TOO_LARGE;
@@ -37,8 +39,8 @@ write_status ingot__os_probe(const char *path) {
     return S_ISREG(status.st_mode) ? WRITE_EXISTS : WRITE_NOT_REGULAR;
 }
 
-void ingot__os_make_folder(const char *path) {
-    (void)mkdir(path, 0777);
+write_status ingot__os_make_folder(const char *path) {
+    return mkdir(path, 0777) == 0 ? WRITE_OK : last_failure();
 }
 
 // Between opening a file and locking it, another process may have cleared it away.
@@ -80,7 +82,26 @@ write_status ingot__os_write(intptr_t handle, const void *data, size_t size) {
     return WRITE_OK;
 }
 
-static write_status move(const char *from, const char *to) {
+write_status ingot__os_sync(intptr_t handle) {
+    while (fsync((int)handle) != 0) {
+        // Network and user-space file systems have several ways to say that they cannot sync.
+        static const int refusals[] = {EINVAL, ENOTSUP, EOPNOTSUPP, ENOSYS};
+        for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+            if (errno == refusals[i]) return WRITE_OK;
+        }
+        if (errno != EINTR) return last_failure();
+    }
+    return WRITE_OK;
+}
+
+void ingot__os_sync_folder(const char *path) {
+    int listing = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (listing < 0) return;
+    (void)fsync(listing);
+    close(listing);
+}
+
+write_status ingot__os_move(const char *from, const char *to) {
     return rename(from, to) == 0 ? WRITE_OK : last_failure();
 }
 
@@ -94,24 +115,32 @@ static write_status move_unless_taken(const char *from, const char *to) {
     }
     // Either the name is taken, or the file system has no atomic way, and looking first is the best there is.
     write_status status = errno == EEXIST ? WRITE_EXISTS : ingot__os_probe(to);
-    return status == WRITE_OK ? move(from, to) : status;
+    return status == WRITE_OK ? ingot__os_move(from, to) : status;
 }
 
-write_status ingot__os_publish(intptr_t handle, const char *temporary, const char *path, const char *folder,
-                               bool replace) {
-    if (fsync((int)handle) != 0 && errno != EINVAL) return last_failure();
-    write_status status = replace ? move(temporary, path) : move_unless_taken(temporary, path);
-    if (status != WRITE_OK) return status;
+write_status ingot__os_publish(intptr_t handle, const char *temporary, const char *path, bool replace) {
+    write_status status = replace ? ingot__os_move(temporary, path) : move_unless_taken(temporary, path);
+    if (status == WRITE_OK) close((int)handle);
+    return status;
+}
+
+void ingot__os_close_written(intptr_t handle) {
     close((int)handle);
-    int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (listing >= 0) {
-        (void)fsync(listing);
-        close(listing);
-    }
-    return WRITE_OK;
 }
 
 void ingot__os_discard(intptr_t handle, const char *temporary) {
     if (still_has_name((int)handle, temporary)) unlink(temporary);
     close((int)handle);
+}
+
+bool ingot__os_link(const char *from, const char *to) {
+    return link(from, to) == 0;
+}
+
+void ingot__os_remove(const char *path) {
+    unlink(path);
+}
+
+void ingot__os_sleep(uint32_t milliseconds) {
+    nanosleep(&(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000}, NULL);
 }

@@ -4,7 +4,7 @@ import json
 import sys
 import unittest
 
-from program import TRIANGLE, ProgramTest
+from program import SAMPLE, TRIANGLE, ProgramTest
 
 CAMERA = {"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}
 
@@ -72,6 +72,23 @@ class ExportCnj(ProgramTest):
         self.assertEqual(self.ingot("check", "out").stdout, "ok       out/a.cnj\nok       out/a_walk.cnj\n")
         (self.folder / "out/a_mesh0_idx.bin").unlink()
         self.assertRegex(self.ingot("check", "out", "-q", status=1).stdout, "^refused  out/a.cnj: /meshes/0/indices")
+
+    def test_a_cut_or_foreign_sidecar_is_refused(self) -> None:
+        self.ingot("export", SAMPLE, "-o", "new/a.cnj", "--unit-scale", "2")
+        models = self.ingot("export", SAMPLE, "-o", "old/a.cnj").stdout.split()
+        model = next(name for name in models if "static" not in name)
+        new, old = self.contents("new"), self.contents("old")
+        descriptor = json.loads((self.folder / model).read_text(encoding="utf-8"))
+        entry = descriptor["meshes"][0]
+        for name, data in [(entry["vertices"], new[entry["vertices"]]), (entry["indices"], old[entry["indices"]][:-6]),
+                           (descriptor["skeleton"], new[descriptor["skeleton"]])]:
+            (self.folder / "old" / name).write_bytes(data)
+            self.assertIn(f'"{name}" is cut short, changed or from another', self.ingot("info", model, status=1).stderr)
+            (self.folder / "old" / name).write_bytes(old[name])
+        (self.folder / "old" / descriptor["skeleton"]).write_bytes(new[descriptor["skeleton"]])
+        del descriptor["sidecarChecksums"][descriptor["skeleton"]]
+        (self.folder / model).write_text(json.dumps(descriptor))
+        self.ingot("info", model)
 
     def test_many_files(self) -> None:
         source = self.write_model(nodes=[{"mesh": 0}] * 40, scenes=[{"nodes": list(range(40))}])

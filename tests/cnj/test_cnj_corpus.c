@@ -99,6 +99,7 @@ static void compare_json(const reference_case *c, ingot_json ours, ingot_json th
                 differ(c, FURTHER_KEYS, c->file, key);
                 ingot_json_next(&x);
             }
+            if (ingot_json_string_equals(x.key, "sidecarChecksums")) ingot_json_next(&x);  // In every Model.
             char member[64] = "";
             if (ingot_json_read_string(y.key, member, sizeof member)) compare_json(c, x.key, y.key, "a member's name");
             compare_json(c, x.value, y.value, *member ? member : "an element");

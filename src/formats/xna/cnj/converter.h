@@ -100,6 +100,7 @@ typedef struct cnj_group {
     uint8_t place_of_joint[CNJ_MAX_JOINTS];  // From the skin's order to the palette's.
 
     list entries, animations;
+    list sidecars;  // Of ingot_cnj_file.
     report_builder report;
 } cnj_group;
 

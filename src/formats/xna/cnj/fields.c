@@ -6,6 +6,7 @@
 
 #include "base/checked.h"
 #include "base/vector.h"
+#include "formats/xna/cnj/format.h"
 
 enum {
     DEEPEST_FIELD = 12
@@ -239,6 +240,33 @@ bool ingot__cnj_open_file(const cnj_field *field, input *file, const char **name
     return false;
 }
 
+bool ingot__cnj_read_checksums(cnj_document *document, const cnj_field *root) {
+    job *work = document->builder->work;
+    cnj_field listed = ingot__cnj_member(root, CNJ_CHECKSUMS_KEY);
+    if (!ingot__cnj_expect(&listed, INGOT_JSON_OBJECT)) return false;
+    for (ingot_json_iterator each = ingot_json_iterate(listed.json); ingot_json_next(&each);) {
+        char *name = ingot__job_workspace(work, each.key.size);
+        if (!name || !ingot_json_read_string(each.key, name, each.key.size)) return false;
+        ingot_json *checksum = KEYED_ITEM(&work->scratch, &document->checksums, ingot_json, name, strlen(name), NULL);
+        if (!checksum) return false;
+        *checksum = each.value;
+    }
+    return true;
+}
+
+static bool matches_checksum(const cnj_sidecar *sidecar) {
+    const keyed_list *checksums = &sidecar->field.document->checksums;
+    uint32_t index = ingot__table_find(&checksums->index_by_key, sidecar->name, strlen(sidecar->name));
+    if (index == INGOT_NONE) return true;
+    ingot_json listed = ((const ingot_json *)checksums->list.items)[index];
+    if (ingot_json_string_equals(listed, ingot__cnj_checksum(sidecar->at, (size_t)sidecar->left).digits)) return true;
+    ingot__cnj_set_error(&sidecar->field, INGOT_ERROR_ALTERED,
+                         "\"%s\" is cut short, changed or from another export; export again, or to accept it, delete "
+                         "its line under \"" CNJ_CHECKSUMS_KEY "\"",
+                         sidecar->name);
+    return false;
+}
+
 bool ingot__cnj_open_sidecar(cnj_sidecar *sidecar, cnj_field field) {
     job *work = field.document->builder->work;
     input file = {0};
@@ -249,7 +277,7 @@ bool ingot__cnj_open_sidecar(cnj_sidecar *sidecar, cnj_field field) {
     sidecar->at = bytes;
     sidecar->left = file.size;
     ingot__input_close(&file);
-    return read;
+    return read && matches_checksum(sidecar);
 }
 
 const uint8_t *ingot__cnj_take(cnj_sidecar *sidecar, uint64_t size, const char *what) {

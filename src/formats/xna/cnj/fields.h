@@ -12,6 +12,7 @@ typedef struct cnj_document {
     sources *from_root;  // Has no folder unless the caller named a root.
     const char *name;    // NULL for the file that the caller named.
     const char *text;
+    keyed_list checksums;  // Of ingot_json, by the name of a sidecar.
 } cnj_document;
 
 // An object's members, found in one pass over its text.
@@ -87,6 +88,8 @@ typedef struct cnj_sidecar {
     uint64_t left;
 } cnj_sidecar;
 
+// Reads those that a Model lists. A sidecar that has one is refused on opening unless it matches.
+bool ingot__cnj_read_checksums(cnj_document *document, const cnj_field *root);
 bool ingot__cnj_open_sidecar(cnj_sidecar *sidecar, cnj_field field);
 
 #define CNJ_BAD_SIDECAR(sidecar, format, ...) \

@@ -1,6 +1,12 @@
 // CNJ's vertex layouts, and the names that its JSON has for members and for the values of enumerations.
 #include "formats/xna/cnj/format.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "base/compiler.h"
 
 const cnj_layout *ingot__cnj_layout_at(uint32_t index) {
@@ -53,3 +59,9 @@ const cnj_tables ingot__cnj = {
                    "cameraNodeCount", "lightNodeCount", "importedLightCount", "primitiveCount", "skinCount",
                    "animationCount", "clipCount"},
 };
+
+cnj_checksum ingot__cnj_checksum(const void *data, size_t size) {
+    cnj_checksum checksum;
+    (void)snprintf(checksum.digits, sizeof checksum.digits, "%016" PRIx64, (uint64_t)XXH3_64bits(data, size));
+    return checksum;
+}

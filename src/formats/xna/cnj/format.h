@@ -114,4 +114,13 @@ typedef struct cnj_tables {
 
 extern const cnj_tables ingot__cnj;
 
+// ingot's own member of a Model, which other readers pass over: the checksum of each sidecar, by its file's name.
+#define CNJ_CHECKSUMS_KEY "sidecarChecksums"
+
+typedef struct cnj_checksum {
+    char digits[17];  // XXH3's 64 bits in hexadecimal.
+} cnj_checksum;
+
+cnj_checksum ingot__cnj_checksum(const void *data, size_t size);
+
 #endif

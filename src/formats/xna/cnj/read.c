@@ -171,6 +171,7 @@ bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, si
     }
     if (!ingot__job_stage(builder->work, "cnj")) return false;
     if (!ingot__cnj_open_document(&root, &document, size, &is_clip)) return false;
+    if (!ingot__cnj_read_checksums(&document, &root)) return false;
     if (!(is_clip ? ingot__cnj_read_lone_clip(&reader, &root) : read_cnj_model(&reader, &root))) return false;
     give_lists_to_model(&reader);
     return ingot__cnj_order_nodes(&reader);

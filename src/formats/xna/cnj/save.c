@@ -1,24 +1,18 @@
-// Writes a conversion's files into a folder, in parallel and each atomically. The Models go last, so that none refers
-// to a file that is not there yet.
+// Writes a conversion's files into a folder, as one set whose entry files are the Models.
 #include <stdio.h>
 #include <string.h>
 
 #include "base/checked.h"
 #include "base/input.h"
+#include "base/output_set.h"
 #include "formats/xna/cnj/read.h"
 #include "ingot/cnj.h"
 #include "ingot/extras.h"
-#include "ingot/output.h"
 
 enum {
     MANY_FILES = 64,
     SAVING_THREADS = 16
 };
-
-typedef struct file_batch {
-    const ingot_cnj_file *files;
-    const char *folder;
-} file_batch;
 
 static bool make_path(job *work, char path[PATH_CAPACITY], const char *folder, const char *name) {
     size_t length = strlen(folder);
@@ -50,29 +44,16 @@ static bool check_replaced_type(job *work, const ingot_cnj_file *file, const cha
                 file->name, (int)MIN(type.size, 100), type.text, own);
 }
 
-static bool save_file(job *work, void *context, size_t index) {
-    const file_batch *saving = context;
-    const ingot_cnj_file *file = &saving->files[index];
-    char path[PATH_CAPACITY];
-    if (!make_path(work, path, saving->folder, file->name)) return false;
-    ingot_output output;
-    if (!ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, work->error)) return false;
-    ingot_sink sink = ingot_output_sink(&output);
-    return ingot_output_close(&output, sink.write(sink.user, file->data, file->size), work->error);
-}
-
 static bool save(job *work, const ingot_cnj *cnj, const char *folder) {
     if (!cnj || !folder) return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "saving needs a conversion and a folder");
+    output_file *files = NEW(&work->scratch, output_file, cnj->file_count);
+    if (!files) return false;
     for (uint32_t i = 0; i < cnj->file_count; i++) {
-        if (!check_replaced_type(work, &cnj->files[i], folder)) return false;
+        const ingot_cnj_file *file = &cnj->files[i];
+        if (!check_replaced_type(work, file, folder)) return false;
+        files[i] = (output_file){file->name, file->data, file->size, .is_entry = file->kind == INGOT_CNJ_MODEL};
     }
-    uint32_t first_model = cnj->file_count;
-    while (first_model > 0 && cnj->files[first_model - 1].kind == INGOT_CNJ_MODEL) first_model--;
-    return ingot__job_stage(work, "sidecars") &&
-           ingot__parallel(work, first_model, save_file, &(file_batch){cnj->files, folder}) &&
-           ingot__job_stage(work, "descriptors") &&
-           ingot__parallel(work, cnj->file_count - first_model, save_file,
-                           &(file_batch){cnj->files + first_model, folder});
+    return ingot__publish_files(work, folder, files, cnj->file_count);
 }
 
 bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {

@@ -46,10 +46,12 @@ static bool count_output(cnj_converter *converter, size_t size) {
 
 bool ingot__cnj_add_file(cnj_group *group, const char *name, ingot_cnj_file_kind kind, cnj_bytes bytes) {
     cnj_converter *converter = group->converter;
+    ingot_cnj_file file = {name, bytes.data, bytes.size, .kind = kind};
+    if (kind == INGOT_CNJ_SIDECAR && !append_file(converter, &group->sidecars, file)) return false;
     // A clip has claimed its name itself, to say which clip it is.
     return (kind == INGOT_CNJ_CLIP || ingot__cnj_claim_name(converter, name, group->owner)) &&
            count_output(converter, bytes.size) && job_pace(converter->work, 1000) &&
-           append_file(converter, &converter->files, (ingot_cnj_file){name, bytes.data, bytes.size, .kind = kind});
+           append_file(converter, &converter->files, file);
 }
 
 static void name_group(cnj_group *group, uint32_t number) {

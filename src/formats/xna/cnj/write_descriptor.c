@@ -197,6 +197,16 @@ static void write_variant_names(ingot_writer *writer, cnj_group *group) {
     ingot_write_end_array(writer);
 }
 
+// Nothing else in the format says how long a sidecar is, or which export it belongs to.
+static void write_checksums(ingot_writer *writer, const list *sidecars) {
+    ingot_write_begin_object(writer, CNJ_CHECKSUMS_KEY);
+    for (size_t i = 0; i < sidecars->count; i++) {
+        const ingot_cnj_file *file = (const ingot_cnj_file *)sidecars->items + i;
+        ingot_write_string(writer, file->name, ingot__cnj_checksum(file->data, file->size).digits);
+    }
+    ingot_write_end_object(writer);
+}
+
 static void write_diagnostic(ingot_writer *writer, const ingot_report_entry *entry) {
     ingot_write_begin_object(writer, NULL);
     ingot_write_string(writer, "code", entry->code);
@@ -238,6 +248,7 @@ bool ingot__cnj_write_descriptor(cnj_group *group, ingot_cnj_file *file) {
     if (converter->model->variant_count) write_variant_names(writer, group);
     if (!ingot__cnj_finish_report(group, &file->report)) return false;
     write_report(writer, group, &file->report);
+    write_checksums(writer, &group->sidecars);
     ingot_write_begin_array(writer, "meshes");
     for (size_t i = 0; i < group->entries.count && !writer->failed; i++) {
         write_entry(writer, converter->model, (const cnj_entry *)group->entries.items + i);
