@@ -79,6 +79,26 @@ else()
     set(INGOT_HAVE_DRACO 0)
 endif()
 
+# meshoptimizer throws when memory runs out, and only C++ can catch that.
+set(INGOT_HAVE_CATCH 0)
+if(INGOT_HAVE_MESHOPT)
+    include(CheckLanguage)
+    check_language(CXX)
+endif()
+if(INGOT_HAVE_MESHOPT AND CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    set(INGOT_HAVE_CATCH 1)
+    target_sources(ingot PRIVATE ${PROJECT_SOURCE_DIR}/src/base/bad_alloc.cpp)
+    target_compile_definitions(ingot PRIVATE INGOT_HAVE_CATCH=1)
+    # The exception passes through C frames. For MSVC, c- says that C functions may throw.
+    target_compile_options(ingot PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc-,-fexceptions>)
+    # Named, so that a project that has enabled only C can link.
+    set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
+    target_link_libraries(ingot PRIVATE ${cxx_runtime})
+    list(APPEND INGOT_CODEC_LIBRARIES ${cxx_runtime})
+endif()
+
 # KHR_meshopt_compression needs vertex codec 1 and the colour filter, which came later.
 set(INGOT_HAVE_MESHOPT_V1 0)
 if(INGOT_HAVE_MESHOPT)

@@ -10,6 +10,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
+#include "base/bad_alloc.h"
 #include "base/checked.h"
 #include "base/table.h"
 #include "model/derive.h"
@@ -223,13 +224,15 @@ static bool find_twin(job *work, table *seen, const ingot_primitive *primitive, 
     return true;
 }
 
+static bool optimize_one(job *work, void *context, size_t index) {
+    const optimization *plan = context;
+    return optimize_primitive(work, &plan->primitives[index], plan->goals, plan->assignments[index].keeps_border);
+}
+
 static bool optimize_some(job *work, void *context, size_t index) {
     const optimization *plan = context;
     for (size_t i = index * plan->task_size; i < MIN((index + 1) * plan->task_size, plan->count); i++) {
-        const assignment *task = &plan->assignments[i];
-        if (task->twin == i && !optimize_primitive(work, &plan->primitives[i], plan->goals, task->keeps_border)) {
-            return false;
-        }
+        if (plan->assignments[i].twin == i && !ingot__catch_bad_alloc(work, optimize_one, context, i)) return false;
     }
     return true;
 }
