@@ -94,7 +94,8 @@ const cli_command command_check = {
     .usage = "PATH... [--json] [--quiet] [--deny-warnings] [--decode-images]",
     .summary = "Import files or whole folders, with a verdict for each",
     .description =
-        "Each file gets a line: ok; warning, with the codes of what was repaired or lost, which 'ingot info' explains; "
+        "Each file gets a line: ok; warning, with the codes of what was repaired or lost and the names of unsupported "
+        "extensions, which 'ingot info' explains; "
         "or refused, with the place and the cause. The exit status is 1 if any file is refused or a folder has none. "
         "With --strict, every breach of the specification is a refusal.\n"
         "A folder is searched at any depth for .gltf, .glb, .vrm, .cnj and .ingot files. Hidden entries and links to "

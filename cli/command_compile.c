@@ -47,7 +47,8 @@ static void share_processors(compile_settings *settings, size_t file_count) {
     if (!threads) threads = online > 0 ? (uint32_t)online : 1;
     uint32_t workers = settings->worker_count;
     // Models that share a material's name share its file, and one worker makes it plain which of them writes it.
-    if (!workers) workers = settings->compile.process->materials ? 1 : threads;
+    const ingot_process_options *steps = settings->compile.process;
+    if (!workers) workers = steps->materials && !steps->materials_per_model ? 1 : threads;
     if (workers > file_count) workers = file_count ? (uint32_t)file_count : 1;
     settings->worker_count = workers < MOST_WORKERS ? workers : MOST_WORKERS;
     settings->load.host.thread_count = threads > workers ? threads / workers : 1;
@@ -118,7 +119,10 @@ static bool has_warnings(const compile_unit *unit) {
 
 static void report(const compile_settings *settings, const compile_unit *unit) {
     if (unit->status == COMPILE_FAILED) cli_print_error(unit->source, &unit->error);
-    if (has_warnings(unit)) cli_print_verdict(stderr, unit->source, &unit->warnings);
+    if (has_warnings(unit)) {
+        cli_print_verdict(stderr, unit->source, &unit->warnings);
+        cli_print_advice(unit->source, &unit->warnings);
+    }
     if (!settings->json) return;
     cli_progress_clear();
     ingot_writer out;

@@ -6,6 +6,7 @@ const cli_option cli_process_options[] = {
      "Take each material's values from its JSON file here. compile writes the files that are absent; the other "
      "commands only read.",
      0},
+    {"--materials-per-model", NULL, "Give each model its own material files, also where names are equal.", 0},
     {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
     {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
@@ -19,12 +20,15 @@ const cli_option cli_process_options[] = {
 
 void cli_read_process_options(cli_call *call) {
     call->process = (ingot_process_options){.materials = cli_value(call, "--materials"),
+                                            .materials_per_model = cli_flag(call, "--materials-per-model"),
                                             .shared_materials = cli_value(call, "--shared-materials"),
                                             .optimize = cli_flag(call, "--optimize"),
                                             .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
                                             .convert_gloss = cli_flag(call, "--convert-gloss"),
                                             .texture_size = cli_integer(call, "--texture-size", 0, 1, UINT32_MAX)};
     if (cli_flag(call, "--textures")) call->process.textures = INGOT_TEXTURES_PNG + cli_choice(call, "--textures", 0);
+    if (call->process.materials_per_model && !call->process.materials)
+        cli_usage_error(call, "--materials-per-model needs --materials DIR.");
 }
 
 static bool has_gloss_material(const ingot_model *model) {

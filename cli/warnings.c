@@ -7,17 +7,39 @@ enum {
     LISTED_CODES = 5
 };
 
-static const char *next_code(const char *code) {
-    return code + strlen(code) + 1;
+static const char *next_text(const char *text) {
+    return text + strlen(text) + 1;
+}
+
+static void add_to_list(char *list, size_t capacity, const char *text) {
+    const char *listed = list;
+    while (*listed && strcmp(listed, text) != 0) listed = next_text(listed);
+    size_t at = (size_t)(listed - list), size = strlen(text) + 1;
+    if (!*listed && size < capacity - at) memcpy(list + at, text, size);
 }
 
 void cli_list_warnings(cli_warnings *warnings, const ingot_report *report) {
     *warnings = (cli_warnings){.count = report->warning_count};
     for (uint32_t i = 0; i < report->warning_count; i++) {
-        const char *code = report->entries[i].code, *listed = warnings->codes;
-        while (*listed && strcmp(listed, code) != 0) listed = next_code(listed);
-        size_t at = (size_t)(listed - warnings->codes), size = strlen(code) + 1;
-        if (!*listed && size < sizeof warnings->codes - at) memcpy(warnings->codes + at, code, size);
+        const ingot_report_entry *entry = &report->entries[i];
+        add_to_list(warnings->codes, sizeof warnings->codes, entry->code);
+        if (strcmp(entry->code, "extension-unsupported") == 0 && entry->detail_count)
+            add_to_list(warnings->extensions, sizeof warnings->extensions, entry->details[0]);
+        if (strcmp(entry->code, "material-name-shared") == 0 || strcmp(entry->code, "lods-incomplete") == 0)
+            add_to_list(warnings->advice, sizeof warnings->advice, entry->message);
+    }
+}
+
+void cli_terminate_warnings(cli_warnings *warnings) {
+    memset(warnings->codes + sizeof warnings->codes - 2, 0, 2);
+    memset(warnings->extensions + sizeof warnings->extensions - 2, 0, 2);
+    memset(warnings->advice + sizeof warnings->advice - 2, 0, 2);
+}
+
+void cli_print_advice(const char *path, const cli_warnings *warnings) {
+    for (const char *line = warnings->advice; *line; line = next_text(line)) {
+        cli_text(stderr, CLI_YELLOW, "%s: ", path);
+        cli_line(stderr, CLI_PLAIN, "%s", line);
     }
 }
 
@@ -25,17 +47,20 @@ void cli_print_verdict(FILE *stream, const char *path, const cli_warnings *warni
     cli_text(stream, warnings->count ? CLI_YELLOW : CLI_GREEN, "%-9s", warnings->count ? "warning" : "ok");
     cli_text(stream, CLI_PLAIN, "%s", path);
     uint32_t count = 0;
-    for (const char *code = warnings->codes; *code; code = next_code(code), count++) {
+    for (const char *code = warnings->codes; *code; code = next_text(code), count++) {
         if (count < LISTED_CODES) cli_text(stream, CLI_DIM, "%s%s", count ? ", " : ": ", code);
     }
     if (count > LISTED_CODES) cli_text(stream, CLI_DIM, " and %s more", cli_count(count - LISTED_CODES).text);
+    for (const char *name = warnings->extensions; *name; name = next_text(name))
+        cli_text(stream, CLI_DIM, "%s%s%s", name == warnings->extensions ? " (" : ", ", name,
+                 *next_text(name) ? "" : ")");
     fputc('\n', stream);
 }
 
 void cli_write_warnings(ingot_writer *writer, const cli_warnings *warnings) {
     ingot_write_unsigned(writer, "warnings", warnings->count);
     ingot_write_begin_array(writer, "warning_codes");
-    for (const char *code = warnings->codes; *code; code = next_code(code)) ingot_write_string(writer, NULL, code);
+    for (const char *code = warnings->codes; *code; code = next_text(code)) ingot_write_string(writer, NULL, code);
     ingot_write_end_array(writer);
 }
 

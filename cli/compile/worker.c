@@ -141,7 +141,7 @@ bool worker_finish(worker *child, const compile_settings *settings, compile_unit
     }
     outcome.error.message[sizeof outcome.error.message - 1] = '\0';
     outcome.error.location[sizeof outcome.error.location - 1] = '\0';
-    memset(outcome.warnings.codes + sizeof outcome.warnings.codes - 2, 0, 2);
+    cli_terminate_warnings(&outcome.warnings);
     unit->warnings = outcome.warnings;
     unit->identity = outcome.identity;
     unit->error = outcome.error;

@@ -36,6 +36,7 @@ typedef struct ingot_process_options {
     const char *shared_materials;  // The folder of materials whose names start with "/". Those are never written.
     const char *source_path;       // The model's own file. Without it, materials that have no name have no file.
     bool write_materials;          // Write the files that are absent from `materials`. Otherwise they are reported.
+    bool materials_per_model;      // Keep this model's files in a folder of its own there. It needs source_path.
 
     bool tangents;            // Make them for all triangles that have UVs and no tangents.
     uint32_t max_influences;  // As for a load, like the next.

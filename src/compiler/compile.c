@@ -20,7 +20,7 @@ static const ingot_model *make_model(dependency_log *inputs) {
     // A file that will be refused must leave no material files behind.
     if (loaded && !inputs->failed && check_warnings(inputs, loaded)) {
         material_sources materials = {origins[ORIGIN_MATERIALS].options.observer,
-                                      origins[ORIGIN_SHARED_MATERIALS].options.observer, inputs->model_tag};
+                                      origins[ORIGIN_SHARED_MATERIALS].options.observer, inputs->model};
         model = ingot__process_with(loaded, &inputs->steps, &materials, &error);
     }
     if (error.code != INGOT_OK) *inputs->work->error = error;

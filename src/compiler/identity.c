@@ -18,7 +18,7 @@
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 2
+    PROCESSING_VERSION = 3
 };
 
 static void append_logged_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
@@ -46,18 +46,23 @@ static const char *real_folder(const origin *base, const char *folder) {
     return base->options.files.open ? ingot__path_join(scratch, folder, "") : ingot__real_folder(scratch, folder);
 }
 
+// No other file's name starts with one of these.
+static bool follows_model_tag(char c) {
+    return c == '~' || c == '/';
+}
+
 const char *ingot__dependency_file_name(dependency_log *inputs, origin_kind kind, const char *name) {
-    if (kind != ORIGIN_MATERIALS || *name != '~' || !inputs->model_tag) return name;
-    size_t size = strlen(inputs->model_tag) + strlen(name) + 1;
+    if (kind != ORIGIN_MATERIALS || !follows_model_tag(*name) || !inputs->model.tag) return name;
+    size_t size = strlen(inputs->model.tag) + strlen(name) + 1;
     char *file_name = NEW(&inputs->work->scratch, char, size);
-    if (file_name) (void)snprintf(file_name, size, "%s%s", inputs->model_tag, name);
+    if (file_name) (void)snprintf(file_name, size, "%s%s", inputs->model.tag, name);
     return file_name;
 }
 
 static void drop_model_tag(dependency_log *inputs, size_t start) {
     char *name = (char *)inputs->names.items + start;
-    size_t length = strlen(inputs->model_tag);
-    if (strncmp(name, inputs->model_tag, length) != 0 || name[length] != '~') return;
+    size_t length = strlen(inputs->model.tag);
+    if (strncmp(name, inputs->model.tag, length) != 0 || !follows_model_tag(name[length])) return;
     inputs->names.count -= length;
     memmove(name, name + length, inputs->names.count - start);
 }
@@ -71,7 +76,7 @@ static bool enter_name(origin *base, const char *path) {
     append_logged_bytes(inputs, &inputs->names, &(char){(char)('0' + (base - inputs->origins))}, 1);
     if (!inputs->failed) add_relative_path(inputs, &inputs->names, base->real_folder, path);
     if (inputs->failed) return false;
-    if (base == &inputs->origins[ORIGIN_MATERIALS] && inputs->model_tag) drop_model_tag(inputs, start + 1);
+    if (base == &inputs->origins[ORIGIN_MATERIALS] && inputs->model.tag) drop_model_tag(inputs, start + 1);
 
     const char *name = (const char *)inputs->names.items + start;
     uint32_t *entry = ingot__table_entry(&inputs->work->scratch, &inputs->known, name, inputs->names.count - start);
@@ -141,8 +146,7 @@ bool ingot__dependency_log_start(dependency_log *inputs, job_root *root, const c
     }
     if (inputs->steps.materials) {
         const char *materials = inputs->given.files.open ? NULL : inputs->steps.materials;
-        inputs->model_tag = ingot__model_tag(&inputs->work->scratch, source, materials);
-        if (!inputs->model_tag) return false;
+        if (!ingot__name_model(&inputs->work->scratch, &inputs->model, source, materials)) return false;
     }
     return folders[ORIGIN_MODEL] != NULL;
 }
@@ -185,6 +189,7 @@ static void add_options(dependency_log *inputs, list *bytes) {
         load->crease_angle_is_set, load->max_influences, load->max_joints_per_draw, load->skip_images,
         load->keep_accessors, load->claimed_extension_count,
         inputs->options.output_bytes, inputs->options.deny_warnings,
+        steps->materials_per_model,
         steps->materials != NULL, steps->shared_materials != NULL, steps->tangents, steps->max_influences,
         steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count,
         steps->convert_gloss, steps->texture_size, steps->textures};

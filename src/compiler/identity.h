@@ -7,6 +7,7 @@
 #include "base/input.h"
 #include "base/table.h"
 #include "ingot/compile.h"
+#include "process/material_names.h"
 
 // What a dependency's name starts from. An artifact stores it as a digit.
 typedef enum origin_kind {
@@ -35,8 +36,8 @@ typedef struct dependency_log {
     list contents;       // Of bytes: what the digest of the sources is taken over.
     keyed_list digests;  // Of the model's files, by the address of their bytes.
     table known;
-    const char *model_tag;  // What the files of its unnamed materials start with; NULL without `materials`.
-    bool failed;            // An observer cannot fail a load, so ingot__sources_digest does.
+    model_name model;  // What the files of its unnamed materials start with; NULL without `materials`.
+    bool failed;       // An observer cannot fail a load, so ingot__sources_digest does.
 } dependency_log;
 
 // Starts the job as well, which must be finished whatever the result. `options` may be NULL.

@@ -21,13 +21,13 @@ typedef struct material_files {
     model_builder *builder;
     const ingot_process_options *options;
     material_folder own, shared;
-    const char *model_tag;  // NULL if the model's path is not known.
-    table uses;             // How many materials have had each stem, in lower case.
+    model_name model;  // All NULL if the model's path is not known.
+    table uses;        // How many materials have had each stem, in lower case.
 } material_files;
 
 static bool name_own_file(material_files *files, char file_name[NAME_CAPACITY], const char *name, uint32_t index) {
     if (!*name) {
-        (void)snprintf(file_name, NAME_CAPACITY, "%s~material%" PRIu32 ".json", files->model_tag, index);
+        (void)snprintf(file_name, NAME_CAPACITY, "%s~material%" PRIu32 ".json", files->model.tag, index);
         return true;
     }
     ingot__material_stem(file_name, name, strlen(name));
@@ -54,13 +54,28 @@ static bool write_if_absent(const material_files *files, const ingot_material *m
     ingot_error error;
     if (ingot_output_open(&output, path, INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
         float unit_scale = files->builder->model->space.unit_scale;
-        bool written = ingot__write_material(material, unit_scale, ingot_output_sink(&output), &error);
+        bool written =
+            ingot__write_material(material, unit_scale, files->model.way, ingot_output_sink(&output), &error);
         if (ingot_output_close(&output, written, &error)) return true;
     }
     // Another compiler may have been first.
     if (ingot__os_probe(path) == WRITE_EXISTS) return true;
     *work->error = error;
     return false;
+}
+
+// Artists often leave names such as "Material.001", and then unrelated materials meet in one file.
+static bool note_shared_name(material_files *files, const ingot_material *authored, const char *text, size_t size,
+                             place where) {
+    ingot_json source = ingot__other_material_source(authored, files->builder->model->space.unit_scale, text, size);
+    if (source.type != INGOT_JSON_STRING || ingot_json_string_equals(source, files->model.way)) return true;
+    char *other = NEW(&files->builder->work->scratch, char, source.size);
+    if (!other || !ingot_json_read_string(source, other, source.size)) return false;
+    ingot__note_that(&files->builder->report, FINDING(REPORT_MATERIAL_NAME_SHARED, where, .detail = other),
+                     "\"%.100s\" took the values of a different material of that name, in %.300s. Rename one, or give "
+                     "each model its own files with --materials-per-model.",
+                     authored->name, other);
+    return true;
 }
 
 static bool apply_file(material_files *files, ingot_material *material, material_folder *in, const char *file_name,
@@ -86,9 +101,15 @@ static bool apply_file(material_files *files, ingot_material *material, material
     ingot__input_close(&file);
     if (!text) return false;
     ingot_error fault;
-    return ingot__read_material(material, files->builder->model->space.unit_scale, text, (size_t)file.size, &fault) ||
-           FAIL(work, fault.code, where, "in \"%.200s/%.200s\", line %" PRIu32 ": %.300s", folder, file_name,
-                fault.line, fault.message);
+    ingot_material authored = *material;
+    if (!ingot__read_material(material, files->builder->model->space.unit_scale, text, (size_t)file.size, &fault)) {
+        return FAIL(work, fault.code, where, "in \"%.200s/%.200s\", line %" PRIu32 ": %.300s", folder, file_name,
+                    fault.line, fault.message);
+    }
+    bool may_be_shared =
+        in == &files->own && files->model.way && *material->name && !files->options->materials_per_model;
+    return !may_be_shared || !ingot__material_values_differ(material, &authored) ||
+           note_shared_name(files, &authored, text, (size_t)file.size, where);
 }
 
 static bool apply_shared(material_files *files, ingot_material *material, place where) {
@@ -108,13 +129,15 @@ static bool apply_shared(material_files *files, ingot_material *material, place 
 }
 
 static bool apply_own(material_files *files, ingot_material *material, uint32_t index, place where) {
-    if (!*material->name && !files->model_tag) {
+    if (!*material->name && !files->model.tag) {
         ingot__note_that(&files->builder->report, FINDING(REPORT_MATERIAL_FILE_MISSING, where),
                          "A material has no name, and without source_path no file either.");
         return true;
     }
-    char file_name[NAME_CAPACITY];
-    if (!name_own_file(files, file_name, material->name, index)) return false;
+    char file_name[2 * NAME_CAPACITY];
+    bool has_folder = files->options->materials_per_model && *material->name;
+    int start = has_folder ? snprintf(file_name, NAME_CAPACITY, "%s/", files->model.tag) : 0;
+    if (!name_own_file(files, file_name + start, material->name, index)) return false;
     if (files->options->write_materials && !write_if_absent(files, material, file_name)) return false;
     return apply_file(files, material, &files->own, file_name, where);
 }
@@ -130,13 +153,15 @@ bool ingot__apply_material_files(model_builder *builder, const ingot_process_opt
                                  const material_sources *given) {
     if (!options->materials && !options->shared_materials) return true;
     if (!ingot__job_stage(builder->work, "materials")) return false;
-    material_files files = {builder, options, .model_tag = given->model_tag};
+    material_files files = {builder, options, .model = given->model};
     open_folder(&files.own, options->materials, given->own, &builder->limits);
     open_folder(&files.shared, options->shared_materials, given->shared, &builder->limits);
-    if (!files.model_tag && options->materials && options->source_path) {
-        files.model_tag = ingot__model_tag(&builder->work->scratch, options->source_path, options->materials);
-        if (!files.model_tag) return false;
+    if (!files.model.tag && options->materials && options->source_path &&
+        !ingot__name_model(&builder->work->scratch, &files.model, options->source_path, options->materials)) {
+        return false;
     }
+    if (options->materials && options->materials_per_model && !files.model.tag)
+        return FAIL(builder->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "materials_per_model needs source_path");
     const ingot_model *model = builder->model;
     for (uint32_t i = 0; i < model->material_count; i++) {
         ingot_material *material = WRITABLE(ingot_material, model->materials) + i, authored = *material;

@@ -2,14 +2,17 @@
 // held to the ranges that an import holds them to.
 #include "process/material_json.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/vector.h"
-#include "ingot/extras.h"
 #include "model/derive.h"
 #include "json/writer.h"
 
 enum {
-    MAX_PARAMETER_WIDTH = 4
+    MAX_PARAMETER_WIDTH = 4,
+    DIGEST_DIGITS = 16
 };
 
 static const char *const alpha_mode_words[] = {"opaque", "mask", "blend"};
@@ -20,10 +23,17 @@ static void get_values(float *values, const ingot_material *material, const ingo
     if (parameter->is_length) values[0] /= unit_scale;
 }
 
-bool ingot__write_material(const ingot_material *material, float unit_scale, ingot_sink sink, ingot_error *error) {
+static bool write_material_file(const ingot_material *material, float unit_scale, const char *model, const char *digest,
+                                ingot_sink sink, ingot_error *error) {
     ingot_writer out;
     ingot_writer_start(&out, sink, 1);
     ingot_write_begin_object(&out, NULL);
+    if (model) {
+        ingot_write_begin_object(&out, "written_from");
+        ingot_write_string(&out, "model", model);
+        ingot_write_string(&out, "digest", digest);
+        ingot_write_end_object(&out);
+    }
     ingot_write_string(&out, "alpha_mode", alpha_mode_words[material->alpha_mode]);
     ingot_write_bool(&out, "double_sided", material->double_sided);
     ingot_write_bool(&out, "unlit", material->features & INGOT_FEATURE_UNLIT);
@@ -41,6 +51,37 @@ bool ingot__write_material(const ingot_material *material, float unit_scale, ing
     }
     ingot_write_end_object(&out);
     return ingot_writer_finish(&out, error);
+}
+
+static bool add_to_digest(void *digest, const void *data, size_t size) {
+    uint64_t *hash = digest;
+    for (size_t i = 0; i < size; i++) *hash = (*hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3;  // FNV-1a
+    return true;
+}
+
+// Tells the material that a file was written from, however the file is edited afterwards.
+static void digest_material(char digits[DIGEST_DIGITS + 1], const ingot_material *material, float unit_scale) {
+    uint64_t hash = 0xcbf29ce484222325;
+    (void)write_material_file(material, unit_scale, NULL, NULL, (ingot_sink){add_to_digest, &hash}, NULL);
+    (void)snprintf(digits, DIGEST_DIGITS + 1, "%016" PRIx64, hash);
+}
+
+ingot_json ingot__other_material_source(const ingot_material *material, float unit_scale, const char *text,
+                                        size_t size) {
+    ingot_json root;
+    (void)ingot_json_parse(&root, text, size, NULL);
+    ingot_json source = ingot_json_member(root, "written_from");
+    char digits[DIGEST_DIGITS + 1];
+    digest_material(digits, material, unit_scale);
+    bool is_same = ingot_json_string_equals(ingot_json_member(source, "digest"), digits);
+    return is_same ? (ingot_json){0} : ingot_json_member(source, "model");
+}
+
+bool ingot__write_material(const ingot_material *material, float unit_scale, const char *model, ingot_sink sink,
+                           ingot_error *error) {
+    char digits[DIGEST_DIGITS + 1];
+    digest_material(digits, material, unit_scale);
+    return write_material_file(material, unit_scale, model, digits, sink, error);
 }
 
 static bool refuse_parameter(ingot_error *error, const ingot_material_parameter_info *parameter) {
@@ -81,6 +122,7 @@ static bool read_flag(bool *flag, ingot_json value, ingot_error *error) {
 
 static bool read_member(ingot_material *material, float unit_scale, ingot_json key, ingot_json value,
                         ingot_error *error) {
+    if (ingot_json_string_equals(key, "written_from")) return true;
     if (ingot_json_string_equals(key, "double_sided")) return read_flag(&material->double_sided, value, error);
     if (ingot_json_string_equals(key, "unlit")) {
         bool unlit;

@@ -56,18 +56,20 @@ void ingot__material_stem(char stem[NAME_CAPACITY], const char *name, size_t len
     if (at < length) append_digest(stem, name, length);
 }
 
-const char *ingot__model_tag(arena *from, const char *source, const char *materials) {
-    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source, *dot = strrchr(name, '.');
+bool ingot__name_model(arena *from, model_name *named, const char *source, const char *materials) {
     const char *folder = ingot__path_folder(from, source);
-    if (folder && materials) folder = ingot__real_folder(from, folder);
+    if (!folder) return false;
+    const char *name = source + strlen(folder), *dot = strrchr(name, '.');
+    if (materials) folder = ingot__real_folder(from, folder);
     const char *way = folder ? ingot__path_join(from, folder, name) : NULL;
     if (way && materials) {
         materials = ingot__real_folder(from, materials);
         way = materials ? ingot__relative_path(from, materials, way) : NULL;
     }
     char *tag = way ? NEW(from, char, NAME_CAPACITY) : NULL;
-    if (!tag) return NULL;
+    if (!tag) return false;
     ingot__material_stem(tag, name, dot ? (size_t)(dot - name) : strlen(name));
     append_digest(tag, way, strlen(way) + 1);
-    return tag;
+    *named = (model_name){ingot__utf8_repair(from, way, strlen(way)), tag};
+    return named->way != NULL;
 }

@@ -12,9 +12,15 @@ enum {
 // with "~", and leaves room for 64 more bytes.
 void ingot__material_stem(char stem[NAME_CAPACITY], const char *name, size_t length);
 
-// What the files of a model's unnamed materials start with: the model's name, and a digest of the way to it from the
-// materials' folder. No other model has that, and it stays when the model is edited or the project moves. Without
-// `materials`, for a model that is not on disk, the digest is of `source` as it is. NULL on failure.
-const char *ingot__model_tag(arena *from, const char *source, const char *materials);
+// How material files know a model.
+typedef struct model_name {
+    // The way to it from the materials' folder, which stays when the model is edited or the project moves.
+    const char *way;
+    // Its name and a digest of that way, which no other model has. The files that are its alone start with this.
+    const char *tag;
+} model_name;
+
+// Without `materials`, for a model that is not on disk, the way is `source` as it is.
+bool ingot__name_model(arena *from, model_name *named, const char *source, const char *materials);
 
 #endif

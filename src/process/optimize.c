@@ -20,7 +20,8 @@
 enum {
     // About what meshoptimizer allocates by itself.
     LIBRARY_BYTES_PER_VERTEX = 100,
-    LIBRARY_BYTES_PER_INDEX = 28
+    LIBRARY_BYTES_PER_INDEX = 28,
+    FEW_TRIANGLES = 64  // A coarser level would save next to nothing.
 };
 
 typedef struct optimize_goals {
@@ -237,11 +238,33 @@ static bool optimize_some(job *work, void *context, size_t index) {
     return true;
 }
 
+// A small part of a model may stop early, as long as some other part has all the levels.
+static void note_missing_lods(model_builder *builder, uint32_t wanted) {
+    const ingot_model *model = builder->model;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < model->primitive_count; i++) most = MAX(most, model->primitives[i].lod_count);
+    if (most < wanted) {
+        ingot__note_that(&builder->report, FINDING(REPORT_LODS_INCOMPLETE, AT_POINTER("/meshes")),
+                         "Only %u of %u levels of detail could be made: seams or borders stop the simplifier, or too "
+                         "few triangles are left.",
+                         most, wanted);
+        return;
+    }
+    for (uint32_t m = 0; m < model->mesh_count; m++) {
+        for (uint32_t i = 0; i < model->meshes[m].primitive_count; i++) {
+            const ingot_primitive *each = &model->meshes[m].primitives[i];
+            uint32_t coarsest = each->lod_count ? each->lods[each->lod_count - 1].index_count : each->index_count;
+            if (each->topology == INGOT_TOPOLOGY_TRIANGLES && each->lod_count < wanted && coarsest > 3 * FEW_TRIANGLES)
+                NOTE(&builder->report, REPORT_LODS_INCOMPLETE, AT("/meshes/#/primitives/#", m, each->source_index));
+        }
+    }
+}
+
 bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count) {
     job *work = builder->work;
     const ingot_model *model = builder->model;
     uint32_t count = model->primitive_count;
-    if (!count || !(reorders || lod_count)) return true;
+    if (!reorders && !lod_count) return true;
     optimization plan = {{reorders, lod_count},
                          WRITABLE(ingot_primitive, model->primitives),
                          NEW(&work->scratch, assignment, count),
@@ -261,6 +284,7 @@ bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_
         uint32_t twin = plan.assignments[i].twin;
         if (twin != i) take_optimized_geometry(&plan.primitives[i], &plan.primitives[twin]);
     }
+    note_missing_lods(builder, lod_count);
     return true;
 }
 

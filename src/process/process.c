@@ -71,5 +71,6 @@ const ingot_model *ingot__process_with(const ingot_model *source, const ingot_pr
 const ingot_model *ingot_process(const ingot_model *source, const ingot_process_options *options, ingot_error *error) {
     static const ingot_process_options no_steps = {0};
     if (!options) options = &no_steps;
-    return ingot__process_with(source, options, &(material_sources){options->observer, options->observer, NULL}, error);
+    return ingot__process_with(source, options, &(material_sources){options->observer, options->observer, .model = {0}},
+                               error);
 }

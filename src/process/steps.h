@@ -5,12 +5,13 @@
 #define INGOT_PROCESS_STEPS_H
 
 #include "ingot/process.h"
+#include "process/material_names.h"
 #include "process/shading.h"
 
 // What the compiler adds to the options, since its identity must know from which folder each material file came.
 typedef struct material_sources {
     ingot_file_observer own, shared;
-    const char *model_tag;  // In place of one made from `source_path`; may be NULL.
+    model_name model;  // In place of one made from `source_path`; may be all NULL.
 } material_sources;
 
 const ingot_model *ingot__process_with(const ingot_model *source, const ingot_process_options *options,

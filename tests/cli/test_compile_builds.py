@@ -258,6 +258,43 @@ class Materials(CompileTest):
         self.compile_folder('--materials', 'mats', '--force')
         self.assertEqual((self.get('out/a.ingot'), self.get('out/b.ingot')), first)
 
+    def write_namesakes(self, **reds: float) -> None:
+        for name, red in reds.items():
+            self.put(f'art/{name}.gltf', quad(materials=[{'name': 'Material.001', 'emissiveFactor': [red, 0, 0]}]))
+
+    def reds(self) -> list[float]:
+        dumps = [json.loads(self.says('dump', 'out/' + name)) for name in self.listing('out')]
+        return [dump['materials'][0]['emissive'][0] for dump in dumps]
+
+    def test_a_shared_name_is_a_warning_that_names_both(self) -> None:
+        self.write_namesakes(a=0.25, b=0.5, c=0.25)
+        command = ('compile', 'art', '-o', 'out', '--materials', 'mats', '--force')
+        complaint = self.ingot(*command).stderr
+        self.assertRegex(complaint, '^warning  art/b.gltf: material-name-shared\n'
+                         'art/b.gltf: "Material.001" .* ../art/a.gltf. .*--materials-per-model.\n$')
+        # Neither an edit of the file nor a new export of its own model is a clash.
+        values = json.loads(self.get('mats/Material.001.json')) | {'emissive': [1, 0, 0]}
+        self.put('mats/Material.001.json', values)
+        self.write_namesakes(a=0.75)
+        self.assertEqual(self.ingot(*command).stderr, complaint)
+        del values['written_from']
+        self.put('mats/Material.001.json', values)
+        self.assertEqual(self.ingot(*command).stderr, '')
+        self.assertEqual(self.reds(), [1, 1, 1])
+
+    def test_each_model_may_have_its_own_files(self) -> None:
+        self.write_namesakes(a=0.25, b=0.5)
+        options = ('--materials', 'mats', '--materials-per-model')
+        self.assertEqual(self.ingot('compile', 'art', '-o', 'out', *options).stderr, '')
+        self.assertEqual(self.reds(), [0.25, 0.5])
+        self.assertRegex(self.listing('mats')[1], '^b~[0-9a-f]{16}/Material.001.json$')
+        self.put('mats/' + self.listing('mats')[1], {'emissive': [1, 0, 0]})
+        self.assertEqual(self.compile_folder(*options), {'a.gltf': 'up-to-date', 'b.gltf': 'compiled'})
+        self.assertEqual(self.reds(), [0.25, 1])
+        self.assertEqual(self.info('art/b.gltf', *options)['hash'], self.info('out/b.ingot')['hash'])
+        self.assertEqual(set(self.compile_folder(*options[:2]).values()), {'compiled'})
+        self.says('info', 'art/a.gltf', options[2], status=2)
+
     def test_mistakes_are_named(self) -> None:
         self.put('art/a.gltf', quad(materials=[{'name': 'Oak'}]))
         for text, complaint in [(b'{\n"rougness": 1}', 'line 2: "rougness"'), (b'{"metallic": 2}', 'from 0 to 1'),

@@ -2,6 +2,7 @@
 
 import json
 import unittest
+from pathlib import Path
 
 from program import SAMPLE, ProgramTest
 
@@ -31,6 +32,16 @@ class Processing(ProgramTest):
         self.ingot("export", SAMPLE, "-o", "a.obj", *steps)
         self.ingot("export", "sample.ingot", "-o", "b.obj")
         self.assertEqual((self.folder / "a.obj").read_bytes(), (self.folder / "b.obj").read_bytes())
+
+    def test_missing_levels_are_a_warning(self) -> None:
+        self.needs(self.write_model(), "-o", "a.ingot")
+        done = self.ingot("compile", "model.gltf", "-o", "b.ingot", "--lods", "2")
+        self.assertIn("lods-incomplete\nmodel.gltf: Only 0 of 2 levels", done.stderr)
+        hill = Path(__file__).parents[1] / "compatibility/programs/data/hill.gltf"
+        empty = self.write_model("empty.gltf", meshes=[], nodes=[{}])
+        for model, levels, is_short in (hill, "2", False), (hill, "16", True), (empty, "1", True):
+            report = self.info(model, "--smooth-normals", "--lods", levels)["report"]
+            self.assertEqual("lods-incomplete" in [entry["code"] for entry in report], is_short)
 
     def test_material_files_are_read(self) -> None:
         self.write_oak('{"roughness": 0.25}')

@@ -32,6 +32,11 @@ class Info(ProgramTest):
         self.assertIsNone(self.info("empty.gltf")["bounds"])
         self.assertNotIn("Bounds", self.ingot("info", "empty.gltf").stdout)
 
+    def test_check_names_unsupported_extensions(self) -> None:
+        model = self.write_model(extensionsUsed=["ACME_fur", "ACME_wind"])
+        self.assertEqual(self.ingot("check", model).stdout,
+                         "warning  model.gltf: extension-unsupported (ACME_fur, ACME_wind)\n")
+
     def test_report(self) -> None:
         model = self.write_model(nodes=SQUASHED)
         entry = self.info(model)["report"][0]
