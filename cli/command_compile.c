@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "compile/compile.h"
@@ -81,11 +80,22 @@ static void refuse_clashes(compile_unit *units, size_t count) {
     free((void *)sorted);
 }
 
-static void refuse_own_source(compile_unit *unit) {
-    struct stat source, output;
-    if (stat(unit->source, &source) != 0 || lstat(unit->output, &output) != 0) return;
-    if (source.st_dev != output.st_dev || source.st_ino != output.st_ino) return;
-    compile_refuse(unit, INGOT_ERROR_FILE, "the output is the source itself; choose another name");
+static void refuse_own_inputs(const compile_settings *settings, compile_unit *unit) {
+    if (cli_is_same_file(unit->source, unit->output))
+        compile_refuse(unit, INGOT_ERROR_FILE, "the output is the source itself; choose another name");
+    if (settings->budget_file && cli_is_same_file(settings->budget_file, unit->output))
+        compile_refuse(unit, INGOT_ERROR_FILE, "the output is the budget file; choose another name");
+}
+
+// An artifact opens under any name, but other programs would take it for what the name says.
+static void warn_of_misleading_name(const char *output) {
+    static const char *const extensions[] = {".glb", ".gltf", ".vrm", ".obj", ".cnj", ".cnb", ".xnb", ".fbx"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (!cli_has_extension(output, extensions[i])) continue;
+        cli_text(stderr, CLI_YELLOW, "warning  ");
+        cli_line(stderr, CLI_PLAIN,
+                 "%s is an ingot artifact, whatever its name says; for other formats, use 'ingot export'", output);
+    }
 }
 
 static void clear_litter(const compile_settings *settings, const char *target, const compile_unit *units,
@@ -119,6 +129,7 @@ static bool has_warnings(const compile_unit *unit) {
 
 static void report(const compile_settings *settings, const compile_unit *unit) {
     if (unit->status == COMPILE_FAILED) cli_print_error(unit->source, &unit->error);
+    if (unit->status == COMPILE_DONE) warn_of_misleading_name(unit->output);
     if (has_warnings(unit)) {
         cli_print_verdict(stderr, unit->source, &unit->warnings);
         cli_print_advice(unit->source, &unit->warnings);
@@ -169,7 +180,7 @@ static int run(const cli_call *call) {
     for (size_t i = 0; i < files.count; i++) {
         units[i].source = files.items[i].path;
         units[i].output = into_folder ? output_in(target, files.items[i].relative) : cli_format("%s", target);
-        refuse_own_source(&units[i]);
+        refuse_own_inputs(&settings, &units[i]);
     }
     refuse_clashes(units, files.count);
     clear_litter(&settings, target, units, files.count);

@@ -16,17 +16,18 @@ typedef struct depfile {
     size_t link_count;
 } depfile;
 
-// Make would take some of these for a recipe, an assignment or a member of an archive, and no escape suits both tools.
+// Make would take some of these for a recipe, an assignment or a member of an archive, or drop a last space, and no
+// escape suits both tools.
 static bool can_be_named(const char *path) {
     for (const char *at = path; *at; at++) {
-        if ((unsigned char)*at < ' ' || strchr(";=|\\\x7f", *at) || (*at == ')' && !at[1])) return false;
+        if ((unsigned char)*at < ' ' || strchr(";=|\\\x7f", *at) || (strchr(") :", *at) && !at[1])) return false;
     }
     return true;
 }
 
-// Ninja 1.11 ends a name at the first nine, Make sees patterns in * ? [ %, and CMake 3.25 drops the escapes of # and $.
+// Ninja 1.11 ends a name at the first nine, Make sees patterns in * ? [ %, and CMake 3.25 drops the escapes of # $ :.
 static bool suits_every_tool(const char *path) {
-    return can_be_named(path) && !strpbrk(path, "\"&'<>^`*?[%#$");
+    return can_be_named(path) && !strpbrk(path, "\"&'<>^`*?[%#$:");
 }
 
 static void put_name(FILE *text, const char *path) {
@@ -52,7 +53,7 @@ static bool make_link(const char *link, const char *target) {
         if (cli_is_same_file(link, target)) return true;
         unlink(link);
     }
-    return symlink(target, link) == 0;
+    return symlink(target, link) == 0 || cli_is_same_file(link, target);  // Another compile may have been first.
 }
 
 // Both tools follow links, so one beside the depfile stands in for an awkward name.
@@ -100,7 +101,9 @@ static bool check_names(const char *path, const compile_unit *unit) {
                          unit->source);
     }
     return unit->status == COMPILE_FAILED || can_be_named(unit->output) ||
-           !cli_fail("%s: a depfile cannot name \"%s\"; avoid ; = | \\ and control characters", path, unit->output);
+           !cli_fail(
+               "%s: a depfile cannot name \"%s\"; avoid ; = | \\, control characters and a last space, colon or )",
+               path, unit->output);
 }
 
 static bool publish(const char *path, const char *text, size_t size) {
@@ -147,6 +150,8 @@ static bool write_rules(const char *path, const compile_settings *settings, cons
 
 bool compile_write_depfile(const char *path, const compile_settings *settings, const compile_unit *units,
                            size_t count) {
+    if (settings->budget_file && cli_is_same_file(path, settings->budget_file))
+        return !cli_fail("%s is the budget file, and would be replaced; choose another depfile", path);
     for (size_t i = 0; i < count; i++) {
         if (!check_names(path, &units[i])) return false;
     }

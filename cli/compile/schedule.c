@@ -32,11 +32,20 @@ void compile_refuse(compile_unit *unit, ingot_error_code code, const char *forma
     unit->status = COMPILE_FAILED;
 }
 
+// Another compile of the same folder may have published the artifact since this one looked.
+static void fail_unless_up_to_date(const compile_settings *settings, compile_unit *unit) {
+    ingot_error cause = unit->error;
+    bool is_current = settings->is_folder && !settings->force && cause.code == INGOT_ERROR_FILE &&
+                      compile_check(settings, unit, unit->output) == INGOT_ARTIFACT_CURRENT;
+    unit->status = is_current ? COMPILE_UP_TO_DATE : COMPILE_FAILED;
+    unit->error = cause;
+}
+
 // Sets the unit's status if there is nothing to wait for.
 static void start(const compile_settings *settings, slot *place, compile_unit *unit) {
     uint32_t flags = INGOT_OUTPUT_MAKE_FOLDERS | (settings->force || unit->is_stale ? INGOT_OUTPUT_REPLACE : 0);
     if (!ingot_output_open(&place->output, unit->output, flags, &unit->error)) {
-        unit->status = COMPILE_FAILED;
+        fail_unless_up_to_date(settings, unit);
     } else if (!worker_start(&place->child, settings, unit, &place->output)) {
         ingot_output_close(&place->output, false, NULL);
     }
@@ -67,7 +76,10 @@ static void finish(schedule *plan, slot *place) {
     compile_unit *unit = place->unit;
     bool good = worker_finish(&place->child, plan->settings, unit) && !cli_is_interrupted() &&
                 verify(plan->settings, unit, place->output.temporary);
-    unit->status = ingot_output_close(&place->output, good, &unit->error) ? COMPILE_DONE : COMPILE_FAILED;
+    if (ingot_output_close(&place->output, good, &unit->error))
+        unit->status = COMPILE_DONE;
+    else
+        fail_unless_up_to_date(plan->settings, unit);
     place->unit = NULL;
     plan->running--;
     announce(plan, unit);

@@ -321,6 +321,12 @@ static const char *describe_leniency(const char *at, const char *limit) {
     return "JSON has no NaN or infinity; write a finite number";
 }
 
+// It starts with a byte order mark, or with two ASCII characters that each have a zero byte on the same side.
+static bool is_utf16_json(const char *text, size_t size) {
+    if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) return true;
+    return size >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
+}
+
 bool ingot_json_parse(ingot_json *root, const char *text, size_t size, ingot_error *error) {
     ingot__error_clear(error);
     *root = ABSENT;
@@ -335,6 +341,12 @@ bool ingot_json_parse(ingot_json *root, const char *text, size_t size, ingot_err
         return true;
     }
     if (!error) return false;
+    if (is_utf16_json(text, size)) {
+        ingot__error_set(error, INGOT_ERROR_SYNTAX, WHOLE_FILE,
+                         "the file is UTF-16 text, and JSON must be UTF-8; save it again as UTF-8");
+        ingot__json_set_position(error, text, text);
+        return false;
+    }
     fault_path path = {.at = json_skip_space(start, scanner.end)};
     while (descend_to_fault(&path, scanner.end)) continue;
     if ((scanner.seen & NOT_STRICT_JSON) == 0) return ingot__json_describe_fault(error, &scanner, text, path.pointer);

@@ -70,12 +70,23 @@ class Budgets(CompileTest):
         self.assertIn("not '0'", self.says(*COMPILE, '-j0', status=2))
         self.assertIn('Did you mean --json?', self.says(*COMPILE, '-json', status=2))
 
+    def test_the_budget_is_never_replaced(self) -> None:
+        self.put('a.gltf', quad())
+        self.put('budget.json', b'{}')
+        for words in ('-o', './budget.json'), ('-o', 'a.ingot', '--depfile', './budget.json'):
+            self.assertIn('the budget file',
+                          self.says('compile', 'a.gltf', '-f', '--budget', 'budget.json', *words, status=1))
+        self.assertEqual(self.get('budget.json'), b'{}')
+
     def test_bad_budgets(self) -> None:
         self.put('a.gltf', quad())
         for text, complaint in [(b'{"vertex": 1}', '"vertex" is no budget'), (b'{"nodes": 0}', 'above 0'),
                                 (b'{"seconds": "1"}', 'above 0'), (b'[]', 'object'), (b'{', 'budget.json')]:
             self.put('budget.json', text)
             self.assertIn(complaint, self.says(*COMPILE, '--budget', 'budget.json', status=1))
+        for encoding in 'utf-16', 'utf-16-le', 'utf-16-be':
+            self.put('budget.json', '{"nodes": 1}'.encode(encoding))
+            self.assertIn('save it again as UTF-8', self.says(*COMPILE, '--budget', 'budget.json', status=1))
         self.assertIn('neither', self.says(*COMPILE, '--budget', 'uplaod', status=1))
         self.assertNotIn('a.ingot', self.listing())
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import unittest
 from pathlib import Path
+from typing import Iterator
 from urllib.parse import quote
 
 from compile_testing import CompileTest, png, quad
@@ -110,6 +111,10 @@ class Builds(CompileTest):
         self.says('compile', 'art/props/b.gltf', '-o', 'new/b.ingot', '--deny-warnings', status=1)
         self.assertEqual(self.listing('new'), [])
 
+    def test_a_misleading_name_is_a_warning(self) -> None:
+        self.assertRegex(self.ingot('compile', 'art/a.gltf', '-o', 'x.GLB').stderr, "^warning  x.GLB .*'ingot export'")
+        self.assertEqual(self.ingot('compile', 'art/a.gltf', '-o', 'x.model').stderr, '')
+
     def test_no_input_is_replaced(self) -> None:
         command = ('compile', 'art/props/b.gltf', '--force')
         self.assertIn('the model reads', self.says(*command, '-o', 'art/props/b.png', status=1))
@@ -165,7 +170,7 @@ class Builds(CompileTest):
                     (self.folder / name).unlink()
 
     def test_awkward_paths_are_watched(self) -> None:
-        names = [f'art/a{character}b.png' for character in '\'"&;=|<>^`*?[%#$:']
+        names = [f'art/a{character}b.png' for character in '\'"&;=|<>^`*?[%#$:'] + ['art/c ', 'art/c:', 'art/d: /e']
         for name in names:
             self.put(name, png(1))
         self.put('a.gltf', quad(images=[{'uri': quote(name)} for name in names]))
@@ -178,14 +183,29 @@ class Builds(CompileTest):
                     self.assertEqual(self.run_tool(tool), ['a'])
             (self.folder / 'a.ingot').unlink()
 
-    def test_a_texture_rebuilds_its_model_alone(self) -> None:
+    def test_awkward_paths_are_watched_through_cmake(self) -> None:
+        names = ['x:y.png', 'z.png ']
+        for name in names:
+            self.put('art/props/' + name, png(1))
+        self.put('art/props/b.gltf', quad(images=[{'uri': quote(name)} for name in names]))
+        for tool in self.configure_example():
+            self.run_tool(tool, '-C', tool)
+            for name in names:
+                self.assertEqual(self.run_tool(tool, '-C', tool), [], tool)
+                self.make_newest('art/props/' + name)
+                self.assertEqual(self.run_tool(tool, '-C', tool), ['props/b.ingot'], (tool, name))
+
+    def configure_example(self) -> Iterator[str]:
         for generator, tool in ('Ninja', 'ninja'), ('Unix Makefiles', 'make'):
-            if not shutil.which(tool):
-                continue
-            with self.subTest(tool):
+            if shutil.which(tool):
                 self.run_tool('cmake', '-S', str(SOURCE / 'examples/assets'), '-B', tool, '-G', generator,
                               f'-DINGOT_PROGRAM={INGOT}', f'-DCMAKE_PROJECT_INCLUDE={SOURCE}/cmake/IngotModels.cmake',
                               f'-DART={self.folder}/art')
+                yield tool
+
+    def test_a_texture_rebuilds_its_model_alone(self) -> None:
+        for tool in self.configure_example():
+            with self.subTest(tool):
                 self.assertEqual(self.run_tool(tool, '-C', tool), ['a.ingot', 'props/b.ingot'])
                 self.assertEqual(self.run_tool(tool, '-C', tool), [])
                 for texture, model in ('props/b.png', 'props/b.ingot'), (AWKWARD, 'a.ingot'):

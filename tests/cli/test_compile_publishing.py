@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 import unittest
 
 from compile_testing import CompileTest, quad
@@ -93,6 +94,22 @@ class Publishing(CompileTest):
         winners = [self.says('dump', source) for source, status in zip(roles, statuses) if status == 0]
         self.assertIn(self.says('dump', 'race/x.ingot'), winners)
         return sorted(statuses)
+
+    def test_two_compiles_of_one_folder(self) -> None:
+        """The first waits in mid-write of a.ingot, and finds both that and b.ingot taken when it goes on."""
+        self.put('art/a.gltf', quad(extras='x' * 9000))
+        self.put('art/b.gltf', quad())
+        os.mkfifo(self.folder / 'meeting')
+        command = ('compile', 'art', '-o', 'both', '-j1')
+        first = subprocess.Popen([INGOT, *command], cwd=self.folder, stdout=subprocess.PIPE, text=True,
+                                 env=injecting('meet', FAULT_FILE='meeting', FAULT_SIZE='9000'))
+        while first.poll() is None and not self.listing('both'):
+            time.sleep(0.01)
+        self.assertIn('2 compiled', self.says(*command))
+        meeting = os.open(self.folder / 'meeting', os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, meeting)
+        self.assertIn('2 up to date, 0 failed', first.communicate(timeout=120)[0])
+        self.assertEqual((first.returncode, self.listing('both')), (0, ['a.ingot', 'b.ingot']))
 
     def test_race(self) -> None:
         self.assertEqual(self.race(), [0, 1])

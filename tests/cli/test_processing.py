@@ -71,6 +71,11 @@ class Processing(ProgramTest):
         error = self.ingot("info", "model.gltf", "--materials", "mats", status=1).stderr
         self.assertIn('"mats/Oak.json", line 2: "ior" must be', error)
 
+    def test_a_file_in_utf_16_is_told_so(self) -> None:
+        self.write_oak("")
+        (self.folder / "mats/Oak.json").write_text('{"roughness": 0.25}', encoding="utf-16")
+        self.assertIn("is UTF-16 text", self.ingot("info", "model.gltf", "--materials", "mats", status=1).stderr)
+
     def test_an_output_does_not_replace_a_material_file(self) -> None:
         self.write_oak("{}")
         (self.folder / "oak.obj").hardlink_to(self.folder / "mats/Oak.json")
