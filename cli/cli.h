@@ -115,6 +115,8 @@ const char *cli_flush(void);
 void cli_write_strings(ingot_writer *writer, const char *key, const char *const *texts, size_t count);
 void cli_write_hash(ingot_writer *writer, const char *key, const ingot_model *model);
 void cli_write_error(ingot_writer *writer, const char *key, const ingot_error *error);
+// Prints the error as cli_print_error does; under --json also as {"file", "ok", "error"} on standard output.
+int cli_print_failure(const cli_call *call, const char *path, const ingot_error *error);
 void cli_write_report(ingot_writer *writer, const char *key, const ingot_report *report);
 
 typedef struct cli_label {

@@ -64,7 +64,7 @@ static bool time_load(stopwatch *watch, const cli_call *call) {
     const ingot_pixel_set *pixels = decodes ? decode_images(model, &options.host, &error) : NULL;
     end_stage(watch);
     watch->total.times[watch->run] = (watch->since - start) * 1e3;
-    if (error.code != INGOT_OK) cli_print_error(call->operands[0], &error);
+    if (error.code != INGOT_OK) cli_print_failure(call, call->operands[0], &error);
     ingot_pixel_set_free(pixels);
     ingot_free(model);
     return error.code == INGOT_OK;

@@ -20,7 +20,8 @@ const cli_command command_info = {
     .description =
         "Imports the file and shows what an engine would get. Triangles, lines, points and vertices are those of the "
         "meshes, however often they are placed, and a vertex array that primitives share counts once. The hash is the "
-        "same for the same file and options on every machine.\n"
+        "same for the same file and options on every machine. The bounds of a skinned or morphed model are "
+        "conservative, so its exact size at rest is shown too.\n"
         "A level of detail shows its largest error, how many primitives have it, and the triangles of all meshes, "
         "where a primitive without that level counts with its coarsest.\n"
         "The report lists whatever was generated, repaired or lost. A valid, fully supported file has no warnings. "
@@ -28,10 +29,11 @@ const cli_command command_info = {
     .examples = "ingot info robot.glb\n"
                 "ingot info level.gltf --axes unity --unit-scale 100\n"
                 "ingot info robot.glb --json | jq .counts.triangles",
-    .options = (const cli_option[]){{"--json", NULL,
-                                     "Print counts, bounds, hash, clips, colliders, lods and report as JSON.", 0},
-                                    {"--all", NULL, "Do not cut long lists and large trees short.", 0},
-                                    {0}},
+    .options =
+        (const cli_option[]){
+            {"--json", NULL, "Print counts, bounds, hash, clips, colliders, lods and report as JSON; or the error.", 0},
+            {"--all", NULL, "Do not cut long lists and large trees short.", 0},
+            {0}},
     .min_operands = 1,
     .max_operands = 1,
     .imports = true,

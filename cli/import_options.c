@@ -102,7 +102,7 @@ const ingot_model *cli_load_with(const cli_call *call, const ingot_load_options 
     ingot_error error;
     const ingot_model *model = cli_process(call, ingot_load_file(path, &shown, &error), &shown, path, &error);
     cli_progress_clear();
-    if (!model) cli_print_error(path, &error);
+    if (!model) cli_print_failure(call, path, &error);
     return model;
 }
 

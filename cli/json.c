@@ -25,6 +25,20 @@ void cli_write_error(ingot_writer *writer, const char *key, const ingot_error *e
     ingot_write_end_object(writer);
 }
 
+int cli_print_failure(const cli_call *call, const char *path, const ingot_error *error) {
+    cli_print_error(path, error);
+    if (!cli_flag(call, "--json")) return CLI_FAILED;
+    ingot_writer writer;
+    ingot_writer_start(&writer, cli_stream_sink(stdout), 0);
+    ingot_write_begin_object(&writer, NULL);
+    ingot_write_string(&writer, "file", path);
+    ingot_write_bool(&writer, "ok", false);
+    cli_write_error(&writer, "error", error);
+    ingot_write_end_object(&writer);
+    ingot_writer_finish(&writer, NULL);
+    return CLI_FAILED;
+}
+
 void cli_write_report(ingot_writer *writer, const char *key, const ingot_report *report) {
     ingot_write_begin_array(writer, key);
     for (uint32_t i = 0; i < report->entry_count; i++) {

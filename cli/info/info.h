@@ -26,6 +26,8 @@ typedef struct info_lod {
 uint32_t info_lod_count(const ingot_model *model);
 // `index` 0 is the first below the full mesh.
 info_lod info_lod_at(const ingot_model *model, uint32_t index);
+// The box at rest of a skinned or morphed model. False for any other, and for one that would take too long.
+bool info_exact_bounds(ingot_box *box, const ingot_model *model);
 const char *info_shape_name(ingot_collider_shape shape);
 
 // Without `is_complete`, long lists and deep trees are cut short.

@@ -13,12 +13,12 @@ static void write_counts(ingot_writer *writer, const ingot_model *model) {
     ingot_write_end_object(writer);
 }
 
-static void write_bounds(ingot_writer *writer, const ingot_box *bounds) {
+static void write_bounds(ingot_writer *writer, const char *key, const ingot_box *bounds) {
     if (bounds->min.x > bounds->max.x) {
-        ingot_write_null(writer, "bounds");
+        ingot_write_null(writer, key);
         return;
     }
-    ingot_write_begin_object(writer, "bounds");
+    ingot_write_begin_object(writer, key);
     write_vector(writer, "min", bounds->min);
     write_vector(writer, "max", bounds->max);
     ingot_write_end_object(writer);
@@ -91,12 +91,15 @@ void info_print_json(const ingot_model *model, const char *path) {
     ingot_writer_start(&writer, cli_stream_sink(stdout), 2);
     ingot_write_begin_object(&writer, NULL);
     ingot_write_string(&writer, "file", path);
+    ingot_write_bool(&writer, "ok", true);
     ingot_write_string(&writer, "generator", model->asset.generator);
     cli_write_hash(&writer, "hash", model);
     if (model->identity) ingot_write_hex(&writer, "identity", model->identity->digest, sizeof model->identity->digest);
     ingot_write_unsigned(&writer, "scene", model->scene);
     write_counts(&writer, model);
-    write_bounds(&writer, &model->bounds);
+    write_bounds(&writer, "bounds", &model->bounds);
+    ingot_box exact;
+    if (info_exact_bounds(&exact, model)) write_bounds(&writer, "exact_bounds", &exact);
     write_lists(&writer, model);
     write_lods(&writer, model);
     write_losses(&writer, &model->report);

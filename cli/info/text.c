@@ -17,20 +17,22 @@ static void print_fact(const char *label, const char *text) {
     cli_line(stdout, CLI_PLAIN, "%s", text);
 }
 
-static void print_bounds(const ingot_box *box) {
+static void print_bounds(const char *label, const ingot_box *box) {
     if (box->min.x > box->max.x) return;
     char text[200];
     snprintf(text, sizeof text, "%.4g x %.4g x %.4g, from (%.4g, %.4g, %.4g) to (%.4g, %.4g, %.4g)",
              (double)box->max.x - box->min.x, (double)box->max.y - box->min.y, (double)box->max.z - box->min.z,
              box->min.x, box->min.y, box->min.z, box->max.x, box->max.y, box->max.z);
-    print_fact("Bounds", text);
+    print_fact(label, text);
 }
 
 static void print_facts(const ingot_model *model) {
     char digits[2 * sizeof model->identity->digest + 1];
     print_fact("Generator", model->asset.generator);
     print_fact("Copyright", model->asset.copyright);
-    print_bounds(&model->bounds);
+    ingot_box exact;
+    if (info_exact_bounds(&exact, model)) print_bounds("Exact size", &exact);
+    print_bounds("Bounds", &model->bounds);
     snprintf(digits, sizeof digits, "%016" PRIx64, ingot_model_hash(model));
     print_fact("Hash", digits);
     if (!model->identity) return;
@@ -161,6 +163,7 @@ void info_print_text(const ingot_model *model, const char *path, bool is_complet
     cli_line(stdout, CLI_BOLD, "%s", path);
     print_facts(model);
     print_counts(model);
+    print_list(model, "Report", print_entry, model->report.entry_count, is_complete ? UINT32_MAX : BRIEF_REPORT_ROWS);
     putchar('\n');
     cli_text(stdout, CLI_BOLD, "Scene ");
     info_print_name(CLI_BOLD, model->scenes[model->scene].name, model->scene);
@@ -174,6 +177,5 @@ void info_print_text(const ingot_model *model, const char *path, bool is_complet
     print_list(model, "Clips", print_clip, model->clip_count, most);
     print_list(model, "Colliders", print_collider, model->collider_count, most);
     print_list(model, "Extensions", print_extension, model->extension_used_count, most);
-    print_list(model, "Report", print_entry, model->report.entry_count, is_complete ? UINT32_MAX : BRIEF_REPORT_ROWS);
     print_verdict(&model->report);
 }

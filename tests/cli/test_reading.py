@@ -37,6 +37,24 @@ class Info(ProgramTest):
         self.assertEqual(self.ingot("check", model).stdout,
                          "warning  model.gltf: extension-unsupported (ACME_fur, ACME_wind)\n")
 
+    def test_the_exact_size_of_a_skinned_model(self) -> None:
+        self.ingot("export", SAMPLE, "-o", "a.obj")
+        lines = (self.folder / "a.obj").read_text(encoding="utf-8").splitlines()
+        axes = list(zip(*(map(float, line.split()[1:]) for line in lines if line.startswith("v "))))
+        info = self.info(SAMPLE)
+        for axis, low, high in zip(axes, *info["exact_bounds"].values(), strict=True):
+            self.assertAlmostEqual(low, min(axis), 5)
+            self.assertAlmostEqual(high, max(axis), 5)
+        self.assertNotEqual(info["exact_bounds"], info["bounds"])
+        self.assertRegex(self.ingot("info", SAMPLE).stdout, "(?s)\n  Exact size .*\nReport\n.*\nScene ")
+        self.assertNotIn("exact_bounds", self.info(self.write_model()))
+
+    def test_a_failure_is_json_too(self) -> None:
+        model = self.write_model(nodes=[{"mesh": 7}])
+        expected = json.loads(self.ingot("check", "--json", model, status=1).stdout)
+        for command in "info", "bench":
+            self.assertEqual(json.loads(self.ingot(command, "--json", model, status=1).stdout), expected)
+
     def test_report(self) -> None:
         model = self.write_model(nodes=SQUASHED)
         entry = self.info(model)["report"][0]
