@@ -96,6 +96,25 @@ class INGOT_OT_copy_to_selected(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def open_exporter(scene: Any, exporter: Any) -> None:
+    # The exporter leaves custom properties out unless it is asked for them, and settings that the scene remembers win
+    # over its arguments.
+    if remembered := scene.get("glTF2ExportSettings"):
+        remembered["export_extras"] = True
+    exporter("INVOKE_DEFAULT", export_extras=True)
+
+
+class INGOT_OT_export(bpy.types.Operator):
+    """Open the glTF exporter with Custom Properties ticked"""
+
+    bl_idname = "ingot.export_gltf"
+    bl_label = "Export glTF with Colliders"
+
+    def execute(self, context: Any) -> set[str]:
+        open_exporter(context.scene, bpy.ops.export_scene.gltf)
+        return {"FINISHED"}
+
+
 class INGOT_PT_object(bpy.types.Panel):
     bl_label = "ingot"
     bl_space_type = "PROPERTIES"
@@ -115,12 +134,11 @@ class INGOT_PT_object(bpy.types.Panel):
         if problem := find_problem(context.object):
             layout.label(text=problem, icon="ERROR")
         layout.operator(INGOT_OT_copy_to_selected.bl_idname)
-        # The exporter leaves custom properties out unless it is asked for them.
         if "io_scene_gltf2" in context.preferences.addons:
-            layout.operator("export_scene.gltf", text="Export glTF with Colliders").export_extras = True
+            layout.operator(INGOT_OT_export.bl_idname)
 
 
-CLASSES = (INGOT_OT_copy_to_selected, INGOT_PT_object)
+CLASSES = (INGOT_OT_copy_to_selected, INGOT_OT_export, INGOT_PT_object)
 
 
 def register() -> None:
