@@ -36,7 +36,7 @@ typedef struct dependency_log {
     list contents;       // Of bytes: what the digest of the sources is taken over.
     keyed_list digests;  // Of the model's files, by the address of their bytes.
     table known;
-    model_name model;  // What the files of its unnamed materials start with; NULL without `materials`.
+    model_name model;  // All NULL without `materials`.
     bool failed;       // An observer cannot fail a load, so ingot__sources_digest does.
 } dependency_log;
 

@@ -44,6 +44,10 @@ static bool name_own_file(material_files *files, char file_name[NAME_CAPACITY], 
     return true;
 }
 
+static bool may_be_shared(const material_files *files, const ingot_material *material) {
+    return files->model.way && *material->name && !files->options->materials_per_model;
+}
+
 static bool write_if_absent(const material_files *files, const ingot_material *material, const char *file_name) {
     job *work = files->builder->work;
     const char *path = ingot__path_join(&work->scratch, files->options->materials, file_name);
@@ -54,8 +58,8 @@ static bool write_if_absent(const material_files *files, const ingot_material *m
     ingot_error error;
     if (ingot_output_open(&output, path, INGOT_OUTPUT_MAKE_FOLDERS, &error)) {
         float unit_scale = files->builder->model->space.unit_scale;
-        bool written =
-            ingot__write_material(material, unit_scale, files->model.way, ingot_output_sink(&output), &error);
+        const char *model = may_be_shared(files, material) ? files->model.way : NULL;
+        bool written = ingot__write_material(material, unit_scale, model, ingot_output_sink(&output), &error);
         if (ingot_output_close(&output, written, &error)) return true;
     }
     // Another compiler may have been first.
@@ -106,9 +110,8 @@ static bool apply_file(material_files *files, ingot_material *material, material
         return FAIL(work, fault.code, where, "in \"%.200s/%.200s\", line %" PRIu32 ": %.300s", folder, file_name,
                     fault.line, fault.message);
     }
-    bool may_be_shared =
-        in == &files->own && files->model.way && *material->name && !files->options->materials_per_model;
-    return !may_be_shared || !ingot__material_values_differ(material, &authored) ||
+    return in != &files->own || !may_be_shared(files, material) ||
+           !ingot__material_values_differ(material, &authored) ||
            note_shared_name(files, &authored, text, (size_t)file.size, where);
 }
 

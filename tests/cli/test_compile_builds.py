@@ -184,7 +184,7 @@ class Builds(CompileTest):
             (self.folder / 'a.ingot').unlink()
 
     def test_awkward_paths_are_watched_through_cmake(self) -> None:
-        names = ['x:y.png', 'z.png ']
+        names = ['at 12:30.png', 'z.png ']
         for name in names:
             self.put('art/props/' + name, png(1))
         self.put('art/props/b.gltf', quad(images=[{'uri': quote(name)} for name in names]))

@@ -3,6 +3,7 @@
 import json
 import unittest
 from pathlib import Path
+from typing import Any
 
 from program import SAMPLE, ProgramTest
 
@@ -15,7 +16,7 @@ class Processing(ProgramTest):
             self.skipTest("this build cannot compile and optimise")
         self.ingot("compile", *arguments)
 
-    def material(self, *arguments: str):
+    def material(self, *arguments: str) -> Any:
         return json.loads(self.ingot("dump", "model.gltf", *arguments).stdout)["materials"][0]
 
     def write_oak(self, values: str) -> None:
@@ -37,7 +38,7 @@ class Processing(ProgramTest):
         self.needs(self.write_model(), "-o", "a.ingot")
         done = self.ingot("compile", "model.gltf", "-o", "b.ingot", "--lods", "2")
         self.assertIn("lods-incomplete\nmodel.gltf: Only 0 of 2 levels", done.stderr)
-        hill = Path(__file__).parents[1] / "compatibility/programs/data/hill.gltf"
+        hill = str(Path(__file__).parents[1] / "compatibility/programs/data/hill.gltf")
         empty = self.write_model("empty.gltf", meshes=[], nodes=[{}])
         for model, levels, is_short in (hill, "2", False), (hill, "16", True), (empty, "1", True):
             report = self.info(model, "--smooth-normals", "--lods", levels)["report"]

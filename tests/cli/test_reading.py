@@ -33,7 +33,8 @@ class Info(ProgramTest):
         self.assertNotIn("Bounds", self.ingot("info", "empty.gltf").stdout)
 
     def test_check_names_unsupported_extensions(self) -> None:
-        model = self.write_model(extensionsUsed=["ACME_fur", "ACME_wind"])
+        model = self.write_model(extensionsUsed=["ACME_fur", "ACME_wind"],
+                                 extensions={"ACME_fur": {"length": 1}, "ACME_wind": {"speed": 2}})
         self.assertEqual(self.ingot("check", model).stdout,
                          "warning  model.gltf: extension-unsupported (ACME_fur, ACME_wind)\n")
 
@@ -45,9 +46,12 @@ class Info(ProgramTest):
         for axis, low, high in zip(axes, *info["exact_bounds"].values(), strict=True):
             self.assertAlmostEqual(low, min(axis), 5)
             self.assertAlmostEqual(high, max(axis), 5)
-        self.assertNotEqual(info["exact_bounds"], info["bounds"])
         self.assertRegex(self.ingot("info", SAMPLE).stdout, "(?s)\n  Exact size .*\nReport\n.*\nScene ")
         self.assertNotIn("exact_bounds", self.info(self.write_model()))
+        turned = self.info(self.write_model(nodes=[{"mesh": 0, "rotation": [0, 0, 0.6, 0.8]}], meshes=[
+            {"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}]}]))
+        self.assertAlmostEqual(turned["exact_bounds"]["max"][1], 0.96, 5)
+        self.assertGreater(turned["bounds"]["max"][1], 1.5)
 
     def test_a_failure_is_json_too(self) -> None:
         model = self.write_model(nodes=[{"mesh": 7}])
