@@ -129,8 +129,9 @@ static bool refuse_read(job *work, const input *file) {
 }
 
 static bool read_span(job *work, const input *file, uint64_t offset, uint8_t *destination, size_t size) {
-    if (!file->bytes) return ingot__os_read(&file->file, offset, destination, size) || refuse_read(work, file);
-    memcpy(destination, file->bytes + offset, size);
+    const uint8_t *bytes = file->bytes ? file->bytes : offset + size <= file->start_size ? file->start : NULL;
+    if (!bytes) return ingot__os_read(&file->file, offset, destination, size) || refuse_read(work, file);
+    memcpy(destination, bytes + offset, size);
     return true;
 }
 
@@ -151,6 +152,15 @@ bool ingot__input_read(job *work, input *file, uint64_t offset, void *destinatio
     if (size <= READ_PIECE) return read_span(work, file, offset, destination, size);
     transfer whole = {file, offset, destination, size, (uintptr_t)destination % READ_PIECE};
     return ingot__parallel(work, (whole.lead + size + READ_PIECE - 1) / READ_PIECE, read_piece, &whole);
+}
+
+bool ingot__input_read_start(job *work, input *file, uint8_t *start, size_t capacity) {
+    if (file->bytes || file->from->options->files.open) return true;
+    size_t size = (size_t)MIN(file->size, (uint64_t)capacity);
+    if (!ingot__input_read(work, file, 0, start, size)) return false;
+    file->start = start;
+    file->start_size = size;
+    return true;
 }
 
 const uint8_t *ingot__input_keep(job *work, input *file, uint64_t offset, uint64_t size) {

@@ -28,6 +28,8 @@ typedef struct input {
     uint64_t size;
     const uint8_t *bytes;  // The whole of it, if it is in memory.
     size_t number;         // Its place in from->files, from 1; 0 for memory.
+    const uint8_t *start;  // Its first bytes, if ingot__input_read_start has them.
+    size_t start_size;
     bool bytes_outlive_job;
     bool is_open;
     bool is_in_other_form;  // It was found under another Unicode normal form of its name.
@@ -65,6 +67,10 @@ lookup ingot__input_open_related(job *work, input *file, sources *from, const ch
 bool ingot__input_refuse(job *work, const input *file, lookup outcome, const char *relative, place where);
 // That cause, to follow a file's name: "does not exist".
 const char *ingot__lookup_cause(lookup outcome);
+
+// Reads the first bytes of a file that is on disk into `start`, which must stay until the file is closed. They then
+// serve the small reads of its headers, each of which would be a system call.
+bool ingot__input_read_start(job *work, input *file, uint8_t *start, size_t capacity);
 
 // The spans below must lie within the file.
 bool ingot__input_read(job *work, input *file, uint64_t offset, void *destination, size_t size);

@@ -22,6 +22,7 @@ job *ingot__job_start(job_root *root, const ingot_host *host, ingot_error *error
     root->heap = (heap){.allocator = root->host.allocator, .limit = UINT64_MAX};
     root->morph_work = (work_budget){.limit = UINT64_MAX};
     root->result = root->scratch = root->staging = (pool){.heap = &root->heap};
+    root->result.is_kept = true;
     root->thread_pool = NULL;
     root->stage = "";
     root->fraction = 0;

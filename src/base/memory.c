@@ -1,5 +1,6 @@
-// The heap, pools and arenas of memory.h. Blocks and slices start small and double, so that a small model takes little
-// memory and a large one few allocations. Each block starts with a header that links it into its pool.
+// The heap, pools and arenas of memory.h. Blocks and slices start small and double, so that a large model takes few
+// allocations. Those of a small result stay small, so that it holds little more than it uses. Each block starts with a
+// header that links it into its pool.
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -26,6 +27,9 @@ enum {
     LARGEST_PLANNED_BLOCK = 28 << 20,
     // From here on, one huge page costs less than the small pages would.
     HUGE_PAGE_WORTHWHILE = 512 << 10,
+    // An engine holds thousands of results. Up to this size, one is given little more than it uses.
+    SNUG_RESULT = 4 << 20,
+    SNUG_SLICE = (SMALLEST_BLOCK - BLOCK_HEADER_SIZE) / 4,
     // Under stress every allocation is a block, so that sanitizers see its edges and a test can fail any of them.
     SHARE_BLOCKS = THRESHOLD(1, 0)
 };
@@ -72,12 +76,14 @@ static void attach(pool *owner, block *added) {
     added->newer = NULL;
     if (owner->blocks) owner->blocks->newer = added;
     owner->blocks = added;
+    owner->size += added->size;
 }
 
 static block *detach(pool *owner, void *memory) {
     block *old = (block *)((uint8_t *)memory - BLOCK_HEADER_SIZE);
     if (old->older) old->older->newer = old->newer;
     *(old->newer ? &old->newer->older : &owner->blocks) = old->older;
+    owner->size -= old->size;
     return old;
 }
 
@@ -93,14 +99,29 @@ static void add_free_space(pool *owner, block *source, size_t used, bool goes_fi
     owner->spaces[!goes_first] = offered;
 }
 
-// Adds a block with room for `needed` bytes. It is enlarged to `wanted` bytes and to whole huge pages, unless `wanted`
-// is zero or that would take more than a quarter of what the limit leaves. The caller holds the lock.
+// Whether a pool that needs more is still a small result. A plan is an upper bound, so about half of it counts.
+static bool is_snug(const pool *owner, uint64_t needed) {
+    return owner->is_kept && owner->block_size < SNUG_RESULT * 3 / 2 &&
+           saturating_add(owner->size, needed) < SNUG_RESULT;
+}
+
+// Adds a block with room for `needed` bytes. It is enlarged to `wanted` bytes and, outside a small result, to whole
+// huge pages, unless `wanted` is zero or that would take more than a quarter of what the limit leaves. The caller holds
+// the lock.
 static block *add_block(arena *from, uint64_t needed, size_t wanted) {
     pool *owner = from->pool;
     needed = saturating_add(needed, BLOCK_HEADER_SIZE);
     if (!has_room(from, needed)) return NULL;
     size_t size = MAX((size_t)needed, wanted);
-    if (wanted > 0 && size >= HUGE_PAGE_WORTHWHILE) size = align_up(size, HUGE_PAGE_SIZE);
+    if (wanted > 0 && size >= HUGE_PAGE_WORTHWHILE && !is_snug(owner, needed)) size = align_up(size, HUGE_PAGE_SIZE);
+#ifdef __GLIBC__
+    // glibc gives free memory back to the system once there is twice as much as the largest block that it has seen.
+    // With small blocks alone, every call would then fault in the same pages again. Room that is never touched costs
+    // nothing.
+    bool is_first_scratch = SHARE_BLOCKS && !owner->is_kept && !owner->blocks && wanted >= SMALLEST_BLOCK;
+    if (is_first_scratch && !owner->heap->allocator.allocate && room_left(owner->heap) / 64 > HUGE_PAGE_SIZE)
+        size = MAX(size, (size_t)HUGE_PAGE_SIZE - SMALLEST_BLOCK);
+#endif
     if (size > room_left(owner->heap) / 4) size = (size_t)needed;
 
     block *added = system_allocate(&owner->heap->allocator, size);
@@ -125,10 +146,12 @@ static uint8_t *cut_from_pool(arena *from, uint64_t size) {
         space->next += size;
         return space->next - size;
     }
-    size_t wanted = MAX(owner->block_size, (size_t)SMALLEST_BLOCK);
+    bool snug = is_snug(owner, size);
+    size_t share = (size_t)MIN(owner->size / (snug ? 32 : 4), (uint64_t)LARGEST_BLOCK);
+    size_t wanted = MAX(MAX(snug ? 0 : owner->block_size, share), (size_t)SMALLEST_BLOCK);
     block *added = add_block(from, size, wanted);
     if (!added) return NULL;
-    owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
+    if (!snug) owner->block_size = MIN(2 * wanted, (size_t)LARGEST_BLOCK);
     add_free_space(owner, added, (size_t)size, false);
     return (uint8_t *)added + BLOCK_HEADER_SIZE;
 }
@@ -139,10 +162,11 @@ void *ingot__arena_refill(arena *from, uint64_t size) {
     // A large allocation comes straight from the pool, and the current slice stays in use.
     bool takes_slice = size <= slice_size / 4;
     lock(from->pool->heap);
+    size_t largest_slice = is_snug(from->pool, 0) ? SNUG_SLICE : LARGEST_SLICE;
     uint8_t *memory = cut_from_pool(from, takes_slice ? slice_size : size);
     unlock(from->pool->heap);
     if (!memory) return NULL;
-    from->slice_size = MIN(2 * slice_size, (size_t)LARGEST_SLICE);
+    from->slice_size = MIN(2 * slice_size, largest_slice);
     if (takes_slice) {
         from->next = memory + align_up((size_t)size, MEMORY_ALIGNMENT);
         from->end = memory + slice_size;
@@ -248,7 +272,7 @@ void ingot__pool_release(pool *owner) {
 
 block_list ingot__pool_take(pool *owner) {
     block_list owned = {owner->heap->allocator, owner->blocks};
-    *owner = (pool){.heap = owner->heap};
+    *owner = (pool){.heap = owner->heap, .is_kept = owner->is_kept};
     return owned;
 }
 

@@ -35,6 +35,8 @@ typedef struct pool {
     block *blocks;
     free_space spaces[2];  // The two largest unused ends of blocks, in the order in which they are tried.
     size_t block_size;     // The size of the next block to allocate.
+    uint64_t size;         // Of all its blocks.
+    bool is_kept;          // It outlives the call, so unused room in it stays lost.
 } pool;
 
 typedef struct arena {

@@ -40,6 +40,12 @@ typedef struct text_span {
     size_t length;
 } text_span;
 
+// Bytes of a buffer that were not read.
+typedef struct buffer_gap {
+    uint64_t begin, end;
+    uint64_t skipped;  // The size of this gap and of all before it.
+} buffer_gap;
+
 typedef struct doc_buffer {
     text_span uri;
     uint64_t length;
@@ -48,6 +54,8 @@ typedef struct doc_buffer {
     const uint8_t *data;
     uint64_t available;             // At most `length`.
     const ingot_error *read_error;  // Why `available` is less than `length`.
+    const buffer_gap *gaps;         // In order. `data` leaves them out.
+    size_t gap_count;
 } doc_buffer;
 
 typedef struct doc_meshopt {

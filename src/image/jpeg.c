@@ -1,5 +1,8 @@
 // Decodes JPEG through libjpeg-turbo, straight to RGBA. The library reports an error through a callback that must not
 // return, so the callback sets the job's error and jumps back out.
+//
+// A large image of one scan is shared by two threads. The second must undo the entropy coding of the rows that it
+// skips, which is about half their work, so it gets the smaller part.
 #include "image/decoders.h"
 
 #if INGOT_HAVE_JPEG
@@ -23,6 +26,9 @@ typedef struct jpeg_decoder {
     jmp_buf escape;
     job *work;
     bool lacks_end;
+    uint32_t first_row, end_row;
+    bool may_share,
+        is_shared;  // The second says that the header was read, and the rows are left to two other decoders.
 } jpeg_decoder;
 
 static void stop(j_common_ptr state) {
@@ -77,6 +83,15 @@ static bool has_all_scans(const struct jpeg_decompress_struct *state) {
     return true;
 }
 
+// Skipping is left to the usual kinds of chroma subsampling, where it gives exactly the rows that reading would.
+static bool can_skip_rows(struct jpeg_decompress_struct *state) {
+    if (jpeg_has_multiple_scans(state) || state->arith_code || state->out_color_space == JCS_CMYK) return false;
+    for (int i = 1; i < state->num_components; i++) {
+        if (state->comp_info[i].h_samp_factor != 1 || state->comp_info[i].v_samp_factor != 1) return false;
+    }
+    return state->max_h_samp_factor <= 2 && state->max_v_samp_factor <= state->max_h_samp_factor;
+}
+
 static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     struct jpeg_decompress_struct *state = &decoder->state;
     const ingot_image *image = out->image;
@@ -88,6 +103,8 @@ static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     if (state->image_width != image->width || state->image_height != image->height) {
         return FAIL_DAMAGED(decoder->work, "JPEG", "it states two sizes");
     }
+    decoder->is_shared = decoder->may_share && can_skip_rows(state);
+    if (decoder->is_shared) return true;
     // With several scans, libjpeg keeps every coefficient.
     uint64_t coefficients =
         jpeg_has_multiple_scans(state) ? (uint64_t)pixel_count * (uint64_t)state->num_components : 0;
@@ -98,9 +115,10 @@ static bool read_pixels(jpeg_decoder *decoder, raster *out) {
     jpeg_start_decompress(state);
     if (decoder->lacks_end && !has_all_scans(state))
         return FAIL_DAMAGED(decoder->work, "JPEG", "it ends before its last scan");
-    while (state->output_scanline < image->height) {
+    if (decoder->first_row > 0) jpeg_skip_scanlines(state, decoder->first_row);
+    while (state->output_scanline < decoder->end_row) {
         JSAMPROW rows[ROWS_AT_ONCE];
-        uint32_t count = MIN(image->height - state->output_scanline, ROWS_AT_ONCE);
+        uint32_t count = MIN(decoder->end_row - state->output_scanline, ROWS_AT_ONCE);
         for (size_t i = 0; i < count; i++) {
             rows[i] = out->pixels + (state->output_scanline + i) * image->width * RGBA_CHANNELS;
         }
@@ -116,15 +134,28 @@ static NEVER_INLINE bool try_read_pixels(jpeg_decoder *decoder, raster *out) {
     return read_pixels(decoder, out);
 }
 
-bool ingot__jpeg_decode(job *work, raster *out) {
-    jpeg_decoder decoder = {.work = work, .progress.progress_monitor = watch_progress};
-    decoder.state.client_data = &decoder;
-    decoder.state.err = jpeg_std_error(&decoder.errors);
-    decoder.errors.error_exit = stop;
-    decoder.errors.emit_message = stop_unless_harmless;
-    bool is_decoded = try_read_pixels(&decoder, out);
-    jpeg_destroy_decompress(&decoder.state);
+static bool run_jpeg_decoder(jpeg_decoder *decoder, raster *out) {
+    decoder->progress.progress_monitor = watch_progress;
+    decoder->state.client_data = decoder;
+    decoder->state.err = jpeg_std_error(&decoder->errors);
+    decoder->errors.error_exit = stop;
+    decoder->errors.emit_message = stop_unless_harmless;
+    bool is_decoded = try_read_pixels(decoder, out);
+    jpeg_destroy_decompress(&decoder->state);
     return is_decoded;
+}
+
+static bool decode_jpeg_part(job *work, void *context, size_t part) {
+    raster out = *(const raster *)context;
+    uint32_t height = out.image->height, rows[] = {0, height * 2 / 3 / ROWS_AT_ONCE * ROWS_AT_ONCE, height};
+    return run_jpeg_decoder(&(jpeg_decoder){.work = work, .first_row = rows[part], .end_row = rows[part + 1]}, &out);
+}
+
+bool ingot__jpeg_decode(job *work, raster *out) {
+    jpeg_decoder decoder = {.work = work,
+                            .end_row = out->image->height,
+                            .may_share = is_worth_two_threads(out->image) && ingot__thread_count(work) > 1};
+    return run_jpeg_decoder(&decoder, out) && (!decoder.is_shared || ingot__parallel(work, 2, decode_jpeg_part, out));
 }
 
 #endif

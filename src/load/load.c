@@ -7,6 +7,10 @@
 #include "model/derive.h"
 #include "process/steps.h"
 
+enum {
+    START_SIZE = THRESHOLD(8 << 10, 100)  // It holds the JSON and the chunk headers of most small GLB files.
+};
+
 static bool read_json_format(model_builder *builder, input *file, const uint8_t *head) {
     job *work = builder->work;
     container opened;
@@ -51,11 +55,12 @@ static const ingot_model *load(const char *path, const void *data, size_t size, 
     model_builder builder;
     sources from;
     input file = {0};
+    uint8_t start[START_SIZE];
     bool succeeded = ingot__builder_start(&builder, work, options) && ingot__apply_options(&builder) &&
                      ingot__job_stage(work, "read") &&
                      (path ? ingot__input_open(work, &file, &from, builder.options, path)
                            : ingot__input_from_memory(work, &file, &from, builder.options, data, size)) &&
-                     read_model(&builder, &file);
+                     ingot__input_read_start(work, &file, start, sizeof start) && read_model(&builder, &file);
     ingot__input_close(&file);
     // An allocation that was only an attempt may have failed on the way.
     if (succeeded) ingot__error_clear(error);

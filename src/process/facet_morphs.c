@@ -96,7 +96,8 @@ static bool morph_facets(job *work, void *context, size_t index) {
                      .vertex_count = primitive->vertex_count};
     memset(arrays.deltas, 0, moved.vertex_count * sizeof *arrays.deltas);
     uint32_t count = ingot__facet_deltas(arrays.deltas, &moved);
-    return store_facet_deltas(work, target, arrays.deltas, count, moved.vertex_count);
+    return store_facet_deltas(work, target, arrays.deltas, count, moved.vertex_count) &&
+           job_pace(work, 20 * (uint64_t)moved.corner_count + moved.vertex_count);
 }
 
 bool ingot__moves_densely(const ingot_primitive *primitive) {

@@ -1,4 +1,5 @@
 #include "codec/codec_testing.h"
+#include "image/decoders.h"
 
 #if INGOT_HAVE_JPEG
 #include <jpeglib.h>
@@ -121,6 +122,54 @@ TEST(every_kind_of_jpeg_decodes) {
     assert_true(check_file(make_jpeg((test_jpeg){.given = JCS_CMYK, .stored = JCS_YCCK}), inked_gradient, 5));
 }
 
+// Noise, so that it is large enough for a second thread.
+static test_bytes make_noisy_jpeg(uint32_t height, int across, int down, unsigned restart_interval) {
+    enum {
+        NOISY_WIDTH = 401
+    };
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct state = {.err = jpeg_std_error(&errors)};
+    unsigned char *data = NULL;
+    unsigned long size = 0;
+    uint64_t seed = height;
+    jpeg_create_compress(&state);
+    jpeg_mem_dest(&state, &data, &size);
+    state.image_width = NOISY_WIDTH;
+    state.image_height = height;
+    state.input_components = 3;
+    state.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&state);
+    jpeg_set_quality(&state, 100, TRUE);
+    state.comp_info[0].h_samp_factor = across;
+    state.comp_info[0].v_samp_factor = down;
+    state.restart_interval = restart_interval;
+    jpeg_start_compress(&state, TRUE);
+    for (uint32_t y = 0; y < height; y++) {
+        JSAMPLE row[3 * NOISY_WIDTH];
+        for (size_t i = 0; i < sizeof row; i++) row[i] = (JSAMPLE)random_next(&seed);
+        jpeg_write_scanlines(&state, (JSAMPROW[]){row}, 1);
+    }
+    jpeg_finish_compress(&state);
+    jpeg_destroy_compress(&state);
+    return (test_bytes){(char *)data, size};
+}
+
+TEST(a_large_jpeg_decodes_alike_on_two_threads) {
+    const ingot_decode_options one = {.host.thread_count = 1}, two = {.host.thread_count = 2};
+    for (uint32_t round = 0; round < 12; round++) {
+        test_bytes file = make_noisy_jpeg(256 + 7 * round, 1 + round % 2, 1 + round / 2 % 2, round % 3 ? 0 : 5);
+        ingot_image image = describe_image(file);
+        assert_true(is_worth_two_threads(&image));
+        const ingot_pixels *alone = decode_or_fail(file, &one), *shared = decode_or_fail(file, &two);
+        assert_true(memcmp(alone->levels->data, shared->levels->data, alone->levels->size) == 0);
+        assert_int_equal(try_decode(file.data, file.size - 2, &two).code, INGOT_OK);
+        assert_int_equal(try_decode(file.data, file.size - 2000, &two).code, INGOT_ERROR_INVALID);
+        ingot_pixels_free(alone);
+        ingot_pixels_free(shared);
+        free(file.data);
+    }
+}
+
 TEST(a_cut_jpeg_gives_no_made_up_pixels) {
     for (int progressive = 0; progressive < 2; progressive++) {
         test_bytes file = make_jpeg((test_jpeg){.given = JCS_RGB, .stored = JCS_YCbCr, .progressive = progressive});
@@ -180,6 +229,7 @@ int main(void) {
         cmocka_unit_test(headers_are_read_without_the_libraries),
 #if INGOT_HAVE_JPEG
         cmocka_unit_test(every_kind_of_jpeg_decodes),
+        cmocka_unit_test(a_large_jpeg_decodes_alike_on_two_threads),
         cmocka_unit_test(a_cut_jpeg_gives_no_made_up_pixels),
         cmocka_unit_test(endless_scans_are_refused),
 #endif

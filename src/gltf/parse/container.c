@@ -40,11 +40,12 @@ const char *ingot__describe_foreign_format(const uint8_t *bytes, size_t size) {
 static bool load_json_text(model_builder *builder, container *opened, input *file, uint64_t offset, uint64_t size) {
     job *work = builder->work;
     if (!CHECK_LIMIT(work, &builder->limits, json_bytes, size, WHOLE_FILE)) return false;
-    // The document takes about as much as its text, and a model seldom more than twice the binary data.
+    // The document takes about as much as its text.
     bool has_own_block = size >= LONG_TEXT;
     ingot__pool_plan(size >= LARGE_DOCUMENT ? &work->root->staging : &work->root->scratch,
                      has_own_block ? size + size / 2 : 3 * size);
-    ingot__pool_plan(&work->root->result, 2 * (file->size - size) + size);
+    // Without images, only the document tells how much of the binary data is needed.
+    plan_model_memory(work, size, builder->options->skip_images ? 0 : file->size - size);
     char *text = has_own_block ? ingot__block_allocate(&work->scratch, size + TEXT_PADDING)
                                : NEW(&work->scratch, char, size + TEXT_PADDING);
     if (!text || !ingot__input_read(work, file, offset, text, (size_t)size)) return false;

@@ -32,6 +32,11 @@ static inline bool starts_comment(const char *text) {
     return text[0] == '/' && (text[1] == '/' || text[1] == '*');
 }
 
+// A model seldom takes more than its JSON and twice its binary data.
+static inline void plan_model_memory(job *work, uint64_t json_size, uint64_t binary_size) {
+    ingot__pool_plan(&work->root->result, json_size + 2 * binary_size);
+}
+
 // `head` is the file's first HEAD_SIZE bytes, padded with zeros.
 bool ingot__open_container(model_builder *builder, container *opened, input *file, const uint8_t *head);
 

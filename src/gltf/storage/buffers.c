@@ -9,11 +9,27 @@ enum {
     MAX_BYTE_STRIDE = 252
 };
 
-static bool load_binary_chunk(fetcher *state, doc_buffer *buffer, const container *opened, input *file) {
+static const uint8_t *read_binary_chunk(fetcher *state, const document *doc, const container *opened, input *file) {
+    job *work = state->report->work;
+    doc_buffer *buffer = doc->buffers.at[0];
+    const ingot_load_options *options = file->from->options;
+    // Kept views may be any of them.
+    bool keeps_views = options->keep_accessors || options->claimed_extension_count > 0;
+    if (options->skip_images && doc->images.count > 0 && !keeps_views && !file->bytes_outlive_job &&
+        !ingot__find_image_gaps(work, doc, buffer)) {
+        return NULL;
+    }
+    if (options->skip_images) plan_model_memory(work, opened->json.size, size_without_gaps(buffer));
+    if (buffer->gap_count > 0) return ingot__read_around_gaps(work, buffer, file, opened->binary_offset);
+    return state->read_buffer(work, state->read_context, 0, file, opened->binary_offset, buffer->available);
+}
+
+static bool load_binary_chunk(fetcher *state, const document *doc, const container *opened, input *file) {
     report_builder *report = state->report;
     job *work = report->work;
+    doc_buffer *buffer = doc->buffers.at[0];
     buffer->available = MIN(buffer->length, opened->binary_size);
-    buffer->data = state->read_buffer(work, state->read_context, 0, file, opened->binary_offset, buffer->available);
+    buffer->data = read_binary_chunk(state, doc, opened, file);
     if (!buffer->data) return false;
     if (opened->binary_size > buffer->length + 3) {
         NOTE(report, REPORT_SURPLUS_BYTES, AT("/buffers/#", 0), .count = opened->binary_size - buffer->length);
@@ -31,8 +47,9 @@ static bool is_buffer_type(const char *media_type) {
     return strcmp(media_type, "application/octet-stream") == 0 || strcmp(media_type, "application/gltf-buffer") == 0;
 }
 
-static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index, const container *opened, input *file) {
+static bool load_from_uri(fetcher *state, const document *doc, uint32_t index, const container *opened, input *file) {
     job *work = state->report->work;
+    doc_buffer *buffer = doc->buffers.at[index];
     place where = AT("/buffers/#/uri", index);
     fetched result;
     if (!ingot__fetch(state, &result, buffer->uri, index, where)) return false;
@@ -40,7 +57,7 @@ static bool load_from_uri(fetcher *state, doc_buffer *buffer, uint32_t index, co
     bool chunk_fits = index == 0 && opened->has_binary && opened->binary_size >= buffer->length;
     if (!result.data && chunk_fits) {
         NOTE(state->report, REPORT_GLB_BUFFER_URI, where, .detail = result.uri);
-        return load_binary_chunk(state, buffer, opened, file);
+        return load_binary_chunk(state, doc, opened, file);
     }
     buffer->read_error = result.read_error;
     if (!result.data) return true;
@@ -75,9 +92,9 @@ bool ingot__load_buffers(fetcher *state, document *doc, const container *opened,
         if (buffer->length == 0) NOTE(state->report, REPORT_BUFFER_LENGTH, AT("/buffers/#/byteLength", i));
         if (buffer->is_fallback && decodes_all) continue;
         if (buffer->uri.text) {
-            if (!load_from_uri(state, buffer, i, opened, file)) return false;
+            if (!load_from_uri(state, doc, i, opened, file)) return false;
         } else if (i == 0 && opened->has_binary) {
-            if (!load_binary_chunk(state, buffer, opened, file)) return false;
+            if (!load_binary_chunk(state, doc, opened, file)) return false;
         } else if (i == 0 && opened->is_glb && !buffer->is_fallback) {
             bool is_cut = opened->declared_size > file->size;
             ingot__error_set(state->report->work->error, is_cut ? INGOT_ERROR_TRUNCATED : INGOT_ERROR_INVALID,
@@ -137,7 +154,9 @@ static bool resolve_view_range(report_builder *report, void *context, size_t beg
         if (view->length == 0) NOTE(report, REPORT_BUFFER_LENGTH, AT("/bufferViews/#/byteLength", i));
         if (!has_valid_layout(view)) NOTE(report, REPORT_VIEW_LAYOUT, AT("/bufferViews/#", i));
         if (view->stride == INGOT_NONE) view->stride = 0;
-        if (!buffer_lacks(buffer, view->offset, view->length)) view->data = buffer->data + view->offset;
+        if (!buffer_lacks(buffer, view->offset, view->length))
+            view->data =
+                buffer->gap_count > 0 ? ingot__buffer_bytes(buffer, view->offset) : buffer->data + view->offset;
         if (view->length == 0) view->data = (const uint8_t *)"";
     }
     return true;

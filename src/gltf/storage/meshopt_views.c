@@ -33,9 +33,12 @@ static bool describe_stream(job *work, compressed_view *item, const document *do
         return FAIL(work, INGOT_ERROR_INVALID, item->where,
                     "the stream holds %" PRIu64 " bytes, but its view has %" PRIu64, size, item->view->length);
     }
-    item->stream =
-        (meshopt_stream){buffer->data + source->offset, (size_t)source->length,        source->count, source->stride,
-                         (meshopt_mode)source->mode,    (meshopt_filter)source->filter};
+    item->stream = (meshopt_stream){ingot__buffer_bytes(buffer, source->offset),
+                                    (size_t)source->length,
+                                    source->count,
+                                    source->stride,
+                                    (meshopt_mode)source->mode,
+                                    (meshopt_filter)source->filter};
     return ingot__meshopt_check(work, &item->stream, item->where);
 }
 

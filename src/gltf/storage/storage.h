@@ -24,6 +24,17 @@ static inline bool buffer_lacks(const doc_buffer *buffer, uint64_t offset, uint6
     return !buffer->data || offset + length > buffer->available;
 }
 
+// Where the bytes at an offset are, in a buffer that does not lack them. Those in a gap must not be read.
+const uint8_t *ingot__buffer_bytes(const doc_buffer *buffer, uint64_t offset);
+
+// For the first buffer: sets its gaps to the bytes that only images use, and reads the others from `offset` on.
+bool ingot__find_image_gaps(job *work, const document *doc, doc_buffer *buffer);
+const uint8_t *ingot__read_around_gaps(job *work, const doc_buffer *buffer, input *file, uint64_t offset);
+
+static inline uint64_t size_without_gaps(const doc_buffer *buffer) {
+    return buffer->available - (buffer->gap_count > 0 ? buffer->gaps[buffer->gap_count - 1].skipped : 0);
+}
+
 static inline size_t component_size(uint32_t type) {
     return type <= INGOT_UINT8 ? 1 : type <= INGOT_UINT16 ? 2 : 4;
 }
