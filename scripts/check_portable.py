@@ -3,7 +3,7 @@
 
 The text is searched for what only src/base may use, and for what MSVC's C lacks. Then the amalgamation is compiled,
 without making code, in three ways: by gcc with vector types as opaque as MSVC's, by clang-cl for Windows, and by tcc.
-A name that two files give to different things is an error in each.
+A name that two files give to different things is an error in each. The header is also compiled as C99 and as C++.
 """
 
 import re
@@ -25,6 +25,7 @@ NOWHERE = {
     r"\[\s*(static|restrict|const)\b": "in an array parameter is not in MSVC",
     r"\b(max_align_t|aligned_alloc|_Complex|_Thread_local|thread_local)\b|<(threads|complex|tgmath)\.h>":
     "is not in every MSVC",
+    r"\b(min|max)(?=\s*\()|\bcomplex\b": "is a macro in Microsoft's headers",
     r"\blong double\b": "has another size in MSVC",
 }
 STRICT = ["-Werror", "-Wpedantic", "-Wvla"]
@@ -67,11 +68,13 @@ def compiles_everywhere(folder: Path) -> bool:
     write_opaque_intrinsics(folder / "opaque")
     everything = [*(f"-DINGOT_WITH_{option.name}" for option in options()), "-DINGOT_ASSERTS"]
     commands = [
-        ["gcc", "-std=c11", *STRICT, *everything, "-isystem", "opaque", "-fsyntax-only"],
-        ["tcc", "-Wall", "-Werror", *everything, "-c"],
-        [*CLANG_CL, *STRICT, "-Wno-language-extension-token", "-DINGOT_ASSERTS", "/Zs"],
+        ["gcc", "-std=c11", *STRICT, *everything, "-isystem", "opaque", "-fsyntax-only", "ingot.c"],
+        ["tcc", "-Wall", "-Werror", *everything, "-c", "ingot.c"],
+        [*CLANG_CL, *STRICT, "-Wno-language-extension-token", "-DINGOT_ASSERTS", "/Zs", "ingot.c"],
+        ["clang", "-std=c99", *STRICT, "-fsyntax-only", "-x", "c", "ingot.h"],
+        ["clang", "-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", "ingot.h"],
     ]
-    failed = [command[0] for command in commands if subprocess.run([*command, "ingot.c"], cwd=folder).returncode]
+    failed = [command[0] for command in commands if subprocess.run(command, cwd=folder).returncode]
     for compiler in failed:
         print(f"{compiler} cannot compile the amalgamation", file=sys.stderr)
     return not failed
