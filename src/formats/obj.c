@@ -95,7 +95,7 @@ static void write_normal(ingot_writer *text, ingot_vec3 normal) {
     char line[3 * DECIMAL_CAPACITY] = "vn";
     size_t length = 2;
     for (size_t i = 0; i < 3; i++) {
-        uint32_t millionths = (uint32_t)lround(fabs((double)components[i]) * MILLION), rest = millionths % MILLION;
+        uint32_t millionths = (uint32_t)lround(fabs((double)components[i]) * 1e6), rest = millionths % MILLION;
         line[length++] = ' ';
         if (components[i] < 0 && millionths > 0) line[length++] = '-';
         line[length++] = millionths < MILLION ? '0' : '1';

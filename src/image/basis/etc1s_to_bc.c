@@ -70,7 +70,7 @@ static bool fit_ramps(job *work, bc_books *books, bool is_bc1) {
 
 // Each sum of errors gets its mapping's number as a fraction, so that the least one says which it is.
 ALWAYS_INLINE size_t best_mapping(const ramp_fit *red, const ramp_fit *green, const ramp_fit *blue) {
-    float4 sums[] = {float4_of(0, 0.125F, 0.25F, 0.375F), float4_of(0.5F, 0.625F, 0.75F, 0.875F)};
+    float4 sums[2] = {float4_of(0, 0.125F, 0.25F, 0.375F), float4_of(0.5F, 0.625F, 0.75F, 0.875F)};
     UNROLLED for (size_t i = 0; i < 2; i++) {
         float4 two = float4_add(float4_load(&red->errors[4 * i]), float4_load(&green->errors[4 * i]));
         sums[i] = float4_add(two, float4_add(sums[i], float4_load(&blue->errors[4 * i])));
