@@ -7,6 +7,7 @@
 
 #include "compile/compile.h"
 #include "ingot/writer.h"
+#include "publish.h"
 
 enum {
     DEFAULT_SECONDS = 600,
@@ -51,12 +52,6 @@ static void share_processors(compile_settings *settings, size_t file_count) {
     if (workers > file_count) workers = file_count ? (uint32_t)file_count : 1;
     settings->worker_count = workers < MOST_WORKERS ? workers : MOST_WORKERS;
     settings->load.host.thread_count = threads > workers ? threads / workers : 1;
-}
-
-static char *output_in(const char *folder, const char *relative) {
-    const char *dot = strrchr(relative, '.');
-    int length = (int)(dot ? (size_t)(dot - relative) : strlen(relative));
-    return cli_format("%s%s%.*s.ingot", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", length, relative);
 }
 
 static int compare_outputs(const void *left, const void *right) {
@@ -179,7 +174,8 @@ static int run(const cli_call *call) {
     compile_unit *units = cli_allocate(files.count + 1, sizeof *units);
     for (size_t i = 0; i < files.count; i++) {
         units[i].source = files.items[i].path;
-        units[i].output = into_folder ? output_in(target, files.items[i].relative) : cli_format("%s", target);
+        units[i].output =
+            into_folder ? cli_output_in(target, files.items[i].relative, ".ingot") : cli_format("%s", target);
         refuse_own_inputs(&settings, &units[i]);
     }
     refuse_clashes(units, files.count);

@@ -3,6 +3,7 @@
 
 #include "cli.h"
 #include "clips.h"
+#include "export/gltf.h"
 #include "ingot/cnj.h"
 #include "ingot/obj.h"
 #include "publish.h"
@@ -98,19 +99,40 @@ static int export_cnj(const cli_call *call, const char *source, const char *path
     return status;
 }
 
+static int export_gltf(const cli_call *call, const char *source, const char *path) {
+    if (cli_value(call, "--clip") || cli_value(call, "--time"))
+        cli_usage_error(call, "--clip and --time pose an OBJ; glTF keeps every clip");
+    if (call->process.textures >= INGOT_TEXTURES_BC)
+        cli_usage_error(call, "--textures bc and astc are for artifacts; glTF takes png, jpeg or webp");
+    bool is_named = cli_has_extension(path, ".glb") || cli_has_extension(path, ".gltf");
+    if (!cli_is_folder(source) && !cli_flag(call, "--format")) return export_gltf_file(call, source, path);
+    if (is_named || !*path) cli_usage_error(call, "with a folder or with --format, the output is a folder");
+    return export_gltf_folder(call, source, path, cli_choice(call, "--format", 0) == 0 ? ".glb" : ".gltf");
+}
+
 static int run(const cli_call *call) {
-    const char *path = cli_required_value(call, "--output");
-    if (cli_has_extension(path, ".cnj")) return export_cnj(call, call->operands[0], path);
-    if (!cli_has_extension(path, ".obj")) cli_usage_error(call, "the output's name must end in .obj or .cnj");
-    return export_obj(call, call->operands[0], path);
+    const char *source = call->operands[0], *path = cli_required_value(call, "--output");
+    if (cli_flag(call, "--format") || cli_has_extension(path, ".glb") || cli_has_extension(path, ".gltf"))
+        return export_gltf(call, source, path);
+    if (cli_flag(call, "--compress") || cli_flag(call, "--keep-generated"))
+        cli_usage_error(call, "--compress and --keep-generated are for .glb and .gltf");
+    if (cli_has_extension(path, ".cnj")) return export_cnj(call, source, path);
+    if (!cli_has_extension(path, ".obj"))
+        cli_usage_error(call, "the output's name must end in .glb, .gltf, .obj or .cnj; a folder needs --format");
+    return export_obj(call, source, path);
 }
 
 const cli_command command_export = {
     .name = "export",
-    .usage = "FILE -o OUT.obj [--clip N|NAME --time T]\n"
+    .usage = "FILE -o OUT.glb|OUT.gltf\n"
+             "DIR -o DIR --format glb|gltf\n"
+             "FILE -o OUT.obj [--clip N|NAME --time T]\n"
              "FILE -o DIR/NAME.cnj",
-    .summary = "Write a model as OBJ, at rest or in a pose, or as CNJ",
-    .description = "The OBJ holds the visible instances in world space, morphed and skinned: at rest, or at one moment "
+    .summary = "Write a model as glTF, as OBJ or as CNJ",
+    .description = "glTF holds the whole model with its repairs, in glTF's own axes. A .gltf has its buffer and its "
+                   "images beside it. "
+                   "For a folder, every model below it is written, and a bad file does not stop the rest.\n"
+                   "The OBJ holds the visible instances in world space, morphed and skinned: at rest, or at one moment "
                    "of a clip. Every face is counter-clockwise from its front, also where an instance is mirrored.\n"
                    "CNJ is a descriptor for each skin and one for the meshes without a skin, with their sidecars, "
                    "textures and clips beside them. "
@@ -118,12 +140,17 @@ const cli_command command_export = {
                    "CNJ could not hold.\n"
                    "The import's warnings go to standard error. An export that would change a file of the source is "
                    "refused, and writes nothing.",
-    .examples = "ingot export fox.glb -o fox.obj\n"
+    .examples = "ingot export broken.gltf -o repaired.glb\n"
+                "ingot export art -o site/models --format glb --compress\n"
+                "ingot export fox.glb -o fox.obj\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
                 "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",
     .options =
         (const cli_option[]){
             {"--output", "FILE", "The file to write. Its extension chooses the format.", 'o'},
+            {"--format", "glb|gltf", "Write each model in this format, into the folder that --output names.", 0},
+            {"--compress", NULL, "Compress glTF's geometry and keys without loss, and print the sizes.", 0},
+            {"--keep-generated", NULL, "Also write the flat normals and the tangents that ingot made into glTF.", 0},
             {"--clip", "N|NAME", "Pose the model with this clip, by its number or its name.", 0},
             {"--time", "T", "Seconds on the clip's own time line. Default: its start.", 0},
             {"--max-output-bytes", "N", "Refuse to write more, in all files together.", 0},

@@ -18,9 +18,10 @@ typedef struct reading {
 } reading;
 
 static void note_file(void *user, const char *path, const void *data, size_t size) {
-    (void)data, (void)size;
+    (void)data;
     const reading *load = user;
     cli_inputs *inputs = load->inputs;
+    inputs->bytes += size;
     struct stat status;
     if (stat(path, &status) != 0) return;
     inputs->files = cli_resize(inputs->files, inputs->count + 1, sizeof *inputs->files);
@@ -66,6 +67,10 @@ void cli_note_inputs(cli_inputs *inputs, const cli_call *call, const char *path)
     const ingot_model *model = ingot_load_file(path, &options, NULL);
     note_unread_images(&load, model);
     ingot_free(model);
+}
+
+void cli_note_model_file(cli_inputs *inputs, const char *path) {
+    note_file(&(reading){inputs, path}, path, NULL, 0);
 }
 
 const char *cli_reader_of(const cli_inputs *inputs, const char *path) {

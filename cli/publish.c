@@ -1,10 +1,18 @@
 // Checks a command's outputs against its inputs, and publishes them as one set while interruptions are put off.
 #include "publish.h"
 
+#include <string.h>
+
 #include "base/output_names.h"
 
 char *cli_folder_of(const char *path) {
     return cli_format("%.*s", (int)ingot__folder_length(path), path);
+}
+
+char *cli_output_in(const char *folder, const char *relative, const char *extension) {
+    const char *dot = strrchr(relative, '.');
+    int length = (int)(dot ? (size_t)(dot - relative) : strlen(relative));
+    return cli_format("%s%s%.*s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", length, relative, extension);
 }
 
 bool cli_file_spares_inputs(const cli_inputs *inputs, const char *folder, const output_file *file) {

@@ -8,6 +8,9 @@
 // The folder of `path`, with its last separator or else empty, for free(). The file's name follows at that length.
 char *cli_folder_of(const char *path);
 
+// Where a source that was found in a folder goes in another, with a new extension. For free().
+char *cli_output_in(const char *folder, const char *relative, const char *extension);
+
 // False, with a message printed, if writing the file into `folder` would change an input.
 bool cli_file_spares_inputs(const cli_inputs *inputs, const char *folder, const output_file *file);
 

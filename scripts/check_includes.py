@@ -16,6 +16,7 @@ LAYER_OF_HEADER = {
     "process": "process",
     "artifact": "artifact",
     "compile": "compiler",
+    "gltf": "gltf",
     "obj": "formats",
     "cnj": "formats",
     "dump": "formats",

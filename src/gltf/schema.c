@@ -379,6 +379,8 @@ static const struct {
     {ID_EXT_meshopt_compression, &VIEW, AS_OBJECT(doc_view, ext_meshopt, MESHOPT)},
     {ID_EXT_texture_avif, &TEXTURE, AS_PART(TEXTURE_AVIF)},
     {ID_EXT_texture_webp, &TEXTURE, AS_PART(TEXTURE_WEBP)},
+    {ID_MSFT_lod, &MATERIAL, AS_JSON},
+    {ID_MSFT_lod, &NODE, AS_JSON},
 };
 // clang-format on
 

@@ -103,6 +103,7 @@ static const struct {
     {ingot__import_lights, NULL},
     // Every use of an accessor is planned, so that the limits are checked before any is decoded.
     {start_streams, "accessors"},
+    {ingot__plan_lods, NULL},
     {ingot__plan_meshes, NULL},
     {ingot__plan_skins, NULL},
     {ingot__plan_clips, NULL},
@@ -110,6 +111,7 @@ static const struct {
     {recycle_text_for_model, NULL},
     {decode_streams, NULL},
     {ingot__import_meshes, "meshes"},
+    {ingot__import_lods, NULL},
     // Nodes are renumbered in depth-first order, so whatever refers to them comes later.
     {ingot__import_nodes, "nodes"},
     {ingot__import_scenes, NULL},

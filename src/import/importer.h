@@ -25,6 +25,7 @@ typedef struct importer {
     const uint32_t *sequential_indices;  // 0, 1, 2 and so on, shared as the indices of primitives that have none.
     uint32_t sequence_length, longest_unindexed;
     bool has_influences;
+    const struct mesh_levels *mesh_levels;  // For each mesh; NULL unless MSFT_lod gives some.
 } importer;
 
 bool ingot__import_images(importer *import);
@@ -34,6 +35,7 @@ bool ingot__import_cameras(importer *import);
 bool ingot__import_lights(importer *import);
 
 // Planning names the streams that a later step will ask for.
+bool ingot__plan_lods(importer *import);
 bool ingot__plan_meshes(importer *import);
 bool ingot__plan_skins(importer *import);
 bool ingot__plan_clips(importer *import);
@@ -41,6 +43,7 @@ bool ingot__plan_instancing(importer *import);
 
 // Each of these needs those before it.
 bool ingot__import_meshes(importer *import);
+bool ingot__import_lods(importer *import);
 bool ingot__import_nodes(importer *import);
 bool ingot__import_scenes(importer *import);
 bool ingot__import_instancing(importer *import);

@@ -1,4 +1,4 @@
-// The parts of optimize.c that have files of their own. They exist only in a build with meshoptimizer.
+// The parts of optimize.c that have files of their own. All but the first need a build with meshoptimizer.
 #ifndef INGOT_PROCESS_OPTIMIZE_H
 #define INGOT_PROCESS_OPTIMIZE_H
 

@@ -2,10 +2,6 @@
 // A sparse delta touches only its own entries, so the time does not grow as targets times vertices.
 #include "process/optimize.h"
 
-#if INGOT_HAVE_MESHOPT
-
-#include <meshoptimizer.h>
-
 #include "base/checked.h"
 #include "model/derive.h"
 
@@ -14,22 +10,35 @@ typedef struct partition {
     uint64_t next_class;
 } partition;
 
-// `vertices` is NULL where there is a value for each.
-static bool split(job *work, partition *parts, const uint32_t *vertices, const void *values, size_t value_size,
-                  uint32_t count) {
-    size_t row_size = sizeof *parts->classes + value_size;
-    uint32_t *remap = ingot__job_workspace(work, (uint64_t)count * (sizeof *remap + row_size));
-    // For meshoptimizer's own hash table.
-    if (!remap || !ingot__arena_expect(&work->scratch, 10ULL * count)) return false;
-    uint8_t *rows = (uint8_t *)(remap + count);
-    for (size_t i = 0; i < count; i++) {
-        memcpy(rows + i * row_size, &parts->classes[vertices ? vertices[i] : i], sizeof *parts->classes);
-        memcpy(rows + i * row_size + sizeof *parts->classes, (const uint8_t *)values + i * value_size, value_size);
+// Splits the classes of `count` vertices by a value that each has. `vertices` is NULL where there is one for all.
+static bool split_classes(job *work, partition *parts, const uint32_t *vertices, const void *data, size_t size,
+                          uint32_t count) {
+    assert(size % sizeof(uint32_t) == 0);
+    const uint8_t *values = data;
+    unsigned bits = 1;
+    while ((uint64_t)1 << bits < (uint64_t)count + count / 2) bits++;
+    uint32_t *first_equal = ingot__job_workspace(work, (count + ((uint64_t)1 << bits)) * sizeof(uint32_t));
+    if (!first_equal) return false;
+    // An open-addressing table of the first entry with each class and value.
+    uint32_t *slots = memset(first_equal + count, 0xff, sizeof(uint32_t) << bits);
+    for (size_t i = 0, mask = ((size_t)1 << bits) - 1; i < count; i++) {
+        uint64_t own = parts->classes[vertices ? vertices[i] : i], hash = own;
+        for (size_t k = 0; k < size; k += sizeof(uint32_t))
+            hash = ((hash << 29 | hash >> 35) ^ load_u32(values + i * size + k)) * 0x9e3779b97f4a7c15U;
+        size_t slot = (size_t)(hash >> (64 - bits)), probes = 1;
+        for (; slots[slot] != INGOT_NONE; slot = (slot + probes++) & mask) {
+            size_t other = slots[slot];
+            if (parts->classes[vertices ? vertices[other] : other] == own &&
+                memcmp(values + other * size, values + i * size, size) == 0)
+                break;
+        }
+        if (slots[slot] == INGOT_NONE) slots[slot] = (uint32_t)i;
+        first_equal[i] = slots[slot];
+        if (!job_pace(work, 20 * probes)) return false;
     }
-    size_t class_count = meshopt_generateVertexRemap(remap, NULL, count, rows, count, row_size);
-    for (size_t i = 0; i < count; i++) parts->classes[vertices ? vertices[i] : i] = parts->next_class + remap[i];
-    parts->next_class += class_count;
-    return job_pace(work, 50 * (uint64_t)count);
+    for (size_t i = 0; i < count; i++) parts->classes[vertices ? vertices[i] : i] = parts->next_class + first_equal[i];
+    parts->next_class += count;
+    return true;
 }
 
 bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *primitive) {
@@ -40,24 +49,18 @@ bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *pr
         for (uint32_t d = 0; d < primitive->targets[t].delta_count; d++) {
             const ingot_morph_delta *delta = &primitive->targets[t].deltas[d];
             size_t size = delta->component_count * sizeof(float);
-            if (!split(work, &parts, delta->vertices, delta->values, size, delta->count)) return false;
+            if (!split_classes(work, &parts, delta->vertices, delta->values, size, delta->count)) return false;
         }
     }
-    // The last split covers every vertex, so its classes are the only ones left.
+    // The last split covers every vertex, so each class is then named after its first vertex.
     uint64_t first_class = 0;
     for (uint32_t a = 0; a < primitive->attribute_count; a++) {
         const ingot_attribute *attribute = &primitive->attributes[a];
         size_t size = attribute->component_count * ingot__component_size(attribute->component_type);
         first_class = parts.next_class;
-        if (!split(work, &parts, NULL, attribute->data, size, count)) return false;
+        if (!split_classes(work, &parts, NULL, attribute->data, size, count)) return false;
     }
-    uint32_t *first_vertices = ingot__job_workspace(work, (uint64_t)count * sizeof *first_vertices);
-    if (!first_vertices) return false;
-    for (uint32_t v = count; v-- > 0;) first_vertices[parts.classes[v] - first_class] = v;
-    for (size_t i = 0; i < primitive->index_count; i++) {
-        indices[i] = first_vertices[parts.classes[indices[i]] - first_class];
-    }
+    for (size_t i = 0; i < primitive->index_count; i++)
+        indices[i] = (uint32_t)(parts.classes[indices[i]] - first_class);
     return true;
 }
-
-#endif

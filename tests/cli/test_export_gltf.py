@@ -1,0 +1,64 @@
+"""ingot export to glTF: one file, a set of files and a folder."""
+
+import json
+import unittest
+
+from fault_testing import FaultTest
+from program import ProgramTest
+
+
+class ExportGltf(ProgramTest):
+    def test_both_forms_are_strictly_valid(self) -> None:
+        model = self.write_model(nodes=[{"mesh": 0, "rotation": [0, 0, 0, 2]}])
+        for name in "out/a.glb", "out/a.gltf":
+            self.assertIn("rotation-normalized", self.ingot("export", model, "-o", name).stderr)
+            self.assertEqual(self.info(name, "--strict")["counts"]["triangles"], 1)
+        self.assertEqual(sorted(path.name for path in self.folder.glob("out/*")), ["a.bin", "a.glb", "a.gltf"])
+
+    def test_an_artifact_gives_the_same_file(self) -> None:
+        self.ingot("compile", self.write_model(), "-o", "a.ingot")
+        self.ingot("export", "model.gltf", "-o", "a.glb")
+        self.ingot("export", "a.ingot", "-o", "b.glb")
+        self.assertEqual((self.folder / "a.glb").read_bytes(), (self.folder / "b.glb").read_bytes())
+
+    def test_an_extension_keeps_its_view(self) -> None:
+        model = self.write_model(extensionsUsed=["X_a"], extensions={"X_a": {"bufferView": 0}})
+        self.assertNotIn("not-written", self.ingot("export", model, "-o", "a.gltf").stderr)
+        written = json.loads((self.folder / "a.gltf").read_text())
+        self.assertEqual(written["bufferViews"][written["extensions"]["X_a"]["bufferView"]]["byteLength"], 36)
+
+    def test_no_input_is_replaced(self) -> None:
+        self.ingot("export", self.write_model(), "-o", "a.gltf")
+        (self.folder / "a.gltf").rename(self.folder / "b.gltf")
+        self.assertIn("a.bin", self.ingot("export", "b.gltf", "-o", "a.gltf", status=1).stderr)
+
+    def test_compress_prints_sizes(self) -> None:
+        done = self.ingot("export", self.write_model(), "-o", "a.glb", "--compress")
+        rows = [line.split()[0] for line in done.stdout.splitlines()]
+        self.assertEqual(rows, ["before", "geometry", "json", "files"])
+
+    def test_a_folder_goes_on_past_bad_files(self) -> None:
+        (self.folder / "art/sub").mkdir(parents=True)
+        for name in "sub/a.gltf", "b.gltf", "B.vrm":
+            self.write_model("art/" + name)
+        (self.folder / "art/bad.glb").write_text("no model")
+        done = self.ingot("export", "art", "-o", "out", "--format", "glb", status=1)
+        self.assertIn("1 exported (0 with warnings), 3 failed", done.stdout)
+        self.assertIn("would both become", done.stderr)
+        self.assertEqual(list(self.folder.glob("out/**/*.glb")), [self.folder / "out/sub/a.glb"])
+        self.assertIn("would be replaced", self.ingot("export", "out", "-o", "out", "--format", "glb", status=1).stderr)
+
+    def test_options_of_other_formats(self) -> None:
+        model = self.write_model()
+        for words in "a.glb --clip 0", "a.glb --textures bc", "a.obj --compress", "a.glb --format gltf":
+            self.ingot("export", model, "-o", *words.split(), status=2)
+
+
+class SetOfFiles(FaultTest):
+    def test_a_fault_at_each_step(self) -> None:
+        export = ("export", self.write_model(), "-o", "out/a.gltf")
+        self.check_all_or_nothing(export, (*export, "--unit-scale", "2"), "a.gltf")
+
+
+if __name__ == "__main__":
+    unittest.main()
