@@ -6,7 +6,7 @@
 
 #define EVERYTHING FIXTURES "everything.gltf"
 #define MODELS SOURCE_DIR "/tests/compatibility/models/"
-#define UNITY INGOT_AXIS_NEGATIVE_X, INGOT_AXIS_POSITIVE_Y, INGOT_AXIS_POSITIVE_Z
+#define UNITY .x = INGOT_AXIS_NEGATIVE_X, .y = INGOT_AXIS_POSITIVE_Y, .z = INGOT_AXIS_POSITIVE_Z
 #define CLAIMS(...)                                      \
     .claimed_extensions = (const char *[]){__VA_ARGS__}, \
     .claimed_extension_count = COUNT_OF(((const char *[]){__VA_ARGS__}))
