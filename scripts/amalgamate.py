@@ -36,10 +36,12 @@ Define any of these as 1 or 0 while you compile it:
     INGOT_ASSERTS          0  Check ingot's own assumptions, at some cost in speed"""
 
 # CMake tells meshoptimizer's version by the colour filter, which came with 0.25. clang warns of an unused inline
-# function unless it stands in a header.
+# function unless it stands in a header, and gcc, once it inlines across files, doubts values that a failed call left.
 LAST_SETTINGS = """\
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunused-function"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #if INGOT_HAVE_MESHOPT
 #include <meshoptimizer.h>
