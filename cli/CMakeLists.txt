@@ -5,6 +5,11 @@
 #   ingot_cli_exclude      regular expressions for sources to leave out
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+    list(APPEND ingot_cli_exclude "_posix\\.c$")
+else()
+    list(APPEND ingot_cli_exclude "_windows\\.c$")
+endif()
 foreach(pattern IN LISTS ingot_cli_exclude)
     list(FILTER sources EXCLUDE REGEX "${pattern}")
 endforeach()
@@ -28,3 +33,9 @@ target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJE
 target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>
     ${ingot_cli_definitions})
 target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} m)
+# On Windows it starts in wmain, and the C runtime expands wildcards. The stack is as large as on Linux.
+if(MSVC)
+    target_link_options(ingot_cli PRIVATE wsetargv.obj /STACK:8388608)
+elseif(WIN32)
+    target_link_options(ingot_cli PRIVATE -municode LINKER:--stack,8388608)
+endif()

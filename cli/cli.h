@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/compiler.h"
 #include "ingot/process.h"
 #include "ingot/writer.h"
 
-#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define CLI_PRINTF(format_index) PRINTF_LIKE(format_index)
 
 enum {
     CLI_DONE = 0,
@@ -170,6 +171,8 @@ bool cli_is_folder(const char *path);
 bool cli_is_same_file(const char *a, const char *b);
 // Whether the file has exactly these bytes.
 bool cli_file_holds(const char *path, const void *data, size_t size);
+// As strcmp does, with ASCII letters in lower case.
+int cli_compare_ignoring_case(const char *a, const char *b);
 // Ignores letter case. `extension` has its dot.
 bool cli_has_extension(const char *path, const char *extension);
 // Appends `path`; or, if it is a folder, the models at any depth below it, sorted. Hidden entries and links to

@@ -2,10 +2,9 @@
 // compile/schedule.c run a worker process for each of the rest.
 #include <math.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
-#include "compile/compile.h"
+#include "base/platform.h"
+#include "compile/worker.h"
 #include "ingot/writer.h"
 #include "publish.h"
 
@@ -42,21 +41,20 @@ static bool read_settings(const cli_call *call, compile_settings *settings) {
 }
 
 static void share_processors(compile_settings *settings, size_t file_count) {
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
     uint32_t threads = settings->load.host.thread_count;
-    if (!threads) threads = online > 0 ? (uint32_t)online : 1;
+    if (!threads) threads = ingot__os_processor_count();
     uint32_t workers = settings->worker_count;
     // Models that share a material's name share its file, and one worker makes it plain which of them writes it.
     const ingot_process_options *steps = settings->compile.process;
     if (!workers) workers = steps->materials && !steps->materials_per_model ? 1 : threads;
     if (workers > file_count) workers = file_count ? (uint32_t)file_count : 1;
-    settings->worker_count = workers < MOST_WORKERS ? workers : MOST_WORKERS;
+    settings->worker_count = workers < MOST_RUNNING_WORKERS ? workers : MOST_RUNNING_WORKERS;
     settings->load.host.thread_count = threads > workers ? threads / workers : 1;
 }
 
 static int compare_outputs(const void *left, const void *right) {
     const compile_unit *a = *(compile_unit *const *)left, *b = *(compile_unit *const *)right;
-    int order = strcasecmp(a->output, b->output);
+    int order = cli_compare_ignoring_case(a->output, b->output);
     return order ? order : strcmp(a->source, b->source);
 }
 
@@ -66,7 +64,7 @@ static void refuse_clashes(compile_unit *units, size_t count) {
     for (size_t i = 0; i < count; i++) sorted[i] = &units[i];
     qsort((void *)sorted, count, sizeof *sorted, compare_outputs);
     for (size_t i = 1; i < count; i++) {
-        if (strcasecmp(sorted[i - 1]->output, sorted[i]->output) != 0) continue;
+        if (cli_compare_ignoring_case(sorted[i - 1]->output, sorted[i]->output) != 0) continue;
         for (size_t own = i - 1, other = i; own <= i; own++, other--) {
             compile_refuse(sorted[own], INGOT_ERROR_FILE, "it and \"%.300s\" would both become \"%.300s\"; rename one",
                            sorted[other]->source, sorted[own]->output);
@@ -166,6 +164,7 @@ static int run(const cli_call *call) {
     if (!*target) cli_usage_error(call, "--output needs a name.");
     compile_settings settings;
     if (!read_settings(call, &settings)) return CLI_FAILED;
+    worker_take_over(&settings);
 
     cli_files files = {0};
     bool good = cli_find_files(&files, call->operands[0], CLI_SOURCES);

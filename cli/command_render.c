@@ -4,8 +4,12 @@
 #ifndef INGOT_WITH_GL
 int cli_render(const cli_call *call) {
     (void)call;
+#ifdef _WIN32
+    return cli_fail("render is not available on Windows");
+#else
     return cli_fail("this build cannot draw. Install the OpenGL and EGL headers (on Debian: libgl-dev libegl-dev) and "
                     "build again with INGOT_BUILD_GL on");
+#endif
 }
 #endif
 

@@ -4,8 +4,12 @@
 #ifndef INGOT_WITH_GLFW
 int cli_view(const cli_call *call) {
     (void)call;
+#ifdef _WIN32
+    return cli_fail("view is not available on Windows");
+#else
     return cli_fail("this build has no window. Install the OpenGL, EGL and GLFW headers (on Debian: libgl-dev "
                     "libegl-dev libglfw3-dev) and build again with INGOT_BUILD_GL on");
+#endif
 }
 #endif
 

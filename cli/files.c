@@ -1,40 +1,43 @@
 // Asks about files, and finds the models in a folder.
-#include <dirent.h>
-#include <errno.h>
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
-#include "cli.h"
+#include "base/platform.h"
+#include "system.h"
 
 bool cli_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    cli_file_status status;
+    return cli_get_status(&status, path, true) && status.is_folder;
 }
 
 bool cli_is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    cli_file_status first, second;
+    return cli_get_status(&first, a, true) && cli_get_status(&second, b, true) && first.device == second.device &&
+           first.number == second.number;
 }
 
 bool cli_file_holds(const char *path, const void *data, size_t size) {
-    struct stat status;
-    bool is_equal = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
-    FILE *file = is_equal ? fopen(path, "rb") : NULL;
-    if (!file) return false;
+    cli_file_status status;
+    os_file file;
+    if (!cli_get_status(&status, path, false) || status.is_link || ingot__os_open(&file, path) != OS_OK) return false;
+    bool is_equal = file.size == size;
     char piece[1 << 14];
     for (size_t at = 0; is_equal && at < size; at += sizeof piece) {
         size_t length = size - at < sizeof piece ? size - at : sizeof piece;
-        is_equal = fread(piece, 1, length, file) == length && memcmp(piece, (const char *)data + at, length) == 0;
+        is_equal = ingot__os_read(&file, at, piece, length) && memcmp(piece, (const char *)data + at, length) == 0;
     }
-    fclose(file);
+    ingot__os_close(&file);
     return is_equal;
+}
+
+int cli_compare_ignoring_case(const char *a, const char *b) {
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++) b++;
+    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
 }
 
 bool cli_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), extension_length = strlen(extension);
-    return length >= extension_length && strcasecmp(path + length - extension_length, extension) == 0;
+    return length >= extension_length && cli_compare_ignoring_case(path + length - extension_length, extension) == 0;
 }
 
 static bool is_model(const char *name, uint32_t kinds) {
@@ -52,25 +55,23 @@ static void append(cli_files *files, char *path, size_t prefix_length) {
     files->items[files->count++] = (cli_file){path, path + prefix_length};
 }
 
-// Adds the folder's models to `files` and its folders to `folders`. Folder paths end with a slash.
-static bool read_folder(cli_files *files, cli_files *folders, const char *path, size_t prefix_length, uint32_t kinds) {
-    DIR *folder = opendir(path);
-    if (!folder) {
-        cli_fail("cannot read the folder %s: %s", path, strerror(errno));
-        return false;
-    }
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (entry->d_name[0] == '.') continue;
-        char *child = cli_format("%s%s", path, entry->d_name);
-        struct stat status;
-        if (lstat(child, &status) == 0 && S_ISDIR(status.st_mode))
-            append(folders, cli_format("%s/", child), 0);
-        else if (is_model(entry->d_name, kinds))
-            append(files, cli_format("%s", child), prefix_length);
-        free(child);
-    }
-    closedir(folder);
-    return true;
+typedef struct folder_search {
+    cli_files *files, folders;  // Folder paths end with a slash.
+    const char *folder;         // The one that is being read.
+    size_t prefix_length;
+    uint32_t kinds;
+} folder_search;
+
+static void add_entry(void *context, const char *name) {
+    folder_search *search = context;
+    if (name[0] == '.') return;
+    char *child = cli_format("%s%s", search->folder, name);
+    cli_file_status status;
+    if (cli_get_status(&status, child, false) && status.is_folder)
+        append(&search->folders, cli_format("%s/", child), 0);
+    else if (is_model(name, search->kinds))
+        append(search->files, cli_format("%s", child), search->prefix_length);
+    free(child);
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -83,13 +84,18 @@ bool cli_find_files(cli_files *files, const char *path, uint32_t kinds) {
         append(files, cli_format("%s", path), slash ? (size_t)(slash + 1 - path) : 0);
         return true;
     }
-    cli_files folders = {0};
-    append(&folders, cli_format("%s%s", path, slash && !slash[1] ? "" : "/"), 0);
-    size_t first = files->count, prefix_length = strlen(folders.items[0].path);
+    folder_search search = {files, .kinds = kinds};
+    append(&search.folders, cli_format("%s%s", path, slash && !slash[1] ? "" : "/"), 0);
+    search.prefix_length = strlen(search.folders.items[0].path);
+    size_t first = files->count;
     bool is_complete = true;
-    for (size_t i = 0; i < folders.count; i++)
-        is_complete &= read_folder(files, &folders, folders.items[i].path, prefix_length, kinds);
-    cli_free_files(&folders);
+    for (size_t i = 0; i < search.folders.count; i++) {
+        search.folder = search.folders.items[i].path;
+        if (ingot__os_list_folder(search.folder, add_entry, &search)) continue;
+        cli_fail("cannot read the folder %s: %s", search.folder, cli_system_error());
+        is_complete = false;
+    }
+    cli_free_files(&search.folders);
     if (files->count > first) qsort(files->items + first, files->count - first, sizeof *files->items, compare_paths);
     return is_complete;
 }

@@ -1,14 +1,13 @@
-// Notes each file of a load through the load's observer, by device and inode, so that it is known under any name.
+// Notes each file of a load through the load's observer, by device and number, so that it is known under any name.
 #include "inputs.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
+#include "system.h"
 
 struct cli_input {
-    dev_t device;
-    ino_t inode;
+    uint64_t device, number;
     const char *model;
 };
 
@@ -22,10 +21,10 @@ static void note_file(void *user, const char *path, const void *data, size_t siz
     const reading *load = user;
     cli_inputs *inputs = load->inputs;
     inputs->bytes += size;
-    struct stat status;
-    if (stat(path, &status) != 0) return;
+    cli_file_status status;
+    if (!cli_get_status(&status, path, true)) return;
     inputs->files = cli_resize(inputs->files, inputs->count + 1, sizeof *inputs->files);
-    inputs->files[inputs->count++] = (cli_input){status.st_dev, status.st_ino, load->model};
+    inputs->files[inputs->count++] = (cli_input){status.device, status.number, load->model};
 }
 
 // An image that was skipped, or lies outside the root, was never opened but is the model's all the same.
@@ -74,11 +73,11 @@ void cli_note_model_file(cli_inputs *inputs, const char *path) {
 }
 
 const char *cli_reader_of(const cli_inputs *inputs, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return NULL;
+    cli_file_status status;
+    if (!cli_get_status(&status, path, true)) return NULL;
     for (size_t i = 0; i < inputs->count; i++) {
         const cli_input *file = &inputs->files[i];
-        if (file->device == status.st_dev && file->inode == status.st_ino) return file->model;
+        if (file->device == status.device && file->number == status.number) return file->model;
     }
     return NULL;
 }

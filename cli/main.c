@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "frame.h"
+#include "system.h"
 
 const cli_command *cli_find_command(const char *name) {
     for (const cli_command *const *command = cli_commands; *command; command++)
@@ -54,9 +55,9 @@ static int run(char **words, size_t count) {
     return run_command(command, words + 1, count - 1);
 }
 
-int main(int argc, char **argv) {
+int cli_main(char **words, size_t count) {
     cli_seconds();  // Starts the clock.
-    int status = run(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+    int status = run(words, count);
     cli_progress_clear();
     const char *failure = cli_flush();
     return failure ? cli_fail("cannot write to standard output: %s", failure) : status;

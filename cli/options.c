@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "frame.h"
+#include "system.h"
 
 void cli_usage_error(const cli_call *call, const char *format, ...) {
     va_list arguments;
@@ -64,11 +65,19 @@ static bool lacks_a_dash(const cli_option *option, const char *word) {
     return strcmp(option->name + 1, word) == 0;
 }
 
+static void add_argument(cli_call *call, const cli_option *option, char *value) {
+    static const char *const path_kinds[] = {"FILE", "DIR", "PATH"};
+    for (size_t i = 0; value && i < sizeof path_kinds / sizeof *path_kinds; i++) {
+        if (strcmp(option->value, path_kinds[i]) == 0) cli_normalize_path(value);
+    }
+    call->arguments[call->argument_count++] = (cli_argument){option, value ? value : ""};
+}
+
 // Takes "--name", "--name=value", "--name value" or "-nvalue". Returns whether it used `next`.
-static bool take_option(cli_call *call, char *word, const char *next) {
+static bool take_option(cli_call *call, char *word, char *next) {
     const cli_option *attached = find_option(call->command, word, has_attached_value);
     if (attached && !find_option(call->command, word, lacks_a_dash)) {
-        call->arguments[call->argument_count++] = (cli_argument){attached, word + 2};
+        add_argument(call, attached, word + 2);
         return false;
     }
     char *value = strchr(word, '=');
@@ -82,21 +91,23 @@ static bool take_option(cli_call *call, char *word, const char *next) {
     if (!option->value && value) cli_usage_error(call, "%s takes no value.", word);
     if (option->value && !value && !next) cli_usage_error(call, "%s needs a value: %s.", word, option->value);
     bool uses_next = option->value && !value;
-    call->arguments[call->argument_count++] = (cli_argument){option, uses_next ? next : value ? value : ""};
+    add_argument(call, option, uses_next ? next : value);
     return uses_next;
 }
 
 bool cli_parse(cli_call *call, char **words, size_t count) {
     bool only_operands = false;
     for (size_t i = 0; i < count; i++) {
-        if (only_operands || words[i][0] != '-' || !words[i][1])
+        if (only_operands || words[i][0] != '-' || !words[i][1]) {
+            cli_normalize_path(words[i]);
             call->operands[call->operand_count++] = words[i];
-        else if (strcmp(words[i], "--") == 0)
+        } else if (strcmp(words[i], "--") == 0) {
             only_operands = true;
-        else if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0)
+        } else if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
             return false;
-        else
+        } else {
             i += take_option(call, words[i], i + 1 < count ? words[i + 1] : NULL);
+        }
     }
     const cli_command *command = call->command;
     if (call->operand_count < command->min_operands)

@@ -1,9 +1,8 @@
 // What only a terminal gets: colour and the progress bar.
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "frame.h"
+#include "system.h"
 
 static const double FIRST_BAR_SECONDS = 0.25, REDRAW_SECONDS = 0.05;
 
@@ -14,22 +13,9 @@ enum {
 
 static bool bar_is_shown;
 
-static bool is_terminal(FILE *stream) {
-    const char *kind = getenv("TERM");
-    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
 bool cli_has_color(FILE *stream) {
     const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && is_terminal(stream);
-}
-
-double cli_seconds(void) {
-    static struct timespec start;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    if (!start.tv_sec && !start.tv_nsec) start = now;
-    return (double)(now.tv_sec - start.tv_sec) + (double)(now.tv_nsec - start.tv_nsec) * 1e-9;
+    return !(refusal && *refusal) && cli_is_terminal(stream);
 }
 
 // The end of a long label, which for a path says most.
@@ -43,7 +29,8 @@ static const char *shortened(const char *label) {
 void cli_progress(const char *label, double fraction) {
     static double last_drawn;
     double now = cli_seconds();
-    if (now < FIRST_BAR_SECONDS || (bar_is_shown && now - last_drawn < REDRAW_SECONDS) || !is_terminal(stderr)) return;
+    if (now < FIRST_BAR_SECONDS || (bar_is_shown && now - last_drawn < REDRAW_SECONDS) || !cli_is_terminal(stderr))
+        return;
     last_drawn = now;
     fraction = fraction > 1 ? 1 : fraction > 0 ? fraction : 0;
     char bar[BAR_WIDTH + 1] = {0};
@@ -70,5 +57,5 @@ static bool goes_on(void *user, const char *stage, float fraction) {
 }
 
 ingot_progress cli_progress_hook(void) {
-    return (ingot_progress){is_terminal(stderr) ? show_stage : goes_on, NULL};
+    return (ingot_progress){cli_is_terminal(stderr) ? show_stage : goes_on, NULL};
 }

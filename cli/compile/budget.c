@@ -4,6 +4,7 @@
 
 #include "compile.h"
 #include "ingot/extras.h"
+#include "system.h"
 
 enum {
     LARGEST_BUDGET_FILE = 1 << 16
@@ -77,7 +78,7 @@ static bool apply_text(compile_settings *settings, const char *name, const char 
 
 bool compile_apply_budget(compile_settings *settings, const char *budget) {
     if (strcmp(budget, "upload") == 0) return apply_text(settings, budget, upload_budget, strlen(upload_budget));
-    FILE *file = fopen(budget, "rb");
+    FILE *file = cli_open(budget);
     if (!file) return !cli_fail("%s: the budget is neither `upload` nor a file that can be read", budget);
     char *text = cli_allocate(LARGEST_BUDGET_FILE + 2, 1);
     size_t size = fread(text, 1, LARGEST_BUDGET_FILE + 1, file);

@@ -2,8 +2,6 @@
 #ifndef INGOT_CLI_COMPILE_H
 #define INGOT_CLI_COMPILE_H
 
-#include <sys/types.h>
-
 #include "cli.h"
 #include "ingot/compile.h"
 #include "ingot/output.h"
@@ -59,17 +57,6 @@ void compile_find_up_to_date(const compile_settings *settings, compile_unit *uni
 // Compiles every pending unit, and calls `report` for each of them all as its status becomes known.
 void compile_units(const compile_settings *settings, compile_unit *units, size_t count,
                    void (*report)(const compile_settings *settings, const compile_unit *unit));
-
-typedef struct worker {
-    pid_t process;
-    int pipe;  // Becomes readable when the worker has a result or has died.
-    double deadline;
-} worker;
-
-// Forks a process that compiles into `output`, which stays the caller's to close.
-bool worker_start(worker *child, const compile_settings *settings, compile_unit *unit, ingot_output *output);
-// Ends the process if it still runs. True, with unit->identity set, if it compiled the file; else unit->error says why.
-bool worker_finish(worker *child, const compile_settings *settings, compile_unit *unit);
 
 // Whether a file that it depends on is missing, so that its depfile names a folder.
 bool compile_watches_folder(const compile_unit *unit);

@@ -1,20 +1,31 @@
 // Dependencies in the syntax that Make and Ninja share.
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/output_platform.h"
 #include "compile.h"
+#include "system.h"
 
 // For a name that the syntax cannot hold. It never exists, so the model is always compiled.
 #define UNNAMEABLE "ingot-dependency-with-an-unsafe-name"
 
 typedef struct depfile {
     const char *path;
-    FILE *text;
-    size_t link_count;
+    char *text;
+    size_t size, capacity, link_count;
 } depfile;
+
+// Every tool on Windows knows the colon of "C:/" for what it is.
+static size_t drive_length(const char *path) {
+#ifdef _WIN32
+    if (path[0] && path[1] == ':') return 2;
+#endif
+    (void)path;
+    return 0;
+}
+
+static bool is_absolute(const char *path) {
+    return path[drive_length(path)] == '/';
+}
 
 // Make would take some of these for a recipe, an assignment or a member of an archive, or drop a last space, and no
 // escape suits both tools.
@@ -30,36 +41,50 @@ static bool suits_every_tool(const char *path) {
     return can_be_named(path) && !strpbrk(path, "\"&'<>^`*?[%#$:");
 }
 
-static void put_name(FILE *text, const char *path) {
+static void put_bytes(depfile *out, const char *bytes, size_t size) {
+    if (size > out->capacity - out->size) {
+        out->capacity = 2 * (out->size + size);
+        out->text = cli_resize(out->text, out->capacity, 1);
+    }
+    memcpy(out->text + out->size, bytes, size);
+    out->size += size;
+}
+
+static void put_text(depfile *out, const char *text) {
+    put_bytes(out, text, strlen(text));
+}
+
+static void put_name(depfile *out, const char *path) {
     for (const char *at = path; *at; at++) {
-        if (strchr(" #:", *at)) fputc('\\', text);
-        if (*at == '$') fputc('$', text);
-        fputc(*at, text);
+        if (strchr(" #:", *at) && at >= path + drive_length(path)) put_text(out, "\\");
+        if (*at == '$') put_text(out, "$");
+        put_bytes(out, at, 1);
     }
 }
 
 // A file that is missing is watched through the nearest folder, which changes when the file appears.
 static char *watched_path(const char *file, bool exists) {
-    char *path = *file == '/' ? NULL : realpath(file, NULL);
-    if (!path) path = cli_format("%s", file);
+    char real[PATH_CAPACITY];
+    bool is_resolved = !is_absolute(file) && ingot__os_real_path(real, file) == OS_OK;
+    char *path = cli_format("%s", is_resolved ? real : file);
     for (char *slash; !exists && !cli_is_folder(path) && (slash = strrchr(path, '/'));) *slash = '\0';
     return path;
 }
 
 // Only a link is ever replaced, and only if it leads elsewhere.
 static bool make_link(const char *link, const char *target) {
-    struct stat status;
-    if (lstat(link, &status) == 0 && S_ISLNK(status.st_mode)) {
+    cli_file_status status;
+    if (cli_get_status(&status, link, false) && status.is_link) {
         if (cli_is_same_file(link, target)) return true;
-        unlink(link);
+        ingot__os_remove(link);
     }
-    return symlink(target, link) == 0 || cli_is_same_file(link, target);  // Another compile may have been first.
+    return cli_make_link(link, target) || cli_is_same_file(link, target);  // Another compile may have been first.
 }
 
 // Both tools follow links, so one beside the depfile stands in for an awkward name.
 static char *listed_name(depfile *out, const char *file, bool exists) {
     char *path = watched_path(file, exists);
-    if (*path == '/' && !suits_every_tool(path) && suits_every_tool(out->path)) {
+    if (is_absolute(path) && !suits_every_tool(path) && suits_every_tool(out->path)) {
         char *link = cli_format("%s.link%zu", out->path, out->link_count++);
         if (make_link(link, path)) {
             free(path);
@@ -79,17 +104,17 @@ static void put_rule(depfile *out, const compile_settings *settings, const compi
         names[count] = listed_name(out, unit->dependencies[count].path, unit->dependencies[count].exists);
     }
     if (settings->budget_file) names[count++] = listed_name(out, settings->budget_file, true);
-    put_name(out->text, unit->output);
-    fputc(':', out->text);
+    put_name(out, unit->output);
+    put_text(out, ":");
     for (size_t i = 0; i < count; i++) {
-        fputs(" \\\n  ", out->text);
-        put_name(out->text, names[i]);
+        put_text(out, " \\\n  ");
+        put_name(out, names[i]);
     }
-    fputc('\n', out->text);
+    put_text(out, "\n");
     // Empty rules, so that Make goes on when a file is deleted.
     for (size_t i = 0; i < count; i++) {
-        put_name(out->text, names[i]);
-        fputs(":\n", out->text);
+        put_name(out, names[i]);
+        put_text(out, ":\n");
         free(names[i]);
     }
     free((void *)names);
@@ -130,21 +155,16 @@ bool compile_watches_folder(const compile_unit *unit) {
 static bool write_rules(const char *path, const compile_settings *settings, const compile_unit *units, size_t count) {
     // The links need the depfile's folder. An output that is begun and discarded makes it.
     ingot_output probe;
-    if (access(path, F_OK) != 0 && ingot_output_open(&probe, path, INGOT_OUTPUT_MAKE_FOLDERS, NULL)) {
+    cli_file_status status;
+    if (!cli_get_status(&status, path, true) && ingot_output_open(&probe, path, INGOT_OUTPUT_MAKE_FOLDERS, NULL)) {
         ingot_output_close(&probe, false, NULL);
     }
-    char *text = NULL;
-    size_t size = 0;
-    depfile out = {path, open_memstream(&text, &size), 0};
-    if (!out.text) return !cli_fail("out of memory");
+    depfile out = {.path = path};
     for (const compile_unit *unit = units; unit < units + count; unit++) {
         if (unit->status != COMPILE_FAILED) put_rule(&out, settings, unit);
     }
-    bool is_whole = !ferror(out.text);
-    is_whole &= fclose(out.text) == 0;
-    if (!is_whole) cli_fail("out of memory");
-    bool written = is_whole && (cli_file_holds(path, text, size) || publish(path, text, size));
-    free(text);
+    bool written = cli_file_holds(path, out.text, out.size) || publish(path, out.text, out.size);
+    free(out.text);
     return written;
 }
 
@@ -159,8 +179,8 @@ bool compile_write_depfile(const char *path, const compile_settings *settings, c
     // This run's own files may have changed a watched folder, and the artifact must not be older than that.
     for (const compile_unit *unit = units; unit < units + count; unit++) {
         if (unit->status == COMPILE_FAILED || !compile_watches_folder(unit)) continue;
-        if (utimensat(AT_FDCWD, unit->output, NULL, 0) != 0) {
-            return !cli_fail("%s: its time cannot be set: %s", unit->output, strerror(errno));
+        if (!cli_touch(unit->output)) {
+            return !cli_fail("%s: its time cannot be set: %s", unit->output, cli_system_error());
         }
     }
     return true;

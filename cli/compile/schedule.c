@@ -1,12 +1,10 @@
 // The parent process of ingot compile. It keeps a number of workers running, checks what each has written, and only
-// then publishes it. It has one thread whenever it forks, and never parses a model.
+// then publishes it. It has one thread whenever it starts one, and never parses a model.
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 
-#include "compile.h"
+#include "worker.h"
 
 typedef struct slot {
     compile_unit *unit;  // NULL while it is free.
@@ -18,7 +16,6 @@ typedef struct schedule {
     const compile_settings *settings;
     void (*report)(const compile_settings *settings, const compile_unit *unit);
     slot *slots;
-    struct pollfd *pipes;  // One for each slot.
     size_t running, finished, total;
 } schedule;
 
@@ -95,15 +92,17 @@ static void show_progress(const schedule *plan) {
 static void wait_for_workers(schedule *plan) {
     uint32_t count = plan->settings->worker_count;
     double now = cli_seconds(), soonest = now + 0.25;
-    for (uint32_t i = 0; i < count; i++) {
-        const slot *place = &plan->slots[i];
-        plan->pipes[i] = (struct pollfd){.fd = place->unit ? place->child.pipe : -1, .events = POLLIN};
-        if (place->unit) soonest = fmin(soonest, place->child.deadline);
+    worker *running[MOST_RUNNING_WORKERS];
+    size_t running_count = 0;
+    for (slot *place = plan->slots; place < plan->slots + count; place++) {
+        if (!place->unit) continue;
+        running[running_count++] = &place->child;
+        soonest = fmin(soonest, place->child.deadline);
     }
-    if (!cli_is_interrupted()) poll(plan->pipes, count, (int)ceil(1000 * fmax(soonest - now, 0)));
+    if (!cli_is_interrupted()) worker_wait(running, running_count, fmax(soonest - now, 0));
     for (uint32_t i = 0; i < count; i++) {
         slot *place = &plan->slots[i];
-        if (place->unit && (plan->pipes[i].revents || cli_is_interrupted() || cli_seconds() >= place->child.deadline)) {
+        if (place->unit && (place->child.has_ended || cli_is_interrupted() || cli_seconds() >= place->child.deadline)) {
             finish(plan, place);
         }
     }
@@ -114,8 +113,6 @@ void compile_units(const compile_settings *settings, compile_unit *units, size_t
                    void (*report)(const compile_settings *settings, const compile_unit *unit)) {
     schedule plan = {.settings = settings, .report = report, .total = count};
     plan.slots = cli_allocate(settings->worker_count, sizeof *plan.slots);
-    plan.pipes = cli_allocate(settings->worker_count, sizeof *plan.pipes);
-    signal(SIGCHLD, SIG_DFL);
     cli_defer_interruptions();
 
     for (compile_unit *unit = units; unit < units + count && !cli_is_interrupted(); unit++) {
@@ -134,6 +131,5 @@ void compile_units(const compile_settings *settings, compile_unit *units, size_t
     while (plan.running) wait_for_workers(&plan);
 
     free(plan.slots);
-    free(plan.pipes);
     cli_allow_interruptions();
 }

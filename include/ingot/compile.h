@@ -1,6 +1,6 @@
 // The compiler: does an import's work once, and writes an artifact that ingot_load_file opens as the same model.
 //
-// It is the library ingot::compiler, which needs OpenSSL's libcrypto; opening an artifact does not. These calls run in
+// It is the library ingot::compiler, which needs OpenSSL's libcrypto except on Windows and macOS. These calls run in
 // your process. `ingot compile` adds worker processes, deadlines and whole folders: see docs/compiler.md.
 #ifndef INGOT_COMPILE_H
 #define INGOT_COMPILE_H

@@ -20,7 +20,9 @@ enum {
 
 typedef struct set_member {
     char *path;
-    bool is_staged, is_kept, is_replaced;  // It has a .new file; it has an .old file; `path` is the new file.
+    bool is_staged, is_kept;  // It has a .new file; it has an .old file.
+    bool is_moved_aside;      // The .old file is no second name, but the only one.
+    bool is_replaced;         // `path` is the new file.
 } set_member;
 
 typedef struct output_set {
@@ -122,6 +124,7 @@ static bool keep_old_file(job *work, const output_set *set, size_t index) {
         bool is_linked = index < set->first_entry && ingot__os_link(member->path, old.text);
         status = is_linked ? WRITE_OK : ingot__os_move(member->path, old.text);
         member->is_kept = status == WRITE_OK;
+        member->is_moved_aside = member->is_kept && !is_linked;
     }
     return status == WRITE_OK || ingot__refuse_output(work->error, member->path, status);
 }
@@ -161,7 +164,8 @@ static void undo_switch(const output_set *set) {
     for (size_t i = 0; i < set->count; i++) {
         hidden_name old;
         const set_member *member = &set->members[i];
-        if (member->is_kept && ingot__os_move(name_hidden(&old, set, i, "old"), member->path) != WRITE_OK) return;
+        bool is_away = member->is_moved_aside || (member->is_kept && member->is_replaced);
+        if (is_away && ingot__os_move(name_hidden(&old, set, i, "old"), member->path) != WRITE_OK) return;
     }
 }
 

@@ -25,6 +25,19 @@ static write_status last_failure(void) {
     }
 }
 
+// A link is opened itself.
+static HANDLE open_name(const wchar_t *path, DWORD access) {
+    return CreateFileW(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                       FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+}
+
+// A virus scanner or an indexer holds a new file for a moment, so a file that is in use is tried again for a second.
+static bool waits_for_reader(write_status status, unsigned *attempts) {
+    if (status != WRITE_IN_USE || ++*attempts > 20) return false;
+    Sleep(50);
+    return true;
+}
+
 write_status ingot__os_probe(const char *path) {
     wchar_t wide[PATH_CAPACITY];
     if (!ingot__widen_path(wide, path)) return WRITE_BAD_NAME;
@@ -32,7 +45,13 @@ write_status ingot__os_probe(const char *path) {
     DWORD attributes = GetFileAttributesW(wide);
     if (attributes == INVALID_FILE_ATTRIBUTES)
         return GetLastError() == ERROR_FILE_NOT_FOUND ? WRITE_OK : last_failure();
-    return attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT) ? WRITE_NOT_REGULAR : WRITE_EXISTS;
+    if (attributes & FILE_ATTRIBUTE_DIRECTORY) return WRITE_NOT_REGULAR;
+    if (!(attributes & FILE_ATTRIBUTE_REPARSE_POINT)) return WRITE_EXISTS;
+    HANDLE file = open_name(wide, FILE_READ_ATTRIBUTES);
+    if (file == INVALID_HANDLE_VALUE) return last_failure();
+    bool is_link = is_link_handle(file);
+    CloseHandle(file);
+    return is_link ? WRITE_NOT_REGULAR : WRITE_EXISTS;
 }
 
 write_status ingot__os_make_folder(const char *path) {
@@ -129,7 +148,11 @@ write_status ingot__os_publish(intptr_t handle, const char *temporary, const cha
     (void)temporary;
     wchar_t wide[PATH_CAPACITY];
     if (!ingot__widen_path(wide, path)) return WRITE_BAD_NAME;
-    write_status status = replace ? replace_with((HANDLE)handle, wide) : rename_handle((HANDLE)handle, wide, 0);
+    write_status status;
+    unsigned attempts = 0;
+    do {
+        status = replace ? replace_with((HANDLE)handle, wide) : rename_handle((HANDLE)handle, wide, 0);
+    } while (waits_for_reader(status, &attempts));
     if (status == WRITE_OK) CloseHandle((HANDLE)handle);
     return status;
 }
@@ -146,9 +169,11 @@ void ingot__os_discard(intptr_t handle, const char *temporary) {
 write_status ingot__os_move(const char *from, const char *to) {
     wchar_t wide[PATH_CAPACITY];
     if (!ingot__widen_path(wide, from)) return WRITE_BAD_NAME;
-    HANDLE file = CreateFileW(wide, DELETE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
-                              FILE_FLAG_OPEN_REPARSE_POINT, NULL);
-    if (file == INVALID_HANDLE_VALUE) return last_failure();
+    HANDLE file;
+    for (unsigned attempts = 0; (file = open_name(wide, DELETE)) == INVALID_HANDLE_VALUE;) {
+        write_status cause = last_failure();
+        if (!waits_for_reader(cause, &attempts)) return cause;
+    }
     write_status status = ingot__os_publish((intptr_t)file, from, to, true);
     if (status != WRITE_OK) CloseHandle(file);
     return status;

@@ -17,4 +17,12 @@ static inline bool is_device_path(const wchar_t *full) {
     return wcsncmp(full, L"\\\\.\\", 4) == 0;
 }
 
+// Whether a file that was opened with FILE_FLAG_OPEN_REPARSE_POINT is a link or a junction. Files in the cloud and
+// deduplicated ones are reparse points too.
+static inline bool is_link_handle(HANDLE file) {
+    FILE_ATTRIBUTE_TAG_INFO info;
+    return GetFileInformationByHandleEx(file, FileAttributeTagInfo, &info, sizeof info) &&
+           (info.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && IsReparseTagNameSurrogate(info.ReparseTag);
+}
+
 #endif

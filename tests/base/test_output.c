@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/output_platform.h"
+#include "base/output_set.h"
 #include "ingot/output.h"
 #include "support/testing.h"
 
@@ -46,6 +47,66 @@ TEST(appears_whole_or_not_at_all) {
     start(&output, INGOT_OUTPUT_REPLACE, "new");
     assert_true(ingot_output_close(&output, true, NULL));
     check_contents("new");
+}
+
+// As an engine has its assets open while they are compiled again.
+TEST(replaces_a_file_that_a_reader_has_open) {
+    ingot_output output;
+    start(&output, 0, "old");
+    assert_true(ingot_output_close(&output, true, NULL));
+    os_file reader;
+    assert_int_equal(ingot__os_open(&reader, PATH), OS_OK);
+    const char *mapped = ingot__os_map(&reader);
+    assert_non_null(mapped);
+
+    start(&output, INGOT_OUTPUT_REPLACE, "newer");
+    assert_true(ingot_output_close(&output, true, NULL));
+    check_contents("newer");
+    char text[4] = "";
+    assert_true(ingot__os_read(&reader, 0, text, 3));
+    assert_string_equal(text, "old");
+    ingot__os_close(&reader);
+    assert_memory_equal(mapped, "old", 3);
+    ingot__os_unmap(mapped, 3);
+}
+
+static bool publish_pair(const char *text, ingot_error *error) {
+    const output_file files[] = {{"file", text, strlen(text), .is_entry = false},
+                                 {"entry", text, strlen(text), .is_entry = true}};
+    job_root root;
+    job *work = ingot__job_start(&root, NULL, error);
+    bool is_published = ingot__publish_files(work, FOLDER, files, COUNT_OF(files));
+    ingot__job_finish(work);
+    return is_published;
+}
+
+TEST(a_set_replaces_open_files_or_stays_whole) {
+    ingot_error error;
+    assert_true(publish_pair("old", &error));
+    os_file part, entry;
+    assert_int_equal(ingot__os_open(&part, PATH), OS_OK);
+    assert_int_equal(ingot__os_open(&entry, FOLDER "/entry"), OS_OK);
+    assert_true(publish_pair("new", &error));
+    check_contents("new");
+    ingot__os_close(&part);
+    ingot__os_close(&entry);
+
+    // On Windows, fopen forbids everybody else to rename or delete the file.
+    FILE *stream = fopen(PATH, "rb");
+    assert_non_null(stream);
+    bool is_published = publish_pair("newest", &error);
+    assert_int_equal(fclose(stream), 0);
+#ifdef _WIN32
+    assert_false(is_published);
+    assert_contains(error.message, "another program has it open");
+#else
+    assert_true(is_published);
+#endif
+    check_contents(is_published ? "newest" : "new");
+    test_bytes text = read_whole_file(FOLDER "/entry");
+    assert_non_null(text.data);
+    assert_string_equal(text.data, is_published ? "newest" : "new");
+    free(text.data);
 }
 
 TEST(refuses_what_is_no_file) {
@@ -94,6 +155,8 @@ TEST(clears_only_its_own_litter) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test_setup(appears_whole_or_not_at_all, remove_file),
+                                       cmocka_unit_test_setup(replaces_a_file_that_a_reader_has_open, remove_file),
+                                       cmocka_unit_test_setup(a_set_replaces_open_files_or_stays_whole, remove_file),
                                        cmocka_unit_test_setup(refuses_what_is_no_file, remove_file),
                                        cmocka_unit_test_setup(the_first_of_two_writers_wins, remove_file),
                                        cmocka_unit_test_setup(clears_only_its_own_litter, remove_file)};

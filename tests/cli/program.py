@@ -13,6 +13,7 @@ from typing import Any
 
 BUILD = Path(os.environ["INGOT_BUILD"]).resolve()
 INGOT = BUILD / "ingot"
+IS_WINDOWS = (BUILD / "ingot.exe").exists()  # INGOT then runs it under Wine.
 SAMPLE = BUILD / "sample.glb"
 TRIANGLE = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 2, 0)
 # By default a sanitizer exits with 1, which would pass for a refusal.
