@@ -32,7 +32,7 @@ target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJE
 # macOS hides the counts of processors and of pages from a program that asks only for POSIX.
 target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>
     ${ingot_cli_definitions})
-target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} m)
+target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} ${INGOT_MATH_LIBRARY})
 # On Windows it starts in wmain, and the C runtime expands wildcards. The stack is as large as on Linux.
 if(MSVC)
     target_link_options(ingot_cli PRIVATE wsetargv.obj /STACK:8388608)

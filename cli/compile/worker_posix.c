@@ -1,8 +1,4 @@
 // worker.h for Linux and macOS. A worker is forked, while its parent has one thread, and sends its result down a pipe.
-#ifndef _DARWIN_C_SOURCE
-#define _DARWIN_C_SOURCE  // For _SC_PHYS_PAGES.
-#endif
-
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
