@@ -11,10 +11,11 @@ from typing import Iterator
 from urllib.parse import quote
 
 from compile_testing import CompileTest, png, quad
-from program import INGOT, SAMPLE
+from program import INGOT, IS_WINDOWS, SAMPLE
 
 SOURCE = Path(__file__).resolve().parents[2]
 AWKWARD = 'old wood (2).png'
+with_build_tools = unittest.skipIf(IS_WINDOWS, "this system's tools do not know Windows' paths")
 
 
 class Builds(CompileTest):
@@ -121,6 +122,7 @@ class Builds(CompileTest):
         self.assertIn('another depfile', self.says(*command, '-o', 'b.ingot', '--depfile', 'art/props/b.png', status=1))
         self.assertEqual(self.get('art/props/b.png'), png(2))
 
+    @with_build_tools
     def test_names_stay_text_in_a_depfile(self) -> None:
         self.put('art/x;y.png', png(1))
         self.put('art/c.gltf', quad(images=[{'uri': 'x;y.png'}, {'uri': 'props/absent/z.png'}]))
@@ -152,6 +154,7 @@ class Builds(CompileTest):
             f'build {name}.ingot: {name}\n' for name in names).encode())
         return [tool for tool in ('make', 'ninja') if shutil.which(tool)]
 
+    @with_build_tools
     def test_a_build_into_a_watched_folder_settles(self) -> None:
         for name in 'ab':
             self.put(f'{name}.gltf', quad(images=[{'uri': f'{name}.png'}]))
@@ -169,6 +172,7 @@ class Builds(CompileTest):
                 for name in 'a.png', 'a.ingot', 'b.ingot':
                     (self.folder / name).unlink()
 
+    @with_build_tools
     def test_awkward_paths_are_watched(self) -> None:
         names = [f'art/a{character}b.png' for character in '\'"&;=|<>^`*?[%#$:'] + ['art/c ', 'art/c:', 'art/d: /e']
         for name in names:
@@ -183,6 +187,7 @@ class Builds(CompileTest):
                     self.assertEqual(self.run_tool(tool), ['a'])
             (self.folder / 'a.ingot').unlink()
 
+    @with_build_tools
     def test_awkward_paths_are_watched_through_cmake(self) -> None:
         names = ['at 12:30.png', 'z.png ']
         for name in names:
@@ -203,6 +208,7 @@ class Builds(CompileTest):
                               f'-DART={self.folder}/art')
                 yield tool
 
+    @with_build_tools
     def test_a_texture_rebuilds_its_model_alone(self) -> None:
         for tool in self.configure_example():
             with self.subTest(tool):

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from contextlib import suppress
 
-from program import ENVIRONMENT, INGOT, SAMPLE, TRIANGLE, ProgramTest
+from program import ENVIRONMENT, INGOT, IS_WINDOWS, SAMPLE, TRIANGLE, ProgramTest
 
 HOSTILE = "a\x1b[2J\x07\x9b\u202e\nb"
 
@@ -122,7 +122,8 @@ class Output(ProgramTest):
                 while chunk := os.read(ours, 65536):
                     text += chunk
         os.close(ours)
-        return text.decode()
+        # Wine's console passes escape sequences on as text, among its own for the cursor.
+        return re.sub(r"\x1b\[(\?25[hl]|K|\d*C)", "", text.decode()) if IS_WINDOWS else text.decode()
 
     def test_colour_only_on_a_terminal(self) -> None:
         model = self.write_model()
@@ -130,6 +131,7 @@ class Output(ProgramTest):
         self.assertNotIn("\x1b", self.on_terminal("check", model, NO_COLOR="1").replace("\x1b[K", ""))
         self.assertEqual(self.ingot("check", model).stdout, "ok       model.gltf\n")
 
+    @unittest.skipIf(IS_WINDOWS, "no file can have such a name")
     def test_names_cannot_drive_the_terminal(self) -> None:
         named = {"nodes": [{"mesh": 0, "name": HOSTILE}], "materials": [{"name": HOSTILE}], "extensionsUsed": [HOSTILE]}
         self.write_model(f"{HOSTILE}.gltf", **named)
@@ -149,7 +151,8 @@ class Output(ProgramTest):
             with open("/dev/full", "wb") as full:
                 done = subprocess.run([INGOT, *words, SAMPLE], env=ENVIRONMENT, stdout=full, stderr=subprocess.PIPE)
             self.assertEqual(done.returncode, 1)
-            self.assertIn(b"cannot write to standard output: No space left on device", done.stderr)
+            cause = b"" if IS_WINDOWS else b"No space left on device"
+            self.assertIn(b"cannot write to standard output: " + cause, done.stderr)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from program import SAMPLE, ProgramTest
+from program import IS_WINDOWS, SAMPLE, ProgramTest
 
 SQUASHED = [{"mesh": 0, "rotation": [0, 0, 0, 2]}]
 BROKEN = [{"mesh": 7}]
@@ -98,7 +98,8 @@ class Check(ProgramTest):
         self.write_model("all/broken.vrm", nodes=BROKEN)
         self.write_model("all/.hidden/passed-over.gltf", nodes=BROKEN)
         self.write_model("all/notes.json", nodes=BROKEN)
-        (self.folder / "all/inner/loop").symlink_to("..")
+        if not IS_WINDOWS:  # Wine shows a link as a plain folder.
+            (self.folder / "all/inner/loop").symlink_to("..")
 
     def test_folder(self) -> None:
         done = self.ingot("check", "all/", status=1)
