@@ -8,6 +8,12 @@ const cli_option cli_process_options[] = {
      0},
     {"--materials-per-model", NULL, "Give each model its own material files, also where names are equal.", 0},
     {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
+    {"--prune", NULL, "Drop what no scene, skin, clip or variant uses, and merge equal meshes, materials and images.",
+     0},
+    {"--quantize", NULL, "Round vertex attributes and keys to values that compress well.", 0},
+    {"--quantize-bits", "P,U,N", "Quantize with these bits for positions, UVs and normals. Default: 14,12,8.", 0},
+    {"--reduce-keys", NULL, "Drop the keys and constant channels that no limb would miss.", 0},
+    {"--key-error", "DISTANCE", "Reduce keys, and let no limb move further than this. Default: about a millimetre.", 0},
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
     {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
     {"--convert-gloss", NULL,
@@ -18,14 +24,33 @@ const cli_option cli_process_options[] = {
      "Encode images so. The last two are for artifacts: blocks with mips, ready for the GPU.", 0},
     {0}};
 
+static void read_precision_options(const cli_call *call, ingot_process_options *options) {
+    double bits[3] = {0};
+    bool has_bits = cli_numbers(call, "--quantize-bits", bits, 3);
+    for (size_t i = 0; has_bits && i < 3; i++) {
+        if (bits[i] < 4 || bits[i] > 16 || bits[i] != (uint32_t)bits[i])
+            cli_usage_error(call, "--quantize-bits takes whole numbers from 4 to 16.");
+    }
+    options->quantize = has_bits || cli_flag(call, "--quantize");
+    options->position_bits = (uint32_t)bits[0];
+    options->uv_bits = (uint32_t)bits[1];
+    options->normal_bits = (uint32_t)bits[2];
+    options->key_error = (float)cli_number(call, "--key-error", 0);
+    if (cli_flag(call, "--key-error") && options->key_error <= 0)
+        cli_usage_error(call, "--key-error takes a distance above 0.");
+    options->reduce_keys = options->key_error > 0 || cli_flag(call, "--reduce-keys");
+}
+
 void cli_read_process_options(cli_call *call) {
     call->process = (ingot_process_options){.materials = cli_value(call, "--materials"),
                                             .materials_per_model = cli_flag(call, "--materials-per-model"),
                                             .shared_materials = cli_value(call, "--shared-materials"),
+                                            .prune = cli_flag(call, "--prune"),
                                             .optimize = cli_flag(call, "--optimize"),
                                             .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
                                             .convert_gloss = cli_flag(call, "--convert-gloss"),
                                             .texture_size = cli_integer(call, "--texture-size", 0, 1, UINT32_MAX)};
+    read_precision_options(call, &call->process);
     if (cli_flag(call, "--textures")) call->process.textures = INGOT_TEXTURES_PNG + cli_choice(call, "--textures", 0);
     if (call->process.materials_per_model && !call->process.materials)
         cli_usage_error(call, "--materials-per-model needs --materials DIR.");

@@ -38,12 +38,24 @@ typedef struct ingot_process_options {
     bool write_materials;          // Write the files that are absent from `materials`. Otherwise they are reported.
     bool materials_per_model;      // Keep this model's files in a folder of its own there. It needs source_path.
 
+    // Drop what no scene, skin, clip or variant uses, and merge what is equal. Objects are numbered anew.
+    bool prune;
+
     bool tangents;            // Make them for all triangles that have UVs and no tangents.
     uint32_t max_influences;  // As for a load, like the next.
     uint32_t max_joints_per_draw;
 
     // Convert from the source's space to this one. It is relative to glTF's, so all zeros undo a conversion.
     const ingot_space *space;
+
+    // Round vertex attributes and keys to values that compress well. They stay floats.
+    bool quantize;
+    uint32_t position_bits, uv_bits, normal_bits;  // From 4 to 16. Zero means 14, 12 and 8.
+    // Drop the keys and the constant channels without which no limb moves by more than `key_error`.
+    bool reduce_keys;
+    // A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far
+    // from the size of a person.
+    float key_error;
 
     // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.
     bool optimize;

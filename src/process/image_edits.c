@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "process/remap.h"
+
 static bool *find_images_in_use(job *work, ingot_model *model) {
     bool *in_use = NEW_ZEROED(&work->scratch, bool, model->image_count);
     for (uint32_t i = 0; in_use && i < model->texture_count; i++) {
@@ -54,24 +56,13 @@ void ingot__set_only_image(ingot_model *model, uint32_t texture, uint32_t image)
 }
 
 static bool drop_abandoned_images(const image_editor *editor) {
-    ingot_model *model = editor->builder->model;
-    const bool *is_in_use = find_images_in_use(editor->builder->work, model);
-    uint32_t *new_index = is_in_use ? NEW(&editor->builder->work->scratch, uint32_t, model->image_count) : NULL;
-    if (!new_index) return false;
-    ingot_image *images = WRITABLE(ingot_image, model->images);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < model->image_count; i++) {
-        new_index[i] = kept;
-        if (is_in_use[i] || (i < editor->first_new_image && !editor->was_in_use[i])) images[kept++] = images[i];
-    }
-    model->image_count = kept;
-    for (uint32_t i = 0; i < model->texture_count; i++) {
-        uint32_t *fields[] = TEXTURE_IMAGES(WRITABLE(ingot_texture, model->textures) + i);
-        for (size_t f = 0; f < TEXTURE_IMAGE_FIELDS; f++) {
-            if (*fields[f] != INGOT_NONE) *fields[f] = new_index[*fields[f]];
-        }
-    }
-    return true;
+    bool *is_kept[LIST_COUNT] = {0};
+    bool *images = is_kept[LIST_IMAGES] = find_images_in_use(editor->builder->work, editor->builder->model);
+    if (!images) return false;
+    for (uint32_t i = 0; i < editor->first_new_image; i++) images[i] |= !editor->was_in_use[i];
+    model_lists lists;
+    ingot__model_lists_start(&lists, editor->builder);
+    return ingot__keep_objects(&lists, is_kept);
 }
 
 bool ingot__image_editor_finish(image_editor *editor) {

@@ -1,14 +1,26 @@
 // ingot_process: copies a model's records, runs the steps that the options name, and derives and checks the result.
+#include "base/vector.h"
 #include "model/derive.h"
 #include "model/validate/invariants.h"
 #include "model/validate/model_limits.h"
 #include "process/recorded_options.h"
 #include "process/steps.h"
 
+static quantization_bits bits_to_keep(const ingot_process_options *options) {
+    return (quantization_bits){options->position_bits ? options->position_bits : 14,
+                               options->uv_bits ? options->uv_bits : 12,
+                               options->normal_bits ? options->normal_bits : 8};
+}
+
 bool ingot__check_process_options(job *work, const ingot_process_options *options) {
     if (options->lod_count > INGOT_MAX_LODS) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "lod_count is at most %d", INGOT_MAX_LODS);
     }
+    quantization_bits bits = bits_to_keep(options);
+    if (MIN(MIN(bits.position, bits.uv), bits.normal) < 4 || MAX(MAX(bits.position, bits.uv), bits.normal) > 16)
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "position_bits, uv_bits and normal_bits are from 4 to 16");
+    if (!is_finite(options->key_error) || options->key_error < 0)
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "key_error is a finite distance, and not negative");
     if (!ingot__check_texture_options(work, options)) return false;
     return INGOT_HAVE_MESHOPT || !(options->optimize || options->lod_count) ||
            FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
@@ -25,10 +37,14 @@ static bool change_space(model_builder *builder, const ingot_space *wanted) {
 
 static bool run_steps(model_builder *builder, const ingot_process_options *options, const material_sources *given) {
     if (!ingot__apply_material_files(builder, options, given)) return false;
+    if (options->prune && !ingot__prune(builder, options->tangents)) return false;
     if (options->tangents && !ingot__add_tangents(builder)) return false;
     if (!ingot__cap_influences(builder, options->max_influences)) return false;
     if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
     if (options->space && !change_space(builder, options->space)) return false;
+    if (options->quantize && !ingot__quantize_vertices(builder, bits_to_keep(options))) return false;
+    if (!ingot__simplify_keys(builder, (key_goals){options->quantize, options->reduce_keys, options->key_error}))
+        return false;
 #if INGOT_HAVE_MESHOPT
     // Last of the geometry, so that it orders the vertices that the other steps have split.
     if (!ingot__optimize_meshes(builder, options->optimize, options->lod_count)) return false;

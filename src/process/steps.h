@@ -20,10 +20,20 @@ const ingot_model *ingot__process_with(const ingot_model *source, const ingot_pr
 // Fails on options that make no sense, or that need a library which this build lacks.
 bool ingot__check_process_options(job *work, const ingot_process_options *options);
 
+typedef struct quantization_bits {
+    uint32_t position, uv, normal;
+} quantization_bits;
+
+typedef struct key_goals {
+    bool rounds, thins;
+    double error;  // Zero means the default.
+} key_goals;
+
 // The steps, in the order in which they run.
 
 bool ingot__apply_material_files(model_builder *builder, const ingot_process_options *options,
                                  const material_sources *given);
+bool ingot__prune(model_builder *builder, bool keeps_attributes);
 bool ingot__add_tangents(model_builder *builder);
 bool ingot__cap_influences(model_builder *builder, uint32_t limit);
 // Gives every primitive with influences a joint map of at most `limit` joints, splitting those that use more.
@@ -32,6 +42,8 @@ bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
 // second, since it subtracts the origin from the file's digits.
 bool ingot__move_origin(model_builder *builder, const ingot_space *from);
 bool ingot__convert_space(model_builder *builder, const ingot_space *from);
+bool ingot__quantize_vertices(model_builder *builder, quantization_bits bits);
+bool ingot__simplify_keys(model_builder *builder, key_goals goals);
 bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count);
 bool ingot__convert_gloss_textures(model_builder *builder);
 bool ingot__cook_textures(model_builder *builder, uint32_t size_limit, ingot_texture_encoding encoding);

@@ -34,6 +34,16 @@ class Processing(ProgramTest):
         self.ingot("export", "sample.ingot", "-o", "b.obj")
         self.assertEqual((self.folder / "a.obj").read_bytes(), (self.folder / "b.obj").read_bytes())
 
+    def test_steps_that_lose_precision(self) -> None:
+        steps = ("--prune", "--quantize-bits", "6,6,6", "--key-error", "0.01")
+        self.needs(str(SAMPLE), "-o", "sample.ingot", *steps)
+        info = self.info(SAMPLE, *steps)
+        self.assertEqual(info["hash"], self.info("sample.ingot")["hash"])
+        self.assertNotEqual(info["hash"], self.info(SAMPLE, "--prune", "--quantize", "--reduce-keys")["hash"])
+        self.assertIn("attributes-quantized", [entry["code"] for entry in info["report"]])
+        for bad in ("--quantize-bits", "14,12,3"), ("--quantize-bits", "14"), ("--key-error", "0"):
+            self.assertIn(bad[0], self.ingot("info", SAMPLE, *bad, status=2).stderr)
+
     def test_missing_levels_are_a_warning(self) -> None:
         self.needs(self.write_model(), "-o", "a.ingot")
         done = self.ingot("compile", "model.gltf", "-o", "b.ingot", "--lods", "2")

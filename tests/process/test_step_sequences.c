@@ -39,6 +39,11 @@ static ingot_process_options random_steps(uint64_t *seed, ingot_space *space) {
     if (!pick(seed, 3)) options.space = space;
     if (!pick(seed, 3)) options.optimize = INGOT_HAVE_MESHOPT;
     if (!pick(seed, 3)) options.lod_count = INGOT_HAVE_MESHOPT * (1 + pick(seed, 3));
+    options.prune = !pick(seed, 3);
+    options.quantize = !pick(seed, 3);
+    options.normal_bits = 4 + pick(seed, 13);
+    options.reduce_keys = !pick(seed, 3);
+    options.key_error = 0.05F * (float)pick(seed, 2);
     return options;
 }
 
@@ -114,7 +119,10 @@ TEST(steps_in_any_order_suit_random_rigs) {
 
 TEST(any_allocation_can_fail_and_any_report_can_cancel) {
     const ingot_model *source = load_seeded_rig(1);
-    ingot_process_options options = {.tangents = true,
+    ingot_process_options options = {.prune = true,
+                                     .quantize = true,
+                                     .reduce_keys = true,
+                                     .tangents = true,
                                      .max_influences = 2,
                                      .max_joints_per_draw = 8,
                                      .space = &(ingot_space){INGOT_AXIS_NEGATIVE_X, .origin = {1, 2, 3}},

@@ -21,6 +21,8 @@
     ROW(member, FIELD_INDEX, .count_offset = offsetof(ingot_model, of##_count), .traits = (how), \
         .default_value = INGOT_NONE)
 #define ARRAY(member, of, how) ROW(member, FIELD_ARRAY, .describe = describe_##of, .traits = (how))
+#define INDICES(member, of) \
+    ROW(member, FIELD_ARRAY, .describe = describe_##member, .count_offset = offsetof(ingot_model, of##_count))
 #define GROUP(member, of) ROW(member, FIELD_GROUP, .child = &of##_record)
 #define LIST(member, count, of, id, how) \
     ROW(member, FIELD_LIST, .count_offset = offsetof(T, count), .child = &of##_record, .list = (id), .traits = (how))
@@ -119,7 +121,7 @@ RECORD(node, NAMED, FLOATS(local, 16), FLOATS(world, 16), GROUP(transform, trans
 #undef T
 
 #define T ingot_scene
-RECORD(scene, NAMED, NUMBER(root_count), ARRAY(roots, roots, 0));
+RECORD(scene, NAMED, NUMBER(root_count), INDICES(roots, node));
 #undef T
 
 #define T ingot_instance
@@ -175,7 +177,7 @@ RECORD(image, NAMED, TEXT(uri), ENUM(status, image_status_enum), ENUM(format, im
 #undef T
 
 #define T ingot_skin
-RECORD(skin, NAMED, NUMBER(joint_count), INDEX(skeleton, node, MAY_BE_ABSENT), ARRAY(joints, joints, 0),
+RECORD(skin, NAMED, NUMBER(joint_count), INDEX(skeleton, node, MAY_BE_ABSENT), INDICES(joints, node),
        ARRAY(inverse_binds, inverse_binds, 0));
 #undef T
 
