@@ -124,8 +124,10 @@ def check_instructions(build: Build) -> None:
     if build.compiler not in (("gcc",), ("clang",)):
         return
     code = run("objdump", "-d", "print_hashes" if "-flto" in build.flags else "ingot.o", cwd=build.folder)
-    if fused := re.search(r"\svfn?m(add|sub)\w+", code):
-        raise SystemExit(f"{build.name}: the code has a fused multiply-add, {fused[0].strip()}")
+    for fused in re.finditer(r"\bvfn?m(add|sub)\w+", code):
+        # gcc converts unsigned integers as high half * 65536 + low half. That product is exact.
+        if not re.search(r"vpsrld +\$0x10,", code[max(fused.start() - 600, 0) : fused.start()]):
+            raise SystemExit(f"{build.name}: the code has a fused multiply-add, {fused[0]}")
     if os.uname().machine == "x86_64" and not re.search(r"vpmuludq.*%[yz]mm", code):
         raise SystemExit(f"{build.name}: the code lacks the AVX2 form of xxHash")
 
