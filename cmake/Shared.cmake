@@ -23,7 +23,10 @@ function(ingot_add_shared static export_name)
     set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${static} EXPORT_NAME ${export_name} LINKER_LANGUAGE C
         SOVERSION ${INGOT_ABI_VERSION} VERSION ${INGOT_ABI_VERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
     target_include_directories(${shared} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    if(NOT static STREQUAL "ingot")
+    if(WIN32 AND NOT static STREQUAL "ingot")
+        # There a function may not come both from a DLL and from an object, so the static core supplies them all.
+        target_link_libraries(${shared} INTERFACE ingot_shared)
+    elseif(NOT static STREQUAL "ingot")
         # Listed first, so that the static core supplies only the hidden functions.
         target_link_libraries(${shared} PUBLIC ingot_shared)
     endif()
