@@ -1,6 +1,7 @@
 // The ingot program: finds the command, checks its line and runs it.
 #include <string.h>
 
+#include "clip_libraries.h"
 #include "frame.h"
 #include "system.h"
 
@@ -27,7 +28,7 @@ static int run_command(const cli_command *command, char **words, size_t count) {
     if (cli_parse(&call, words, count)) {
         if (command->imports) cli_read_import_options(&call, claims);
         if (command->processes) cli_read_process_options(&call);
-        status = command->run(&call);
+        status = command->processes ? cli_run_with_clip_libraries(&call) : command->run(&call);
     } else {
         cli_print_help(command);
     }

@@ -1,4 +1,5 @@
 // The options that name processing steps, and running those on a model that has been loaded.
+#include "clip_libraries.h"
 #include "frame.h"
 
 const cli_option cli_process_options[] = {
@@ -8,6 +9,9 @@ const cli_option cli_process_options[] = {
      0},
     {"--materials-per-model", NULL, "Give each model its own material files, also where names are equal.", 0},
     {"--shared-materials", "DIR", "Where materials whose names start with / are. They are never written.", 0},
+    {"--add-clips", "FILE", "Append this file's clips, matching its nodes and morph targets by name. May be repeated.",
+     0},
+    {"--retarget", NULL, "Adapt those clips to a skeleton with other proportions and other rest rotations.", 0},
     {"--prune", NULL, "Drop what no scene, skin, clip or variant uses, and merge equal meshes, materials and images.",
      0},
     {"--quantize", NULL, "Round vertex attributes and keys to values that compress well.", 0},
@@ -77,6 +81,8 @@ const ingot_model *cli_process(const cli_call *call, const ingot_model *model, c
     options.host = load->host;
     options.observer = load->observer;
     options.source_path = path;
+    for (size_t i = 0; load->observer.seen && cli_clip_library_file(i); i++)
+        load->observer.seen(load->observer.user, cli_clip_library_file(i), NULL, 0);
     const ingot_model *processed = ingot_process(model, &options, error);
     ingot_free(model);
     return processed;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/output_platform.h"
+#include "clip_libraries.h"
 #include "compile.h"
 #include "system.h"
 
@@ -98,11 +99,13 @@ static char *listed_name(depfile *out, const char *file, bool exists) {
 }
 
 static void put_rule(depfile *out, const compile_settings *settings, const compile_unit *unit) {
-    size_t count = 0;
-    char **names = cli_allocate(unit->dependency_count + 1, sizeof *names);
+    size_t count = 0, library_count = 0;
+    while (cli_clip_library_file(library_count)) library_count++;
+    char **names = cli_allocate(unit->dependency_count + library_count + 1, sizeof *names);
     for (; count < unit->dependency_count; count++) {
         names[count] = listed_name(out, unit->dependencies[count].path, unit->dependencies[count].exists);
     }
+    for (size_t i = 0; i < library_count; i++) names[count++] = listed_name(out, cli_clip_library_file(i), true);
     if (settings->budget_file) names[count++] = listed_name(out, settings->budget_file, true);
     put_name(out, unit->output);
     put_text(out, ":");

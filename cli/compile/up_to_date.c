@@ -1,6 +1,7 @@
 // Checks artifacts against their sources, which also finds the files that they depend on. A folder's artifacts are
 // checked in parallel.
 #include "base/job.h"
+#include "clip_libraries.h"
 #include "compile.h"
 
 void compile_forget_dependencies(compile_unit *unit) {
@@ -11,6 +12,7 @@ void compile_forget_dependencies(compile_unit *unit) {
 }
 
 bool compile_reads(const compile_unit *unit, const char *path) {
+    if (cli_is_clip_library_file(path)) return true;
     for (size_t i = 0; i < unit->dependency_count; i++) {
         if (cli_is_same_file(path, unit->dependencies[i].path)) return true;
     }

@@ -7,6 +7,7 @@
 #ifndef INGOT_PROCESS_H
 #define INGOT_PROCESS_H
 
+#include "character.h"
 #include "ingot.h"
 
 #ifdef __cplusplus
@@ -37,6 +38,10 @@ typedef struct ingot_process_options {
     const char *source_path;       // The model's own file. Without it, materials that have no name have no file.
     bool write_materials;          // Write the files that are absent from `materials`. Otherwise they are reported.
     bool materials_per_model;      // Keep this model's files in a folder of its own there. It needs source_path.
+
+    // Append the clips of these, as ingot_bind_clips binds them. They may be in any space, and be freed afterwards.
+    const ingot_clip_library *clip_libraries;
+    uint32_t clip_library_count;
 
     // Drop what no scene, skin, clip or variant uses, and merge what is equal. Objects are numbered anew.
     bool prune;

@@ -14,6 +14,7 @@
 #include "base/path.h"
 #include "base/real_path.h"
 #include "compiler/digest.h"
+#include "pose/library/binding.h"
 #include "process/material_names.h"
 
 enum {
@@ -178,6 +179,22 @@ static void add_space(dependency_log *inputs, list *bytes, const ingot_space *sp
     append_logged_bytes(inputs, bytes, values, sizeof values);
 }
 
+// A library is a model already, so its hash stands for its files. Of its path only the name counts.
+static void add_clip_library(dependency_log *inputs, list *bytes, const ingot_clip_library *library) {
+    size_t name_length;
+    const char *name = ingot__library_name(library, &name_length);
+    uint32_t pair_count = library->pairs ? library->pair_count : 0;
+    uint64_t numbers[] = {library->model ? ingot_model_hash(library->model) : 0, library->retarget, pair_count,
+                          name_length};
+    append_logged_bytes(inputs, bytes, numbers, sizeof numbers);
+    append_logged_bytes(inputs, bytes, name, name_length);
+    add_text(inputs, bytes, library->hips ? library->hips : "");
+    for (uint32_t i = 0; i < pair_count; i++) {
+        add_text(inputs, bytes, library->pairs[i].library ? library->pairs[i].library : "");
+        add_text(inputs, bytes, library->pairs[i].model ? library->pairs[i].model : "");
+    }
+}
+
 // All that can change the artifact or refuse it, whichever machine compiles it.
 static void add_options(dependency_log *inputs, list *bytes) {
     const ingot_load_options *load = &inputs->given;
@@ -216,6 +233,9 @@ bool ingot__settings_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE])
     list bytes = {0};
     add_build(inputs, &bytes);
     add_options(inputs, &bytes);
+    for (uint32_t i = 0; inputs->steps.clip_libraries && i < inputs->steps.clip_library_count; i++) {
+        add_clip_library(inputs, &bytes, &inputs->steps.clip_libraries[i]);
+    }
     add_relative_path(inputs, &bytes, folder, root);
     return !inputs->failed && ingot__digest(inputs->work, digest, bytes.items, bytes.count);
 }

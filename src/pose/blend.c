@@ -1,6 +1,6 @@
 // Mixes poses node by node. Blending interpolates towards another pose, with slerp for rotations. Adding applies the
 // difference between two poses on top of a third.
-#include "pose/curve.h"
+#include "pose/rotation.h"
 #include "pose/state.h"
 
 static uint32_t weight_count_of(const ingot_pose *pose, size_t node) {
@@ -49,12 +49,6 @@ void ingot_pose_blend(ingot_pose *pose, const ingot_pose *target, float weight, 
     if (!mask && weight > 0) ingot__properties_add(state_of(pose), const_state_of(target), state_of(pose), weight);
 }
 
-static float4 quat_multiply(ingot_quat a, ingot_quat b) {
-    float4 product = float4_add_scaled(float4_scale(quat_lanes(b), a.w), float4_of(b.w, -b.z, b.y, -b.x), a.x);
-    product = float4_add_scaled(product, float4_of(b.z, b.w, -b.x, -b.y), a.y);
-    return float4_add_scaled(product, float4_of(-b.y, b.x, b.w, -b.z), a.z);
-}
-
 // Multiplies `base` by to / from, weighted. Where `from` is zero there is no such ratio, so the difference is added.
 static float add_scale(float base, float to, float from, float weight) {
     return base + weight * (to - from) * (from != 0 ? base / from : 1);
@@ -64,9 +58,9 @@ static void add_transform(ingot_transform *transform, const ingot_transform *to,
                           float weight) {
     ingot_quat start = from->rotation, end = to->rotation;
     if (!mask4_all(float4_equal(quat_lanes(start), quat_lanes(end)))) {
-        float4 turn = quat_multiply((ingot_quat){-start.x, -start.y, -start.z, start.w}, end);
+        float4 turn = quat_lanes(rotation_product(rotation_inverse(start), end));
         float4 part = slerp(quat_lanes(IDENTITY_ROTATION), turn, weight);
-        transform->rotation = renormalized(quat_multiply(transform->rotation, lanes_quat(part)));
+        transform->rotation = renormalized(quat_lanes(rotation_product(transform->rotation, lanes_quat(part))));
     }
     transform->translation = add_difference(transform->translation, to->translation, from->translation, weight);
     transform->scale = (ingot_vec3){add_scale(transform->scale.x, to->scale.x, from->scale.x, weight),

@@ -3,7 +3,18 @@
 #define INGOT_POSE_CURVE_H
 
 #include "base/vector.h"
-#include "ingot/model.h"
+#include "ingot/pose.h"
+
+// The time at which a clip's channels are sampled.
+static inline float clip_time(const ingot_clip *clip, double time, ingot_playback playback) {
+    double start = clip->start, duration = (double)clip->end - start;
+    if (playback == INGOT_PLAYBACK_LOOP && duration > 0 && (time < start || time >= (double)clip->end)) {
+        double elapsed = fmod(time - start, duration);
+        time = start + (elapsed < 0 ? elapsed + duration : elapsed);
+    }
+    // NaN plays as the start.
+    return (float)(time >= -(double)FLT_MAX ? MIN(time, (double)FLT_MAX) : start);
+}
 
 // A place among a channel's keys. A fraction of 0 means the key itself, which need not have a successor.
 typedef struct moment {

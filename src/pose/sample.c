@@ -8,16 +8,6 @@ enum {
     LOOK_AHEAD = 12  // How many channels ahead to prefetch keys, which are scattered in memory.
 };
 
-static float clip_time(const ingot_clip *clip, double time, ingot_playback playback) {
-    double start = clip->start, duration = (double)clip->end - start;
-    if (playback == INGOT_PLAYBACK_LOOP && duration > 0 && (time < start || time >= (double)clip->end)) {
-        double elapsed = fmod(time - start, duration);
-        time = start + (elapsed < 0 ? elapsed + duration : elapsed);
-    }
-    // NaN plays as the start.
-    return (float)(time >= -(double)FLT_MAX ? MIN(time, (double)FLT_MAX) : start);
-}
-
 static void sample_node(ingot_pose *pose, const ingot_channel *channel, moment at) {
     assert(channel->property <= INGOT_PROPERTY_NODE_VISIBLE);
     uint32_t node = channel->object;

@@ -13,6 +13,7 @@ static quantization_bits bits_to_keep(const ingot_process_options *options) {
 }
 
 bool ingot__check_process_options(job *work, const ingot_process_options *options) {
+    if (!ingot__check_clip_libraries(work, options->clip_libraries, options->clip_library_count)) return false;
     if (options->lod_count > INGOT_MAX_LODS) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "lod_count is at most %d", INGOT_MAX_LODS);
     }
@@ -37,6 +38,7 @@ static bool change_space(model_builder *builder, const ingot_space *wanted) {
 
 static bool run_steps(model_builder *builder, const ingot_process_options *options, const material_sources *given) {
     if (!ingot__apply_material_files(builder, options, given)) return false;
+    if (!ingot__add_clips(builder, options->clip_libraries, options->clip_library_count)) return false;
     if (options->prune && !ingot__prune(builder, options->tangents)) return false;
     if (options->tangents && !ingot__add_tangents(builder)) return false;
     if (!ingot__cap_influences(builder, options->max_influences)) return false;

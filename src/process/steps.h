@@ -33,6 +33,7 @@ typedef struct key_goals {
 
 bool ingot__apply_material_files(model_builder *builder, const ingot_process_options *options,
                                  const material_sources *given);
+bool ingot__add_clips(model_builder *builder, const ingot_clip_library *libraries, uint32_t count);
 bool ingot__prune(model_builder *builder, bool keeps_attributes);
 bool ingot__add_tangents(model_builder *builder);
 bool ingot__cap_influences(model_builder *builder, uint32_t limit);
@@ -50,6 +51,7 @@ bool ingot__cook_textures(model_builder *builder, uint32_t size_limit, ingot_tex
 // Sets the colliders of a fresh import from its nodes' extras. It needs the world matrices.
 bool ingot__fit_colliders(model_builder *builder);
 
+bool ingot__check_clip_libraries(job *work, const ingot_clip_library *libraries, uint32_t count);
 // Fails on an encoding that is unknown, or whose library this build lacks.
 bool ingot__check_texture_options(job *work, const ingot_process_options *options);
 

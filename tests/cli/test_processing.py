@@ -54,6 +54,30 @@ class Processing(ProgramTest):
             report = self.info(model, "--smooth-normals", "--lods", levels)["report"]
             self.assertEqual("lods-incomplete" in [entry["code"] for entry in report], is_short)
 
+    def test_clips_are_added_from_each_file(self) -> None:
+        own = [clip["name"] for clip in json.loads(self.ingot("dump", SAMPLE).stdout)["clips"]]
+        dump = self.ingot("dump", SAMPLE, "--add-clips", SAMPLE, "--add-clips", SAMPLE, "--retarget", "--axes", "unity")
+        self.assertEqual([clip["name"] for clip in json.loads(dump.stdout)["clips"]], 3 * own)
+        self.assertIn("clips-retargeted", dump.stdout)
+        self.assertIn("none.glb", self.ingot("info", SAMPLE, "--add-clips", "none.glb", status=1).stderr)
+        self.ingot("info", SAMPLE, "--retarget", status=2)
+
+    def test_a_clip_library_is_an_input(self) -> None:
+        pack = self.folder / "pack.glb"
+        pack.write_bytes(SAMPLE.read_bytes())
+        (self.folder / "pack.obj").hardlink_to(pack)
+        self.ingot("export", SAMPLE, "-o", "pack.obj", "--add-clips", pack, status=1)
+        self.write_model("in/model.gltf")
+        arguments = ("in", "-o", "out", "--add-clips", "pack.glb", "--depfile", "deps")
+        self.needs(*arguments)
+        self.assertIn("pack.glb", (self.folder / "deps").read_text())
+        self.assertIn("1 up to date", self.ingot("compile", *arguments).stdout)
+        pack.write_bytes(SAMPLE.read_bytes().replace(b"Dance", b"Twist"))
+        self.assertIn("0 up to date", self.ingot("compile", *arguments).stdout)
+        self.assertIn("Twist", self.ingot("dump", "out/model.ingot").stdout)
+        self.ingot("compile", SAMPLE, "-o", "pack.glb", "--add-clips", "pack.glb", "--force", status=1)
+        self.assertIn(b"glTF", pack.read_bytes()[:4])
+
     def test_material_files_are_read(self) -> None:
         self.write_oak('{"roughness": 0.25}')
         self.assertEqual(self.material("--materials", "mats")["roughness"], 0.25)

@@ -78,6 +78,9 @@ static void check_sequence(const ingot_model *source, const char *name, uint64_t
     for (uint32_t length = 1 + pick(&seed, LONGEST_SEQUENCE); length > 0; length--) {
         ingot_space space;
         ingot_process_options options = random_steps(&seed, &space);
+        ingot_clip_library library = {source, .retarget = length % 2};
+        options.clip_libraries = &library;
+        options.clip_library_count = seed % 3 == 0;
         options.host.thread_count = 1;
         append_model(&direct, process_model(direct.models[direct.count - 1], options));
         options.host = (ingot_host){.thread_count = 3, .portable = true};
