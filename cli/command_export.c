@@ -114,8 +114,8 @@ static int run(const cli_call *call) {
     const char *source = call->operands[0], *path = cli_required_value(call, "--output");
     if (cli_flag(call, "--format") || cli_has_extension(path, ".glb") || cli_has_extension(path, ".gltf"))
         return export_gltf(call, source, path);
-    if (cli_flag(call, "--compress") || cli_flag(call, "--keep-generated"))
-        cli_usage_error(call, "--compress and --keep-generated are for .glb and .gltf");
+    if (cli_flag(call, "--compress") || cli_flag(call, "--ship") || cli_flag(call, "--keep-generated"))
+        cli_usage_error(call, "--compress, --ship and --keep-generated are for .glb and .gltf");
     if (cli_has_extension(path, ".cnj")) return export_cnj(call, source, path);
     if (!cli_has_extension(path, ".obj"))
         cli_usage_error(call, "the output's name must end in .glb, .gltf, .obj or .cnj; a folder needs --format");
@@ -141,7 +141,7 @@ const cli_command command_export = {
                    "The import's warnings go to standard error. An export that would change a file of the source is "
                    "refused, and writes nothing.",
     .examples = "ingot export broken.gltf -o repaired.glb\n"
-                "ingot export art -o site/models --format glb --compress\n"
+                "ingot export art -o site/models --format glb --ship\n"
                 "ingot export fox.glb -o fox.obj\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
                 "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",
@@ -150,6 +150,7 @@ const cli_command command_export = {
             {"--output", "FILE", "The file to write. Its extension chooses the format.", 'o'},
             {"--format", "glb|gltf", "Write each model in this format, into the folder that --output names.", 0},
             {"--compress", NULL, "Compress glTF's geometry and keys without loss, and print the sizes.", 0},
+            {"--ship", NULL, "Make glTF small: --prune --optimize --quantize --reduce-keys --compress.", 0},
             {"--keep-generated", NULL, "Also write the flat normals and the tangents that ingot made into glTF.", 0},
             {"--clip", "N|NAME", "Pose the model with this clip, by its number or its name.", 0},
             {"--time", "T", "Seconds on the clip's own time line. Default: its start.", 0},

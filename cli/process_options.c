@@ -55,6 +55,8 @@ void cli_read_process_options(cli_call *call) {
                                             .convert_gloss = cli_flag(call, "--convert-gloss"),
                                             .texture_size = cli_integer(call, "--texture-size", 0, 1, UINT32_MAX)};
     read_precision_options(call, &call->process);
+    if (cli_flag(call, "--ship"))
+        call->process.prune = call->process.optimize = call->process.quantize = call->process.reduce_keys = true;
     if (cli_flag(call, "--textures")) call->process.textures = INGOT_TEXTURES_PNG + cli_choice(call, "--textures", 0);
     if (call->process.materials_per_model && !call->process.materials)
         cli_usage_error(call, "--materials-per-model needs --materials DIR.");
@@ -69,7 +71,7 @@ static bool has_gloss_material(const ingot_model *model) {
 static bool names_a_step(const cli_call *call) {
     for (const cli_option *option = cli_process_options; option->name; option++)
         if (cli_flag(call, option->name)) return true;
-    return false;
+    return cli_flag(call, "--ship");
 }
 
 const ingot_model *cli_process(const cli_call *call, const ingot_model *model, const ingot_load_options *load,

@@ -20,6 +20,10 @@ static bool keeps_generated(const cli_call *call) {
     return cli_flag(call, "--keep-generated") || call->load.tangents == INGOT_TANGENTS_ALWAYS;
 }
 
+static bool compresses(const cli_call *call) {
+    return cli_flag(call, "--compress") || cli_flag(call, "--ship");
+}
+
 // Without the processing steps.
 static const ingot_model *load_for_gltf(cli_inputs *inputs, const cli_call *call, const char *source) {
     cli_call plain = {.command = call->command, .load = call->load};
@@ -74,7 +78,7 @@ static int export_model(const cli_call *call, gltf_export *item, bool prints_siz
     if (!load.host.progress.update) load.host.progress = cli_progress_hook();
     model = cli_process(call, model, &load, item->source, &error);
     ingot_gltf_options options = {load.host, cli_limit(call, "--max-output-bytes"), keeps_generated(call),
-                                  cli_flag(call, "--compress")};
+                                  compresses(call)};
     char *folder = cli_folder_of(item->output);
     const ingot_gltf *gltf = model ? ingot_gltf_convert(model, item->output + strlen(folder), &options, &error) : NULL;
     if (is_loaded && !gltf) cli_print_error(item->source, &error);
@@ -96,7 +100,7 @@ static int export_model(const cli_call *call, gltf_export *item, bool prints_siz
 
 int export_gltf_file(const cli_call *call, const char *source, const char *path) {
     gltf_export item = {source, .output = cli_format("%s", path)};
-    int status = export_model(call, &item, cli_flag(call, "--compress"));
+    int status = export_model(call, &item, compresses(call));
     free(item.output);
     return status;
 }

@@ -2,6 +2,8 @@
 // since one buffer view may hold anything; the parts are given as they were loaded, and the files as a whole.
 #include "export/sizes.h"
 
+#include <string.h>
+
 typedef struct array_span {
     uintptr_t begin, end;
 } array_span;
@@ -91,7 +93,10 @@ void print_sizes(const part_sizes *loaded, uint64_t source_bytes, const ingot_gl
     print_size_row(CLI_PLAIN, "json", 0, output_bytes - gltf->geometry_bytes - gltf->key_bytes - gltf->image_bytes);
     print_size_row(CLI_BOLD, "files", source_bytes, output_bytes);
     for (const ingot_report_entry *entry = report->entries; entry < report->entries + report->entry_count; entry++) {
-        if (entry->kind == INGOT_KIND_APPROXIMATED && entry->worst > 0)
-            cli_line(stdout, CLI_PLAIN, "%s: largest error %.3g", entry->code, (double)entry->worst);
+        if (entry->kind != INGOT_KIND_APPROXIMATED || entry->worst == 0) continue;
+        cli_text(stdout, CLI_PLAIN, "%s", entry->code);
+        if (strcmp(entry->code, "attributes-quantized") == 0 && entry->detail_count > 0)
+            cli_text(stdout, CLI_PLAIN, " %s", entry->details[0]);
+        cli_line(stdout, CLI_PLAIN, ": largest error %.3g", (double)entry->worst);
     }
 }

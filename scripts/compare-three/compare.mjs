@@ -1,5 +1,6 @@
 // Compares `ingot render` with three.js on the Khronos samples of cases.json, from the same camera.
-// Usage: node compare.mjs INGOT SAMPLES OUT [PATTERN]. Both sides' pictures are left in OUT.
+// Usage: node compare.mjs INGOT SAMPLES OUT [PATTERN [OPTION...]]. Both sides' pictures are left in OUT.
+// With options, such as --ship, three.js draws what `ingot export` makes of each sample with them.
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
@@ -16,18 +17,28 @@ const PASSES = ['color', 'normal'];
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const read = (name) => fs.readFileSync(path.join(here, name), 'utf8');
-const [ingot, samples, out, pattern = ''] = process.argv.slice(2);
+const [ingot, samples, out, pattern = '', ...exportOptions] = process.argv.slice(2);
+
+// The file for three.js, below `drawnFolder`.
+const drawnFolder = exportOptions.length ? path.join(out ?? '', 'exported') : samples;
+function fileToDraw(job) {
+    if (!exportOptions.length) return job.file;
+    execFileSync(ingot, ['export', path.join(samples, job.file), '-o', path.join(drawnFolder, `${job.file}.glb`),
+        ...exportOptions], {stdio: 'pipe'});
+    return `${job.file}.glb`;
+}
 
 // References are kept for as long as all that they depend on stays the same.
 async function drawReferences(jobs) {
     let reference;
     for (const job of jobs) {
+        const file = fileToDraw(job);
         const key = createHash('sha256').update(read('package.json') + read('page.html') + JSON.stringify(job))
-            .update(fs.readFileSync(path.join(samples, job.file))).digest('hex').slice(0, 16);
+            .update(fs.readFileSync(path.join(drawnFolder, file))).digest('hex').slice(0, 16);
         const cached = path.join(out, 'cache', `${key}.json`);
         if (!fs.existsSync(cached)) {
-            reference ??= await openReference(here, samples);
-            fs.writeFileSync(cached, JSON.stringify(await reference.draw(job)));
+            reference ??= await openReference(here, drawnFolder);
+            fs.writeFileSync(cached, JSON.stringify(await reference.draw({...job, file})));
         }
         job.reference = JSON.parse(fs.readFileSync(cached, 'utf8'));
     }
@@ -68,7 +79,7 @@ function compare(job) {
 }
 
 if (!out) {
-    console.error('usage: node compare.mjs INGOT SAMPLES OUT [PATTERN]');
+    console.error('usage: node compare.mjs INGOT SAMPLES OUT [PATTERN [OPTION...]]');
     process.exit(2);
 }
 const jobs = JSON.parse(read('cases.json')).filter((job) => new RegExp(pattern).test(job.file))

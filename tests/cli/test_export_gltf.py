@@ -37,6 +37,17 @@ class ExportGltf(ProgramTest):
         rows = [line.split()[0] for line in done.stdout.splitlines()]
         self.assertEqual(rows, ["before", "geometry", "json", "files"])
 
+    def test_ship_runs_the_steps(self) -> None:
+        claimed = {row["name"]: row["claimed"] for row in json.loads(self.ingot("extensions", "--json").stdout)}
+        if not claimed["EXT_meshopt_compression"]:
+            self.skipTest("this build cannot optimise")
+        model = self.write_model(materials=[{"name": "unused"}])
+        self.assertIn("files", self.ingot("export", model, "-o", "a.glb", "--ship").stdout)
+        steps = "--prune --optimize --quantize --reduce-keys --compress"
+        self.ingot("export", model, "-o", "b.glb", *steps.split())
+        self.assertEqual((self.folder / "a.glb").read_bytes(), (self.folder / "b.glb").read_bytes())
+        self.assertEqual(self.info("a.glb", "--strict")["counts"]["materials"], 0)
+
     def test_a_folder_goes_on_past_bad_files(self) -> None:
         (self.folder / "art/sub").mkdir(parents=True)
         for name in "sub/a.gltf", "b.gltf", "B.vrm":
