@@ -159,6 +159,7 @@ static uint8_t encode_neighbor(triangle_encoder *state, const uint32_t corners[3
 static uint8_t encode_lone_triangle(triangle_encoder *state, const uint32_t corners[3], bool restarts) {
     if (restarts) {
         state->next = 0;
+        memset(state->edges, 0xff, sizeof state->edges);
         memset(state->vertices, 0xff, sizeof state->vertices);
     }
     uint32_t codes[3];

@@ -19,10 +19,11 @@ static bool split_classes(job *work, partition *parts, const uint32_t *vertices,
     while ((uint64_t)1 << bits < (uint64_t)count + count / 2) bits++;
     uint32_t *first_equal = ingot__job_workspace(work, (count + ((uint64_t)1 << bits)) * sizeof(uint32_t));
     if (!first_equal) return false;
-    // An open-addressing table of the first entry with each class and value.
+    // An open-addressing table of the first entry with each class and value. Its address is the seed of the
+    // hash, which a file cannot know.
     uint32_t *slots = memset(first_equal + count, 0xff, sizeof(uint32_t) << bits);
     for (size_t i = 0, mask = ((size_t)1 << bits) - 1; i < count; i++) {
-        uint64_t own = parts->classes[vertices ? vertices[i] : i], hash = own;
+        uint64_t own = parts->classes[vertices ? vertices[i] : i], hash = own ^ (uintptr_t)slots;
         for (size_t k = 0; k < size; k += sizeof(uint32_t))
             hash = ((hash << 29 | hash >> 35) ^ load_u32(values + i * size + k)) * 0x9e3779b97f4a7c15U;
         size_t slot = (size_t)(hash >> (64 - bits)), probes = 1;

@@ -1,7 +1,7 @@
 // Turns arrays into accessors, each in the smallest format that its role allows and that holds it exactly. Arrays of
 // one role and format share a buffer view, which keeps the JSON short and gives the compressor long runs.
 //
-// Equal arrays are found by content, so the file does not depend on which of them happen to share memory.
+// Equal arrays are found by their stored bytes, so the file does not depend on which of them happen to share memory.
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -140,20 +140,20 @@ typedef struct accessor_request {
     ingot_accessor values;
     const uint32_t *vertices;
     uint32_t length;
+    stored_array stored;  // Set once the request is known to be a new one.
 } accessor_request;
 
 static bool place_sparse(exporter *out, doc_accessor *accessor, const accessor_request *request) {
     uint32_t count = request->values.count;
     doc_sparse *sparse = accessor->sparse = NEW_ZEROED(&out->work->scratch, doc_sparse, 1);
-    stored_array indices, values;
-    if (!sparse || !store_array(out, &values, ROLE_SPARSE_VALUES, &request->values) ||
-        !store_array(out, &indices, ROLE_SPARSE_INDICES,
-                     &(ingot_accessor){request->vertices, count, 1, INGOT_UINT32, false}))
+    stored_array indices;
+    if (!sparse || !store_array(out, &indices, ROLE_SPARSE_INDICES,
+                                &(ingot_accessor){request->vertices, count, 1, INGOT_UINT32, false}))
         return false;
     sparse->count = count;
     sparse->index_type = indices.type;
     return place_array(out, &sparse->index_view, &sparse->index_offset, ROLE_SPARSE_INDICES, &indices, count) &&
-           place_array(out, &sparse->value_view, &sparse->value_offset, ROLE_SPARSE_VALUES, &values, count);
+           place_array(out, &sparse->value_view, &sparse->value_offset, ROLE_SPARSE_VALUES, &request->stored, count);
 }
 
 static bool create_accessor(exporter *out, const accessor_request *request) {
@@ -166,13 +166,11 @@ static bool create_accessor(exporter *out, const accessor_request *request) {
     if (request->vertices) {
         if (!place_sparse(out, accessor, request)) return false;
     } else if (values->count > 0) {
-        stored_array stored;
-        if (!store_array(out, &stored, request->role, values) ||
-            !place_array(out, &accessor->view, &accessor->offset, request->role, &stored, values->count))
+        if (!place_array(out, &accessor->view, &accessor->offset, request->role, &request->stored, values->count))
             return false;
         if (accessor->offset == 0) accessor->offset = UINT64_MAX;
-        accessor->component_type = stored.type;
-        accessor->normalized = stored.normalized;
+        accessor->component_type = request->stored.type;
+        accessor->normalized = request->stored.normalized;
     }
     if (ROLE_RULES[request->role].needs_bounds)
         measure_accessor(out, accessor, values, values->count < request->length);
@@ -189,15 +187,19 @@ static uint32_t *accessor_entry(exporter *out, table *known, const accessor_requ
     return ingot__table_entry(&out->work->scratch, known, key, sizeof key);
 }
 
-static bool find_or_create_accessor(exporter *out, uint32_t *index, const accessor_request *request) {
+static bool find_or_create_accessor(exporter *out, uint32_t *index, accessor_request *request) {
     const ingot_accessor *values = &request->values;
     const uint64_t addresses[] = {(uintptr_t)values->data, (uintptr_t)request->vertices};
     uint32_t *by_address = accessor_entry(out, &out->accessor_by_address, request, addresses);
     if (!by_address) return false;
     if (*by_address == INGOT_NONE) {
-        size_t size = (size_t)values->count * values->component_count * ingot__component_size(values->component_type);
-        uint64_t seed = request->vertices ? XXH3_64bits(request->vertices, values->count * sizeof(uint32_t)) : 0;
-        XXH128_hash_t hash = XXH3_128bits_withSeed(values->data, size, seed);
+        const stored_array *stored = &request->stored;
+        array_role role = request->vertices ? ROLE_SPARSE_VALUES : request->role;
+        if (values->count > 0 && !store_array(out, &request->stored, role, values)) return false;
+        size_t size = (size_t)values->count * stored->stride;
+        uint64_t seed = (uint64_t)stored->type << 8 | (uint64_t)stored->filter << 1 | stored->normalized;
+        if (request->vertices) seed = XXH3_64bits_withSeed(request->vertices, values->count * sizeof(uint32_t), seed);
+        XXH128_hash_t hash = XXH3_128bits_withSeed(stored->data, size, seed);
         uint32_t *by_content =
             accessor_entry(out, &out->accessor_by_content, request, (uint64_t[]){hash.low64, hash.high64});
         if (!by_content || !job_pace(out->work, size)) return false;
@@ -219,7 +221,7 @@ static uint32_t request_accessor(exporter *out, accessor_request request) {
 
 uint32_t ingot__add_accessor_of(exporter *out, array_role role, ingot_accessor values) {
     assert(values.count > 0);
-    return request_accessor(out, (accessor_request){role, values, NULL, values.count});
+    return request_accessor(out, (accessor_request){role, values, .length = values.count});
 }
 
 uint32_t ingot__add_deltas(exporter *out, const ingot_attribute *moved, const ingot_morph_delta *delta,
@@ -227,7 +229,8 @@ uint32_t ingot__add_deltas(exporter *out, const ingot_attribute *moved, const in
     array_role role = moved->semantic == INGOT_SEMANTIC_POSITION ? ROLE_POSITION_DELTAS : ROLE_OTHER_DELTAS;
     uint32_t width = moved->semantic == INGOT_SEMANTIC_TANGENT ? 3 : moved->component_count;
     ingot_accessor values = {delta ? delta->values : NULL, delta ? delta->count : 0, width, INGOT_FLOAT, false};
-    return request_accessor(out, (accessor_request){role, values, delta ? delta->vertices : NULL, vertex_count});
+    return request_accessor(out,
+                            (accessor_request){role, values, delta ? delta->vertices : NULL, .length = vertex_count});
 }
 
 uint32_t ingot__add_plain_view(exporter *out, const void *data, size_t size, data_part part) {

@@ -80,14 +80,26 @@ static bool needs_written_tangents(const ingot_model *model, const ingot_primiti
     return false;
 }
 
+// Beside normals of 8 bits, they get no more.
+static bool add_written_tangents(const mesh_conformer *state, ingot_primitive *primitive) {
+    exporter *out = state->out;
+    shading_request request = {.options = out->builder.options, .where = state->where, .wants_tangents = true};
+    stored_array normals;
+    if (!ingot__complete_shading(out->report, primitive, &request) ||
+        !ingot__find_exact_form(out->work, &normals, (const float *)primitive->normals, primitive->vertex_count, 3,
+                                out->options->compress ? FORM_OCTAHEDRAL : 0))
+        return false;
+    for (uint32_t i = 0; normals.type == INGOT_INT8 && i < primitive->vertex_count; i++)
+        ingot__snap_direction((float *)(WRITABLE(ingot_vec4, primitive->tangents) + i), 8);
+    return true;
+}
+
 // Smooth normals stay, since no reader would make them. So does all under levels of detail, which share the vertices.
 static bool conform_shading(const mesh_conformer *state, ingot_primitive *primitive, bool needs_tangents) {
     exporter *out = state->out;
     if (primitive->lod_count > 0) return true;
-    if (needs_tangents && !primitive->tangents && primitive->uvs && primitive->topology == INGOT_TOPOLOGY_TRIANGLES) {
-        shading_request request = {.options = out->builder.options, .where = state->where, .wants_tangents = true};
-        return ingot__complete_shading(out->report, primitive, &request);
-    }
+    if (needs_tangents && !primitive->tangents && primitive->uvs && primitive->topology == INGOT_TOPOLOGY_TRIANGLES)
+        return add_written_tangents(state, primitive);
     if (needs_tangents || out->options->keep_generated) return true;
     uint32_t semantics = primitive->generated & INGOT_GENERATED_TANGENTS ? 1U << INGOT_SEMANTIC_TANGENT : 0;
     if (primitive->generated & INGOT_GENERATED_FLAT_NORMALS)
