@@ -27,6 +27,7 @@ enum {
 typedef struct optimize_goals {
     bool reorders;
     uint32_t lod_count;
+    bool for_size;
 } optimize_goals;
 
 // A primitive's triangles while they are worked on.
@@ -100,7 +101,8 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
         count += fixed_count;
         if (count == 0 || count >= finer.index_count - finer.index_count / 10) break;
         uint32_t *indices = NEW_COPY(&work->result, uint32_t, room, count);
-        if (!indices || !ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count)) return false;
+        if (!indices || !ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count, false))
+            return false;
         float error;
         triangle_list simple = {indices, (uint32_t)count};
         if (!ingot__measure_deviation(work, &error, full, simple, geometry->positions, geometry->vertex_count)) {
@@ -161,7 +163,8 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, optimize_g
 
     bool stays_unwelded = primitive->generated & INGOT_GENERATED_FLAT_NORMALS && primitive->target_count;
     if (!stays_unwelded && !ingot__weld_indices(work, mesh.indices, &mesh.geometry)) return false;
-    if (has_triangles && !ingot__order_triangles(work, mesh.indices, count, mesh.geometry.vertex_count)) return false;
+    if (has_triangles && !ingot__order_triangles(work, mesh.indices, count, mesh.geometry.vertex_count, goals.for_size))
+        return false;
     // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
     if (!order_vertices(work, &mesh)) return false;
     mesh.geometry.index_count = count;
@@ -260,12 +263,12 @@ static void note_missing_lods(model_builder *builder, uint32_t wanted) {
     }
 }
 
-bool ingot__optimize_meshes(model_builder *builder, bool reorders, uint32_t lod_count) {
+bool ingot__optimize_meshes(model_builder *builder, bool reorders, bool for_size, uint32_t lod_count) {
     job *work = builder->work;
     const ingot_model *model = builder->model;
     uint32_t count = model->primitive_count;
     if (!reorders && !lod_count) return true;
-    optimization plan = {{reorders, lod_count},
+    optimization plan = {{reorders, lod_count, for_size},
                          WRITABLE(ingot_primitive, model->primitives),
                          NEW(&work->scratch, assignment, count),
                          count,

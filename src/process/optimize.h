@@ -13,8 +13,8 @@ typedef struct triangle_list {
     uint32_t index_count;
 } triangle_list;
 
-// Orders triangles for the vertex cache, in place and in linear time.
-bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count);
+// Orders triangles for the vertex cache, in place and in linear time. `for_size` prefers strips, which compress better.
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size);
 
 // Puts the triangles that the simplifier must not see at the end of the list, which may become a copy, and gives the
 // number of indices before them. In nearly all meshes there are none.

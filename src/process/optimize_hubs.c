@@ -20,14 +20,15 @@ enum {
     FREE_STEPS = 1 << 25
 };
 
-bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count) {
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size) {
     uint32_t *valences = ingot__job_workspace(work, (uint64_t)vertex_count * sizeof *valences);
     if (!valences) return false;
     memset(valences, 0, vertex_count * sizeof *valences);
     uint64_t scans = 0;
     for (size_t i = 0; i < index_count; i++) scans += valences[indices[i]]++;
     if (scans <= (uint64_t)SCANS_FOR_EACH_INDEX * index_count + FREE_STEPS / 64) {
-        meshopt_optimizeVertexCache(indices, indices, index_count, vertex_count);
+        (for_size ? meshopt_optimizeVertexCacheStrip : meshopt_optimizeVertexCache)(indices, indices, index_count,
+                                                                                    vertex_count);
     } else {
         meshopt_optimizeVertexCacheFifo(indices, indices, index_count, vertex_count, FIFO_CACHE_SIZE);
     }

@@ -49,7 +49,7 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
         return false;
 #if INGOT_HAVE_MESHOPT
     // Last of the geometry, so that it orders the vertices that the other steps have split.
-    if (!ingot__optimize_meshes(builder, options->optimize, options->lod_count)) return false;
+    if (!ingot__optimize_meshes(builder, options->optimize, options->quantize, options->lod_count)) return false;
 #endif
     bool is_for_gpu = options->textures == INGOT_TEXTURES_BC || options->textures == INGOT_TEXTURES_ASTC;
     if ((options->convert_gloss || is_for_gpu) && !ingot__convert_gloss_textures(builder)) return false;
