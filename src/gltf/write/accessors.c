@@ -187,22 +187,51 @@ static uint32_t *accessor_entry(exporter *out, table *known, const accessor_requ
     return ingot__table_entry(&out->work->scratch, known, key, sizeof key);
 }
 
+// The compressor may start a triangle at any corner, so lists are compared with each turned to its lowest.
+static const uint32_t *turned_triangles(job *work, const uint32_t *indices, size_t count) {
+    uint32_t *turned = ingot__job_workspace(work, (uint64_t)count * sizeof *turned);
+    for (size_t i = 0; turned && i < count; i += 3) {
+        const uint32_t corners[] = {indices[i], indices[i + 1], indices[i + 2], indices[i], indices[i + 1]};
+        size_t first = 0;
+        for (size_t k = 1; k < 3; k++) {
+            if (corners[k] < corners[first] || (corners[k] == corners[first] && corners[k + 1] < corners[first + 1]))
+                first = k;
+        }
+        memcpy(turned + i, corners + first, 3 * sizeof *turned);
+    }
+    return turned;
+}
+
+// Stores the request's values, and hashes what a reader will get.
+static bool store_and_hash(exporter *out, uint64_t identity[2], accessor_request *request) {
+    const ingot_accessor *values = &request->values;
+    const stored_array *stored = &request->stored;
+    array_role role = request->vertices ? ROLE_SPARSE_VALUES : request->role;
+    if (values->count > 0 && !store_array(out, &request->stored, role, values)) return false;
+    const void *bytes = stored->data;
+    size_t size = (size_t)values->count * stored->stride;
+    if (role == ROLE_TRIANGLES && out->options->compress) {
+        size = values->count * sizeof(uint32_t);
+        if (!(bytes = turned_triangles(out->work, values->data, values->count))) return false;
+    }
+    uint64_t seed = (uint64_t)stored->type << 8 | (uint64_t)stored->filter << 1 | stored->normalized;
+    if (request->vertices) seed = XXH3_64bits_withSeed(request->vertices, values->count * sizeof(uint32_t), seed);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, size, seed);
+    identity[0] = hash.low64;
+    identity[1] = hash.high64;
+    return job_pace(out->work, size);
+}
+
 static bool find_or_create_accessor(exporter *out, uint32_t *index, accessor_request *request) {
     const ingot_accessor *values = &request->values;
     const uint64_t addresses[] = {(uintptr_t)values->data, (uintptr_t)request->vertices};
     uint32_t *by_address = accessor_entry(out, &out->accessor_by_address, request, addresses);
     if (!by_address) return false;
     if (*by_address == INGOT_NONE) {
-        const stored_array *stored = &request->stored;
-        array_role role = request->vertices ? ROLE_SPARSE_VALUES : request->role;
-        if (values->count > 0 && !store_array(out, &request->stored, role, values)) return false;
-        size_t size = (size_t)values->count * stored->stride;
-        uint64_t seed = (uint64_t)stored->type << 8 | (uint64_t)stored->filter << 1 | stored->normalized;
-        if (request->vertices) seed = XXH3_64bits_withSeed(request->vertices, values->count * sizeof(uint32_t), seed);
-        XXH128_hash_t hash = XXH3_128bits_withSeed(stored->data, size, seed);
-        uint32_t *by_content =
-            accessor_entry(out, &out->accessor_by_content, request, (uint64_t[]){hash.low64, hash.high64});
-        if (!by_content || !job_pace(out->work, size)) return false;
+        uint64_t hash[2];
+        if (!store_and_hash(out, hash, request)) return false;
+        uint32_t *by_content = accessor_entry(out, &out->accessor_by_content, request, hash);
+        if (!by_content) return false;
         if (*by_content == INGOT_NONE) {
             *by_content = object_count(out, IN_ACCESSORS);
             if (!create_accessor(out, request)) return false;
