@@ -244,7 +244,7 @@ static bool find_or_create_accessor(exporter *out, uint32_t *index, accessor_req
 
 static uint32_t request_accessor(exporter *out, accessor_request request) {
     uint32_t index = INGOT_NONE;
-    out->failed = out->failed || !find_or_create_accessor(out, &index, &request);
+    if (!out->failed && !find_or_create_accessor(out, &index, &request)) out->failed = true;
     return index;
 }
 
