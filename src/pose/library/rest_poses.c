@@ -79,9 +79,9 @@ static bool place_hips(rest_poses *rests, const clip_binding *binding) {
 }
 
 // The way from a bone to a joint below it, in the model and in the library, as unit vectors.
-typedef struct limb {
+typedef struct limb_directions {
     ingot_vec3 own, wanted;
-} limb;
+} limb_directions;
 
 // The shortest turn from one unit vector to another. Opposite ones turn about `spare`, which is across them.
 static ingot_quat shortest_turn(ingot_vec3 from, ingot_vec3 to, ingot_vec3 spare) {
@@ -98,7 +98,7 @@ static ingot_vec3 any_across(ingot_vec3 unit) {
 
 // One limb gives a bone's swing, and a second its twist. Where no turn suits all limbs, as for a wider chest, the two
 // differ in build rather than in pose, and the bone only follows its parent.
-static ingot_quat align_limbs(ingot_quat inherited, const limb *limbs, size_t count) {
+static ingot_quat align_limbs(ingot_quat inherited, const limb_directions *limbs, size_t count) {
     const double parallel = 0.1, agreement = 0.01;  // Radians, roughly.
     if (count == 0) return inherited;
     ingot_vec3 axis = limbs[0].wanted;
@@ -139,9 +139,9 @@ static bool find_limbs(list *limbs, const clip_binding *binding, const bool *is_
         if (!is_end[end] || match <= source || match >= library->nodes[source].subtree_end) continue;
         ingot_vec3 own = rest_offset(model, bone, end), wanted = rest_offset(library, source, match);
         if (vec3_length(own) < shortest || vec3_length(wanted) < shortest) continue;
-        limb *added = APPEND(&binding->work->scratch, limbs, limb);
+        limb_directions *added = APPEND(&binding->work->scratch, limbs, limb_directions);
         if (!added) return false;
-        *added = (limb){vec3_normalize(own, own), vec3_normalize(wanted, wanted)};
+        *added = (limb_directions){vec3_normalize(own, own), vec3_normalize(wanted, wanted)};
     }
     return true;
 }
