@@ -24,7 +24,8 @@ static void check_lane(float4 a, float4 b, size_t lane, float x, float y) {
     check_float(float4_select(float4_less(b, a), a, b), lane, y < x ? x : y);
     assert_int_equal(int4_lane(float4_equal(a, b), lane), x == y ? -1 : 0);
     assert_int_equal(int4_lane(float4_less(a, b), lane), x < y ? -1 : 0);
-    if (fabsf(x) < 1e9F) assert_int_equal(int4_lane(float4_truncate(a), lane), (int32_t)x);
+    float4 fitting = float4_select(float4_less(float4_abs(a), float4_all(1e9F)), a, float4_all(0));
+    assert_int_equal(int4_lane(float4_truncate(fitting), lane), fabsf(x) < 1e9F ? (int32_t)x : 0);
 
     int4 c = float4_bits(a), d = float4_bits(b);
     int32_t i = (int32_t)load_u32(&x), j = (int32_t)load_u32(&y);
