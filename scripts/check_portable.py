@@ -17,7 +17,7 @@ from amalgamate import ROOT, SOURCES, XXHASH, amalgamate, options, read
 from check_dropin import CLANG_CL
 
 ONLY_IN_BASE = {
-    r"\b__(?!m\d+[id]?\b|VA_ARGS__|FILE__|LINE__|func__|cplusplus)[A-Za-z]\w*|\b_MSC_VER|#\s*pragma|\b_Pragma":
+    r"\b__(?!m\d+[id]?\b|VA_ARGS__|FILE__|LINE__|func__|cplusplus|APPLE__)[A-Za-z]\w*|\b_MSC_VER|#\s*pragma|\b_Pragma":
     "depends on the compiler; give it a name in base/compiler.h",
     r"\b_Atomic|\batomic_\w+|\bATOMIC_\w+|<stdatomic\.h>": "is not in MSVC or tcc; use base/atomic.h",
 }

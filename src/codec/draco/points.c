@@ -181,7 +181,7 @@ static bool number_points(point_numbering *all, uint32_t capacity) {
 
 // The specification is silent on a stream with no sets of seams. libdraco then keeps the vertices' own numbers, and
 // moves the last vertex into each gap that a merge has left.
-static void close_gaps(point_numbering *all) {
+static void close_point_gaps(point_numbering *all) {
     draco_connectivity *mesh = all->mesh;
     uint32_t *vertex_of = mesh->vertex_of, count = mesh->vertex_count;
     for (uint32_t vertex = 0; vertex < count; vertex++) vertex_of[vertex] = vertex;
@@ -272,7 +272,7 @@ bool ingot__draco_assign_points(draco_decoder *decoder, draco_connectivity *mesh
     uint32_t capacity = (uint32_t)MIN(mesh->vertex_count + 2 * all.seam_count, 3ULL * mesh->face_count);
     if (!(mesh->vertex_of = NEW(&decoder->memory, uint32_t, capacity + 2))) return false;
     if (!has_sets) {
-        close_gaps(&all);
+        close_point_gaps(&all);
     } else if (!(all.left_edge = NEW(&decoder->memory, uint32_t, capacity + 2)) || !number_points(&all, capacity)) {
         return false;
     }
