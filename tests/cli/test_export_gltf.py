@@ -16,6 +16,8 @@ class ExportGltf(ProgramTest):
         self.assertEqual(sorted(path.name for path in self.folder.glob("out/*")), ["a.bin", "a.glb", "a.gltf"])
 
     def test_an_artifact_gives_the_same_file(self) -> None:
+        if "compile" not in self.ingot("--help").stdout.split():
+            self.skipTest("this build cannot compile")
         self.ingot("compile", self.write_model(), "-o", "a.ingot")
         self.ingot("export", "model.gltf", "-o", "a.glb")
         self.ingot("export", "a.ingot", "-o", "b.glb")
@@ -26,6 +28,14 @@ class ExportGltf(ProgramTest):
         self.assertNotIn("not-written", self.ingot("export", model, "-o", "a.gltf").stderr)
         written = json.loads((self.folder / "a.gltf").read_text())
         self.assertEqual(written["bufferViews"][written["extensions"]["X_a"]["bufferView"]]["byteLength"], 36)
+
+    def test_compression_drops_a_hint_about_corners(self) -> None:
+        primitive = {"attributes": {"POSITION": 0}, "extensions": {"FB_ngon_encoding": {}}}
+        model = self.write_model(extensionsUsed=["FB_ngon_encoding"], meshes=[{"primitives": [primitive]}])
+        for options in "", "--compress":
+            done = self.ingot("export", model, "-o", "a.gltf", *options.split())
+            self.assertEqual("extension-not-written" in done.stderr, bool(options))
+            self.assertEqual("FB_ngon_encoding" in (self.folder / "a.gltf").read_text(), not options)
 
     def test_no_input_is_replaced(self) -> None:
         self.ingot("export", self.write_model(), "-o", "a.gltf")

@@ -37,6 +37,9 @@ static const struct {
 // These describe how the source stored its geometry, which is stored anew.
 static const char *const STORAGE_EXTENSIONS[] = {"EXT_mesh_manifold", "EXT_mesh_primitive_restart"};
 
+// These depend on the corner at which each triangle starts.
+static const char *const CORNER_EXTENSIONS[] = {"EXT_mesh_primitive_edge_visibility", "FB_ngon_encoding"};
+
 typedef struct passed_text {
     exporter *out;
     list text;  // Of char.
@@ -126,6 +129,9 @@ static const char *find_obstacle(const passed_text *state, ingot_json value) {
     if (value.type != INGOT_JSON_OBJECT) return "its value is no object";
     for (size_t i = 0; i < COUNT_OF(STORAGE_EXTENSIONS); i++) {
         if (strcmp(state->name, STORAGE_EXTENSIONS[i]) == 0) return "it describes how the source stored its indices";
+    }
+    for (size_t i = 0; state->out->options->compress && i < COUNT_OF(CORNER_EXTENSIONS); i++) {
+        if (strcmp(state->name, CORNER_EXTENSIONS[i]) == 0) return "compression may start a triangle at another corner";
     }
     for (json_key key = {.end = value.text}; next_json_key(&key, value.text + value.size);) {
         if (names_renumbered(&key, state->out->renumbered)) return "it may refer to objects whose indices have changed";
