@@ -188,7 +188,7 @@ static bool move_annotations(const model_lists *lists, object_numbers *numbers) 
     return true;
 }
 
-static void close_gaps(const model_lists *lists, list_id id, const uint32_t *new_index) {
+static void close_list_gaps(const model_lists *lists, list_id id, const uint32_t *new_index) {
     uint32_t kept = 0;
     for (uint32_t i = 0, count = object_total(lists, id); i < count; i++) {
         if (new_index[i] != INGOT_NONE)
@@ -221,7 +221,7 @@ bool ingot__keep_objects(const model_lists *lists, bool *const is_kept[LIST_COUN
     if (numbers.new_index[LIST_NODES] && !renumber_kept_nodes(lists, &numbers, is_kept[LIST_NODES])) return false;
     if (!move_annotations(lists, &numbers)) return false;
     for (list_id id = LIST_MODEL; id < LIST_COUNT; id++) {
-        if (numbers.new_index[id]) close_gaps(lists, id, numbers.new_index[id]);
+        if (numbers.new_index[id]) close_list_gaps(lists, id, numbers.new_index[id]);
     }
     if (numbers.new_index[LIST_MESHES]) close_primitive_gaps(lists->model);
     if (numbers.new_index[LIST_NODES] || numbers.new_index[LIST_MESHES])
