@@ -20,6 +20,7 @@ const cli_option cli_process_options[] = {
     {"--key-error", "DISTANCE", "Reduce keys, and let no limb move further than this. Default: about a millimetre.", 0},
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
     {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
+    {"--lod", "N", "Use level of detail N in place of the full mesh: one of the file's, or one that --lods makes.", 0},
     {"--convert-gloss", NULL,
      "Convert specular-glossiness textures to metallic-roughness. render, view, and --textures bc or astc always do.",
      0},
@@ -52,6 +53,7 @@ void cli_read_process_options(cli_call *call) {
                                             .prune = cli_flag(call, "--prune"),
                                             .optimize = cli_flag(call, "--optimize"),
                                             .lod_count = cli_integer(call, "--lods", 0, 0, INGOT_MAX_LODS),
+                                            .lod = cli_integer(call, "--lod", 0, 0, INGOT_MAX_LODS),
                                             .convert_gloss = cli_flag(call, "--convert-gloss"),
                                             .texture_size = cli_integer(call, "--texture-size", 0, 1, UINT32_MAX)};
     read_precision_options(call, &call->process);

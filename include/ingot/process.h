@@ -67,6 +67,8 @@ typedef struct ingot_process_options {
     // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
     // With 0, the source's levels stay.
     uint32_t lod_count;
+    // Make this level, from 1, the mesh itself, and drop the others. A primitive that has fewer gives its coarsest.
+    uint32_t lod;
 
     // Convert specular-glossiness materials that have textures to metallic-roughness, texel by texel. An import
     // converts only their factors. The two block encodings below do this too.

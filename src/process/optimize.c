@@ -7,6 +7,7 @@
 
 #if INGOT_HAVE_MESHOPT
 
+#include <math.h>
 #include <meshoptimizer.h>
 #include <string.h>
 
@@ -23,6 +24,9 @@ enum {
     LIBRARY_BYTES_PER_INDEX = 28,
     FEW_TRIANGLES = 64  // A coarser level would save next to nothing.
 };
+
+// As a part of the primitive's size.
+#define FIRST_LEVEL_ERROR 0.01F
 
 typedef struct optimize_goals {
     bool reorders;
@@ -81,6 +85,35 @@ static bool order_vertices(job *work, draft *mesh) {
     return true;
 }
 
+typedef struct simplifier {
+    const ingot_primitive *geometry;
+    triangle_list triangles;
+    unsigned options;
+    kept_seams seams;
+    closed_mesh closed;
+} simplifier;
+
+// Gives the indices in the job's workspace; NULL on failure. A kind of seam is given up, for this level and all later
+// ones, if with it the target cannot be reached within an error that doubles from level to level.
+static uint32_t *simplify_level(job *work, simplifier *state, uint32_t level, size_t target, size_t *count) {
+    const closed_mesh *closed = &state->closed;
+    uint32_t index_count = state->triangles.index_count;
+    for (;;) {
+        bool is_last_try = state->seams == SEAMS_OF_NONE || index_count <= 3 * FEW_TRIANGLES;
+        // Even the last try is bounded, since what borders hold in place would else be paid for by all other parts.
+        float error = ldexpf(FIRST_LEVEL_ERROR, (int)level + (int)(is_last_try ? SEAMS_OF_NONE : state->seams));
+        uint32_t *room = ingot__job_workspace(work, (uint64_t)index_count * sizeof *room);
+        if (!room) return NULL;
+        *count = meshopt_simplify(room, closed->indices, index_count, &closed->positions->x, closed->point_count,
+                                  sizeof(ingot_vec3), target, MIN(error, 1), state->options, NULL);
+        if (!job_pace(work, 200 * (uint64_t)index_count)) return NULL;
+        if (is_last_try || *count <= target + target / 8)
+            return ingot__reopen_seams(work, room, *count, closed, state->geometry) ? room : NULL;
+        state->seams++;
+        if (!ingot__close_seams(work, &state->closed, state->geometry, state->triangles, state->seams)) return NULL;
+    }
+}
+
 // Each level is made from the full mesh, so that errors do not pile up.
 static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border) {
     const ingot_primitive *geometry = &mesh->geometry;
@@ -90,19 +123,20 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
     if (mesh->lod_count >= wanted) return true;
     if (!ingot__set_hubs_aside(work, &full, &free_count, geometry->positions, geometry->vertex_count)) return false;
     uint32_t fixed_count = full.index_count - free_count;
+    simplifier state = {geometry, {full.indices, free_count}, .seams = SEAMS_OF_ALL};
+    if (keeps_border || fixed_count) state.options = meshopt_SimplifyLockBorder;
+    if (!ingot__close_seams(work, &state.closed, geometry, state.triangles, state.seams)) return false;
     while (mesh->lod_count < wanted && free_count > 0) {
-        uint32_t *room = ingot__job_workspace(work, (uint64_t)full.index_count * sizeof *room);
-        if (!room) return false;
-        size_t count = meshopt_simplify(room, full.indices, free_count, &geometry->positions->x, geometry->vertex_count,
-                                        sizeof(ingot_vec3), (finer.index_count - fixed_count) / 6 * 3, 1,
-                                        keeps_border || fixed_count ? meshopt_SimplifyLockBorder : 0, NULL);
-        if (!job_pace(work, 200 * (uint64_t)free_count)) return false;
-        memcpy(room + count, full.indices + free_count, fixed_count * sizeof *room);
+        size_t count = 0, target = (finer.index_count - fixed_count) / 6 * 3;
+        const uint32_t *simplified = simplify_level(work, &state, mesh->lod_count, target, &count);
+        if (!simplified) return false;
         count += fixed_count;
         if (count == 0 || count >= finer.index_count - finer.index_count / 10) break;
-        uint32_t *indices = NEW_COPY(&work->result, uint32_t, room, count);
-        if (!indices || !ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count, false))
-            return false;
+        uint32_t *indices = NEW(&work->result, uint32_t, count);
+        if (!indices) return false;
+        memcpy(indices, simplified, (count - fixed_count) * sizeof *indices);
+        memcpy(indices + count - fixed_count, full.indices + free_count, fixed_count * sizeof *indices);
+        if (!ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count, false)) return false;
         float error;
         triangle_list simple = {indices, (uint32_t)count};
         if (!ingot__measure_deviation(work, &error, full, simple, geometry->positions, geometry->vertex_count)) {
@@ -247,10 +281,11 @@ static void note_missing_lods(model_builder *builder, uint32_t wanted) {
     uint32_t most = 0;
     for (uint32_t i = 0; i < model->primitive_count; i++) most = MAX(most, model->primitives[i].lod_count);
     if (most < wanted) {
-        ingot__note_that(&builder->report, FINDING(REPORT_LODS_INCOMPLETE, AT_POINTER("/meshes")),
-                         "Only %u of %u levels of detail could be made: seams or borders stop the simplifier, or too "
-                         "few triangles are left.",
-                         most, wanted);
+        ingot__note_that(
+            &builder->report, FINDING(REPORT_LODS_INCOMPLETE, AT_POINTER("/meshes")),
+            "Only %u of %u levels of detail could be made: borders or loose parts stop the simplifier, or too "
+            "few triangles are left.",
+            most, wanted);
         return;
     }
     for (uint32_t m = 0; m < model->mesh_count; m++) {

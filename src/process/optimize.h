@@ -21,6 +21,29 @@ bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, 
 bool ingot__set_hubs_aside(job *work, triangle_list *triangles, uint32_t *free_count, const ingot_vec3 *positions,
                            uint32_t vertex_count);
 
+// The seams that the simplifier must respect: of every attribute, of UVs, colours and custom ones, or none of those.
+typedef enum kept_seams {
+    SEAMS_OF_ALL,
+    SEAMS_OF_COLOR,
+    SEAMS_OF_NONE
+} kept_seams;
+
+// A mesh whose other seams are welded shut. Each of its points stands for the vertices from vertices[starts[point]] to
+// before vertices[starts[point + 1]]; those two are NULL if nothing was welded.
+typedef struct closed_mesh {
+    const uint32_t *indices;
+    const ingot_vec3 *positions;
+    uint32_t point_count;
+    const uint32_t *starts, *vertices;
+} closed_mesh;
+
+bool ingot__close_seams(job *work, closed_mesh *closed, const ingot_primitive *geometry, triangle_list triangles,
+                        kept_seams seams);
+
+// Turns triangles of such a mesh's points into triangles of the vertices that suit them best.
+bool ingot__reopen_seams(job *work, uint32_t *indices, size_t index_count, const closed_mesh *closed,
+                         const ingot_primitive *geometry);
+
 // The largest distance from a vertex of `full` to the surface of `simple`. Neither is empty. Where triangles overlap
 // so much that the search would take quadratic time, it may be too large, but it is never too small.
 bool ingot__measure_deviation(job *work, float *deviation, triangle_list full, triangle_list simple,

@@ -51,6 +51,7 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     // Last of the geometry, so that it orders the vertices that the other steps have split.
     if (!ingot__optimize_meshes(builder, options->optimize, options->quantize, options->lod_count)) return false;
 #endif
+    if (!ingot__pick_lod(builder, options->lod)) return false;
     bool is_for_gpu = options->textures == INGOT_TEXTURES_BC || options->textures == INGOT_TEXTURES_ASTC;
     if ((options->convert_gloss || is_for_gpu) && !ingot__convert_gloss_textures(builder)) return false;
     if (!ingot__cook_textures(builder, options->texture_size, options->textures)) return false;

@@ -172,6 +172,59 @@ TEST(levels_share_the_vertices_and_know_their_error) {
     ingot_free(model);
 }
 
+// A closed ball whose every face has vertices of its own, in two halves of different colours.
+static const ingot_model *load_faceted_ball(void) {
+    enum {
+        RINGS = 24,
+        CORNER_COUNT = 6 * RINGS * RINGS
+    };
+    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
+    static ingot_vec3 positions[CORNER_COUNT], colors[CORNER_COUNT];
+    for (int i = 0; i < CORNER_COUNT; i++) {
+        int ring = i / 6 / RINGS, row = ring + corners[i % 6][0], column = (i / 6 + corners[i % 6][1]) % RINGS;
+        float down = 3.14159265F * (float)row / RINGS, around = 6.2831853F * (float)column / RINGS;
+        float radius = 0.1F + sinf(down);
+        positions[i] = (ingot_vec3){radius * cosf(around), cosf(down), radius * sinf(around)};
+        colors[i] = (ingot_vec3){ring < RINGS / 2 ? 1.0F : 0.0F, 0, 0};
+    }
+    test_document doc = {0};
+    add_accessor(&doc, "VEC3", INGOT_FLOAT, positions, sizeof positions, "");
+    add_accessor(&doc, "VEC3", INGOT_FLOAT, colors, sizeof colors, "");
+    return load_document(&doc, "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'COLOR_0':1}}]}]", NULL);
+}
+
+TEST(flat_shading_does_not_stop_the_levels) {
+    const ingot_model *model = replace_model(load_faceted_ball(), (ingot_process_options){.lod_count = 3});
+    const ingot_primitive *ball = model->primitives;
+    assert_int_equal(ball->lod_count, 3);
+    const ingot_lod *last = &ball->lods[2];
+    assert_true(last->index_count <= ball->index_count / 5);
+    assert_near(last->error, 0.1, 0.1);
+    for (uint32_t i = 0; i < last->index_count; i++) {
+        uint32_t vertex = last->indices[i];
+        assert_near(ball->colors[vertex].x, ball->colors[last->indices[i - i % 3]].x, 0);
+        assert_true(ball->positions[vertex].y * (ball->colors[vertex].x - 0.5F) > -1e-5F);
+    }
+    ingot_free(model);
+}
+
+TEST(a_level_can_become_the_mesh) {
+    const ingot_model *source = process_hill((ingot_process_options){.lod_count = 2});
+    const ingot_lod *level = &source->primitives->lods[1];
+    for (uint32_t picked = 2; picked <= 3; picked++) {
+        const ingot_model *model = process_model(source, (ingot_process_options){.lod = picked});
+        const ingot_primitive *hill = model->primitives;
+        assert_int_equal(hill->lod_count, 0);
+        assert_int_equal(hill->index_count, level->index_count);
+        assert_true(hill->vertex_count < source->primitives->vertex_count);
+        for (uint32_t i = 0; i < level->index_count; i++)
+            assert_vec3_near(hill->positions[hill->indices[i]], source->primitives->positions[level->indices[i]], 0);
+        assert_int_equal(ingot_report_find(&model->report, "lod-missing") != NULL, picked == 3);
+        ingot_free(model);
+    }
+    ingot_free(source);
+}
+
 TEST(a_space_reaches_the_levels) {
     const ingot_model *before = process_hill((ingot_process_options){.lod_count = 1});
     ingot_space mirrored = {INGOT_AXIS_NEGATIVE_X, .unit_scale = 4};
@@ -211,6 +264,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keeps_the_surface_and_improves_the_order),
                                        cmocka_unit_test(optimizing_keeps_its_levels),
                                        cmocka_unit_test(levels_share_the_vertices_and_know_their_error),
+                                       cmocka_unit_test(flat_shading_does_not_stop_the_levels),
+                                       cmocka_unit_test(a_level_can_become_the_mesh),
                                        cmocka_unit_test(a_space_reaches_the_levels),
                                        cmocka_unit_test(splitting_a_primitive_drops_its_levels_with_a_warning),
                                        cmocka_unit_test(measures_to_faces_edges_and_corners)};

@@ -39,6 +39,7 @@ static ingot_process_options random_steps(uint64_t *seed, ingot_space *space) {
     if (!pick(seed, 3)) options.space = space;
     if (!pick(seed, 3)) options.optimize = INGOT_HAVE_MESHOPT;
     if (!pick(seed, 3)) options.lod_count = INGOT_HAVE_MESHOPT * (1 + pick(seed, 3));
+    options.lod = pick(seed, 3) ? 0 : 2;
     options.prune = !pick(seed, 3);
     options.quantize = !pick(seed, 3);
     options.normal_bits = 4 + pick(seed, 13);
