@@ -151,7 +151,8 @@ static attribute_needs *find_attribute_needs(const pruner *state) {
         const ingot_material *material = &model->materials[m];
         needs[m].tangents = material->features & INGOT_FEATURE_ANISOTROPY;
         needs[m].uv_set_count = needs[m].tangents;
-        for (const ingot_texture_slot *slot = material->slots; slot != material->slots + material->slot_count; slot++) {
+        for (uint32_t s = 0; s < material->slot_count; s++) {
+            const ingot_texture_slot *slot = &material->slots[s];
             needs[m].uv_set_count = MAX(needs[m].uv_set_count, (uint64_t)slot->uv_set + 1);
             needs[m].tangents |= ingot_texture_role_at(slot->role)->is_normal_map;
         }

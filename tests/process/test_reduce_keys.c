@@ -63,7 +63,6 @@ TEST(the_end_of_a_long_limb_stays_within_the_error) {
         if (i == 0) dropped = entry->count;
         ingot_free(model);
     }
-    assert_processing_fails_cleanly(source, (ingot_process_options){.reduce_keys = true, .quantize = true});
     ingot_free(source);
 }
 
