@@ -104,11 +104,14 @@ class Installed(Outside):
     def test_static_libraries_define_only_prefixed_names(self) -> None:
         defined = symbols(*self.lib.glob("*.a"))
         self.assertIn("ingot_load_file", defined)
-        self.assertEqual([name for name in defined if not name.startswith("ingot_")], [])
+        # The compiler makes the DW.ref names for a catch clause. They are weak, and no program can spell them.
+        self.assertEqual([name for name in defined if not name.startswith(("ingot_", "DW.ref."))], [])
 
-    def test_the_core_needs_neither_cpp_nor_libdraco(self) -> None:
-        self.assertNotRegex(run("nm", "--undefined-only", self.lib / "libingot.a"), r"\b(_Z|__cxa_|__gxx_)")
-        self.assertNotRegex((self.lib / "pkgconfig/ingot.pc").read_text(), r"c\+\+|draco")
+    def test_the_core_needs_no_libdraco_and_cpp_only_to_catch_what_meshoptimizer_throws(self) -> None:
+        needs = run("nm", "--undefined-only", "--print-file-name", self.lib / "libingot.a").splitlines()
+        needs_cpp = {line.split(":")[-2] for line in needs if re.search(r"\b(_Z|__cxa_|__gxx_)", line)}
+        self.assertEqual(needs_cpp - {"bad_alloc.cpp.o"}, set())
+        self.assertNotIn("draco", (self.lib / "pkgconfig/ingot.pc").read_text())
 
     def test_program_manual_and_completion(self) -> None:
         self.assertRegex(run(self.prefix / "bin/ingot", "check", BUILD / "sample.glb"), "^ok ")
