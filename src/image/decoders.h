@@ -26,7 +26,7 @@ typedef struct raster {
 // Whether an image takes some times longer to decode than a thread takes to start.
 static inline bool is_worth_two_threads(const ingot_image *image) {
     uint64_t nanoseconds = (uint64_t)image->width * image->height / 2 + 8 * (uint64_t)image->size;
-    return MIN(image->width, image->height) >= THRESHOLD(256, 9) && nanoseconds >= THRESHOLD(1000000, 0);
+    return MIN(image->width, image->height) >= THRESHOLD(256, 9) && nanoseconds >= THRESHOLD(1000000, 1);
 }
 
 #define DAMAGED_IMAGE "the %s image is damaged: %s"
