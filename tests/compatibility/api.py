@@ -1,21 +1,12 @@
-"""api.py INCLUDE_FOLDER: lists the public API of the headers there, as release_1/api.txt has it.
+"""api.py INCLUDE_FOLDER: lists the public API of the headers there, as release_1/api.txt has it."""
 
-The headers hold only plain declarations, so patterns can read them. Sizes, offsets and values come from a program that
-is generated and run, with the compiler that CC names.
-"""
-
-import os
 import re
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-STRUCT = re.compile(r"(typedef struct (\w+) \{)(.*?)(\})", re.DOTALL)
-# Not part of the promise, since they change with each release.
-VERSIONS = ("INGOT_VERSION", "INGOT_ABI_VERSION")
+sys.path.append(str(Path(__file__).resolve().parents[2] / "bindings/generate"))
+from header_reader import Headers, read_headers  # noqa: E402
 
 
 @dataclass(frozen=True)
@@ -34,56 +25,23 @@ class Api:
     fields: dict[str, list[Field]] = field(default_factory=dict)
 
 
-def without_comments(source: str) -> str:
-    return re.sub(r"//.*", "", source)
+def type_of(declaration: str, name: str) -> str:
+    """A declaration without its name, and without the names of its parameters, which are free to change."""
+    text = re.sub(rf" ?\b{name}(?=\[|$)|\b{name}(?=\)?\()", "", declaration, count=1)
+    return re.sub(r"(?<=[\w*]) ?(?<=[ *])\w+(?=(\[\w*\])?(,|\)$))", "", text)
 
 
-def unnamed(declaration: str) -> str:
-    """On one line, and without the names of parameters, which are free to change."""
-    text = re.sub(r"(?<=[\w*]) ?(?<=[ *])\w+(?=(\[\w*\])?(,|\)$))", "", " ".join(declaration.split()))
-    return text.strip()
-
-
-def declarators(body: str) -> Iterator[tuple[str, str, str]]:
-    """The name and type of each field of a struct, and a declaration of it alone."""
-    for declaration in filter(None, (" ".join(text.split()) for text in body.split(";"))):
-        if callback := re.search(r"\(\*(\w+)\)", declaration):
-            yield callback[1], unnamed(declaration.replace(callback[0], "(*)")), declaration
-            continue
-        parts = re.fullmatch(r"((?:const |struct )*\w+) (.*)", declaration)
-        assert parts, declaration
-        for declarator in parts[2].split(", "):
-            name = re.search(r"(\w+)((?:\[\w+\])*)$", declarator)
-            assert name, declaration
-            yield name[1], f"{parts[1]} {declarator[: name.start()]}".strip() + name[2], f"{parts[1]} {declarator}"
-
-
-def evaluate(include: Path, expressions: list[str]) -> dict[str, int]:
-    lines = ["#include <stdio.h>", *(f"#include <ingot/{path.name}>" for path in include.glob("ingot/*.h"))]
-    lines += ["int main(void) {", *(f'printf("%lld\\n", (long long)({text}));' for text in expressions), "}"]
-    with tempfile.TemporaryDirectory() as folder:
-        source, program = Path(folder, "values.c"), Path(folder, "values")
-        source.write_text("\n".join(lines))
-        subprocess.run([os.environ.get("CC", "cc"), "-I", include, source, "-o", program], check=True)
-        return dict(zip(expressions, map(int, subprocess.check_output(program).split()), strict=True))
-
-
-def read_headers(include: Path) -> Api:
-    text = without_comments("\n".join(path.read_text() for path in sorted(include.glob("ingot/*.h"))))
-    api = Api()
-    for result, name, parameters in re.findall(r"^INGOT_API ([^(]*?)(\w+)(\([^;]*);", text, re.MULTILINE):
-        api.functions[name] = unnamed(result + parameters)
-    for result, name, parameters in re.findall(r"^typedef ([^({;]*)\(\*(\w+)\)([^;]*);", text, re.MULTILINE):
-        api.functions[name] = unnamed(f"{result}(*){parameters}")
-    constants = re.findall(r"^(?:    |#define )(INGOT_\w+) (?:= |\d)", text, re.MULTILINE)
-    structs = {match[2]: list(declarators(match[3])) for match in STRUCT.finditer(text)}
-    offsets = [f"offsetof({struct}, {name})" for struct, members in structs.items() for name, _, _ in members]
-    values = evaluate(include, constants + [f"sizeof({struct})" for struct in structs] + offsets)
-    api.abi = values["INGOT_ABI_VERSION"]
-    api.constants = {name: values[name] for name in constants if name not in VERSIONS}
-    for struct, members in structs.items():
-        api.sizes[struct] = values[f"sizeof({struct})"]
-        api.fields[struct] = [Field(name, values[f"offsetof({struct}, {name})"], kind) for name, kind, _ in members]
+def promises(headers: Headers) -> Api:
+    api = Api(headers.abi)
+    api.functions = {each.name: type_of(each.declaration, each.name) for each in headers.functions + headers.callbacks}
+    constants = headers.constants + [value for enum in headers.enums for value in enum.values]
+    api.constants = {each.name: each.value for each in constants if each.name != "INGOT_ABI_VERSION"}
+    for struct in headers.structs:
+        if struct.fields:
+            api.sizes[struct.name] = struct.size
+            api.fields[struct.name] = [
+                Field(each.name, each.offset, type_of(each.declaration, each.name)) for each in struct.fields
+            ]
     return api
 
 
@@ -118,4 +76,4 @@ def print_listing(api: Api) -> None:
 
 
 if __name__ == "__main__":
-    print_listing(read_headers(Path(sys.argv[1])))
+    print_listing(promises(read_headers(Path(sys.argv[1]))))

@@ -12,11 +12,14 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
-from api import STRUCT, Api, Field, declarators, read_headers, read_listing, without_comments
+from api import Api, Field, promises, read_listing
+from header_reader import read_headers
 
 HERE = Path(__file__).resolve().parent
 INCLUDE = HERE.parent.parent / "include"
+HEADERS = read_headers(INCLUDE)
 RELEASES = [read_listing(HERE / f"release_{number + 1}/api.txt") for number in range(len(list(HERE.glob("release_*"))))]
+STRUCT = re.compile(r"(typedef struct (\w+) \{).*?(?=^\})", re.DOTALL | re.MULTILINE)
 # Structs that may grow although they sit within others. The fields after them then move by as much.
 GROWS_IN_PLACE = {"ingot_limits"}
 # What the headers call private, so that no program may use it.
@@ -50,7 +53,7 @@ def breaks(old: Api, new: Api) -> Iterator[str]:
 
 class Headers(unittest.TestCase):
     def test_keep_every_release(self) -> None:
-        today = read_headers(INCLUDE)
+        today = promises(HEADERS)
         for release in RELEASES:
             self.assertEqual("\n".join(breaks(release, today)), "")
         self.assertIn(today.abi - RELEASES[-1].abi, (0, 1), "all growth since the last release shares one number")
@@ -86,8 +89,8 @@ class Rules(unittest.TestCase):
 
 def deprecate_fields(struct: "re.Match[str]") -> str:
     mark = '{} __attribute__((deprecated("uses {}.{}")));'
-    members = (mark.format(declaration, struct[2], name) for name, _, declaration in declarators(struct[3]))
-    return struct[1] + "\n".join(members) + struct[4]
+    members = next(each.fields for each in HEADERS.structs if each.name == struct[2])
+    return struct[1] + "\n".join(mark.format(member.declaration, struct[2], member.name) for member in members)
 
 
 class FrozenPrograms(unittest.TestCase):
@@ -103,7 +106,7 @@ class FrozenPrograms(unittest.TestCase):
         """Many structs share a field's name. With every field deprecated, clang tells whose each use is."""
         with tempfile.TemporaryDirectory() as folder:
             for header in Path(shutil.copytree(INCLUDE / "ingot", Path(folder, "ingot"))).glob("*.h"):
-                header.write_text(STRUCT.sub(deprecate_fields, without_comments(header.read_text())))
+                header.write_text(STRUCT.sub(deprecate_fields, header.read_text()))
             macros = ['-DDATA=""', "-DHAVE_JPEG=1", "-DHAVE_WEBP=1", "-DHAVE_MESHOPT=1"]
             command = ["clang", "-fsyntax-only", "-fno-caret-diagnostics", "-I", folder, *macros]
             warnings = subprocess.run([*command, *self.sources], check=True, capture_output=True, text=True).stderr
