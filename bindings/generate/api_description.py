@@ -52,9 +52,18 @@ POINTERS = {
     "ingot_primitive.tangents": "vertex_count",
     "ingot_primitive.uvs": "vertex_count",
     "ingot_skin.inverse_binds": "joint_count",
+    "ingot_surface_points.colors": "point_count",
+    "ingot_surface_points.instances": "point_count",
+    "ingot_surface_points.normals": "point_count",
+    "ingot_surface_points.positions": "point_count",
+    "ingot_surface_points.primitives": "point_count",
     "ingot_vertices.normals": "array",
     "ingot_vertices.positions": "array",
     "ingot_vertices.tangents": "array",
+    "ingot_world_mesh.colors": "vertex_count",
+    "ingot_world_mesh.normals": "vertex_count",
+    "ingot_world_mesh.positions": "vertex_count",
+    "ingot_world_mesh.uvs": "vertex_count",
 }
 SINGULARS = [("ices$", "ex"), ("ices$", "ix"), ("ies$", "y"), ("es$", ""), ("s$", ""), ("$", "")]
 
