@@ -22,7 +22,13 @@ foreach(source IN LISTS sources)
 endforeach()
 configure_file(commands.c.in commands.c @ONLY)
 
-add_executable(ingot_cli ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
+# The page of `audit --html` becomes the array audit_page_template.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS audit/page.html)
+file(READ audit/page.html page HEX)
+string(REGEX REPLACE "(..)" "0x\\1," page "${page}")
+file(CONFIGURE OUTPUT audit_page.c CONTENT "const char audit_page_template[] = {@page@0};\n" @ONLY)
+
+add_executable(ingot_cli ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c ${CMAKE_CURRENT_BINARY_DIR}/audit_page.c)
 add_executable(ingot::cli ALIAS ingot_cli)
 ingot_set_flags(ingot_cli)
 set_target_properties(ingot_cli PROPERTIES

@@ -138,7 +138,7 @@ ingot_progress cli_progress_hook(void);
 double cli_seconds(void);
 
 // Between these two, Ctrl-C and other requests to end only make the progress hook cancel, so that a writer can clear
-// its hidden files away. The second then ends the program as was asked.
+// its hidden files away. The second then ends the program as was asked. Pairs may nest.
 void cli_defer_interruptions(void);
 void cli_allow_interruptions(void);
 bool cli_is_interrupted(void);
@@ -178,6 +178,8 @@ bool cli_has_extension(const char *path, const char *extension);
 // Appends `path`; or, if it is a folder, the models at any depth below it, sorted. Hidden entries and links to
 // folders are passed over. False, with a message printed, if a folder could not be read; the rest is still found.
 bool cli_find_files(cli_files *files, const char *path, uint32_t kinds);
+// The same for each operand, with every kind of model. A folder that has none is a failure too.
+bool cli_find_models(cli_files *files, const cli_call *call);
 void cli_free_files(cli_files *files);
 
 #endif

@@ -75,15 +75,8 @@ static size_t check_files(const cli_call *call, const cli_files *files) {
 static int run(const cli_call *call) {
     if (cli_flag(call, "--decode-images") && call->load.skip_images)
         cli_usage_error(call, "--skip-images leaves nothing for --decode-images");
-    int status = CLI_DONE;
     cli_files files = {0};
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        size_t before = files.count;
-        if (!cli_find_files(&files, call->operands[i], CLI_SOURCES | CLI_ARTIFACTS | CLI_DESCRIPTORS))
-            status = CLI_FAILED;
-        else if (files.count == before)
-            status = cli_fail("%s has no .gltf, .glb, .vrm, .cnj or .ingot file.", call->operands[i]);
-    }
+    int status = cli_find_models(&files, call) ? CLI_DONE : CLI_FAILED;
     if (check_files(call, &files)) status = CLI_FAILED;
     cli_free_files(&files);
     return status;

@@ -100,6 +100,18 @@ bool cli_find_files(cli_files *files, const char *path, uint32_t kinds) {
     return is_complete;
 }
 
+bool cli_find_models(cli_files *files, const cli_call *call) {
+    bool is_complete = true;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        size_t before = files->count;
+        if (!cli_find_files(files, call->operands[i], CLI_SOURCES | CLI_ARTIFACTS | CLI_DESCRIPTORS))
+            is_complete = false;
+        else if (files->count == before)
+            is_complete = !cli_fail("%s has no .gltf, .glb, .vrm, .cnj or .ingot file.", call->operands[i]);
+    }
+    return is_complete;
+}
+
 void cli_free_files(cli_files *files) {
     for (size_t i = 0; i < files->count; i++) free(files->items[i].path);
     free(files->items);

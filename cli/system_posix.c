@@ -54,6 +54,7 @@ bool cli_make_link(const char *link, const char *target) {
 }
 
 static volatile sig_atomic_t interruption;
+static uint32_t deferrals;
 
 static void note_interruption(int signal_number) {
     interruption = signal_number;
@@ -70,6 +71,7 @@ static void handle_signals(void (*handler)(int)) {
 }
 
 void cli_defer_interruptions(void) {
+    if (deferrals++) return;
     signal(SIGXFSZ, SIG_IGN);  // The write fails instead, and says why.
     handle_signals(note_interruption);
 }
@@ -79,6 +81,7 @@ bool cli_is_interrupted(void) {
 }
 
 void cli_allow_interruptions(void) {
+    if (--deferrals) return;
     cli_progress_clear();
     handle_signals(SIG_DFL);
     if (interruption) raise(interruption);

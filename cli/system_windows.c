@@ -119,6 +119,7 @@ bool cli_make_link(const char *link, const char *target) {
 }
 
 static volatile LONG is_interrupted;
+static uint32_t deferrals;
 
 // It runs on a thread of its own. When the console closes, returning ends the program, so it waits for the main thread.
 static BOOL WINAPI note_interruption(DWORD event) {
@@ -128,7 +129,7 @@ static BOOL WINAPI note_interruption(DWORD event) {
 }
 
 void cli_defer_interruptions(void) {
-    SetConsoleCtrlHandler(note_interruption, TRUE);
+    if (deferrals++ == 0) SetConsoleCtrlHandler(note_interruption, TRUE);
 }
 
 bool cli_is_interrupted(void) {
@@ -136,6 +137,7 @@ bool cli_is_interrupted(void) {
 }
 
 void cli_allow_interruptions(void) {
+    if (--deferrals) return;
     cli_progress_clear();
     if (is_interrupted) {
         restore_console();

@@ -113,7 +113,8 @@ void print_undrawn_image(const ingot_model *model, const char *path, uint32_t im
     cli_line(stderr, CLI_YELLOW, "%s: not drawn: image %u%s%s: %s", path, image, *uri ? ", " : "", uri, failure);
 }
 
-ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path) {
+ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path,
+                             bool is_quiet) {
     ingot_error error;
     ingot_decode_options decode = {.host = call->load.host, .memory_limit = call->load.limits.memory};
     ingot_gl_model *uploaded = ingot_gl_upload(gl, model, &decode, &error);
@@ -121,6 +122,7 @@ ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_mod
         cli_print_error(path, &error);
         return NULL;
     }
+    if (is_quiet) return uploaded;
     print_undrawn_extensions(model, path, false);
     for (uint32_t i = 0; i < model->image_count; i++) {
         const char *failure = ingot_gl_image_failure(uploaded, i);

@@ -31,7 +31,8 @@ uint32_t find_variant(const ingot_model *model, const char *path, const char *wa
 void print_undrawn_extensions(const ingot_model *model, const char *path, bool is_traced);
 void print_undrawn_image(const ingot_model *model, const char *path, uint32_t image, const char *failure);
 
-// Uploads, and prints what will not be drawn. On failure prints the error and returns NULL.
-ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path);
+// Uploads, and unless it `is_quiet` prints what will not be drawn. On failure prints the error and returns NULL.
+ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path,
+                             bool is_quiet);
 
 #endif

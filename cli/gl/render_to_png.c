@@ -32,7 +32,7 @@ static bool load_posed_model(render_state *state, posed_model *loaded, const cha
     const ingot_model *model = cli_load_noting(state->setup->inputs, call, path);
     *loaded = (posed_model){.path = path, .model = model, .variant = INGOT_NONE};
     if (!model) return false;
-    cli_print_warnings(path, &model->report);
+    if (!state->setup->is_quiet) cli_print_warnings(path, &model->report);
     bool is_lenient = state->setup->has_many_models;
     loaded->pose =
         is_lenient && !model->clip_count ? ingot_pose_create(model, NULL, &state->error) : cli_pose(call, model, path);
@@ -90,7 +90,8 @@ static bool choose_camera(render_state *state) {
     if (cli_value(state->setup->call, "--camera"))
         return use_own_camera(&state->settings, state->setup->call, state->models);
     ingot_box bounds = bounds_of(state);
-    if (bounds.min.x > bounds.max.x) cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
+    if (bounds.min.x > bounds.max.x && !state->setup->is_quiet)
+        cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
     ingot_gl_camera camera = aim_camera(&state->settings, state->models[0].model, bounds);
     ingot_gl_view_from_camera(&state->settings.view, &camera, bounds, aspect_ratio_of(&state->settings));
     return true;
@@ -119,7 +120,8 @@ static bool rasterize(render_state *state, uint8_t *rgba) {
     bool done = true;
     for (uint32_t i = 0; done && i < state->count; i++) {
         posed_model *posed = &state->models[i];
-        done = (posed->uploaded = upload_model(state->setup->gl, state->setup->call, posed->model, posed->path));
+        done = (posed->uploaded = upload_model(state->setup->gl, state->setup->call, posed->model, posed->path,
+                                               state->setup->is_quiet));
         items[i] = (ingot_gl_item){posed->uploaded, posed->pose, posed->variant != INGOT_NONE, posed->variant};
     }
     done = done && draw_frame(state, items) &&

@@ -10,6 +10,7 @@ typedef struct render_setup {
     picture settings;
     bool is_traced;
     bool has_many_models;  // --clip and --variant then pass over a model that has none.
+    bool is_quiet;         // Only failures are printed: no warnings, and nothing about what is not drawn.
     ingot_gl *gl;
     cli_inputs *inputs;  // Each picture adds its own, and replaces none of them.
 } render_setup;

@@ -64,7 +64,8 @@ static void show_title(const viewer *v) {
 
 static void reload(viewer *v) {
     exhibit next;
-    v->is_stale = !load_exhibit(v, &next) || !(next.uploaded = upload_model(v->gl, v->call, next.model, v->path));
+    v->is_stale =
+        !load_exhibit(v, &next) || !(next.uploaded = upload_model(v->gl, v->call, next.model, v->path, false));
     free_exhibit(v->is_stale ? &next : &v->current);
     if (!v->is_stale) v->current = next;
     if (v->clip >= v->current.model->clip_count) v->clip = INGOT_NONE;
@@ -188,7 +189,7 @@ static bool open_viewer(viewer *v) {
         cli_fail("%s", error.message);
         return false;
     }
-    return (v->current.uploaded = upload_model(v->gl, v->call, v->current.model, v->path));
+    return (v->current.uploaded = upload_model(v->gl, v->call, v->current.model, v->path, false));
 }
 
 int cli_view(const cli_call *call) {

@@ -4,31 +4,43 @@
 
 #include "info.h"
 
-typedef struct vertex_array {
+struct info_array {
     uintptr_t address;
-    uint32_t count;
-} vertex_array;
+    uint64_t length;
+};
 
-static int compare_arrays(const void *a, const void *b) {
-    uintptr_t left = ((const vertex_array *)a)->address, right = ((const vertex_array *)b)->address;
-    return (left > right) - (left < right);
+void info_add_array(info_arrays *arrays, const void *address, uint64_t length) {
+    if (arrays->count == arrays->capacity) {
+        arrays->capacity = 2 * arrays->capacity + 16;
+        arrays->items = cli_resize(arrays->items, arrays->capacity, sizeof *arrays->items);
+    }
+    arrays->items[arrays->count++] = (info_array){(uintptr_t)address, length};
 }
 
-// Primitives may share one array of positions, which then counts once.
-static uint64_t count_vertices(const ingot_model *model) {
-    vertex_array *arrays = cli_allocate(model->primitive_count, sizeof *arrays);
-    for (uint32_t i = 0; i < model->primitive_count; i++)
-        arrays[i] = (vertex_array){(uintptr_t)model->primitives[i].positions, model->primitives[i].vertex_count};
-    qsort(arrays, model->primitive_count, sizeof *arrays, compare_arrays);
+// By address, and of those at one address the longest first.
+static int compare_arrays(const void *a, const void *b) {
+    const info_array *left = a, *right = b;
+    if (left->address != right->address) return left->address < right->address ? -1 : 1;
+    return (left->length < right->length) - (left->length > right->length);
+}
+
+uint64_t info_sum_arrays(info_arrays *arrays) {
+    info_array *items = arrays->items;
+    if (arrays->count) qsort(items, arrays->count, sizeof *items, compare_arrays);
     uint64_t total = 0;
-    for (uint32_t i = 0, counted = 0; i < model->primitive_count; i++) {
-        if (i && arrays[i].address != arrays[i - 1].address) counted = 0;
-        if (arrays[i].count <= counted) continue;
-        total += arrays[i].count - counted;
-        counted = arrays[i].count;
+    for (size_t i = 0; i < arrays->count; i++) {
+        if (i == 0 || items[i].address != items[i - 1].address) total += items[i].length;
     }
-    free(arrays);
+    free(items);
+    *arrays = (info_arrays){0};
     return total;
+}
+
+static uint64_t count_vertices(const ingot_model *model) {
+    info_arrays arrays = {0};
+    for (uint32_t i = 0; i < model->primitive_count; i++)
+        info_add_array(&arrays, model->primitives[i].positions, model->primitives[i].vertex_count);
+    return info_sum_arrays(&arrays);
 }
 
 void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model) {

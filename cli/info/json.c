@@ -1,4 +1,5 @@
 // ingot info --json
+#include "credits.h"
 #include "info.h"
 
 static void write_vector(ingot_writer *writer, const char *key, ingot_vec3 vector) {
@@ -86,17 +87,24 @@ static void write_losses(ingot_writer *writer, const ingot_report *report) {
     ingot_write_end_object(writer);
 }
 
-void info_print_json(const ingot_model *model, const char *path) {
+void info_print_json(const ingot_model *model, const char *path, const model_weight *weight) {
     ingot_writer writer;
     ingot_writer_start(&writer, cli_stream_sink(stdout), 2);
     ingot_write_begin_object(&writer, NULL);
     ingot_write_string(&writer, "file", path);
     ingot_write_bool(&writer, "ok", true);
     ingot_write_string(&writer, "generator", model->asset.generator);
+    model_credits credits = find_credits(model);
+    ingot_write_string(&writer, "author", credits.author);
+    ingot_write_string(&writer, "license", credits.license);
+    free_credits(&credits);
     cli_write_hash(&writer, "hash", model);
     if (model->identity) ingot_write_hex(&writer, "identity", model->identity->digest, sizeof model->identity->digest);
     ingot_write_unsigned(&writer, "scene", model->scene);
     write_counts(&writer, model);
+    ingot_write_begin_object(&writer, "weight");
+    write_weight(&writer, weight, true);
+    ingot_write_end_object(&writer);
     write_bounds(&writer, "bounds", &model->bounds);
     ingot_box exact;
     if (info_exact_bounds(&exact, model)) write_bounds(&writer, "exact_bounds", &exact);

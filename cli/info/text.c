@@ -1,6 +1,7 @@
 // ingot info, for people.
 #include <inttypes.h>
 
+#include "credits.h"
 #include "info.h"
 
 enum {
@@ -30,6 +31,10 @@ static void print_facts(const ingot_model *model) {
     char digits[2 * sizeof model->identity->digest + 1];
     print_fact("Generator", model->asset.generator);
     print_fact("Copyright", model->asset.copyright);
+    model_credits credits = find_credits(model);
+    print_fact("Author", credits.author);
+    print_fact("Licence", credits.license);
+    free_credits(&credits);
     ingot_box exact;
     if (info_exact_bounds(&exact, model)) print_bounds("Exact size", &exact);
     print_bounds("Bounds", &model->bounds);
@@ -39,6 +44,22 @@ static void print_facts(const ingot_model *model) {
     for (size_t i = 0; i < sizeof model->identity->digest; i++)
         snprintf(digits + 2 * i, 3, "%02x", model->identity->digest[i]);
     print_fact("Identity", digits);
+}
+
+static void print_weight(const model_weight *weight) {
+    char text[200];
+    putchar('\n');
+    print_fact("Files", cli_size(weight->file_bytes).text);
+    snprintf(text, sizeof text, "%s call%s, %s triangle%s", cli_count(weight->draw_calls).text,
+             cli_plural(weight->draw_calls), cli_count(weight->instanced_triangles).text,
+             cli_plural(weight->instanced_triangles));
+    print_fact("Draws", text);
+    int length = snprintf(text, sizeof text, "%s: %s of geometry, %s of textures", cli_size(weight->gpu_bytes).text,
+                          cli_size(weight->geometry_bytes).text, cli_size(weight->texture_bytes).text);
+    if (weight->texture_width)
+        snprintf(text + length, sizeof text - (size_t)length, ", the largest %s", texture_label(weight).text);
+    print_fact("GPU memory", text);
+    print_fact("Metres", size_label(weight).text);
 }
 
 static void print_counts(const ingot_model *model) {
@@ -158,10 +179,11 @@ static void print_verdict(const ingot_report *report) {
         puts(" Nothing was dropped or approximated.");
 }
 
-void info_print_text(const ingot_model *model, const char *path, bool is_complete) {
+void info_print_text(const ingot_model *model, const char *path, const model_weight *weight, bool is_complete) {
     uint32_t most = is_complete ? UINT32_MAX : BRIEF_ROWS;
     cli_line(stdout, CLI_BOLD, "%s", path);
     print_facts(model);
+    print_weight(weight);
     print_counts(model);
     print_list(model, "Report", print_entry, model->report.entry_count, is_complete ? UINT32_MAX : BRIEF_REPORT_ROWS);
     putchar('\n');
