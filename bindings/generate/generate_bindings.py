@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import csharp_layer
 from api_description import as_text, describe
 from header_reader import NotUnderstood, read_headers
 
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Each takes the content of api.json, and gives the text of its files by their paths from the root.
 GENERATORS: list[Callable[[dict[str, Any]], dict[str, str]]] = [
     lambda api: {"bindings/api.json": as_text(api) + "\n"},
+    csharp_layer.files,
 ]
 
 

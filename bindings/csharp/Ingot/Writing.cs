@@ -1,0 +1,76 @@
+// A model as an artifact, glTF, OBJ or CNJ.
+using System.IO;
+using Ingot.Native;
+
+namespace Ingot
+{
+    public sealed unsafe partial class Model
+    {
+        /// <summary>Writes a file that loads at once, as this same model.</summary>
+        public void WriteArtifact(Stream stream, ArtifactOptions? options = null)
+        {
+            using var call = new Call();
+            ingot_artifact_options native = options?.ToNative(call) ?? default;
+            call.Finish(Api.ingot_write_artifact(call.Use(this)._it, &native, call.Hook(stream), call.Error));
+        }
+
+        /// <summary>Writes the visible geometry, in world space.</summary>
+        public void WriteObj(Stream stream, ObjOptions? options = null)
+        {
+            options?.Pose?.CheckIsOf(this, nameof(options));
+            using var call = new Call();
+            ingot_obj_options native = options?.ToNative(call) ?? default;
+            call.Finish(Api.ingot_export_obj(call.Use(this)._it, &native, call.Hook(stream), call.Error));
+        }
+
+        /// <summary>Lays out the files. The name is the main file's: it is a GLB unless that ends in ".gltf".</summary>
+        public Gltf ToGltf(string name, GltfOptions? options = null)
+        {
+            using var call = new Call();
+            ingot_gltf_options native = options?.ToNative(call) ?? default;
+            ingot_gltf* it = Api.ingot_gltf_convert(call.Use(this)._it, call.Text(name), &native, call.Error);
+            return call.Finish(it == null ? null : new Gltf(it, this));
+        }
+
+        /// <summary>Converts the visible instances to files in memory, whose names begin with `name`.</summary>
+        public Cnj ToCnj(string name, CnjOptions? options = null)
+        {
+            using var call = new Call();
+            ingot_cnj_options native = options?.ToNative(call) ?? default;
+            ingot_cnj* it = Api.ingot_cnj_convert(call.Use(this)._it, call.Text(name), &native, call.Error);
+            return call.Finish(it == null ? null : new Cnj(it));
+        }
+    }
+
+    public sealed unsafe partial class Gltf
+    {
+        /// <summary>Streams one of the files. A GLB has only the first.</summary>
+        public void Write(Stream stream, long file = 0)
+        {
+            using var call = new Call();
+            call.Finish(Api.ingot_gltf_write(call.Use(this)._it, Memory.Index(file, FileCount), call.Hook(stream),
+                call.Error));
+        }
+
+        /// <summary>
+        /// Writes all files into a folder, which is made if need be. After a failure the old ones stand.
+        /// </summary>
+        public void Save(string folder, Host? host = null)
+        {
+            using var call = new Call();
+            ingot_host services = host?.ToNative(call) ?? default;
+            call.Finish(Api.ingot_gltf_save(call.Use(this)._it, call.Text(folder), &services, call.Error));
+        }
+    }
+
+    public sealed unsafe partial class Cnj
+    {
+        /// <inheritdoc cref="Gltf.Save"/>
+        public void Save(string folder, Host? host = null)
+        {
+            using var call = new Call();
+            ingot_host services = host?.ToNative(call) ?? default;
+            call.Finish(Api.ingot_cnj_save(call.Use(this)._it, call.Text(folder), &services, call.Error));
+        }
+    }
+}
