@@ -9,6 +9,8 @@ const cli_option cli_import_options[] = {
     {"--root", "DIR", "The folder that no URI may leave. Default: the model's own.", 0},
     {"--strict", NULL, "Refuse every breach of the specification, also those that ingot can repair.", 0},
     {"--self-contained", NULL, "Refuse a model that refers to another file.", 0},
+    {"--engine", "unity|unreal|blender|godot",
+     "That engine's axes, unit, UV origin and winding. The next options override them.", 0},
     {"--axes", "AXES", "Where each new axis comes from, such as z,-x,y; or unity, blender or unreal.", 0},
     {"--unit-scale", "S", "Multiply every length by S: 100 gives centimetres.", 0},
     {"--origin", "X,Y,Z", "Move this point, in the file's axes and units, to the origin before rounding to floats.", 0},
@@ -51,7 +53,9 @@ static void read_limits(const cli_call *call, ingot_limits *limits) {
 }
 
 static void read_space(const cli_call *call, ingot_space *space) {
-    const char *axes = cli_value(call, "--axes");
+    const char *engine = cli_value(call, "--engine"), *axes = cli_value(call, "--axes");
+    if (engine && !ingot_space_parse_engine(space, engine))
+        cli_usage_error(call, "--engine takes unity, unreal, blender or godot; not '%s'.", engine);
     if (axes && !ingot_space_parse_axes(space, axes))
         cli_usage_error(
             call, "--axes takes x, y and z once each, such as z,-x,y, or unity, blender or unreal; not '%s'.", axes);
@@ -61,7 +65,7 @@ static void read_space(const cli_call *call, ingot_space *space) {
         space->unit_scale = (float)scale;
     }
     cli_numbers(call, "--origin", space->origin, 3);
-    space->uv_origin_bottom_left = cli_choice(call, "--uv-origin", 0) == 1;
+    space->uv_origin_bottom_left = cli_choice(call, "--uv-origin", space->uv_origin_bottom_left) == 1;
 }
 
 static void read_geometry_options(const cli_call *call, ingot_load_options *options) {

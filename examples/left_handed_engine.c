@@ -44,16 +44,18 @@ static void add_body(const ingot_model *model, const ingot_collider *collider) {
     ingot_vec3 half = collider->half_extents;
     // Adding zero turns -0 into 0.
     printf("%-10s at %g, %g, %g: ", node->name, position[0] + 0.0, position[1] + 0.0, position[2] + 0.0);
-    switch (collider->shape) {
-    case INGOT_COLLIDER_BOX: printf("box of %.2f x %.2f x %.2f", 2.0 * half.x, 2.0 * half.y, 2.0 * half.z); break;
-    case INGOT_COLLIDER_SPHERE: printf("sphere of radius %.2f", collider->radius); break;
-    case INGOT_COLLIDER_CAPSULE:
-        printf("capsule of radius %.2f along %c", collider->radius, "xyz"[collider->axis]);
+    switch (collider->type) {
+    case INGOT_SHAPE_BOX: printf("box of %.2f x %.2f x %.2f", 2.0 * half.x, 2.0 * half.y, 2.0 * half.z); break;
+    case INGOT_SHAPE_SPHERE: printf("sphere of radius %.2f", collider->radius); break;
+    case INGOT_SHAPE_CAPSULE: printf("capsule of radius %.2f along %c", collider->radius, "xyz"[collider->axis]); break;
+    case INGOT_SHAPE_CYLINDER:
+        printf("cylinder of radius %.2f along %c", collider->radius, "xyz"[collider->axis]);
         break;
-    case INGOT_COLLIDER_MESH: printf("the triangles of mesh %u", node->mesh); break;
-    case INGOT_COLLIDER_NONE: printf("no body"); break;
+    case INGOT_SHAPE_MESH: printf("the triangles of mesh %u", collider->mesh); break;
+    case INGOT_SHAPE_CONVEX: printf("the hull of mesh %u", collider->mesh); break;
+    case INGOT_SHAPE_NONE: printf("no body"); break;
     }
-    puts(collider->navmesh ? ", walkable" : "");
+    printf("%s%s\n", collider->trigger ? ", a trigger" : "", collider->navmesh ? ", walkable" : "");
 }
 
 int main(int argc, char **argv) {
@@ -62,7 +64,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     ingot_load_options options = {.tangents = INGOT_TANGENTS_ALWAYS};
-    ingot_space_parse_axes(&options.space, "unity");
+    ingot_space_parse_engine(&options.space, "unity");
     ingot_error error;
     const ingot_model *model = ingot_load_file(argv[1], &options, &error);
 

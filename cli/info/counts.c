@@ -100,7 +100,7 @@ info_lod info_lod_at(const ingot_model *model, uint32_t index) {
     return total;
 }
 
-const char *info_shape_name(ingot_collider_shape shape) {
-    static const char *const names[] = {"none", "box", "sphere", "capsule", "mesh"};
+const char *info_shape_name(ingot_shape_type shape) {
+    static const char *const names[] = {"none", "box", "sphere", "capsule", "mesh", "cylinder", "convex"};
     return names[shape];
 }

@@ -44,7 +44,7 @@ info_lod info_lod_at(const ingot_model *model, uint32_t index);
 bool info_exact_bounds(ingot_box *box, const ingot_model *model);
 // The box of the visible vertices at rest; the model's own, which may be larger, where that would take too long.
 ingot_box info_tight_bounds(const ingot_model *model);
-const char *info_shape_name(ingot_collider_shape shape);
+const char *info_shape_name(ingot_shape_type shape);
 
 // Without `is_complete`, long lists and deep trees are cut short.
 void info_print_text(const ingot_model *model, const char *path, const model_weight *weight, bool is_complete);

@@ -35,19 +35,23 @@ static void write_clip(ingot_writer *writer, const ingot_clip *clip) {
 }
 
 static void write_collider(ingot_writer *writer, const ingot_model *model, const ingot_collider *collider) {
-    ingot_collider_shape shape = collider->shape;
+    ingot_shape_type shape = collider->type;
+    bool has_axis = shape == INGOT_SHAPE_CAPSULE || shape == INGOT_SHAPE_CYLINDER;
     ingot_write_begin_object(writer, NULL);
     ingot_write_unsigned(writer, "node", collider->node);
     ingot_write_string(writer, "name", model->nodes[collider->node].name);
     ingot_write_string(writer, "shape", info_shape_name(shape));
     ingot_write_bool(writer, "navmesh", collider->navmesh);
-    if (shape != INGOT_COLLIDER_NONE && shape != INGOT_COLLIDER_MESH) write_vector(writer, "center", collider->center);
-    if (shape == INGOT_COLLIDER_BOX) write_vector(writer, "half_extents", collider->half_extents);
-    if (shape == INGOT_COLLIDER_SPHERE || shape == INGOT_COLLIDER_CAPSULE)
-        ingot_write_float(writer, "radius", collider->radius);
-    if (shape == INGOT_COLLIDER_CAPSULE) {
+    ingot_write_bool(writer, "trigger", collider->trigger);
+    ingot_write_bool(writer, "collision_only", model->nodes[collider->node].collision_only);
+    if (collider->mesh != INGOT_NONE) ingot_write_unsigned(writer, "mesh", collider->mesh);
+    if (shape != INGOT_SHAPE_NONE && collider->mesh == INGOT_NONE) write_vector(writer, "center", collider->center);
+    if (shape == INGOT_SHAPE_BOX) write_vector(writer, "half_extents", collider->half_extents);
+    if (shape == INGOT_SHAPE_SPHERE || has_axis) ingot_write_float(writer, "radius", collider->radius);
+    if (has_axis) {
         ingot_write_float(writer, "half_height", collider->half_height);
         ingot_write_unsigned(writer, "axis", collider->axis);
+        ingot_write_float(writer, "taper", collider->taper);
     }
     ingot_write_end_object(writer);
 }

@@ -1,5 +1,6 @@
 // ingot info, for people.
 #include <inttypes.h>
+#include <math.h>
 
 #include "credits.h"
 #include "info.h"
@@ -115,19 +116,27 @@ static void print_variant(const ingot_model *model, uint32_t index) {
 
 static void print_collider(const ingot_model *model, uint32_t index) {
     const ingot_collider *collider = &model->colliders[index];
-    ingot_collider_shape shape = collider->shape;
+    ingot_shape_type shape = collider->type;
+    bool has_axis = shape == INGOT_SHAPE_CAPSULE || shape == INGOT_SHAPE_CYLINDER;
     ingot_vec3 half = collider->half_extents, center = collider->center;
     info_print_name(CLI_PLAIN, model->nodes[collider->node].name, model->nodes[collider->node].source_index);
-    if (shape != INGOT_COLLIDER_NONE) cli_text(stdout, CLI_CYAN, "  %s", info_shape_name(shape));
-    if (shape == INGOT_COLLIDER_BOX)
+    if (shape != INGOT_SHAPE_NONE) cli_text(stdout, CLI_CYAN, "  %s", info_shape_name(shape));
+    if (shape == INGOT_SHAPE_BOX)
         cli_text(stdout, CLI_DIM, " %.4g x %.4g x %.4g", 2.0 * half.x, 2.0 * half.y, 2.0 * half.z);
-    if (shape == INGOT_COLLIDER_SPHERE || shape == INGOT_COLLIDER_CAPSULE)
-        cli_text(stdout, CLI_DIM, " of radius %.4g", collider->radius);
-    if (shape == INGOT_COLLIDER_CAPSULE)
-        cli_text(stdout, CLI_DIM, ", %.4g long on %c,", 2.0 * (collider->half_height + collider->radius),
-                 "xyz"[collider->axis]);
-    if (shape != INGOT_COLLIDER_NONE && shape != INGOT_COLLIDER_MESH)
+    if (shape == INGOT_SHAPE_SPHERE || has_axis) cli_text(stdout, CLI_DIM, " of radius %.4g", collider->radius);
+    if (has_axis) {
+        double narrowing = fabs(collider->taper), caps = 2.0 * collider->radius - narrowing;
+        if (narrowing > 0) cli_text(stdout, CLI_DIM, " to %.4g", collider->radius - narrowing);
+        cli_text(stdout, CLI_DIM, ", %.4g long on %c,",
+                 2.0 * collider->half_height + (shape == INGOT_SHAPE_CAPSULE ? caps : 0), "xyz"[collider->axis]);
+    }
+    if (collider->mesh != INGOT_NONE && collider->mesh != model->nodes[collider->node].mesh) {
+        cli_text(stdout, CLI_DIM, " of ");
+        info_print_name(CLI_DIM, model->meshes[collider->mesh].name, collider->mesh);
+    }
+    if (shape != INGOT_SHAPE_NONE && collider->mesh == INGOT_NONE)
         cli_text(stdout, CLI_DIM, " at (%.4g, %.4g, %.4g)", center.x, center.y, center.z);
+    if (collider->trigger) cli_text(stdout, CLI_CYAN, "  trigger");
     if (collider->navmesh) cli_text(stdout, CLI_CYAN, "  navmesh");
 }
 

@@ -38,6 +38,7 @@ static void print_node(const ingot_model *model, const ingot_node *node) {
     if (node->camera != INGOT_NONE) print_part("camera", model->cameras[node->camera].name, node->camera);
     if (node->light != INGOT_NONE) print_part("light", model->lights[node->light].name, node->light);
     if (!node->visible) cli_text(stdout, CLI_YELLOW, "  hidden");
+    if (node->collision_only) cli_text(stdout, CLI_YELLOW, "  collision only");
     putchar('\n');
 }
 

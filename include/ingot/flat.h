@@ -124,7 +124,7 @@ typedef struct ingot_flat_scene {
     ingot_allocator allocator;
     ingot_vec4 *positions;        // With w = 1. Apart from the rest, because intersection reads nothing else.
     ingot_flat_vertex *vertices;  // As many as positions.
-    uint32_t *indices;            // Three for each triangle.
+    uint32_t *indices;            // Three for each triangle, in glTF's winding whatever a model's space says.
     ingot_flat_shape *shapes;
     ingot_flat_instance *instances;
     ingot_flat_material *materials;

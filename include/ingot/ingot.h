@@ -112,6 +112,10 @@ INGOT_API const ingot_model *ingot_load_memory(const void *data, size_t size, co
 // changes nothing, for any other text. Safe on any thread, like all below.
 INGOT_API bool ingot_space_parse_axes(ingot_space *space, const char *text);
 
+// Sets the axes, unit, UV origin and winding of `space` to those that an engine's own glTF importer gives: "unity",
+// "unreal", "blender" or "godot". Its origin stays. Returns false, and changes nothing, for any other name.
+INGOT_API bool ingot_space_parse_engine(ingot_space *space, const char *name);
+
 typedef struct ingot_limit_info {
     const char *name;  // The field of ingot_limits.
     const char *meaning;

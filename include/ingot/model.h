@@ -31,6 +31,8 @@ typedef struct ingot_node {
     bool sheared;   // `local` has no exact parts: `transform` only approximates it.
     bool visible;   // Its own KHR_node_visibility flag. A hidden node hides its subtree.
     bool in_scene;  // Part of the chosen scene.
+    // Its mesh is only there for a collider, and has no instance. This says nothing of its children.
+    bool collision_only;
 } ingot_node;
 
 typedef struct ingot_scene {
@@ -161,24 +163,42 @@ typedef struct ingot_variant {
     const char *name, *extras, *extensions;
 } ingot_variant;
 
+typedef enum ingot_shape_type {
+    INGOT_SHAPE_NONE = 0,  // The node only has the `navmesh` mark.
+    INGOT_SHAPE_BOX = 1,
+    INGOT_SHAPE_SPHERE = 2,
+    INGOT_SHAPE_CAPSULE = 3,
+    INGOT_SHAPE_MESH = 4,  // The triangles of `mesh`.
+    INGOT_SHAPE_CYLINDER = 5,
+    INGOT_SHAPE_CONVEX = 6  // The hull of the vertices that `mesh` uses. Your physics engine builds it.
+} ingot_shape_type;
+
+// A collider's type for programs that know only these five. A cylinder is the capsule around it, and a hull of the
+// node's own mesh is that mesh. A shape from any other mesh is none.
 typedef enum ingot_collider_shape {
-    INGOT_COLLIDER_NONE = 0,  // The node only has the `navmesh` mark.
+    INGOT_COLLIDER_NONE = 0,
     INGOT_COLLIDER_BOX = 1,
     INGOT_COLLIDER_SPHERE = 2,
     INGOT_COLLIDER_CAPSULE = 3,
     INGOT_COLLIDER_MESH = 4  // The node's own mesh.
 } ingot_collider_shape;
 
-// What a node asks for with "collider" or "navmesh" in its extras, fitted in the node's space.
+// A shape in its node's space: from the OMI or KHR physics extensions, or fitted as the node's extras ask.
 typedef struct ingot_collider {
     uint32_t node;
-    ingot_collider_shape shape;
+    ingot_collider_shape shape;  // Follows from `type`, which tells more.
     ingot_vec3 center;
     ingot_vec3 half_extents;  // Box.
-    float radius;             // Sphere and capsule.
-    float half_height;        // Capsule: from the centre to the centre of either cap.
-    uint32_t axis;            // Capsule: 0, 1 or 2 for x, y or z.
+    float radius;             // Sphere, capsule and cylinder; of the wider end, if those differ.
+    float half_height;        // Capsule and cylinder: from the centre to the centre of either cap.
+    uint32_t axis;            // Capsule and cylinder: 0, 1 or 2 for x, y or z.
     bool navmesh;
+    bool trigger;  // It reports overlaps, and stops nothing.
+    ingot_shape_type type;
+    float taper;    // Capsule and cylinder: the radius at the axis's positive end, less that at the other. Mostly 0.
+    uint32_t mesh;  // Mesh and convex; else INGOT_NONE. It need not be the node's own, nor be on any node.
+    // With a mesh: from there into the node's space. The identity, unless the mesh comes from a group of nodes.
+    ingot_mat4 mesh_matrix;
 } ingot_collider;
 
 // The extras and extensions of an object that has no such fields in the model, such as an accessor or a channel.
@@ -219,6 +239,9 @@ typedef struct ingot_space {
     float unit_scale;    // Every length is multiplied by it.
     double origin[3];    // In the file's axes and units: subtracted from root translations before they are rounded.
     bool uv_origin_bottom_left;
+    // cross(b - a, c - a) points out of a triangle's back, as in Unreal and Godot, and not out of its front. Whatever
+    // these headers call clockwise or counter-clockwise in a model is then the opposite.
+    bool reverse_winding;
 } ingot_space;
 
 typedef struct ingot_asset {
@@ -263,7 +286,7 @@ typedef struct ingot_model {
     const ingot_clip *clips;
     const ingot_camera *cameras;
     const ingot_light *lights;
-    const ingot_collider *colliders;  // By ascending node.
+    const ingot_collider *colliders;  // By ascending node. A node may have several.
     const ingot_annotation *annotations;
     const char *const *extensions_used;
     const ingot_buffer_view *buffer_views;  // These two only with `keep_accessors` or `claimed_extensions`.

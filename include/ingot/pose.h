@@ -85,7 +85,8 @@ typedef struct ingot_placement {
     const float *weights;       // One for each morph target; NULL means all zero.
     bool mirrored;              // Its triangles appear clockwise: swap the front face.
     bool visible;
-    bool portable;  // The pose's: ingot_deform uses the plain kernels.
+    bool portable;         // The pose's: ingot_deform uses the plain kernels.
+    bool reverse_winding;  // The model's space's, which ingot_deform needs for the normals of morphed flat faces.
 } ingot_placement;
 
 // `instance` is an index into the model's instances, and `primitive` one of its mesh's.

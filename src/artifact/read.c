@@ -10,6 +10,7 @@
 
 #include "artifact/format.h"
 #include "base/text.h"
+#include "model/derive.h"
 #include "model/validate/model_limits.h"
 
 enum {
@@ -244,6 +245,7 @@ bool ingot__read_artifact(model_builder *builder, input *file) {
         return false;
     }
     if (!ingot__compare_checksums(work, &from.file)) return false;
+    ingot__derive_colliders(builder->model);
     if (!set_identity(builder, &from.file.header)) return false;
     if (!ingot__check_model_limits(work, builder->model, &builder->limits)) return false;
     return !builder->options->strict || ingot__report_is_strictly_valid(work, &builder->model->report);

@@ -174,8 +174,9 @@ static void add_build(dependency_log *inputs, list *bytes) {
 }
 
 static void add_space(dependency_log *inputs, list *bytes, const ingot_space *space) {
-    double values[] = {space->x,          space->y,         space->z,         space->uv_origin_bottom_left,
-                       space->unit_scale, space->origin[0], space->origin[1], space->origin[2]};
+    double values[] = {
+        space->x,         space->y,         space->z,         space->uv_origin_bottom_left, space->unit_scale,
+        space->origin[0], space->origin[1], space->origin[2], space->reverse_winding};
     append_logged_bytes(inputs, bytes, values, sizeof values);
 }
 

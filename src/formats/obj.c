@@ -35,7 +35,7 @@ typedef struct posed_primitive {
     uint32_t *numbers;  // Each vertex's number among those in use, from 1; 0 for the others.
     uint32_t used_count;
     uint32_t next_vertex, written_count;
-    bool mirrored;
+    bool is_clockwise;
 } posed_primitive;
 
 // Formatting takes most of the time, so the bytes that pass here pace the job.
@@ -154,7 +154,7 @@ static void write_elements(obj_writer *obj, posed_primitive *posed) {
         [INGOT_TOPOLOGY_POINTS] = "p", [INGOT_TOPOLOGY_LINES] = "l", [INGOT_TOPOLOGY_TRIANGLES] = "f"};
     const ingot_primitive *primitive = posed->source;
     size_t corners = primitive->topology;
-    bool reverses = posed->mirrored && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
+    bool reverses = posed->is_clockwise && primitive->topology == INGOT_TOPOLOGY_TRIANGLES;
     for (size_t first = 0; first < primitive->index_count && !obj->text.failed; first += corners) {
         const uint32_t *element = primitive->indices + first;
         for (size_t i = 0; i < corners; i++) {
@@ -191,7 +191,7 @@ static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t ins
     *posed = (posed_primitive){.source = primitive,
                                .vertices = {.positions = room, .normals = has_normals(primitive) ? room + count : NULL},
                                .numbers = (uint32_t *)(room + 2 * count),
-                               .mirrored = placement.mirrored};
+                               .is_clockwise = placement.mirrored != placement.reverse_winding};
     ingot_deform(&posed->vertices, primitive, &placement);
     memset(posed->numbers, 0, count * sizeof(uint32_t));
     for (uint32_t i = 0; i < primitive->index_count; i++) posed->numbers[primitive->indices[i]] = 1;

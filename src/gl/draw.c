@@ -140,7 +140,8 @@ static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool 
     ingot__gl_enable(gl, GL_BLEND, d->chosen.is_blended);
     ingot__gl_enable(gl, GL_CULL_FACE, !d->material->double_sided || draws_back_first(d));
     gl->DepthMask(!d->chosen.is_blended);
-    gl->FrontFace(d->placement.mirrored != view_reflects ? GL_CW : GL_CCW);
+    bool is_clockwise = d->placement.mirrored != d->placement.reverse_winding;
+    gl->FrontFace(is_clockwise != view_reflects ? GL_CW : GL_CCW);
     uintptr_t indices = ingot__gl_array_offset(&d->model->geometry, d->primitive->indices);
     for (int side = draws_back_first(d) ? 0 : 1; side < 2; side++) {
         gl->CullFace(side == 0 ? GL_FRONT : GL_BACK);

@@ -364,6 +364,7 @@ static const struct {
 } BINDINGS[] = {
     {ID_KHR_animation_pointer, &CHANNEL_TARGET, AS_PART(CHANNEL_POINTER)},
     {ID_KHR_draco_mesh_compression, &PRIMITIVE, AS_OBJECT(doc_primitive, draco, DRACO)},
+    {ID_KHR_implicit_shapes, &ingot__document_schema, AS_JSON},
     {ID_KHR_lights_punctual, &ingot__document_schema, AS_PART(DOCUMENT_LIGHTS)},
     {ID_KHR_lights_punctual, &NODE, AS_PART(NODE_LIGHT)},
     {ID_KHR_materials_variants, &ingot__document_schema, AS_PART(DOCUMENT_VARIANTS)},
@@ -371,6 +372,8 @@ static const struct {
     {ID_KHR_meshopt_compression, &BUFFER, AS_PART(BUFFER_MESHOPT)},
     {ID_KHR_meshopt_compression, &VIEW, AS_OBJECT(doc_view, khr_meshopt, MESHOPT)},
     {ID_KHR_node_visibility, &NODE, AS_MARKED_PART(doc_node, has_visibility, NODE_VISIBILITY)},
+    {ID_KHR_physics_rigid_bodies, &ingot__document_schema, AS_JSON},
+    {ID_KHR_physics_rigid_bodies, &NODE, AS_JSON},
     {ID_KHR_texture_basisu, &TEXTURE, AS_PART(TEXTURE_KTX2)},
     {ID_KHR_texture_transform, &SLOT, AS_MARKED_PART(doc_texture_info, has_transform, SLOT_TRANSFORM)},
     {ID_EXT_mesh_gpu_instancing, &NODE, AS_OBJECT(doc_node, instancing, INSTANCING)},
@@ -381,6 +384,9 @@ static const struct {
     {ID_EXT_texture_webp, &TEXTURE, AS_PART(TEXTURE_WEBP)},
     {ID_MSFT_lod, &MATERIAL, AS_JSON},
     {ID_MSFT_lod, &NODE, AS_JSON},
+    {ID_OMI_physics_body, &ingot__document_schema, AS_JSON},
+    {ID_OMI_physics_body, &NODE, AS_JSON},
+    {ID_OMI_physics_shape, &ingot__document_schema, AS_JSON},
 };
 // clang-format on
 

@@ -117,6 +117,7 @@ static const struct {
     {ingot__import_scenes, NULL},
     {ingot__import_instancing, NULL},
     {ingot__import_skins, NULL},
+    {ingot__import_physics, NULL},
     {ingot__import_clips, "clips"},
     {ingot__keep_accessors, NULL},
 };

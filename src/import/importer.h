@@ -48,6 +48,7 @@ bool ingot__import_nodes(importer *import);
 bool ingot__import_scenes(importer *import);
 bool ingot__import_instancing(importer *import);
 bool ingot__import_skins(importer *import);
+bool ingot__import_physics(importer *import);
 bool ingot__import_clips(importer *import);
 bool ingot__keep_accessors(importer *import);
 

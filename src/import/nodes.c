@@ -182,7 +182,7 @@ static bool import_node_range(report_builder *report, void *context, size_t begi
         node->skin = source->mesh == INGOT_NONE ? INGOT_NONE : source->skin;
         node->camera = source->camera;
         node->light = source->light;
-        node->sheared = node->in_scene = false;
+        node->sheared = node->in_scene = node->collision_only = false;
         node->visible = source->visible;
         if (node->skin != source->skin) NOTE(report, REPORT_PROPERTY_MISPLACED, AT("/nodes/#/skin", index));
         if (source->matrix) {

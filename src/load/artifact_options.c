@@ -103,6 +103,7 @@ static bool check_artifact_option(const model_builder *builder, model_option opt
                                                              {"unit scale", ""},
                                                              {"origin", "0,0,0"},
                                                              {"UV origin", "top-left"},
+                                                             {"winding", "glTF's"},
                                                              {"tangents", "needed"},
                                                              {"smooth normals", "off"},
                                                              {"crease angle in radians", "none"},

@@ -34,7 +34,9 @@ static bool complete_model(model_builder *builder) {
     if (!ingot__cap_influences(builder, options->max_influences)) return false;
     if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
     if (!ingot__convert_space(builder, &GLTF_SPACE)) return false;
-    if (!ingot__derive_scene(builder) || !ingot__fit_colliders(builder)) return false;
+    if (!ingot__derive_world_matrices(builder) || !ingot__fit_colliders(builder)) return false;
+    ingot__derive_colliders(builder->model);
+    if (!ingot__derive_scene(builder)) return false;
     return ingot__report_publish(&builder->report, &builder->model->report, options->strict);
 }
 

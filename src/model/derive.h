@@ -41,9 +41,15 @@ float ingot__safe_radius(double radius);
 // Points each mesh at its range of the model's primitives, by the meshes' counts.
 void ingot__link_primitives(ingot_model *model);
 
-// From model->scene, the local matrices, meshes, skins and instancings: sets the world matrices, in_scene, the
-// instances, the groups and the model's bounds. Fails on the limits on instances, or if a float overflows.
+// Sets the world matrices from the local ones. Fails if a float overflows.
+bool ingot__derive_world_matrices(model_builder *builder);
+
+// From those, model->scene, the meshes, skins, instancings and colliders: sets in_scene, the instances, the groups and
+// the model's bounds. Fails on the limits on instances, or if a float overflows.
 bool ingot__derive_scene(model_builder *builder);
+
+// Sets each collider's `shape` from its type, and gives a mesh collider that names no mesh its node's.
+void ingot__derive_colliders(ingot_model *model);
 
 // A material with every default and no textures.
 ingot_material ingot__default_material(void);

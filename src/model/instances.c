@@ -10,7 +10,7 @@ static bool refuse_overflow(job *work, const ingot_node *node, const char *what)
                 "%s too large for a float; check the scale of this node and its ancestors", what);
 }
 
-static bool derive_world_matrices(model_builder *builder) {
+bool ingot__derive_world_matrices(model_builder *builder) {
     ingot_node *nodes = WRITABLE(ingot_node, builder->model->nodes);
     for (uint32_t i = 0; i < builder->model->node_count; i++) {
         ingot_node *node = &nodes[i];
@@ -41,6 +41,7 @@ typedef struct placer {
     ingot_instance *instances;
     rest_tables tables;
     shared_number bounds_lock;
+    bool has_collision_only;
 } placer;
 
 static uint32_t find_instancing(const ingot_model *model, uint32_t node) {
@@ -65,12 +66,35 @@ static void list_subtree(placer *all, uint32_t root) {
         if (i + 16 < model->node_count) PREFETCH(&node[16].mesh);
         node->in_scene = true;
         if (!node->visible) hidden_until = MAX(hidden_until, node->subtree_end);
-        if (node->mesh == INGOT_NONE) continue;
+        all->has_collision_only |= node->collision_only;
+        if (node->mesh == INGOT_NONE || node->collision_only) continue;
         uint32_t instancing = find_instancing(model, i);
         uint32_t count = instancing == INGOT_NONE ? 1 : model->instancings[instancing].count;
         all->placements[all->placement_count++] =
             (placement){i, node->mesh, node->skin, instancing, 0, count, i >= hidden_until};
     }
+}
+
+// For a scene that places no mesh: every mesh that is no collider's stands at the origin.
+static bool list_unplaced_meshes(placer *all) {
+    model_builder *builder = all->builder;
+    const ingot_model *model = builder->model;
+    bool *is_shape = NEW_ZEROED(&builder->work->scratch, bool, model->mesh_count);
+    if (!is_shape) return false;
+    for (uint32_t i = 0; i < model->collider_count; i++) {
+        const ingot_collider *collider = &model->colliders[i];
+        // A node's own mesh is also there to be seen, unless the node says otherwise.
+        const ingot_node *node = &model->nodes[collider->node];
+        if (collider->mesh != INGOT_NONE && collider->mesh != node->mesh) is_shape[collider->mesh] = true;
+        if (node->collision_only && node->mesh != INGOT_NONE) is_shape[node->mesh] = true;
+    }
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        if (is_shape[i]) continue;
+        all->placements[all->placement_count++] = (placement){INGOT_NONE, i, INGOT_NONE, INGOT_NONE, 0, 1, true};
+    }
+    if (all->placement_count > 0)
+        NOTE(&builder->report, REPORT_MESHES_UNPLACED, AT_POINTER("/meshes"), .count = all->placement_count);
+    return true;
 }
 
 static bool list_placements(placer *all) {
@@ -80,13 +104,7 @@ static bool list_placements(placer *all) {
     if (!all->placements) return false;
     const ingot_scene *scene = &model->scenes[model->scene];
     for (uint32_t i = 0; i < scene->root_count; i++) list_subtree(all, scene->roots[i]);
-    if (all->placement_count > 0 || model->mesh_count == 0) return true;
-
-    NOTE(&builder->report, REPORT_MESHES_UNPLACED, AT_POINTER("/meshes"), .count = model->mesh_count);
-    for (uint32_t i = 0; i < model->mesh_count; i++) {
-        all->placements[all->placement_count++] = (placement){INGOT_NONE, i, INGOT_NONE, INGOT_NONE, 0, 1, true};
-    }
-    return true;
+    return all->placement_count > 0 || all->has_collision_only || list_unplaced_meshes(all);
 }
 
 static bool check_instancing_limits(const placer *all) {
@@ -192,7 +210,6 @@ static bool fill_instances(report_builder *report, void *context, size_t begin, 
 }
 
 bool ingot__derive_scene(model_builder *builder) {
-    if (!derive_world_matrices(builder)) return false;
     ingot_model *model = builder->model;
     placer all = {.builder = builder};
     model->bounds = EMPTY_BOX;

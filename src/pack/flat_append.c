@@ -104,6 +104,15 @@ static const ingot_primitive *compacted(job *work, const ingot_primitive *primit
     return copy && ingot__primitive_compact(work, copy) ? copy : NULL;
 }
 
+// A scene has one winding, whatever its models have.
+static void restore_winding(uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i += 3) {
+        uint32_t second = indices[i + 1];
+        indices[i + 1] = indices[i + 2];
+        indices[i + 2] = second;
+    }
+}
+
 // Returns the new shape, or INGOT_NONE on failure.
 static uint32_t add_shape(appender *state, uint32_t source, const ingot_placement *deformation) {
     job *work = state->work;
@@ -129,6 +138,8 @@ static uint32_t add_shape(appender *state, uint32_t source, const ingot_placemen
         scene->indices[scene->index_count + i] = scene->vertex_count + primitive->indices[i];
         bounds = box_with_point(bounds, arrays.positions[primitive->indices[i]]);
     }
+    if (state->model->space.reverse_winding)
+        restore_winding(scene->indices + scene->index_count, primitive->index_count);
     scene->shapes[scene->shape_count] = (ingot_flat_shape){
         .bounds_min = bounds.min,
         .bounds_max = bounds.max,
@@ -157,8 +168,10 @@ static bool same_morph_weights(const float *a, const float *b, uint32_t count) {
 static uint32_t shape_for(appender *state, const ingot_primitive *primitive, const ingot_placement *placement) {
     uint32_t source = (uint32_t)(primitive - state->model->primitives);
     shape_cache *cache = &state->caches[source];
-    ingot_placement deformation = {
-        .world = IDENTITY_MATRIX, .palette = placement->palette, .portable = placement->portable};
+    ingot_placement deformation = {.world = IDENTITY_MATRIX,
+                                   .palette = placement->palette,
+                                   .portable = placement->portable,
+                                   .reverse_winding = placement->reverse_winding};
     if (!same_morph_weights(placement->weights, NULL, primitive->target_count))
         deformation.weights = placement->weights;
     if (!deformation.palette && !deformation.weights) {

@@ -83,10 +83,10 @@ static bool allocate_world_arrays(mesh_joiner *joiner, arena *memory, const ingo
            (joiner->colors || !options->colors);
 }
 
-static void write_part_indices(uint32_t *indices, const ingot_primitive *source, uint32_t base, bool mirrored) {
+static void write_part_indices(uint32_t *indices, const ingot_primitive *source, uint32_t base, bool is_clockwise) {
     const uint32_t *from = source->indices;
     size_t count = source->index_count;
-    if (!mirrored || source->topology != INGOT_TOPOLOGY_TRIANGLES) {
+    if (!is_clockwise || source->topology != INGOT_TOPOLOGY_TRIANGLES) {
         for (size_t i = 0; i < count; i++) indices[i] = base + from[i];
         return;
     }
@@ -130,7 +130,7 @@ static bool write_world_part(const mesh_joiner *joiner, const ingot_world_part *
     ingot_deform(&deformed, source, &placement);
     write_part_attributes(joiner, part, placement.weights);
     write_part_indices(joiner->indices[part->topology] + part->first_index, source, part->first_vertex,
-                       placement.mirrored);
+                       placement.mirrored != placement.reverse_winding);
     bool finite = true;
     for (uint32_t i = 0; i < part->vertex_count; i++) finite &= vec3_is_finite(deformed.positions[i]);
     if (finite) return true;

@@ -75,7 +75,7 @@ void ingot_deform(const ingot_vertices *deformed, const ingot_primitive *primiti
                           primitive->tangents ? deformed->tangents : NULL};
     // After each step, this copy's vertex arrays point at that step's output.
     ingot_primitive current = *primitive;
-    ingot__morph_vertices(&out, &current, placement->weights);
+    ingot__morph_vertices(&out, &current, placement);
     if (placement->palette && primitive->influence_set_count > 0) {
         skin(&out, &current, placement->palette, placement->portable);
         if (is_identity_matrix(&placement->world)) return;

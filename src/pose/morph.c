@@ -57,13 +57,14 @@ void ingot_morph_attribute(float *values, const ingot_primitive *primitive, cons
 }
 
 // A face's normal is not linear in the weights, so deltas could only come close. A collapsed face keeps its own.
-static void rebuild_flat_normals(ingot_vec3 *normals, const ingot_primitive *primitive) {
+static void rebuild_flat_normals(ingot_vec3 *normals, const ingot_primitive *primitive, bool reverse_winding) {
     const ingot_vec3 *positions = primitive->positions;
     memcpy(normals, primitive->normals, primitive->vertex_count * sizeof *normals);
     for (const uint32_t *face = primitive->indices; face < primitive->indices + primitive->index_count; face += 3) {
         ingot_vec3 first = vec3_subtract(positions[face[1]], positions[face[0]]);
         ingot_vec3 second = vec3_subtract(positions[face[2]], positions[face[0]]);
-        ingot_vec3 normal = vec3_normalize(vec3_cross(first, second), primitive->normals[face[0]]);
+        ingot_vec3 front = reverse_winding ? vec3_cross(second, first) : vec3_cross(first, second);
+        ingot_vec3 normal = vec3_normalize(front, primitive->normals[face[0]]);
         normals[face[0]] = normals[face[1]] = normals[face[2]] = normal;
     }
 }
@@ -84,14 +85,15 @@ static bool morph_standard(void *room, const ingot_primitive *primitive, ingot_s
     return room && data && morph(room, primitive, &attribute, weights);
 }
 
-void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitive, const float *weights) {
+void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitive, const ingot_placement *placement) {
+    const float *weights = placement->weights;
     bool moved = morph_standard(room->positions, primitive, INGOT_SEMANTIC_POSITION, primitive->positions, weights);
     if (moved) primitive->positions = room->positions;
     if (morph_standard(room->tangents, primitive, INGOT_SEMANTIC_TANGENT, primitive->tangents, weights)) {
         primitive->tangents = room->tangents;
     }
     if (moved && room->normals && (primitive->generated & INGOT_GENERATED_FLAT_NORMALS)) {
-        rebuild_flat_normals(room->normals, primitive);
+        rebuild_flat_normals(room->normals, primitive, placement->reverse_winding);
         primitive->normals = room->normals;
         if (!room->tangents || !primitive->tangents) return;
         lay_tangents_on_faces(room->tangents, primitive);

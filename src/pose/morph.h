@@ -4,8 +4,8 @@
 
 #include "ingot/pose.h"
 
-// Morphs into `room` whichever of its arrays the weights move, and points `primitive` at those.
-void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitive, const float *weights);
+// Morphs into `room` whichever of its arrays the placement's weights move, and points `primitive` at those.
+void ingot__morph_vertices(const ingot_vertices *room, ingot_primitive *primitive, const ingot_placement *placement);
 
 // The morphed positions of some vertices, in any order.
 void ingot__morph_chosen_positions(ingot_vec3 *positions, const ingot_primitive *primitive, const float *weights,

@@ -123,7 +123,8 @@ ingot_placement ingot_pose_placement(const ingot_pose *pose, uint32_t instance, 
     ingot_placement placement = {.world = pose->root,
                                  .weights = model->meshes[placed->mesh].weights,
                                  .visible = true,
-                                 .portable = pose->portable};
+                                 .portable = pose->portable,
+                                 .reverse_winding = model->space.reverse_winding};
     if (placed->node != INGOT_NONE) {
         placement.world = pose->world[placed->node];
         placement.weights = pose->weights[placed->node];

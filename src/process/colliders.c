@@ -2,87 +2,9 @@
 // it.
 #include "base/table.h"
 #include "base/vector.h"
-#include "ingot/extras.h"
 #include "model/validate/geometry_limits.h"
+#include "process/collider_extras.h"
 #include "process/steps.h"
-#include "json/bytes.h"
-
-enum {
-    KEY_REACH = 8,  // From a key's opening quote to the last byte that the search looks at.
-    WINDOW = BYTES_WIDTH + KEY_REACH
-};
-
-// Whether "collider", "navmesh" or the escape of a letter may start in the first BYTES_WIDTH bytes of a window.
-static inline bool window_has_key(const char *text) {
-    uint64_t collider = bytes_are(text + 1, 'c') & bytes_are(text + 8, 'r');
-    uint64_t navmesh = bytes_are(text + 1, 'n') & bytes_are(text + 7, 'h');
-    return (bytes_are(text, '"') & (collider | navmesh)) | (bytes_are(text + 3, '0') & bytes_are(text, '\\'));
-}
-
-// Spares nearly all other extras from being parsed. A key always has KEY_REACH bytes after its start or its escape's.
-static bool may_have_key(const char *extras) {
-    if (*extras == 0) return false;
-    size_t length = strlen(extras);
-    if (length < WINDOW) {
-        char padded[WINDOW] = {0};
-        memcpy(padded, extras, length + 1);
-        return window_has_key(padded);
-    }
-    for (size_t at = 0; at < length - WINDOW; at += BYTES_WIDTH) {
-        if (window_has_key(extras + at)) return true;
-    }
-    return window_has_key(extras + length - WINDOW);
-}
-
-static void note_fault(report_builder *report, const ingot_node *node, const char *key, ingot_json value,
-                       const char *advice) {
-    ingot__note_that(report, FINDING(REPORT_COLLIDER_UNKNOWN, AT_KEY(key, "/nodes/#/extras", node->source_index)),
-                     "\"%s\" is %.*s, %s", key, (int)MIN(value.size, 80), value.text, advice);
-}
-
-static ingot_collider_shape read_shape(report_builder *report, const ingot_node *node, ingot_json value) {
-    static const char *const names[] = {[INGOT_COLLIDER_BOX] = "box",
-                                        [INGOT_COLLIDER_SPHERE] = "sphere",
-                                        [INGOT_COLLIDER_CAPSULE] = "capsule",
-                                        [INGOT_COLLIDER_MESH] = "mesh"};
-    for (size_t shape = INGOT_COLLIDER_BOX; shape < COUNT_OF(names); shape++) {
-        if (ingot_json_string_equals(value, names[shape])) return (ingot_collider_shape)shape;
-    }
-    if (value.type != INGOT_JSON_ABSENT) {
-        note_fault(report, node, "collider", value, "but must be \"box\", \"sphere\", \"capsule\" or \"mesh\".");
-    }
-    return INGOT_COLLIDER_NONE;
-}
-
-// Before version 3.5, Blender's custom properties have only 0 and 1 for false and true.
-static bool read_navmesh(report_builder *report, const ingot_node *node, ingot_json value) {
-    bool marked = false;
-    int64_t number = 0;
-    if (value.type == INGOT_JSON_ABSENT || ingot_json_read_bool(value, &marked)) return marked;
-    if (ingot_json_read_integer(value, &number) && (number == 0 || number == 1)) return number == 1;
-    note_fault(report, node, "navmesh", value, "but must be true, false, 1 or 0.");
-    return false;
-}
-
-static bool read_requests(model_builder *builder, list *colliders) {
-    const ingot_model *model = builder->model;
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const ingot_node *node = &model->nodes[i];
-        if (i + 32 < model->node_count) {
-            PREFETCH(&node[32].extras);
-            PREFETCH(node[16].extras);
-        }
-        if (LIKELY(!may_have_key(node->extras))) continue;
-        ingot_json extras = ingot_extras_find(node->extras, "");
-        ingot_collider_shape shape = read_shape(&builder->report, node, ingot_json_member(extras, "collider"));
-        bool navmesh = read_navmesh(&builder->report, node, ingot_json_member(extras, "navmesh"));
-        if (shape == INGOT_COLLIDER_NONE && !navmesh) continue;
-        ingot_collider *collider = APPEND(&builder->work->scratch, colliders, ingot_collider);
-        if (!collider) return false;
-        *collider = (ingot_collider){.node = i, .shape = shape, .navmesh = navmesh};
-    }
-    return true;
-}
 
 // A mesh that a collider covers.
 typedef struct collider_piece {
@@ -108,7 +30,8 @@ typedef struct fitter {
     ingot_mat4 *relative;  // For each node: into the space of the collider that covers it.
     const ingot_instancing **instancings;
     bool *has_shape;
-    list pieces;
+    list pieces, colliders;
+    bool hides_pieces;  // The request at hand is collision-only.
     // Corners that may still be visited. Once thousands of colliders share large arrays, boxes stand in for those.
     uint64_t budget;
 } fitter;
@@ -220,14 +143,17 @@ static bool add_node(fitter *state, uint32_t index, uint32_t collider_node) {
 
 // The meshes below a node, but for the subtrees that have a shape of their own. So no node is visited twice.
 static bool add_descendants(fitter *state, uint32_t top) {
-    const ingot_node *nodes = state->builder->model->nodes;
+    ingot_node *nodes = WRITABLE(ingot_node, state->builder->model->nodes);
     for (uint32_t i = top + 1; i < nodes[top].subtree_end;) {
         if (state->has_shape[i]) {
             i = nodes[i].subtree_end;
             continue;
         }
         affine_multiply(&state->relative[i], &state->relative[nodes[i].parent], &nodes[i].local);
-        if (nodes[i].mesh != INGOT_NONE && !add_node(state, i, top)) return false;
+        if (nodes[i].mesh != INGOT_NONE) {
+            if (!add_node(state, i, top)) return false;
+            nodes[i].collision_only = state->hides_pieces;
+        }
         i++;
     }
     return true;
@@ -270,42 +196,93 @@ static bool fit_node(fitter *state, fit *shapes, uint32_t index) {
     return fit_pieces(state, shapes);
 }
 
-static void drop_shape(fitter *state, ingot_collider *collider, const char *reason) {
-    const ingot_node *node = &state->builder->model->nodes[collider->node];
-    note_fault(&state->builder->report, node, "collider", ingot_extras_find(node->extras, "/collider"), reason);
-    collider->shape = INGOT_COLLIDER_NONE;
+static bool add_collider(fitter *state, ingot_collider collider) {
+    ingot_collider *added = APPEND(&state->builder->work->scratch, &state->colliders, ingot_collider);
+    if (added) *added = collider;
+    return added != NULL;
 }
 
-static bool fit_collider(fitter *state, ingot_collider *collider) {
+// The navmesh mark outlives the shape.
+static bool drop_shape(fitter *state, ingot_collider collider, const char *reason) {
+    ingot__note_collider_fault(&state->builder->report, &state->builder->model->nodes[collider.node], "collider",
+                               reason);
+    return !collider.navmesh ||
+           add_collider(state, (ingot_collider){.node = collider.node, .navmesh = true, .mesh = INGOT_NONE});
+}
+
+#define NOTHING_TO_FIT "but there is no geometry at or below the node to fit it to."
+#define TOO_LARGE "but the shape would leave the range of a float."
+
+static bool add_own_mesh(fitter *state, ingot_collider collider) {
     const ingot_model *model = state->builder->model;
-    if (collider->shape == INGOT_COLLIDER_NONE) return true;
-    if (collider->shape == INGOT_COLLIDER_MESH) {
-        uint32_t mesh = model->nodes[collider->node].mesh;
-        if (mesh == INGOT_NONE || model->meshes[mesh].primitive_count == 0) {
-            drop_shape(state, collider, "but the node has no geometry of its own.");
-        }
-        return true;
+    collider.mesh = model->nodes[collider.node].mesh;
+    collider.mesh_matrix = IDENTITY_MATRIX;
+    if (collider.mesh == INGOT_NONE || model->meshes[collider.mesh].primitive_count == 0)
+        return drop_shape(state, collider, "but the node has no geometry of its own.");
+    return add_collider(state, collider);
+}
+
+// A hull for each mesh below the node, which is how an artist builds a concave body.
+static bool add_hulls(fitter *state, ingot_collider collider) {
+    uint64_t budget = state->budget;
+    state->pieces.count = 0;
+    state->relative[collider.node] = IDENTITY_MATRIX;
+    if (!add_descendants(state, collider.node)) return false;
+    state->budget = budget;  // No vertex is visited.
+    if (state->pieces.count == 0) return drop_shape(state, collider, NOTHING_TO_FIT);
+    const collider_piece *pieces = state->pieces.items;
+    for (size_t i = 0; i < state->pieces.count; i++) {
+        if (!matrix_is_finite(&pieces[i].matrix)) return drop_shape(state, collider, TOO_LARGE);
     }
-    fit shapes;
-    if (!fit_node(state, &shapes, collider->node)) return false;
-    if (shapes.overflowed || box_is_empty(shapes.box)) {
-        drop_shape(state, collider,
-                   shapes.overflowed ? "but the shape would leave the range of a float."
-                                     : "but there is no geometry at or below the node to fit it to.");
-        return true;
-    }
-    if (shapes.is_loose) {
-        NOTE(&state->builder->report, REPORT_COLLIDER_LOOSE, AT("/nodes/#", model->nodes[collider->node].source_index));
-    }
-    collider->center = shapes.center;
-    if (collider->shape == INGOT_COLLIDER_BOX) collider->half_extents = half_extents(shapes.box);
-    if (collider->shape == INGOT_COLLIDER_SPHERE) collider->radius = (float)sqrt(shapes.squared_distance);
-    if (collider->shape == INGOT_COLLIDER_CAPSULE) {
-        collider->radius = (float)sqrt(shapes.squared_capsule_radius);
-        collider->half_height = (float)shapes.half_height;
-        collider->axis = shapes.axis;
+    for (size_t i = 0; i < state->pieces.count; i++) {
+        collider.mesh = (uint32_t)(pieces[i].mesh - state->builder->model->meshes);
+        collider.mesh_matrix = pieces[i].matrix;
+        if (!add_collider(state, collider)) return false;
     }
     return true;
+}
+
+static bool add_given_shape(fitter *state, ingot_collider collider, float size) {
+    size *= state->builder->model->space.unit_scale;
+    if (!is_finite(size)) return drop_shape(state, collider, TOO_LARGE);
+    if (collider.type == INGOT_SHAPE_BOX) collider.half_extents = (ingot_vec3){size, size, size};
+    if (collider.type == INGOT_SHAPE_SPHERE) collider.radius = size;
+    return add_collider(state, collider);
+}
+
+static bool add_fitted_shape(fitter *state, ingot_collider collider) {
+    const ingot_model *model = state->builder->model;
+    fit shapes;
+    if (!fit_node(state, &shapes, collider.node)) return false;
+    if (shapes.overflowed) return drop_shape(state, collider, TOO_LARGE);
+    if (box_is_empty(shapes.box)) return drop_shape(state, collider, NOTHING_TO_FIT);
+    if (shapes.is_loose) {
+        NOTE(&state->builder->report, REPORT_COLLIDER_LOOSE, AT("/nodes/#", model->nodes[collider.node].source_index));
+    }
+    collider.center = shapes.center;
+    if (collider.type == INGOT_SHAPE_BOX) collider.half_extents = half_extents(shapes.box);
+    if (collider.type == INGOT_SHAPE_SPHERE) collider.radius = (float)sqrt(shapes.squared_distance);
+    if (collider.type == INGOT_SHAPE_CAPSULE) {
+        collider.radius = (float)sqrt(shapes.squared_capsule_radius);
+        collider.half_height = (float)shapes.half_height;
+        collider.axis = shapes.axis;
+    }
+    return add_collider(state, collider);
+}
+
+static bool answer_request(fitter *state, const collider_request *request) {
+    ingot_collider collider = request->collider;
+    ingot_node *node = WRITABLE(ingot_node, state->builder->model->nodes) + collider.node;
+    state->hides_pieces = request->collision_only;
+    node->collision_only |= request->collision_only && node->mesh != INGOT_NONE;
+    if (request->size > 0) return add_given_shape(state, collider, request->size);
+    switch (collider.type) {
+    case INGOT_SHAPE_NONE: return add_collider(state, collider);
+    case INGOT_SHAPE_MESH: return add_own_mesh(state, collider);
+    case INGOT_SHAPE_CONVEX:
+        return node->mesh == INGOT_NONE ? add_hulls(state, collider) : add_own_mesh(state, collider);
+    default: return add_fitted_shape(state, collider);
+    }
 }
 
 // Enough to visit every mesh once, unless many share their vertices and their indices too.
@@ -318,7 +295,7 @@ static bool set_budget(fitter *state) {
     return true;
 }
 
-static bool start_fitter(fitter *state, model_builder *builder, const ingot_collider *colliders, size_t count) {
+static bool start_fitter(fitter *state, model_builder *builder, const collider_request *requests, size_t count) {
     const ingot_model *model = builder->model;
     arena *scratch = &builder->work->scratch;
     *state = (fitter){.builder = builder};
@@ -330,23 +307,31 @@ static bool start_fitter(fitter *state, model_builder *builder, const ingot_coll
     for (uint32_t i = 0; i < model->instancing_count; i++) {
         state->instancings[model->instancings[i].node] = &model->instancings[i];
     }
-    for (size_t i = 0; i < count; i++) state->has_shape[colliders[i].node] = colliders[i].shape != INGOT_COLLIDER_NONE;
+    for (size_t i = 0; i < count; i++)
+        state->has_shape[requests[i].collider.node] = requests[i].collider.type != INGOT_SHAPE_NONE;
     return set_budget(state);
 }
 
 bool ingot__fit_colliders(model_builder *builder) {
-    list requests = {0};
-    if (!read_requests(builder, &requests)) return false;
-    if (requests.count == 0) return true;
-    ingot_collider *colliders = NEW_COPY(&builder->work->result, ingot_collider, requests.items, requests.count);
+    list found = {0};
+    if (!ingot__read_collider_requests(builder, &found)) return false;
+    if (found.count == 0) return true;
+    const collider_request *requests = found.items;
+    ingot_model *model = builder->model;
     fitter state;
-    if (!colliders || !start_fitter(&state, builder, colliders, requests.count)) return false;
-    uint32_t count = 0;
-    for (size_t i = 0; i < requests.count; i++) {
-        if (!fit_collider(&state, &colliders[i])) return false;
-        if (colliders[i].shape != INGOT_COLLIDER_NONE || colliders[i].navmesh) colliders[count++] = colliders[i];
+    if (!start_fitter(&state, builder, requests, found.count)) return false;
+    // The colliders of the physics extensions are there already. Both lists ascend by node, and are merged.
+    for (size_t next = 0, known = 0; next < found.count || known < model->collider_count;) {
+        bool is_request_next = known == model->collider_count ||
+                               (next < found.count && requests[next].collider.node <= model->colliders[known].node);
+        if (!(is_request_next ? answer_request(&state, &requests[next++])
+                              : add_collider(&state, model->colliders[known++])))
+            return false;
     }
-    builder->model->colliders = count > 0 ? colliders : NULL;
-    builder->model->collider_count = count;
-    return true;
+    if (state.colliders.count == 0) return true;
+    if (state.colliders.count >= INGOT_NONE)
+        return FAIL(builder->work, INGOT_ERROR_LIMIT, WHOLE_FILE, "more colliders than 32 bits can count");
+    model->colliders = NEW_COPY(&builder->work->result, ingot_collider, state.colliders.items, state.colliders.count);
+    model->collider_count = (uint32_t)state.colliders.count;
+    return model->colliders != NULL;
 }

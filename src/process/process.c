@@ -28,15 +28,30 @@ bool ingot__check_process_options(job *work, const ingot_process_options *option
                 "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
 }
 
+// Whether a step will tell a triangle's front from the order of its corners. Such steps know only glTF's winding.
+static bool reads_fronts(const ingot_process_options *options) {
+    return options->tangents || options->lod_count;
+}
+
+static bool change_winding(model_builder *builder, bool reverse_winding) {
+    ingot_space from = builder->model->space;
+    builder->model->space.reverse_winding = reverse_winding;
+    return ingot__convert_space(builder, &from);
+}
+
+// The winding is left for the end.
 static bool change_space(model_builder *builder, const ingot_space *wanted) {
     ingot_space from = builder->model->space;
     builder->model->space = *wanted;
+    builder->model->space.reverse_winding = from.reverse_winding;
     if (!ingot__complete_space(builder->work, &builder->model->space)) return false;
     return ingot__job_stage(builder->work, "space") && ingot__move_origin(builder, &from) &&
            ingot__convert_space(builder, &from);
 }
 
 static bool run_steps(model_builder *builder, const ingot_process_options *options, const material_sources *given) {
+    bool reverse_winding = (options->space ? options->space : &builder->model->space)->reverse_winding;
+    if (reads_fronts(options) && !change_winding(builder, false)) return false;
     if (!ingot__apply_material_files(builder, options, given)) return false;
     if (!ingot__add_clips(builder, options->clip_libraries, options->clip_library_count)) return false;
     if (options->prune && !ingot__prune(builder, options->tangents)) return false;
@@ -52,6 +67,7 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     if (!ingot__optimize_meshes(builder, options->optimize, options->quantize, options->lod_count)) return false;
 #endif
     if (!ingot__pick_lod(builder, options->lod)) return false;
+    if (!change_winding(builder, reverse_winding)) return false;
     bool is_for_gpu = options->textures == INGOT_TEXTURES_BC || options->textures == INGOT_TEXTURES_ASTC;
     if ((options->convert_gloss || is_for_gpu) && !ingot__convert_gloss_textures(builder)) return false;
     if (!ingot__cook_textures(builder, options->texture_size, options->textures)) return false;
@@ -67,7 +83,9 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
 static bool finish_processing(model_builder *builder) {
     job *work = builder->work;
     ingot_model *model = builder->model;
-    if (!ingot__job_stage(work, "scene") || !ingot__derive_scene(builder)) return false;
+    if (!ingot__job_stage(work, "scene") || !ingot__derive_world_matrices(builder) || !ingot__derive_scene(builder))
+        return false;
+    ingot__derive_colliders(model);
     if (!ingot__report_extend(&builder->report, &model->report)) return false;
     return ingot__job_stage(work, "verify") && ingot__check_invariants(work, model) &&
            ingot__check_model_limits(work, model, &builder->limits);

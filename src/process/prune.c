@@ -15,19 +15,45 @@
 static const list_id PRUNED_LISTS[] = {LIST_NODES,     LIST_CAMERAS,  LIST_LIGHTS,   LIST_MESHES,
                                        LIST_MATERIALS, LIST_TEXTURES, LIST_SAMPLERS, LIST_IMAGES};
 
-// An index may also be part of a JSON pointer, or be written as 3.0.
-static void pin_numbers_in(pruner *state, ingot_json value, const char *extension) {
-    for (const char *at = value.text + 1, *end = value.text + value.size; at < end; at++) {
+// An index may also be part of a JSON pointer, or be written as 3.0. `only` is the list that it is into, or LIST_MODEL
+// if that is unknown.
+static void pin_numbers_in(pruner *state, const char *begin, const char *end, list_id only, const char *extension) {
+    for (const char *at = begin + 1; at < end; at++) {
         if (*at < '0' || *at > '9' || !strchr(":,[/ \t\r\n", at[-1])) continue;
         uint64_t number = 0;
         for (; *at >= '0' && *at <= '9'; at++) number = MIN(10 * number + (uint64_t)(*at - '0'), UINT32_MAX);
         if (*at == '.' && strspn(at + 1, "0123456789") > strspn(at + 1, "0")) continue;
         for (const list_id *id = PRUNED_LISTS; id < PRUNED_LISTS + COUNT_OF(PRUNED_LISTS); id++) {
+            if (only != LIST_MODEL && *id != only) continue;
             if (number < state->pinned[*id] || number >= object_total(&state->lists, *id)) continue;
             state->pinned[*id] = (uint32_t)number + 1;
             state->pinned_by[*id] = extension;
         }
     }
+}
+
+static bool is_key(const char *text, const char *quoted_key) {
+    return strncmp(text, quoted_key, strlen(quoted_key)) == 0;
+}
+
+// The physics extensions are known, so only their references to meshes and nodes pin anything, and not their sizes.
+// Returns false for other JSON, and where a nested extension or an escape could hide a reference.
+static bool pin_for_physics(pruner *state, ingot_json value, const char *extension) {
+    static const char *const known[] = {"KHR_implicit_shapes", "KHR_physics_rigid_bodies", "OMI_physics_body",
+                                        "OMI_physics_shape"};
+    size_t i = 0;
+    while (i < COUNT_OF(known) && strcmp(extension, known[i]) != 0) i++;
+    if (i == COUNT_OF(known) || memchr(value.text, '\\', value.size)) return false;
+    for (const char *at = value.text, *end = at + value.size; (at = memchr(at, '"', (size_t)(end - at)));) {
+        const char *key = at;
+        at = strchr(key + 1, '"') + 1;
+        if (at[strspn(at, " \t\r\n")] != ':') continue;
+        if (is_key(key, "\"extensions\"")) return false;
+        bool names_nodes = is_key(key, "\"node\"") || is_key(key, "\"nodes\"") || is_key(key, "\"connectedNode\"");
+        if (!names_nodes && !is_key(key, "\"mesh\"")) continue;
+        pin_numbers_in(state, at, at + strcspn(at, "\"}"), names_nodes ? LIST_NODES : LIST_MESHES, extension);
+    }
+    return true;
 }
 
 static bool pin_for_extensions(void *context, const visited_field *at) {
@@ -42,7 +68,8 @@ static bool pin_for_extensions(void *context, const visited_field *at) {
         char *name = NEW_ZEROED(&state->lists.work->scratch, char, each.key.size);
         if (!name) return false;
         (void)ingot_json_read_string(each.key, name, each.key.size);
-        pin_numbers_in(state, each.value, name);
+        if (!pin_for_physics(state, each.value, name))
+            pin_numbers_in(state, each.value.text, each.value.text + each.value.size, LIST_MODEL, name);
     }
     return job_pace(state->lists.work, 10 * strlen(json));
 }
@@ -96,6 +123,18 @@ static bool scene_places_a_mesh(const ingot_model *model) {
     return false;
 }
 
+// A collider of a physics extension may take its geometry from a node that is in no scene.
+static void mark_geometry_nodes(const ingot_model *model, bool *is_used) {
+    static const char *const pointers[] = {"/KHR_physics_rigid_bodies/collider/geometry/node",
+                                           "/KHR_physics_rigid_bodies/trigger/geometry/node"};
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        for (size_t k = 0; *model->nodes[i].extensions && k < COUNT_OF(pointers); k++) {
+            double source = ingot_extras_number(model->nodes[i].extensions, pointers[k], -1);
+            if (source >= 0 && source < model->node_count) is_used[model->node_from_source[(uint32_t)source]] = true;
+        }
+    }
+}
+
 static bool mark_node_parts(const model_lists *lists, bool **is_used) {
     const ingot_model *model = lists->model;
     bool *instancings = is_used[LIST_INSTANCINGS] = NEW(&lists->work->scratch, bool, model->instancing_count);
@@ -104,7 +143,7 @@ static bool mark_node_parts(const model_lists *lists, bool **is_used) {
     for (uint32_t i = 0; i < model->instancing_count; i++)
         instancings[i] = is_used[LIST_NODES][model->instancings[i].node];
     for (uint32_t i = 0; i < model->collider_count; i++) colliders[i] = is_used[LIST_NODES][model->colliders[i].node];
-    return true;
+    return mark_from(lists, is_used, LIST_COLLIDERS);
 }
 
 // `code` says why the objects are unused.
@@ -124,15 +163,17 @@ static bool drop_unused_objects(const pruner *state, report_code code) {
         !mark_from(lists, is_used, LIST_CLIPS))
         return false;
     for (const list_id *id = PRUNED_LISTS; id < PRUNED_LISTS + COUNT_OF(PRUNED_LISTS); id++) {
+        if (*id == LIST_NODES) mark_geometry_nodes(lists->model, is_used[*id]);
         uint32_t spared = mark_pinned(state, *id, is_used[*id]), dropped = 0;
         if (code == REPORT_UNUSED_DROPPED) ingot__note_pinned(state, *id, spared);
         if (!mark_from(lists, is_used, *id)) return false;
+        if (*id == LIST_NODES && !mark_node_parts(lists, is_used)) return false;
         for (uint32_t i = 0; i < object_total(lists, *id); i++) dropped += !is_used[*id][i];
         char detail[32];
         (void)snprintf(detail, sizeof detail, "%s: %u", lists->fields[*id]->name, (unsigned)dropped);
         if (dropped > 0) NOTE(state->report, code, WHOLE_FILE, dropped, .detail = detail);
     }
-    return mark_node_parts(lists, is_used) && ingot__keep_objects(lists, is_used);
+    return ingot__keep_objects(lists, is_used);
 }
 
 // The vertex attributes that a material reads, of those that can go.

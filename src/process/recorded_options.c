@@ -71,6 +71,7 @@ const char *ingot__option_value(job *work, const ingot_load_options *options, mo
     case OPTION_UNIT_SCALE: return space->unit_scale != 0 ? spell_float(work, space->unit_scale) : "";
     case OPTION_ORIGIN: return spell_origin(work, space->origin);
     case OPTION_UV_ORIGIN: return space->uv_origin_bottom_left ? "bottom-left" : "";
+    case OPTION_WINDING: return space->reverse_winding ? "reversed" : "";
     case OPTION_TANGENTS: return tangent_modes[options->tangents];
     case OPTION_SMOOTH_NORMALS: return options->smooth_normals ? "on" : "";
     case OPTION_CREASE_ANGLE:

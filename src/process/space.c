@@ -1,8 +1,9 @@
-// The step `space`: converts a model from one set of axes, units and UV origin to another.
+// The step `space`: converts a model from one set of axes, units, UV origin and winding to another.
 //
 // With M the axis map and s the unit scale, a point becomes s M p and a transform is conjugated, so that the hierarchy
 // keeps its shape and needs no correcting root. Where M reflects, triangles are reversed and tangent signs flip, which
 // keeps fronts and bitangents where they were; anisotropy, measured from tangent towards bitangent, needs no change.
+// A change of winding reverses triangles once more, and nothing else.
 //
 // With the UV origin at the bottom left, v becomes 1 - v and each texel stays where it was on the surface. Tangent
 // frames stay too: the bitangent points up the image in both conventions.
@@ -146,12 +147,15 @@ static bool convert_colliders(const converter *space, ingot_model *model) {
         ingot_collider *collider = &WRITABLE(ingot_collider, model->colliders)[i];
         collider->center = convert_point(space, collider->center);
         collider->half_extents = vec3_scale(convert_scale(space, collider->half_extents), space->unit_scale);
-        if (collider->shape == INGOT_COLLIDER_CAPSULE) {
+        if (collider->type == INGOT_SHAPE_CAPSULE || collider->type == INGOT_SHAPE_CYLINDER) {
             uint32_t old_axis = collider->axis;
             for (collider->axis = 0; space->axes.source[collider->axis] != old_axis;) collider->axis++;
+            collider->taper = collider->taper * space->axes.sign[collider->axis] * space->unit_scale + 0.0F;
         }
+        if (collider->mesh != INGOT_NONE) collider->mesh_matrix = ingot__convert_matrix(space, &collider->mesh_matrix);
         place where = AT("/nodes/#", model->nodes[collider->node].source_index);
-        if (!vec3_is_finite(collider->center) || !vec3_is_finite(collider->half_extents)) {
+        if (!vec3_is_finite(collider->center) || !vec3_is_finite(collider->half_extents) ||
+            !matrix_is_finite(&collider->mesh_matrix)) {
             return ingot__refuse_unit_scale(space->work, where);
         }
         if (!scale_length(space, &collider->radius, where) || !scale_length(space, &collider->half_height, where)) {
@@ -276,9 +280,9 @@ bool ingot__convert_space(model_builder *builder, const ingot_space *from) {
                        .axes = axis_map_between(from, to),
                        .unit_scale = to->unit_scale / from->unit_scale,
                        .flips_uvs = to->uv_origin_bottom_left != from->uv_origin_bottom_left};
-    if (from->x == to->x && from->y == to->y && from->z == to->z && space.unit_scale == 1 && !space.flips_uvs) {
-        return true;
-    }
+    space.reverses_triangles = (space.axes.handedness < 0) != (to->reverse_winding != from->reverse_winding);
+    bool keeps_axes = from->x == to->x && from->y == to->y && from->z == to->z;
+    if (keeps_axes && space.unit_scale == 1 && !space.flips_uvs && !space.reverses_triangles) return true;
     if (!is_finite(space.unit_scale) || space.unit_scale == 0) return ingot__refuse_unit_scale(space.work, WHOLE_FILE);
     // Clips go before materials, since they need the texture slots as they were.
     if (!convert_clips(&space, model)) return false;

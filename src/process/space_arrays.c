@@ -52,7 +52,7 @@ static bool changes(const converter *space, array_kind kind) {
     case ARRAY_TANGENTS:
     case ARRAY_ROTATIONS: return turns;
     case ARRAY_SCALES: return permutes;
-    case ARRAY_TRIANGLES: return axes->handedness < 0;
+    case ARRAY_TRIANGLES: return space->reverses_triangles;
     case ARRAY_LENGTHS:
     case ARRAY_REACHES: return space->unit_scale != 1;
     default: return space->flips_uvs;

@@ -10,7 +10,7 @@ typedef struct converter {
     job *work;
     axis_map axes;
     float unit_scale;
-    bool flips_uvs;
+    bool flips_uvs, reverses_triangles;
     table copy_by_source;  // To places in `copies`.
     list copies;           // Of pointers.
     list chunks;

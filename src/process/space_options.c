@@ -33,6 +33,26 @@ bool ingot_space_parse_axes(ingot_space *space, const char *text) {
     return true;
 }
 
+// docs/engines.md names the code that each row was read from.
+bool ingot_space_parse_engine(ingot_space *space, const char *name) {
+    static const struct {
+        const char *name, *axes;
+        float unit_scale;
+        bool uv_origin_bottom_left, reverse_winding;
+    } engines[] = {{"unity", "unity", 1, true, false},
+                   {"unreal", "unreal", 100, false, true},
+                   {"blender", "blender", 1, true, false},
+                   {"godot", "gltf", 1, false, true}};
+    for (size_t i = 0; i < COUNT_OF(engines); i++) {
+        if (strcmp(name, engines[i].name) != 0) continue;
+        space->unit_scale = engines[i].unit_scale;
+        space->uv_origin_bottom_left = engines[i].uv_origin_bottom_left;
+        space->reverse_winding = engines[i].reverse_winding;
+        return ingot_space_parse_axes(space, engines[i].axes);
+    }
+    return false;
+}
+
 static const char *find_space_fault(const ingot_space *space) {
     if (!are_axes((ingot_axis[]){space->x, space->y, space->z})) return "the axes must name each of x, y and z once";
     if (!(space->unit_scale > 0) || !is_finite(space->unit_scale)) return "the unit scale must be positive and finite";

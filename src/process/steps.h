@@ -49,7 +49,7 @@ bool ingot__optimize_meshes(model_builder *builder, bool reorders, bool for_size
 bool ingot__pick_lod(model_builder *builder, uint32_t level);
 bool ingot__convert_gloss_textures(model_builder *builder);
 bool ingot__cook_textures(model_builder *builder, uint32_t size_limit, ingot_texture_encoding encoding);
-// Sets the colliders of a fresh import from its nodes' extras. It needs the world matrices.
+// Adds to a fresh import the colliders that its nodes' extras ask for. It needs the world matrices.
 bool ingot__fit_colliders(model_builder *builder);
 
 bool ingot__check_clip_libraries(job *work, const ingot_clip_library *libraries, uint32_t count);

@@ -48,6 +48,7 @@ TEST(each_option_is_compared_and_both_values_are_named) {
     check_pair(OPTIONS(.space.unit_scale = 100), OPTIONS(.space.unit_scale = 0.1F), "unit scale", "0.1", "100");
     check_pair(OPTIONS(.space.origin = {1, 2, 0.5}), OPTIONS(.space.origin = {1}), "origin", "1,0,0", "1,2,0.5");
     check_pair(NULL, OPTIONS(.space.uv_origin_bottom_left = true), "UV origin", "bottom-left", "top-left");
+    check_pair(NULL, OPTIONS(.space.reverse_winding = true), "winding", "reversed", "glTF's");
     check_pair(OPTIONS(.tangents = INGOT_TANGENTS_NEVER), OPTIONS(.tangents = INGOT_TANGENTS_ALWAYS), "tangents",
                "always", "never");
     check_pair(NULL, OPTIONS(.smooth_normals = true), "smooth normals", "on", "off");

@@ -106,6 +106,10 @@ class ExportCnj(ProgramTest):
         self.assertIn("without --uv-origin", done.stderr)
         self.assertFalse((self.folder / "out").exists())
 
+    def test_a_reversed_winding_is_refused(self) -> None:
+        done = self.ingot("export", self.write_model(), "-o", "a.cnj", "--engine", "godot", status=1)
+        self.assertIn("inside out", done.stderr)
+
     def test_options_that_the_reader_cannot_apply_are_refused(self) -> None:
         self.ingot("export", self.write_model(), "-o", "a.cnj")
         for option, name in [("--tangents=always", "tangents always"), ("--smooth-normals", "smooth normals"),

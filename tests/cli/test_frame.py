@@ -29,6 +29,7 @@ class Usage(ProgramTest):
             "info m --scene 4294967295": "whole number",
             "info m --threads 2x": "whole number",
             "info m --axes x,x,y": "once each",
+            "info m --engine source": "unity, unreal, blender or godot",
             "info m --unit-scale 0": "above 0",
             "info m --unit-scale nan": "takes a number",
             "info m --unit-scale 1e39": "takes a number",
@@ -73,6 +74,16 @@ class ImportOptions(ProgramTest):
         bounds = self.info(model, "--axes=z,-x,y", "--unit-scale", "10")["bounds"]
         self.assertEqual(bounds, {"min": [0, -10, 0], "max": [0, 0, 20]})
         self.assertEqual(self.info(model, "--origin", "1,2,-3")["bounds"], {"min": [-1, -2, 3], "max": [0, 0, 3]})
+
+    def test_other_options_override_an_engine(self) -> None:
+        model = self.write_model()
+        self.assertEqual(self.info(model, "--engine", "unreal")["bounds"]["max"], [100, 0, 200])
+        self.assertEqual(self.info(model, "--unit-scale", "1", "--engine", "unreal")["bounds"]["max"], [1, 0, 2])
+        for engine, parts in (
+            (["unity"], ["--axes", "unity", "--uv-origin", "bottom-left"]),
+            (["unity", "--uv-origin", "top-left"], ["--axes", "unity"]),
+        ):
+            self.assertEqual(self.info(model, "--engine", *engine)["hash"], self.info(model, *parts)["hash"])
 
     def test_scene(self) -> None:
         nodes = [{"mesh": 0}, {"mesh": 0, "translation": [5, 0, 0]}]

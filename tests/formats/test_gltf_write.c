@@ -81,7 +81,7 @@ TEST(axes_go_back_and_a_unit_scale_stays) {
     const rig_recipe recipe = {3, 5, 1, false, false};
     ingot_load_options scaled = {.space.unit_scale = 2}, turned = scaled;
     assert_true(ingot_space_parse_axes(&turned.space, "unreal"));
-    turned.space.uv_origin_bottom_left = true;
+    turned.space.uv_origin_bottom_left = turned.space.reverse_winding = true;
     check_same_motion(load_rig(recipe, &scaled), round_trip(load_rig(recipe, &turned), NULL), 1e-3);
 }
 

@@ -12,8 +12,8 @@ static void check_obj(const ingot_model *model, const ingot_pose *pose, const ch
     free(text.data);
 }
 
-TEST(mirrored_faces_are_reversed_whatever_the_uv_origin) {
-    for (int flipped = 0; flipped < 2; flipped++) {
+TEST(mirrored_faces_are_reversed_whatever_the_uv_origin_and_winding) {
+    for (int flipped = 0; flipped < 4; flipped++) {
         test_document doc = {0};
         ADD_FLOATS(&doc, "VEC3", 0, 0, 0, 0.1F, 0, 0, 0, 1, 0);
         ADD_FLOATS(&doc, "VEC2", 0, 0, 1, 0, 0, 0.25F);
@@ -21,7 +21,7 @@ TEST(mirrored_faces_are_reversed_whatever_the_uv_origin) {
             &doc,
             "'meshes':[{'name':'Tri','primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
             "'materials':[{'name':'Red'}],'nodes':[{'mesh':0},{'name':'Twin','mesh':0,'scale':[1,1,-1]}]",
-            &(ingot_load_options){.space.uv_origin_bottom_left = flipped});
+            &(ingot_load_options){.space = {.uv_origin_bottom_left = flipped & 1, .reverse_winding = flipped & 2}});
         check_obj(model, NULL,
                   "o Tri\nv 0 0 0\nv 0.100000001 0 0\nv 0 1 0\nvt 0 1\nvt 1 1\nvt 0 0.75\n"
                   "vn 0 0 1\nvn 0 0 1\nvn 0 0 1\nusemtl Red\nf 1/1/1 2/2/2 3/3/3\n"
@@ -98,7 +98,7 @@ TEST(failures_are_errors) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(mirrored_faces_are_reversed_whatever_the_uv_origin),
+        cmocka_unit_test(mirrored_faces_are_reversed_whatever_the_uv_origin_and_winding),
         cmocka_unit_test(relative_indices_count_back_to_vertices_written_just_in_time),
         cmocka_unit_test(only_vertices_in_use_are_written_and_names_stay_text),
         cmocka_unit_test(failures_are_errors),

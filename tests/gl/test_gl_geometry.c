@@ -147,8 +147,11 @@ TEST(a_converted_model_gives_the_same_picture) {
         assert_int_equal(plain.pixels[y][0][3] + plain.pixels[y][CANVAS_SIZE - 1][3], 0);
     ingot_space space = {.unit_scale = 128, .uv_origin_bottom_left = true};
     assert_true(ingot_space_parse_axes(&space, "z,-x,y"));
-    canvas converted = draw_framed(space);
-    for (size_t i = 0; i < sizeof plain; i++) assert_near(((uint8_t *)&converted)[i], ((uint8_t *)&plain)[i], 2);
+    for (int reversed = 0; reversed < 2; reversed++) {
+        space.reverse_winding = reversed;
+        canvas converted = draw_framed(space);
+        for (size_t i = 0; i < sizeof plain; i++) assert_near(((uint8_t *)&converted)[i], ((uint8_t *)&plain)[i], 2);
+    }
 }
 
 TEST(the_camera_orbits_and_pans) {

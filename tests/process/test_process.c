@@ -7,8 +7,8 @@
 #define LEVEL SOURCE_DIR "/tests/compatibility/models/level.glb"
 
 static const rig_recipe RIG = {.seed = 7, .joint_count = 24, .influence_set_count = 2};
-static const ingot_space UNREAL = {INGOT_AXIS_POSITIVE_X, INGOT_AXIS_POSITIVE_Z, INGOT_AXIS_POSITIVE_Y, 128,
-                                   .uv_origin_bottom_left = true};
+static const ingot_space UNREAL = {INGOT_AXIS_POSITIVE_X,         INGOT_AXIS_POSITIVE_Z,  INGOT_AXIS_POSITIVE_Y, 128,
+                                   .uv_origin_bottom_left = true, .reverse_winding = true};
 
 // Frees both.
 static void check_same(const ingot_model *a, const ingot_model *b) {
@@ -77,7 +77,8 @@ static const ingot_model *load_mapped_quad(ingot_load_options options) {
 }
 
 TEST(tangents_suit_the_space_that_the_model_is_in) {
-    const ingot_space spaces[] = {{0}, UNREAL, {.x = INGOT_AXIS_NEGATIVE_X}, {.uv_origin_bottom_left = true}};
+    const ingot_space spaces[] = {
+        {0}, UNREAL, {.x = INGOT_AXIS_NEGATIVE_X}, {.uv_origin_bottom_left = true}, {.reverse_winding = true}};
     for (size_t i = 0; i < COUNT_OF(spaces); i++) {
         const ingot_model *model = load_mapped_quad((ingot_load_options){.space = spaces[i]});
         assert_null(model->primitives->tangents);
@@ -86,6 +87,7 @@ TEST(tangents_suit_the_space_that_the_model_is_in) {
             load_mapped_quad((ingot_load_options){.space = spaces[i], .tangents = INGOT_TANGENTS_ALWAYS});
         ingot_vec4 tangent = expected->primitives->tangents[0];
         assert_floats(model->primitives->tangents, 1e-6, tangent.x, tangent.y, tangent.z, tangent.w);
+        assert_memory_equal(model->primitives->indices, expected->primitives->indices, 6 * sizeof(uint32_t));
         assert_reported(model, "normals-generated");
         assert_reported(model, "tangents-generated");
         ingot_free(model);

@@ -1,5 +1,8 @@
 // Converting and then posing equals posing and then converting, for every map of the axes.
 #include "base/vector.h"
+#include "ingot/flat.h"
+#include "ingot/surface.h"
+#include "support/processing.h"
 #include "support/rig.h"
 
 // A space, and its axis map as a plain matrix.
@@ -179,6 +182,67 @@ TEST(unity_negates_x_and_scales_only_lengths) {
     ingot_free(model);
 }
 
+// What each engine's own importer makes of the vertex (1, 2, 3) with the UV (0, 0.25), and of the triangle 0, 1, 2.
+TEST(each_engine_gets_what_its_importer_gives) {
+    static const struct {
+        const char *name;
+        ingot_vec3 position;
+        float v;
+        uint32_t second_corner;
+    } engines[] = {{"unity", {-1, 2, 3}, 0.75F, 2},
+                   {"unreal", {100, 300, 200}, 0.25F, 1},
+                   {"blender", {1, -3, 2}, 0.75F, 1},
+                   {"godot", {1, 2, 3}, 0.25F, 2}};
+    ingot_load_options options = {0};
+    for (size_t i = 0; i < COUNT_OF(engines); i++) {
+        assert_true(ingot_space_parse_engine(&options.space, engines[i].name));
+        assert_false(ingot_space_parse_engine(&options.space, "x,y,z"));
+        test_document doc = {0};
+        ADD_FLOATS(&doc, "VEC3", 1, 2, 3, 2, 2, 3, 1, 3, 3);
+        ADD_FLOATS(&doc, "VEC2", 0, 0.25F, 1, 0, 0, 1);
+        const ingot_model *model =
+            load_document(&doc, "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1}}]}]", &options);
+        assert_vec3_near(model->primitives->positions[0], engines[i].position, 0);
+        assert_near(model->primitives->uvs[0].y, engines[i].v, 0);
+        assert_indices(model->primitives, 0, engines[i].second_corner, 3 - engines[i].second_corner);
+        ingot_free(model);
+    }
+}
+
+static ingot_flat_scene flat_scene_in_motion(const ingot_model *model) {
+    ingot_pose *pose = pose_at(model, 0, 0.3);
+    ingot_flat_scene scene = {0};
+    assert_true(ingot_flat_append(&scene, model, &(ingot_flat_options){.pose = pose}, NULL, NULL));
+    ingot_pose_free(pose);
+    return scene;
+}
+
+// The rig has morphed flat faces, whose normals are made from the order of their corners.
+TEST(a_reversed_winding_changes_only_the_order_of_corners) {
+    const rig_recipe recipe = {2, 4, 1, false, false};
+    const ingot_model *plain = load_rig(recipe, NULL);
+    const ingot_model *reversed = load_rig(recipe, &(ingot_load_options){.space.reverse_winding = true});
+    assert_int_equal(reversed->primitives->indices[1], plain->primitives->indices[2]);
+    ingot_flat_scene expected = flat_scene_in_motion(plain), actual = flat_scene_in_motion(reversed);
+    assert_memory_equal(actual.indices, expected.indices, expected.index_count * sizeof *expected.indices);
+    assert_memory_equal(actual.vertices, expected.vertices, expected.vertex_count * sizeof *expected.vertices);
+    ingot_flat_free(&expected);
+    ingot_flat_free(&actual);
+    const ingot_world_mesh *meshes[] = {ingot_world_mesh_create(plain, NULL, NULL),
+                                        ingot_world_mesh_create(reversed, NULL, NULL)};
+    assert_memory_equal(meshes[1]->triangle_indices, meshes[0]->triangle_indices,
+                        meshes[0]->triangle_index_count * sizeof(uint32_t));
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) ingot_world_mesh_free(meshes[i]);
+
+    const ingot_model *opened = reopen_as_artifact(reversed);
+    assert_true(opened->space.reverse_winding);
+    opened = replace_model(opened, (ingot_process_options){.space = &(ingot_space){0}});
+    assert_int_equal(ingot_model_hash(opened), ingot_model_hash(plain));
+    ingot_free(opened);
+    ingot_free(reversed);
+    ingot_free(plain);
+}
+
 TEST(a_scale_that_overflows_is_refused_by_place) {
     const ingot_load_options options = {.space.unit_scale = 1e30F};
     ingot_error error = refuse_document(&(test_document){0}, "'nodes':[{},{'translation':[1e20,0,0]}]", &options);
@@ -227,6 +291,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_48_axis_maps_commute_with_posing),
         cmocka_unit_test(unity_negates_x_and_scales_only_lengths),
+        cmocka_unit_test(each_engine_gets_what_its_importer_gives),
+        cmocka_unit_test(a_reversed_winding_changes_only_the_order_of_corners),
         cmocka_unit_test(a_scale_that_overflows_is_refused_by_place),
         cmocka_unit_test(morph_bounds_that_overflow_alone_are_refused),
         cmocka_unit_test(the_largest_float_stays_a_reach_without_limit),

@@ -21,6 +21,7 @@ static ingot_space random_space(uint64_t *seed) {
     ingot_space space = {.unit_scale = scales[pick(seed, COUNT_OF(scales))]};
     assert_true(ingot_space_parse_axes(&space, axes[pick(seed, COUNT_OF(axes))]));
     space.uv_origin_bottom_left = pick(seed, 2);
+    space.reverse_winding = space.unit_scale == 100;
     space.origin[1] = pick(seed, 3);
     return space;
 }

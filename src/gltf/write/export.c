@@ -102,6 +102,7 @@ static const struct {
 } EXPORT_STAGES[] = {
     // The model becomes one that a valid file can hold.
     {restore_axes, "space"},
+    {ingot__scale_colliders, NULL},
     {ingot__conform_meshes, "weld"},
     {ingot__conform_clips, NULL},
     {number_objects, NULL},

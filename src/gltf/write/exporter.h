@@ -85,6 +85,7 @@ typedef struct mesh_holders {
 typedef struct planned_node {
     doc_node node;
     uint32_t first_level, level_count;  // The nodes of its MSFT_lod.
+    bool omits_levels;                  // MSFT_lod may not stand in for it, and its mesh may not move to another.
 } planned_node;
 
 typedef struct planned_mesh {
@@ -129,6 +130,7 @@ typedef struct passed_name {
 } passed_name;
 
 // The stages, in order.
+bool ingot__scale_colliders(exporter *out);
 bool ingot__conform_meshes(exporter *out);
 bool ingot__conform_clips(exporter *out);
 bool ingot__start_passing(exporter *out);

@@ -59,7 +59,7 @@ bool ingot__export_lods(exporter *out) {
     for (uint32_t i = 0, count = object_count(out, IN_NODES); i < count; i++) {
         planned_node *node = object_at(out, IN_NODES, i);
         planned_mesh *mesh = node->node.mesh == INGOT_NONE ? NULL : object_at(out, IN_MESHES, node->node.mesh);
-        if (mesh && mesh->level_count > 0 && !add_level_nodes(out, node, mesh)) return false;
+        if (mesh && mesh->level_count > 0 && !node->omits_levels && !add_level_nodes(out, node, mesh)) return false;
     }
     for (uint32_t i = 0; i < object_count(out, IN_MESHES); i++) {
         const planned_mesh *mesh = object_at(out, IN_MESHES, i);

@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "gltf/write/exporter.h"
 #include "gltf/write/transforms.h"
+#include "ingot/extras.h"
 
 // The Khronos validator refuses a matrix that is 5e-5 from what its parts compose to.
 #define MATRIX_TOLERANCE 2e-5F
@@ -154,6 +155,17 @@ static bool needs_node_for_levels(const exporter *out, uint32_t index, uint32_t 
            (out->holders[index].animated & (MOVED_PARTS | 1U << INGOT_PROPERTY_NODE_VISIBLE));
 }
 
+// What a node's extras ask for is fitted to its own mesh, so that stays where it is, at the price of its levels.
+static bool keep_mesh_for_collider(exporter *out, const ingot_node *node) {
+    bool is_fitted = ingot_extras_find(node->extras, "/collider").type == INGOT_JSON_STRING ||
+                     ingot_extras_find(node->extras, "/navmesh").type != INGOT_JSON_ABSENT;
+    if (!is_fitted) return false;
+    ((planned_node *)object_at(out, IN_NODES, node->source_index))->omits_levels = true;
+    ingot__note_that(out->report, FINDING(REPORT_LODS_DROPPED, AT("/nodes/#", node->source_index)),
+                     "Levels of detail would need the mesh on another node, but this node's collider needs it here.");
+    return true;
+}
+
 static bool place_mesh(node_export *state, uint32_t index, const ingot_instancing *copies) {
     exporter *out = state->out;
     const ingot_node *source = &out->model->nodes[index];
@@ -166,13 +178,15 @@ static bool place_mesh(node_export *state, uint32_t index, const ingot_instancin
     if (copies && !instancing) return false;
     for (size_t i = 0; i < COUNT_OF(meshes) && meshes[i] != INGOT_NONE; i++) {
         holders[i] = source->source_index;
-        if (i > 0 || needs_node_for_levels(out, index, meshes[i])) {
+        if (i > 0 || (needs_node_for_levels(out, index, meshes[i]) && !keep_mesh_for_collider(out, source))) {
             holders[i] =
                 add_helper(state, source->source_index, AT("/nodes/#", source->source_index),
                            i > 0 ? "for the primitives that no joint moves" : "for a mesh with levels of detail");
         }
         if (holders[i] == INGOT_NONE) return false;
         doc_node *node = object_at(out, IN_NODES, holders[i]);
+        // The part that moved to a child must not be drawn either.
+        if (source->collision_only) node->extras = source->extras;
         node->mesh = meshes[i];
         node->skin = i == 0 && source->skin != INGOT_NONE ? out->skins[source->skin] : INGOT_NONE;
         node->weights = own_weights(out, index);

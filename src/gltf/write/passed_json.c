@@ -40,6 +40,11 @@ static const char *const STORAGE_EXTENSIONS[] = {"EXT_mesh_manifold", "EXT_mesh_
 // These depend on the corner at which each triangle starts.
 static const char *const CORNER_EXTENSIONS[] = {"EXT_mesh_primitive_edge_visibility", "FB_ngon_encoding"};
 
+// The import takes what it needs from these, and leaves their JSON whole.
+static const extension_id READ_FROM_JSON[] = {ID_EXT_mesh_primitive_restart, ID_KHR_implicit_shapes,
+                                              ID_KHR_physics_rigid_bodies,   ID_MSFT_lod,
+                                              ID_OMI_physics_body,           ID_OMI_physics_shape};
+
 typedef struct passed_text {
     exporter *out;
     list text;  // Of char.
@@ -180,8 +185,10 @@ static void append_extension(passed_text *state, const char *begin, const char *
 // library. Else such a one stood on the wrong kind of object, as the import has said.
 static bool is_held_as_fields(const char *name) {
     const ingot_extension_info *info = ingot_find_extension(name);
-    return info && info->support < INGOT_SUPPORT_PASSED_THROUGH && info != ingot_extension_at(ID_MSFT_lod) &&
-           info != ingot_extension_at(ID_EXT_mesh_primitive_restart);
+    for (size_t i = 0; i < COUNT_OF(READ_FROM_JSON); i++) {
+        if (info == ingot_extension_at(READ_FROM_JSON[i])) return false;
+    }
+    return info && info->support < INGOT_SUPPORT_PASSED_THROUGH;
 }
 
 const char *ingot__pass_extensions(exporter *out, const char *json, place where, const ingot_primitive *primitive) {

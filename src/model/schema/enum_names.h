@@ -37,7 +37,8 @@ static const enum_name property_enum[] = {{0, "node-translation"}, {1, "node-rot
     {17, "light-intensity"}, {18, "light-range"}, {19, "light-inner-cone-angle"}, {20, "light-outer-cone-angle"}, {0}};
 static const enum_name projection_enum[] = {{0, "perspective"}, {1, "orthographic"}, {0}};
 static const enum_name light_type_enum[] = {{0, "directional"}, {1, "point"}, {2, "spot"}, {0}};
-static const enum_name collider_shape_enum[] = {{0, "none"}, {1, "box"}, {2, "sphere"}, {3, "capsule"}, {4, "mesh"}, {0}};
+static const enum_name shape_type_enum[] = {{0, "none"}, {1, "box"}, {2, "sphere"}, {3, "capsule"}, {4, "mesh"},
+    {5, "cylinder"}, {6, "convex"}, {0}};
 static const enum_name axis_enum[] = {{0, "same"}, {1, "x"}, {2, "-x"}, {3, "y"}, {4, "-y"}, {5, "z"}, {6, "-z"}, {0}};
 // clang-format on
 

@@ -117,7 +117,8 @@ RECORD(node, NAMED, FLOATS(local, 16), FLOATS(world, 16), GROUP(transform, trans
        INDEX(parent, node, MAY_BE_ABSENT), NUMBER(subtree_end), INDEX(source_index, node, 0),
        INDEX(mesh, mesh, MAY_BE_ABSENT), INDEX(skin, skin, MAY_BE_ABSENT),
        INDEX(camera, camera, MAY_BE_ABSENT), INDEX(light, light, MAY_BE_ABSENT),
-       FLAG(sheared), ROW(visible, FIELD_FLAG, .default_value = 1), ROW(in_scene, FIELD_FLAG, .default_value = 1), ARRAY(weights, node_weights, 0));
+       FLAG(sheared), ROW(visible, FIELD_FLAG, .default_value = 1), ROW(in_scene, FIELD_FLAG, .default_value = 1), ARRAY(weights, node_weights, 0),
+       ROW(collision_only, FIELD_FLAG, .traits = ADDED));
 #undef T
 
 #define T ingot_scene
@@ -201,9 +202,15 @@ RECORD(light, NAMED, ENUM(type, light_type_enum), FLOATS(color, 3), FLOAT(intens
        FLOAT(inner_cone_angle), FLOAT(outer_cone_angle), FLOATS(forward, 3), FLOATS(up, 3));
 #undef T
 
+// The row "shape" holds `type`, which has the same first values; the member `shape` is derived from it. Release 1 left
+// the mesh to the node, so it cannot be hashed, but it follows from JSON that is.
 #define T ingot_collider
-RECORD(collider, INDEX(node, node, 0), ENUM(shape, collider_shape_enum), FLOATS(center, 3),
-       FLOATS(half_extents, 3), FLOAT(radius), FLOAT(half_height), NUMBER(axis), FLAG(navmesh));
+RECORD(collider, INDEX(node, node, 0),
+       {.name = "shape", .kind = FIELD_ENUM, .offset = offsetof(T, type), .enum_names = shape_type_enum},
+       FLOATS(center, 3), FLOATS(half_extents, 3), FLOAT(radius), FLOAT(half_height), NUMBER(axis), FLAG(navmesh),
+       ROW(trigger, FIELD_FLAG, .traits = ADDED), ROW(taper, FIELD_FLOATS, .lanes = 1, .traits = ADDED),
+       INDEX(mesh, mesh, MAY_BE_ABSENT | ADDED | UNHASHED),
+       ROW(mesh_matrix, FIELD_FLOATS, .lanes = 16, .traits = ADDED | UNHASHED));
 #undef T
 
 #define T ingot_annotation
@@ -255,6 +262,7 @@ static const field model_fields[] = {
     LIST(extensions_used, extension_used_count, text, LIST_EXTENSIONS_USED, 0),
     LIST(buffer_views, buffer_view_count, view, LIST_BUFFER_VIEWS, 0),
     LIST(accessors, accessor_count, accessor, LIST_ACCESSORS, 0),
+    ROW(space.reverse_winding, FIELD_FLAG, .traits = ADDED),
 };
 // clang-format on
 

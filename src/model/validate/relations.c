@@ -208,9 +208,12 @@ static const char *image_relation(const checked_record *at) {
 
 static const char *collider_relation(const checked_record *at) {
     const ingot_collider *it = at->record;
-    if (at->where.index && it[-1].node >= it->node) return "the colliders' nodes do not ascend";
-    if (it->shape == INGOT_COLLIDER_MESH && at->check->model->nodes[it->node].mesh == INGOT_NONE)
-        return "its node has no mesh";
+    if (at->where.index && it[-1].node > it->node) return "the colliders' nodes do not ascend";
+    // An artifact of release 1 leaves the mesh to the node.
+    bool has_mesh = it->mesh != INGOT_NONE ||
+                    (it->type == INGOT_SHAPE_MESH && at->check->model->nodes[it->node].mesh != INGOT_NONE);
+    if (has_mesh != (it->type == INGOT_SHAPE_MESH || it->type == INGOT_SHAPE_CONVEX))
+        return has_mesh ? "its shape takes no mesh" : "it has no mesh";
     return it->axis < 3 ? NULL : "its axis is none of the three";
 }
 

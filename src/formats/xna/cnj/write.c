@@ -109,7 +109,13 @@ static const ingot_cnj *convert(job *work, const ingot_model *model, const char 
     if (model->space.uv_origin_bottom_left) {
         (void)FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
                    "the model's UVs start at the bottom left and CNJ's at the top left, so its textures would be "
-                   "upside down; load or compile the source without --uv-origin (uv_origin_bottom_left)");
+                   "upside down; load or compile the source without --uv-origin or --engine (uv_origin_bottom_left)");
+        return NULL;
+    }
+    if (model->space.reverse_winding) {
+        (void)FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+                   "the model's winding is reversed, so its meshes would be inside out; load or compile the source "
+                   "without --engine (reverse_winding)");
         return NULL;
     }
     cnj_converter *converter = NEW_ZEROED(&work->scratch, cnj_converter, 1);
