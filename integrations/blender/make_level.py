@@ -1,6 +1,7 @@
 """Builds the examples' level through the add-on, as an artist would, and exports it.
 
-    blender -b --factory-startup -noaudio --python-exit-code 1 -P blender/make_level.py -- examples/models/level.glb
+    blender -b --factory-startup -noaudio --python-exit-code 1 -P integrations/blender/make_level.py \\
+        -- examples/models/level.glb
 """
 
 import math
