@@ -42,6 +42,8 @@ static const char *const members[] = {
     " 'skins':[{'joints':[0,1],'skeleton':0}]",
     " 'materials':[{'normalTexture':{'index':0,'texCoord':1}}],'textures':[{}]",
     " 'animations':[{'samplers':[{'input':0,'output':1}],'channels':[{'sampler':0,'target':{'path':'scale'}}]}]",
+    (" 'extensions':{'OMI_physics_shape':{'shapes':"
+     "[{'type':'trimesh','trimesh':{'mesh':0}},{'type':'capsule','capsule':{'height':1,'radiusTop':2}}]}}"),
     "accessors 'normalized':true",
     "accessors 'byteOffset':1",
     "accessors 'bufferView':null",
@@ -80,6 +82,10 @@ static const char *const members[] = {
     "nodes 'rotation':[0,1,1,0]",
     "nodes 'matrix':[1,1,0,0,0,1,0,0,0,0,1,0,0,0,0,1]",
     "nodes 'extras':{'collider':'capsule','navmesh':true}",
+    "nodes 'extras':{'collider':'convex','trigger':1,'collision_only':true}",
+    "nodes 'extras':{'collider':'box','collider_size':2}",
+    "nodes 'extensions':{'OMI_physics_body':{'collider':{'shape':0},'trigger':{'shape':1}}}",
+    "nodes 'extensions':{'KHR_physics_rigid_bodies':{'collider':{'geometry':{'node':0,'convexHull':true}}}}",
     "nodes 'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0,'SCALE':0,'_ID':1}}}",
     "nodes 'extensions':{'KHR_node_visibility':{'visible':false}}",
     "samplers 'interpolation':'CUBICSPLINE'",
@@ -134,6 +140,7 @@ static void check_with_other_options(const uint8_t *data, size_t size, ingot_loa
     if (bits & 0x400) ingot_space_parse_axes(&options.space, "z,-x,-y");
     if (bits & 0x800) options.space.unit_scale = 100;
     options.space.uv_origin_bottom_left = bits & 0x1000;
+    options.space.reverse_winding = bits & 0x2000;
     check_loading(data, size, &options);
 }
 

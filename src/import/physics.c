@@ -136,6 +136,7 @@ static bool add_meshes_below(physics_import *state, ingot_json reference) {
             state->colliders.count = first;
             return note_bad_reference(state, "node", reference, "below which a matrix leaves the range of a float");
         }
+        if (!ingot__spend_morph_work(import->work, model->meshes[node->mesh].target_count)) return false;
         is_exact = is_exact && is_placed_as_it_is(state, i);
         state->collider.mesh = node->mesh;
         state->collider.mesh_matrix = state->relative[i];

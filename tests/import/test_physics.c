@@ -1,6 +1,7 @@
 // The colliders of the OMI and KHR physics extensions: as imported, and through steps, artifacts and the glTF writer.
 #include "ingot/gltf.h"
 #include "support/document.h"
+#include "support/hosts.h"
 #include "support/processing.h"
 
 #define OMI(members) "'extensions':{'OMI_physics_body':{" members "}}"
@@ -254,6 +255,32 @@ TEST(a_written_file_has_the_same_colliders_in_any_unit) {
     }
 }
 
+TEST(each_failed_allocation_is_an_error_that_leaks_nothing) {
+    test_bytes file =
+        physics_file("{'type':'box'}",
+                     OMI_SHAPE(0) "," KHR_GEOMETRY("'node':2") ",{'children':[3],'extras':{'collider':'convex'}},"
+                                                               "{'mesh':0},{'extras':{'collider':'box'}}",
+                     "0,1,4");
+    bool is_written = false;
+    for (uint64_t granted = 0; !is_written; granted++) {
+        call_counter memory = {0};
+        fail_call_after(&memory, granted);
+        ingot_host host = {.allocator = counting_allocator(&memory)};
+        ingot_error error;
+        const ingot_model *model =
+            try_load_memory(file.data, file.size, &(ingot_load_options){.host = host, .space.unit_scale = 2}, &error);
+        if (model) assert_int_equal(model->collider_count, 4);
+        const ingot_gltf *gltf =
+            model ? ingot_gltf_convert(model, "a.glb", &(ingot_gltf_options){.host = host}, &error) : NULL;
+        is_written = gltf != NULL;
+        if (!gltf) assert_int_equal(error.code, INGOT_ERROR_MEMORY);
+        ingot_gltf_free(gltf);
+        ingot_free(model);
+        assert_int_equal(memory.held, 0);
+    }
+    free(file.data);
+}
+
 #if INGOT_HAVE_MESHOPT
 // MSFT_lod stands in for a whole subtree, so the writer would otherwise move the parent's mesh to a child of its own.
 TEST(levels_of_detail_do_not_take_a_mesh_from_its_collider) {
@@ -292,6 +319,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_read_is_reported_by_place_and_cause),
         cmocka_unit_test(nodes_that_give_geometry_count_against_a_limit),
         cmocka_unit_test(a_written_file_has_the_same_colliders_in_any_unit),
+        cmocka_unit_test(each_failed_allocation_is_an_error_that_leaks_nothing),
 #if INGOT_HAVE_MESHOPT
         cmocka_unit_test(levels_of_detail_do_not_take_a_mesh_from_its_collider),
 #endif
