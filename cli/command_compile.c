@@ -27,7 +27,8 @@ static bool read_settings(const cli_call *call, compile_settings *settings) {
         .load = call->load,
         .compile = {.output_bytes = cli_limit(call, "--max-output-bytes"),
                     .process = &call->process,
-                    .deny_warnings = cli_flag(call, "--deny-warnings")},
+                    .deny_warnings = cli_flag(call, "--deny-warnings"),
+                    .compress = cli_flag(call, "--compress") || cli_flag(call, "--ship")},
         .seconds = read_seconds(call),
         .worker_count = cli_integer(call, "--jobs", 0, 1, MOST_WORKERS),
         .is_folder = cli_is_folder(call->operands[0]),
@@ -127,6 +128,8 @@ static void report(const compile_settings *settings, const compile_unit *unit) {
         cli_print_verdict(stderr, unit->source, &unit->warnings);
         cli_print_advice(unit->source, &unit->warnings);
     }
+    bool has_sizes = unit->status == COMPILE_DONE && settings->compile.compress;
+    if (has_sizes && !settings->json && !settings->is_folder) print_sizes(&unit->sizes, "records");
     if (!settings->json) return;
     cli_progress_clear();
     ingot_writer out;
@@ -141,12 +144,20 @@ static void report(const compile_settings *settings, const compile_unit *unit) {
         ingot_write_hex(&out, "identity", unit->identity.digest, sizeof unit->identity.digest);
     }
     if (unit->status == COMPILE_DONE) cli_write_warnings(&out, &unit->warnings);
+    if (has_sizes) {
+        ingot_write_unsigned(&out, "source_bytes", unit->sizes.source_bytes);
+        ingot_write_unsigned(&out, "output_bytes", unit->sizes.output_bytes);
+    }
     ingot_write_end_object(&out);
     ingot_writer_finish(&out, NULL);
 }
 
-static void summarize(const compile_settings *settings, const size_t *counts, size_t warned) {
+// `sizes` is of those that were compiled.
+static void summarize(const compile_settings *settings, const size_t *counts, size_t warned, const size_table *sizes) {
     if (!settings->json) {
+        if (sizes->output_bytes)
+            cli_line(stdout, CLI_PLAIN, "%s became %s", cli_size(sizes->source_bytes).text,
+                     cli_size(sizes->output_bytes).text);
         cli_line(stdout,
                  counts[COMPILE_FAILED] ? CLI_RED
                  : warned               ? CLI_YELLOW
@@ -186,11 +197,15 @@ static int run(const cli_call *call) {
     compile_units(&settings, units, files.count, report);
 
     size_t counts[COMPILE_FAILED + 1] = {0}, warned = 0;
+    size_table total = {0};
     for (size_t i = 0; i < files.count; i++) {
         counts[units[i].status]++;
         warned += has_warnings(&units[i]);
+        if (units[i].status != COMPILE_DONE) continue;
+        total.source_bytes += units[i].sizes.source_bytes;
+        total.output_bytes += units[i].sizes.output_bytes;
     }
-    if (settings.is_folder) summarize(&settings, counts, warned);
+    if (settings.is_folder) summarize(&settings, counts, warned, &total);
     if (depfile && (settings.is_folder || !counts[COMPILE_FAILED])) {
         good &= compile_write_depfile(depfile, &settings, units, files.count);
     }
@@ -206,6 +221,8 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     {"--output", "PATH", "The artifact to write, or the folder to write into.", 'o'},
     {"--force", NULL, "Replace any existing file, and compile also what is up to date.", 'f'},
+    {"--compress", NULL, "Compress geometry, keys and records without loss, and print the sizes.", 0},
+    {"--ship", NULL, "Make the artifact small: --prune --optimize --quantize --reduce-keys --compress.", 0},
     {"--deny-warnings", NULL, "Fail a file whose import has a warning.", 0},
     {"--budget", "FILE",
      "Limits from a JSON object, or the preset `upload`. Its keys are output_bytes, seconds, self_contained, and the "
@@ -231,6 +248,7 @@ const cli_command command_compile = {
         "sandbox.",
     .examples = "ingot compile fox.glb -o fox.ingot\n"
                 "ingot compile art -o build/art --optimize --lods 3\n"
+                "ingot compile art -o ship/art --ship\n"
                 "ingot compile upload.glb -o upload.ingot --budget upload",
     .options = options,
     .min_operands = 1,

@@ -49,12 +49,13 @@ static void check_invariants(const ingot_model *model) {
     ingot__job_finish(work);
 }
 
-static void check_artifact(const ingot_model *model) {
+static void check_artifact(const ingot_model *model, bool compress) {
     ingot_load_options options = {.host.thread_count = 1};
     job_root root;
     job *work = ingot__job_start(&root, &options.host, NULL);
     size_t size = 0;
-    uint8_t *bytes = ingot__write_artifact(work, &(artifact_request){.model = model, .dependencies = ""}, &size);
+    uint8_t *bytes = ingot__write_artifact(
+        work, &(artifact_request){.model = model, .dependencies = "", .compress = compress}, &size);
     const ingot_model *copy =
         bytes && ingot__seal_artifact(work, bytes) ? ingot_load_memory(bytes, size, &options, work->error) : NULL;
     require_success(work->error, "the model's artifact loads");
@@ -99,7 +100,8 @@ void check_loading(const void *data, size_t size, const ingot_load_options *opti
     REQUIRE(ingot_model_hash(same) == ingot_model_hash(model));
     ingot_free(same);
 
-    check_artifact(model);
+    check_artifact(model, false);
+    check_artifact(model, true);
     pose_everything(model);
     ingot_free(model);
 }

@@ -3,6 +3,7 @@
 #define INGOT_CLI_COMPILE_H
 
 #include "cli.h"
+#include "export/sizes.h"
 #include "ingot/compile.h"
 #include "ingot/output.h"
 #include "warnings.h"
@@ -40,6 +41,7 @@ typedef struct compile_unit {
     ingot_identity identity;
     ingot_error error;
     cli_warnings warnings;  // Known only if it was compiled in this run.
+    size_table sizes;       // Likewise, and compressed.
     dependency *dependencies;
     size_t dependency_count;
 } compile_unit;

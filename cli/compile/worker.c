@@ -8,8 +8,22 @@ uint64_t worker_memory_cap(const compile_settings *settings) {
     return cap ? cap : UINT64_MAX;
 }
 
-static void keep_warnings(void *warnings, const ingot_report *report) {
-    cli_list_warnings(warnings, report);
+static void keep_report(void *user, const ingot_report *report) {
+    worker_result *result = user;
+    cli_list_warnings(&result->warnings, report);
+    list_step_errors(&result->sizes, report);
+}
+
+static void count_source(void *user, const char *path, const void *data, size_t size) {
+    (void)path;
+    if (data) ((size_table *)user)->source_bytes += size;
+}
+
+static void keep_sizes(void *user, const ingot_model *imported, const ingot_artifact_sizes *sizes) {
+    size_table *table = user;
+    table->loaded = sizes_in_memory(imported);
+    table->written = (part_sizes){sizes->geometry_bytes, sizes->key_bytes, sizes->image_bytes};
+    table->output_bytes = sizes->file_bytes;
 }
 
 void worker_compile(worker_result *result, const compile_settings *settings, const char *source, ingot_output *output) {
@@ -18,7 +32,11 @@ void worker_compile(worker_result *result, const compile_settings *settings, con
     ingot_compile_options options = settings->compile;
     options.load = &load;
     *result = (worker_result){0};
-    options.report = (ingot_report_observer){keep_warnings, &result->warnings};
+    options.report = (ingot_report_observer){keep_report, result};
+    if (options.compress) {
+        load.observer = (ingot_file_observer){count_source, &result->sizes};
+        options.sizes = (ingot_size_observer){keep_sizes, &result->sizes};
+    }
     if (!ingot_compile_file(source, &options, ingot_output_sink(output), &result->identity, &result->error)) {
         // Only this process knows why a write failed.
         ingot_output_close(output, false, &result->error);
@@ -31,6 +49,7 @@ bool worker_accept(worker_result *result, const compile_settings *settings, comp
     result->error.location[sizeof result->error.location - 1] = '\0';
     cli_terminate_warnings(&result->warnings);
     unit->warnings = result->warnings;
+    unit->sizes = result->sizes;
     unit->identity = result->identity;
     unit->error = result->error;
     if (result->error.code == INGOT_ERROR_MEMORY) {

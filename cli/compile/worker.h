@@ -37,6 +37,7 @@ typedef struct worker_result {
     ingot_identity identity;
     ingot_error error;
     cli_warnings warnings;
+    size_table sizes;
 } worker_result;
 
 // 0 if it is not known.

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "export/sizes.h"
 #include "frame.h"
+#include "ingot/gltf.h"
 #include "publish.h"
 #include "warnings.h"
 
@@ -89,7 +90,12 @@ static int export_model(const cli_call *call, gltf_export *item, bool prints_siz
         cli_print_warnings(item->source, &model->report);
         cli_print_warnings(item->source, &gltf->report);
         item->has_warnings = model->report.warning_count > 0 || gltf->report.warning_count > 0;
-        if (prints_sizes) print_sizes(&loaded, item->source_bytes, gltf, item->output_bytes, &model->report);
+        size_table table = {loaded,
+                            {gltf->geometry_bytes, gltf->key_bytes, gltf->image_bytes},
+                            item->source_bytes,
+                            .output_bytes = item->output_bytes};
+        list_step_errors(&table, &model->report);
+        if (prints_sizes) print_sizes(&table, "json");
     }
     free(folder);
     ingot_gltf_free(gltf);

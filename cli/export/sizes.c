@@ -84,19 +84,29 @@ static void print_size_row(cli_style style, const char *name, uint64_t before, u
     cli_line(stdout, CLI_PLAIN, "%s", "");
 }
 
-void print_sizes(const part_sizes *loaded, uint64_t source_bytes, const ingot_gltf *gltf, uint64_t output_bytes,
-                 const ingot_report *report) {
-    cli_line(stdout, CLI_DIM, "%-10s %12s %12s", "", "before", "after");
-    print_size_row(CLI_PLAIN, "geometry", loaded->geometry, gltf->geometry_bytes);
-    print_size_row(CLI_PLAIN, "keys", loaded->keys, gltf->key_bytes);
-    print_size_row(CLI_PLAIN, "images", loaded->images, gltf->image_bytes);
-    print_size_row(CLI_PLAIN, "json", 0, output_bytes - gltf->geometry_bytes - gltf->key_bytes - gltf->image_bytes);
-    print_size_row(CLI_BOLD, "files", source_bytes, output_bytes);
-    for (const ingot_report_entry *entry = report->entries; entry < report->entries + report->entry_count; entry++) {
+void list_step_errors(size_table *table, const ingot_report *report) {
+    step_error *next = table->errors, *end = next + sizeof table->errors / sizeof *next;
+    for (uint32_t i = 0; i < report->entry_count && next < end; i++) {
+        const ingot_report_entry *entry = &report->entries[i];
         if (entry->kind != INGOT_KIND_APPROXIMATED || entry->worst == 0) continue;
-        cli_text(stdout, CLI_PLAIN, "%s", entry->code);
-        if (strcmp(entry->code, "attributes-quantized") == 0 && entry->detail_count > 0)
-            cli_text(stdout, CLI_PLAIN, " %s", entry->details[0]);
-        cli_line(stdout, CLI_PLAIN, ": largest error %.3g", (double)entry->worst);
+        bool has_detail = strcmp(entry->code, "attributes-quantized") == 0 && entry->detail_count > 0;
+        if (snprintf(next->name, sizeof next->name, has_detail ? "%s %s" : "%s%s", entry->code,
+                     has_detail ? entry->details[0] : "") > 0)
+            next++->worst = entry->worst;
+    }
+}
+
+void print_sizes(const size_table *table, const char *rest) {
+    const part_sizes *before = &table->loaded, *after = &table->written;
+    cli_line(stdout, CLI_DIM, "%-10s %12s %12s", "", "before", "after");
+    print_size_row(CLI_PLAIN, "geometry", before->geometry, after->geometry);
+    print_size_row(CLI_PLAIN, "keys", before->keys, after->keys);
+    print_size_row(CLI_PLAIN, "images", before->images, after->images);
+    print_size_row(CLI_PLAIN, rest, 0, table->output_bytes - after->geometry - after->keys - after->images);
+    print_size_row(CLI_BOLD, "files", table->source_bytes, table->output_bytes);
+    for (size_t i = 0; i < sizeof table->errors / sizeof *table->errors && table->errors[i].worst != 0; i++) {
+        const step_error *each = &table->errors[i];
+        cli_line(stdout, CLI_PLAIN, "%.*s: largest error %.3g", (int)sizeof each->name, each->name,
+                 (double)each->worst);
     }
 }

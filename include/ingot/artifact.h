@@ -13,7 +13,15 @@ extern "C" {
 typedef struct ingot_artifact_options {
     ingot_host host;
     uint64_t output_bytes;  // The largest artifact allowed. Default: no limit.
+    // Write format 2, which release 1 cannot open. No value changes, but opening has to decode the arrays.
+    bool compress;
 } ingot_artifact_options;
+
+// What an artifact's bytes went to. The rest of the file is records and strings.
+typedef struct ingot_artifact_sizes {
+    uint64_t geometry_bytes, key_bytes, image_bytes;
+    uint64_t file_bytes;
+} ingot_artifact_sizes;
 
 // `model` is one that ingot returned. The sink gets nothing unless all else has succeeded, and equal models give the
 // same bytes. The digests of the artifact's identity are zeros, since only compile.h knows which files it came from.

@@ -5,6 +5,7 @@
 #ifndef INGOT_COMPILE_H
 #define INGOT_COMPILE_H
 
+#include "artifact.h"
 #include "process.h"
 
 #ifdef __cplusplus
@@ -15,6 +16,12 @@ typedef struct ingot_report_observer {
     void (*seen)(void *user, const ingot_report *report);  // The report holds until this returns.
     void *user;
 } ingot_report_observer;
+
+typedef struct ingot_size_observer {
+    // `imported` is the model before any step has changed it. Both hold until this returns.
+    void (*seen)(void *user, const ingot_model *imported, const ingot_artifact_sizes *sizes);
+    void *user;
+} ingot_size_observer;
 
 // Zero, or a NULL pointer to the whole, means the default.
 typedef struct ingot_compile_options {
@@ -32,6 +39,8 @@ typedef struct ingot_compile_options {
     // The steps to run on the imported model. Its host, observer and limits are those of `load`, its source_path is the
     // file's, and absent material files are always written.
     const ingot_process_options *process;
+    bool compress;              // As in ingot_artifact_options.
+    ingot_size_observer sizes;  // Called just before `report`.
 } ingot_compile_options;
 
 // Compiles whatever ingot_load_file loads. The sink gets nothing unless all else has succeeded. The same files and

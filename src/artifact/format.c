@@ -39,11 +39,11 @@ bool ingot__artifact_open(job *work, artifact *file, const uint8_t *bytes, size_
     if (memcmp(bytes, ARTIFACT_MAGIC, MIN(size, MAGIC_SIZE)) != 0) {
         return FAIL(work, INGOT_ERROR_FORMAT, WHOLE_FILE, "the file is not an ingot artifact");
     }
-    if (header->version > FORMAT_VERSION) {
+    if (header->version > COMPRESSED_FORMAT) {
         return FAIL(work, INGOT_ERROR_VERSION, WHOLE_FILE,
                     "the artifact is of the newer format version %" PRIu32 ", and this ingot reads up to %d; update "
                     "ingot, or compile the source with this one",
-                    header->version, FORMAT_VERSION);
+                    header->version, COMPRESSED_FORMAT);
     }
     if (size < sizeof *header) return refuse_truncated(work, size, MAX(header->file_size, sizeof *header));
     // The header is trusted only once its checksum matches. Before that, a short file counts as truncated if it can be.

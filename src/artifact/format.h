@@ -8,9 +8,11 @@
 
 #define ARTIFACT_MAGIC "\x89INGOT\r\n"
 #define NO_ARRAY UINT64_MAX
+#define UNPACKED_ARRAYS ((uint64_t)1 << 56)  // In format 2, the offset of the first array that opening makes.
 
 enum {
-    FORMAT_VERSION = 1,
+    PLAIN_FORMAT = 1,
+    COMPRESSED_FORMAT = 2,
     MAGIC_SIZE = 8,
     DIGEST_SIZE = 32,
     SECTION_ALIGNMENT = 64,
@@ -23,7 +25,11 @@ enum {
     SECTION_DATA = 0x101,
     SECTION_DEPENDENCIES = 0x102,
     SECTION_OPTIONS = 0x103,
-    BYTE_SECTION_COUNT = 4
+    // Those of format 2: see pieces.h and packed_records.h.
+    SECTION_PIECES = 0x104,
+    SECTION_PIECE_BYTES = 0x105,
+    BYTE_SECTION_COUNT = 6,
+    PACKED_SECTIONS = 0x200  // Added to the identifier of a section whose records are compressed.
 };
 
 // These two are laid out exactly as on disk.
@@ -59,6 +65,10 @@ typedef struct artifact {
     uint64_t *block_checksums;  // Of all sections' blocks, in order, as they are worked out.
     size_t block_count;
 } artifact;
+
+static inline uint64_t round_up_to(uint64_t size, uint64_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
 
 // Where the first section starts.
 static inline size_t front_size(uint32_t section_count) {

@@ -4,11 +4,14 @@
 //
 // The file passes through the cache once: a block is expanded or checked right after its checksum is worked out, and
 // the checksums are compared at the end. So nothing here relies on them, which anyone could forge anyway.
+//
+// A compressed artifact has its checksums compared first, and is then unpacked into what a plain one holds.
 #include "artifact/read.h"
 
 #include <assert.h>
 
-#include "artifact/format.h"
+#include "artifact/packed_records.h"
+#include "artifact/pieces.h"
 #include "base/text.h"
 #include "model/derive.h"
 #include "model/validate/model_limits.h"
@@ -38,8 +41,9 @@ typedef struct record_list {
 typedef struct artifact_reader {
     artifact file;
     const section *strings, *data;
+    array_region region;
     record_list lists[LIST_COUNT];
-    bool vectors;
+    bool vectors, is_compressed;
 } artifact_reader;
 
 typedef struct copy_plan {
@@ -100,10 +104,9 @@ static const char *expand_record(const artifact_reader *from, const copy_plan *p
             memcpy(record + step->to, at, step->size);
         } else if (step->kind == FIELD_ARRAY) {
             uint64_t offset = load_u64(at);
-            if (offset != NO_ARRAY && (offset >= from->data->size || offset % ARRAY_ALIGNMENT)) {
-                return "an array does not start within its section";
-            }
-            store_pointer(record + step->to, offset == NO_ARRAY ? NULL : from->data->bytes + offset);
+            const uint8_t *array = array_at_offset(&from->region, offset);
+            if (!array && offset != NO_ARRAY) return "an array does not start within its section";
+            store_pointer(record + step->to, array);
         } else if (step->kind == FIELD_SIZE) {
             size_t size = (size_t)MIN(load_u64(at), SIZE_MAX);
             memcpy(record + step->to, &size, sizeof size);
@@ -127,7 +130,7 @@ static bool read_section_block(job *work, void *context, size_t index) {
     const section *part = from->file.sections;
     for (; part == from->data || index >= part->block_count; part++)
         index -= part == from->data ? 0 : part->block_count;
-    ingot__checksum_block(&from->file, part, index, work->vectors);
+    if (!from->is_compressed) ingot__checksum_block(&from->file, part, index, work->vectors);
     if (part->entry.id >= LIST_COUNT || !part->entry.count) return true;
 
     const record_list *own = &from->lists[part->entry.id];
@@ -144,7 +147,10 @@ static bool read_section_block(job *work, void *context, size_t index) {
 
 static bool read_section_blocks(job *work, artifact_reader *from) {
     size_t count = from->file.block_count - from->data->block_count;
-    uint64_t size = from->file.header.file_size - from->data->size;
+    uint64_t size = 0;
+    for (const section *part = from->file.sections; part < from->file.sections + from->file.header.section_count;
+         part++)
+        size += part == from->data || !part->block_count ? 0 : part->size;
     return parallel_if(size > RECORD_BYTES_WORTH_THREADS, work, count, read_section_block, from);
 }
 
@@ -203,18 +209,40 @@ static void checksum_data_block(void *context, size_t number) {
     ingot__checksum_block(&from->file, from->data, number, from->vectors);
 }
 
+static bool unpack_artifact(model_builder *builder, artifact_reader *from) {
+    job *work = builder->work;
+    from->region.visit = NULL;
+    return ingot__job_stage(work, "decode") && ingot__unpack_records(work, &from->file) &&
+           ingot__unpack_arrays(work, &from->region, &from->file, &builder->limits);
+}
+
 static bool read_stored_model(model_builder *builder, artifact_reader *from) {
     job *work = builder->work;
     from->data = ingot__artifact_section(&from->file, SECTION_DATA);
+    from->region = (array_region){from->data->bytes, from->data->size, checksum_data_block, .context = from};
     if (!find_texts(builder, from)) return false;
+    if (from->is_compressed && !unpack_artifact(builder, from)) return false;
     if (!make_room_for_lists(builder, from)) return false;
     if (!read_section_blocks(work, from)) return false;
 
     const record_list *primitives = &from->lists[LIST_PRIMITIVES];
     builder->model->primitive_count = (uint32_t)primitives->stored->entry.count;
     builder->model->primitives = builder->model->primitive_count ? (const void *)primitives->records : NULL;
-    array_region region = {from->data->bytes, from->data->size, checksum_data_block, from};
-    return ingot__job_stage(work, "verify") && ingot__check_invariants_in(work, builder->model, &region);
+    if (from->is_compressed) ingot__restore_derived_fields(builder->model, &from->region);
+    return ingot__job_stage(work, "verify") && ingot__check_invariants_in(work, builder->model, &from->region);
+}
+
+static bool read_intact_model(model_builder *builder, artifact_reader *from) {
+    job *work = builder->work;
+    const artifact *file = &from->file;
+    if (from->is_compressed)
+        return ingot__checksum_all_blocks(work, file) && ingot__compare_checksums(work, file) &&
+               read_stored_model(builder, from);
+    if (read_stored_model(builder, from)) return ingot__compare_checksums(work, file);
+    // Damage is the likelier cause, and the more useful one to name.
+    if (work->error->code == INGOT_ERROR_INVALID && ingot__checksum_all_blocks(work, file))
+        (void)ingot__compare_checksums(work, file);
+    return false;
 }
 
 static bool set_identity(model_builder *builder, const artifact_header *header) {
@@ -237,14 +265,8 @@ bool ingot__read_artifact(model_builder *builder, input *file) {
     artifact_reader from = {.vectors = work->vectors};
     if (!bytes || !ingot__artifact_open(work, &from.file, bytes, (size_t)file->size)) return false;
 
-    if (!read_stored_model(builder, &from)) {
-        // Damage is the likelier cause, and the more useful one to name.
-        if (work->error->code == INGOT_ERROR_INVALID && ingot__checksum_all_blocks(work, &from.file)) {
-            (void)ingot__compare_checksums(work, &from.file);
-        }
-        return false;
-    }
-    if (!ingot__compare_checksums(work, &from.file)) return false;
+    from.is_compressed = from.file.header.version == COMPRESSED_FORMAT;
+    if (!read_intact_model(builder, &from)) return false;
     ingot__derive_colliders(builder->model);
     if (!set_identity(builder, &from.file.header)) return false;
     if (!ingot__check_model_limits(work, builder->model, &builder->limits)) return false;

@@ -3,7 +3,7 @@
 #include "ingot/artifact.h"
 #include "model/builder.h"
 
-static bool save_artifact(job *work, const ingot_model *model, uint64_t size_limit, ingot_sink sink) {
+static bool save_artifact(job *work, const ingot_model *model, const ingot_artifact_options *options, ingot_sink sink) {
     if (!model || !sink.write) {
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the model and the sink's write function must not be NULL");
     }
@@ -11,7 +11,8 @@ static bool save_artifact(job *work, const ingot_model *model, uint64_t size_lim
     if (!ingot__job_stage(work, "write")) return false;
     artifact_request request = {.model = model,
                                 .dependencies = "",
-                                .size_limit = size_limit,
+                                .size_limit = options->output_bytes,
+                                .compress = options->compress,
                                 .recorded_options = ingot__recorded_options(model)};
     size_t size;
     uint8_t *bytes = ingot__write_artifact(work, &request, &size);
@@ -24,7 +25,7 @@ bool ingot_write_artifact(const ingot_model *model, const ingot_artifact_options
                           ingot_error *error) {
     job_root root;
     job *work = ingot__job_start(&root, options ? &options->host : NULL, error);
-    bool succeeded = save_artifact(work, model, options ? options->output_bytes : 0, sink);
+    bool succeeded = save_artifact(work, model, options ? options : &(ingot_artifact_options){0}, sink);
     ingot__job_finish(work);
     return succeeded;
 }

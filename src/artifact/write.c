@@ -1,33 +1,14 @@
 // Writes an artifact in memory. The model is walked twice along the field table: once to count the records and gather
-// the distinct strings and arrays, which fixes the layout, and once to store the records.
+// the distinct strings and arrays, which fixes the layout, and once to store the records. For format 2 the arrays are
+// compressed between the two walks, and the records after them.
 #include "artifact/write.h"
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include "base/table.h"
-
-enum {
-    LONG_ARRAY = 64,  // From this size on, an array is aligned for vector instructions and uploads.
-    LONG_ARRAY_ALIGNMENT = 16
-};
-
-typedef struct blob {
-    const void *data;
-    size_t size;
-    uint64_t offset;
-} blob;
-
-// The distinct strings, or the distinct arrays.
-typedef struct blob_set {
-    list blobs;
-    table by_address, by_content;
-    uint64_t size;
-    bool holds_text;
-} blob_set;
+#include "artifact/packed_records.h"
+#include "artifact/pieces.h"
 
 typedef struct artifact_writer {
     job *work;
@@ -37,37 +18,13 @@ typedef struct artifact_writer {
     size_t record_sizes[LIST_COUNT];
     uint64_t counts[LIST_COUNT];    // Of the records met so far.
     uint8_t *sections[LIST_COUNT];  // NULL on the first walk.
+    list_id outermost;              // The list of the model's that the walk is in.
 } artifact_writer;
 
-static uint64_t round_up_to(uint64_t size, uint64_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-// The number of the blob with these bytes; INGOT_NONE on failure.
-static uint32_t find_by_content(job *work, blob_set *kept, const void *data, size_t size) {
-    XXH128_hash_t hash = XXH3_128bits(data, size);
-    uint32_t *entry = ingot__table_entry(&work->scratch, &kept->by_content, &hash, sizeof hash);
-    if (!entry) return INGOT_NONE;
-    const blob *known = *entry == INGOT_NONE ? NULL : (const blob *)kept->blobs.items + *entry;
-    if (known && known->size == size && memcmp(known->data, data, size) == 0) return *entry;
-
-    blob *added = APPEND(&work->scratch, &kept->blobs, blob);
-    if (!added) return INGOT_NONE;
-    uint64_t alignment = size >= LONG_ARRAY ? LONG_ARRAY_ALIGNMENT : ARRAY_ALIGNMENT;
-    *added = (blob){data, size, kept->holds_text ? kept->size : round_up_to(kept->size, alignment)};
-    kept->size = added->offset + size;
-    return *entry = (uint32_t)(kept->blobs.count - 1);
-}
-
-// Finds where a string or an array goes in its section. For a string `size` is 0: it is measured only if it is new.
-static bool find_offset(job *work, blob_set *kept, const void *data, size_t size, uint64_t *offset) {
-    uint64_t address[] = {(uintptr_t)data, size};
-    uint32_t *entry = ingot__table_entry(&work->scratch, &kept->by_address, address, sizeof address);
-    if (!entry) return false;
-    if (*entry == INGOT_NONE) *entry = find_by_content(work, kept, data, kept->holds_text ? strlen(data) + 1 : size);
-    if (*entry == INGOT_NONE) return false;
-    *offset = ((const blob *)kept->blobs.items)[*entry].offset;
-    return true;
+static bool find_offset(job *work, blob_set *kept, blob wanted, uint64_t *offset) {
+    const blob *found = ingot__find_blob(work, kept, wanted);
+    if (found) *offset = found->offset;
+    return found != NULL;
 }
 
 static bool store_list(artifact_writer *out, list_id id, const uint8_t *records, uint32_t count, const void *owner);
@@ -82,15 +39,19 @@ static bool find_reference(artifact_writer *out, const field *member, const void
     const void *pointer = field_pointer(record, member);
     if (member->kind == FIELD_TEXT) {
         assert(pointer);
-        return !*(const char *)pointer || find_offset(out->work, &out->strings, pointer, 0, value);
+        return !*(const char *)pointer || find_offset(out->work, &out->strings, (blob){.data = pointer}, value);
     }
     if (member->kind == FIELD_LIST) {
         *value = (uint64_t)field_count(record, member) << 32 | out->counts[member->list];
+        if (record == out->model) out->outermost = (list_id)member->list;
         return store_list(out, (list_id)member->list, pointer, field_count(record, member), record);
     }
-    size_t size = pointer ? (size_t)array_bytes(member->describe(record, (record_context){out->model, owner})) : 0;
     *value = NO_ARRAY;
-    return !size || find_offset(out->work, &out->data, pointer, size, value);
+    if (!pointer) return true;
+    array_spec spec = member->describe(record, (record_context){out->model, owner});
+    blob array = {pointer, (size_t)array_bytes(spec), .spec = spec, .is_encoded = member->traits & ENCODED,
+                  .owner = record == out->model ? LIST_MODEL : out->outermost};
+    return !array.size || find_offset(out->work, &out->data, array, value);
 }
 
 // Adding zero turns -0 into +0. Which of them a minimum gives can depend on the processor, and the file must not.
@@ -139,35 +100,85 @@ static bool store_list(artifact_writer *out, list_id id, const uint8_t *records,
     return true;
 }
 
+typedef struct planned_section {
+    section_entry entry;
+    const void *bytes;  // NULL for blobs, and for records that the second walk stores in place.
+} planned_section;
+
 typedef struct artifact_layout {
     artifact_header header;
-    section_entry entries[LIST_COUNT + BYTE_SECTION_COUNT];
+    planned_section sections[LIST_COUNT + BYTE_SECTION_COUNT];
 } artifact_layout;
 
-static void add_section(artifact_layout *layout, uint32_t id, size_t record_size, uint64_t count) {
+static void add_section(artifact_layout *layout, uint32_t id, size_t record_size, uint64_t count, const void *bytes) {
     if (!count) return;
-    assert(layout->header.section_count < COUNT_OF(layout->entries));
-    layout->entries[layout->header.section_count++] = (section_entry){id, (uint32_t)record_size, count, 0, 0};
+    assert(layout->header.section_count < COUNT_OF(layout->sections));
+    layout->sections[layout->header.section_count++] =
+        (planned_section){{id, (uint32_t)record_size, count, 0, 0}, bytes};
 }
 
-static bool lay_out_sections(const artifact_writer *out, const artifact_request *request, artifact_layout *layout) {
+// They stay as they are unless packing makes their section shorter.
+static bool add_packed_section(job *work, artifact_layout *layout, uint32_t id, size_t record_size, uint64_t count,
+                               const void *records) {
+    list bytes = {0};
+    if (count > 1 && record_size >= 4 &&
+        !ingot__pack_records(work, &bytes, records, (uint32_t)count, (uint32_t)record_size))
+        return false;
+    if (bytes.count && round_up_to(bytes.count, SECTION_ALIGNMENT) < count * record_size) {
+        add_section(layout, PACKED_SECTIONS + id, 1, bytes.count, bytes.items);
+    } else {
+        add_section(layout, id, record_size, count, records);
+    }
+    return true;
+}
+
+static bool walk_model(artifact_writer *out) {
+    memset(out->counts, 0, sizeof out->counts);
+    if (!store_list(out, LIST_MODEL, (const uint8_t *)out->model, 1, NULL)) return false;
     bool fits = out->strings.size <= UINT32_MAX;
+    for (uint32_t id = 0; id < LIST_COUNT; id++) fits = fits && out->counts[id] < INGOT_NONE;
+    return fits ||
+           FAIL(out->work, INGOT_ERROR_LIMIT, WHOLE_FILE,
+                "an artifact holds less than 4 GiB of text, and fewer than 2^32 records of a kind; split the model");
+}
+
+static bool add_compressed_sections(artifact_writer *out, const artifact_request *request, artifact_layout *layout) {
+    job *work = out->work;
+    packed_arrays packed = {0};
+    if (!ingot__pack_arrays(work, &packed, &out->data, out->model, request->recorded_options)) return false;
     for (uint32_t id = 0; id < LIST_COUNT; id++) {
-        add_section(layout, id, out->record_sizes[id], out->counts[id]);
-        fits = fits && out->counts[id] < INGOT_NONE;
+        out->sections[id] = arena_allocate(&work->scratch, out->counts[id], out->record_sizes[id]);
+        if (!out->sections[id]) return false;
     }
-    if (!fits) {
-        return FAIL(
-            out->work, INGOT_ERROR_LIMIT, WHOLE_FILE,
-            "an artifact holds less than 4 GiB of text, and fewer than 2^32 records of a kind; split the model");
+    if (!walk_model(out)) return false;
+    for (uint32_t id = 0; id < LIST_COUNT; id++) {
+        if (!add_packed_section(work, layout, id, out->record_sizes[id], out->counts[id], out->sections[id]))
+            return false;
     }
-    add_section(layout, SECTION_STRINGS, 1, out->strings.size);
-    add_section(layout, SECTION_DATA, 1, out->data.size);
-    add_section(layout, SECTION_DEPENDENCIES, 1, request->dependencies_size);
-    add_section(layout, SECTION_OPTIONS, 1, request->recorded_options ? strlen(request->recorded_options) + 1 : 0);
+    add_section(layout, SECTION_PIECE_BYTES, 1, packed.bytes.count, packed.bytes.items);
+    return add_packed_section(work, layout, SECTION_PIECES, sizeof(piece_entry), packed.entries.count,
+                              packed.entries.items);
+}
+
+static int compare_section_ids(const void *left, const void *right) {
+    const planned_section *a = left, *b = right;
+    return (a->entry.id > b->entry.id) - (a->entry.id < b->entry.id);
+}
+
+static bool lay_out_sections(artifact_writer *out, const artifact_request *request, artifact_layout *layout) {
+    if (request->compress && !add_compressed_sections(out, request, layout)) return false;
+    for (uint32_t id = 0; !request->compress && id < LIST_COUNT; id++)
+        add_section(layout, id, out->record_sizes[id], out->counts[id], NULL);
+    const char *options = request->recorded_options;
+    add_section(layout, SECTION_STRINGS, 1, out->strings.size, NULL);
+    add_section(layout, SECTION_DATA, 1, out->data.size, NULL);
+    add_section(layout, SECTION_DEPENDENCIES, 1, request->dependencies_size, request->dependencies);
+    add_section(layout, SECTION_OPTIONS, 1, options ? strlen(options) + 1 : 0, options);
+    qsort(layout->sections, layout->header.section_count, sizeof *layout->sections, compare_section_ids);
 
     uint64_t size = front_size(layout->header.section_count);
-    for (section_entry *entry = layout->entries; entry < layout->entries + layout->header.section_count; entry++) {
+    for (uint32_t i = 0; i < layout->header.section_count; i++) {
+        section_entry *entry = &layout->sections[i].entry;
         entry->offset = size;
         size += round_up_to(entry->count * entry->record_size, SECTION_ALIGNMENT);
     }
@@ -180,8 +191,25 @@ static bool lay_out_sections(const artifact_writer *out, const artifact_request 
 }
 
 static void store_blobs(uint8_t *to, const blob_set *kept) {
-    const blob *blobs = kept->blobs.items;
-    for (size_t i = 0; i < kept->blobs.count; i++) memcpy(to + blobs[i].offset, blobs[i].data, blobs[i].size);
+    for (size_t i = 0; i < kept->blobs.count; i++) {
+        const blob *each = blob_at(kept, i);
+        if (each->offset < UNPACKED_ARRAYS) memcpy(to + each->offset, each->data, each->size);
+    }
+}
+
+static ingot_artifact_sizes measure_artifact_parts(const blob_set *arrays, uint64_t file_size) {
+    ingot_artifact_sizes sizes = {.file_bytes = file_size};
+    for (size_t i = 0; i < arrays->blobs.count; i++) {
+        const blob *each = blob_at(arrays, i);
+        if (each->owner == LIST_CLIPS) {
+            sizes.key_bytes += each->stored_size;
+        } else if (each->owner == LIST_IMAGES) {
+            sizes.image_bytes += each->stored_size;
+        } else if (each->owner != LIST_MODEL && each->owner != LIST_SCENES) {
+            sizes.geometry_bytes += each->stored_size;
+        }
+    }
+    return sizes;
 }
 
 bool ingot__seal_artifact(job *work, uint8_t *bytes) {
@@ -200,26 +228,30 @@ bool ingot__seal_artifact(job *work, uint8_t *bytes) {
 
 uint8_t *ingot__write_artifact(job *work, const artifact_request *request, size_t *size) {
     // The empty string is the zero byte at offset 0.
-    artifact_writer out = {.work = work, .model = request->model, .strings = {.size = 1, .holds_text = true}};
+    artifact_writer out = {.work = work,
+                           .model =
+                               request->compress ? ingot__omit_derived_fields(work, request->model) : request->model,
+                           .strings = {BLOBS_OF_TEXT, .size = 1},
+                           .data.kind = request->compress ? BLOBS_OF_NUMBERS : BLOBS_OF_BYTES};
     ingot__find_lists(out.lists);
     for (size_t id = 0; id < LIST_COUNT; id++) out.record_sizes[id] = ingot__stored_record_size(out.lists[id]->child);
-    artifact_layout layout = {.header.version = FORMAT_VERSION};
+    artifact_layout layout = {.header.version = request->compress ? COMPRESSED_FORMAT : PLAIN_FORMAT};
     memcpy(layout.header.magic, ARTIFACT_MAGIC, MAGIC_SIZE);
-    const uint8_t *root = (const uint8_t *)request->model;
-    if (!store_list(&out, LIST_MODEL, root, 1, NULL) || !lay_out_sections(&out, request, &layout)) return NULL;
+    if (!out.model || !walk_model(&out) || !lay_out_sections(&out, request, &layout)) return NULL;
 
     uint8_t *bytes = NEW_ZEROED(&work->scratch, uint8_t, layout.header.file_size);
     if (!bytes) return NULL;
     *size = (size_t)layout.header.file_size;
-    memcpy(bytes, &layout, sizeof layout.header + layout.header.section_count * sizeof *layout.entries);
-    for (const section_entry *entry = layout.entries; entry < layout.entries + layout.header.section_count; entry++) {
+    if (request->sizes) *request->sizes = measure_artifact_parts(&out.data, *size);
+    memcpy(bytes, &layout.header, sizeof layout.header);
+    for (uint32_t i = 0; i < layout.header.section_count; i++) {
+        const section_entry *entry = &layout.sections[i].entry;
         uint8_t *to = bytes + entry->offset;
+        memcpy(bytes + sizeof layout.header + i * sizeof *entry, entry, sizeof *entry);
+        if (layout.sections[i].bytes) memcpy(to, layout.sections[i].bytes, (size_t)entry->count * entry->record_size);
         if (entry->id < LIST_COUNT) out.sections[entry->id] = to;
         if (entry->id == SECTION_STRINGS) store_blobs(to, &out.strings);
         if (entry->id == SECTION_DATA) store_blobs(to, &out.data);
-        if (entry->id == SECTION_DEPENDENCIES) memcpy(to, request->dependencies, request->dependencies_size);
-        if (entry->id == SECTION_OPTIONS) memcpy(to, request->recorded_options, (size_t)entry->count);
     }
-    memset(out.counts, 0, sizeof out.counts);
-    return store_list(&out, LIST_MODEL, root, 1, NULL) && ingot__seal_artifact(work, bytes) ? bytes : NULL;
+    return (request->compress || walk_model(&out)) && ingot__seal_artifact(work, bytes) ? bytes : NULL;
 }

@@ -3,6 +3,7 @@
 #define INGOT_ARTIFACT_WRITE_H
 
 #include "artifact/format.h"
+#include "ingot/artifact.h"
 
 typedef struct artifact_request {
     const ingot_model *model;  // It must keep the invariants.
@@ -10,6 +11,8 @@ typedef struct artifact_request {
     size_t dependencies_size;
     uint64_t size_limit;           // 0 for none.
     const char *recorded_options;  // From ingot__recorded_options. May be NULL.
+    bool compress;
+    ingot_artifact_sizes *sizes;  // Gets those of the file. May be NULL.
 } artifact_request;
 
 // A whole file in the job's scratch memory, with an identity of zeros; NULL on failure. The bytes depend on the

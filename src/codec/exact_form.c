@@ -38,9 +38,9 @@ static bool is_direction(ingot_vec3 decoded, const float *wanted) {
     return decoded.x == wanted[0] && decoded.y == wanted[1] && decoded.z == wanted[2];
 }
 
-static void encode_octahedral(int32_t code[3], const float *v, uint32_t bits) {
+void ingot__octahedral_code(int32_t code[3], const float *v, int32_t one) {
     float sum = MAX(fabsf(v[0]) + fabsf(v[1]) + fabsf(v[2]), FLT_MIN), x = v[0] / sum, y = v[1] / sum;
-    code[2] = (1 << (bits - 1)) - 1;
+    code[2] = one;
     code[0] = nearest_integer((v[2] < 0 ? copysignf(1 - fabsf(y), x) : x) * (float)code[2]);
     code[1] = nearest_integer((v[2] < 0 ? copysignf(1 - fabsf(x), y) : y) * (float)code[2]);
 }
@@ -58,7 +58,7 @@ static ingot_vec3 decode_octahedral(const int32_t code[3], uint32_t bits) {
 
 void ingot__snap_direction(float direction[3], uint32_t bits) {
     int32_t code[3];
-    encode_octahedral(code, direction, bits);
+    ingot__octahedral_code(code, direction, (1 << (bits - 1)) - 1);
     ingot_vec3 snapped = normalized_as_imported(decode_octahedral(code, bits));
     memcpy(direction, &snapped, sizeof snapped);
 }
@@ -67,7 +67,7 @@ void ingot__snap_direction(float direction[3], uint32_t bits) {
 static bool find_octahedral(int32_t code[3], const float *v, uint32_t bits) {
     static const int8_t steps[][2] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
     int32_t nearest[3];
-    encode_octahedral(nearest, v, bits);
+    ingot__octahedral_code(nearest, v, (1 << (bits - 1)) - 1);
     int32_t one = code[2] = nearest[2];
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         code[0] = MIN(MAX(nearest[0] + steps[i][0], -one), one);

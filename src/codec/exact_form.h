@@ -32,6 +32,9 @@ typedef struct stored_array {
 bool ingot__find_exact_form(job *work, stored_array *stored, const float *values, uint32_t count, uint32_t width,
                             uint32_t forms);
 
+// The nearest input of the octahedral filter, in which `one` stands for 1. Compressed artifacts depend on its bits.
+void ingot__octahedral_code(int32_t code[3], const float *v, int32_t one);
+
 // These move a unit vector or a rotation to the value that its filter gives with 4 to 16 bits. The rotation's largest
 // component becomes positive. It has an exact form with up to 14 bits.
 void ingot__snap_direction(float direction[3], uint32_t bits);

@@ -8,14 +8,9 @@
 
 enum {
     ATTRIBUTES_HEADER = 0xa0,
-    TRIANGLES_HEADER = 0xe1,
     INDICES_HEADER = 0xd1,
-    BYTE_GROUP = 16,
     LONGEST_BLOCK = 256,
-    ATTRIBUTES_TAIL = 32,
-    FIFO_LENGTH = 16,
-    SHORT_CODES = 14,  // The entries of the triangle stream's table that a code can name.
-    FREE_INDEX = 15    // In place of a vertex's age: the index is spelled out.
+    ATTRIBUTES_TAIL = 32
 };
 
 // Packs a group at 2 or 4 bits a byte. One that does not fit is marked with all ones, and follows in full.
@@ -34,8 +29,7 @@ ALWAYS_INLINE uint8_t *pack_byte_group(uint8_t *to, const uint8_t *group, size_t
     return spill;
 }
 
-// One byte of each element of a block: two bits for each group say how it is packed, and the groups follow.
-static uint8_t *encode_byte_plane(uint8_t *to, const uint8_t *deltas, size_t group_count) {
+uint8_t *ingot__encode_byte_plane(uint8_t *to, const uint8_t *deltas, size_t group_count) {
     uint8_t *header = memset(to, 0, (group_count + 3) / 4);
     to += (group_count + 3) / 4;
     for (size_t g = 0; g < group_count; g++) {
@@ -69,7 +63,7 @@ static uint8_t *encode_attribute_stream(uint8_t *to, const uint8_t *elements, si
                 deltas[i] = (uint8_t)(delta << 1 ^ -(delta >> 7));
                 previous = bytes[i * stride];
             }
-            to = encode_byte_plane(to, deltas, (length + BYTE_GROUP - 1) / BYTE_GROUP);
+            to = ingot__encode_byte_plane(to, deltas, (length + BYTE_GROUP - 1) / BYTE_GROUP);
         }
     }
     // The tail ends with the element that the first deltas start from.
@@ -81,10 +75,6 @@ static uint8_t *encode_attribute_stream(uint8_t *to, const uint8_t *elements, si
 
 static uint32_t stream_index(const meshopt_stream *stream, size_t i) {
     return stream->stride == 2 ? load_u16(stream->data + 2 * i) : load_u32(stream->data + 4 * i);
-}
-
-static uint32_t zigzag_difference(uint32_t index, uint32_t base) {
-    return (index - base) << 1 ^ (0U - ((index - base) >> 31));
 }
 
 static uint8_t *put_leb128(uint8_t *to, uint32_t value) {

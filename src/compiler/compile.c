@@ -13,7 +13,7 @@ static bool check_warnings(const dependency_log *inputs, const ingot_model *mode
 }
 
 // The load and the processing are jobs of their own, so that the log's error outlasts them.
-static const ingot_model *make_model(dependency_log *inputs) {
+static const ingot_model *make_model(dependency_log *inputs, const ingot_model **imported) {
     ingot_error error;
     const origin *origins = inputs->origins;
     const ingot_model *loaded = ingot_load_file(inputs->source, &origins[ORIGIN_MODEL].options, &error), *model = NULL;
@@ -24,15 +24,21 @@ static const ingot_model *make_model(dependency_log *inputs) {
         model = ingot__process_with(loaded, &inputs->steps, &materials, &error);
     }
     if (error.code != INGOT_OK) *inputs->work->error = error;
-    ingot_free(loaded);
+    *imported = loaded;
     return model;
 }
 
-static bool write_out(dependency_log *inputs, const ingot_model *model, ingot_sink sink, ingot_identity *identity) {
+static bool write_out(dependency_log *inputs, const ingot_model *model, ingot_sink sink, ingot_identity *identity,
+                      ingot_artifact_sizes *sizes) {
     job *work = inputs->work;
     work->root->heap.limit = ingot__limits_of(model)->memory;
-    artifact_request request = {model, inputs->names.items, inputs->names.count, inputs->options.output_bytes,
-                                ingot__recorded_options(model)};
+    artifact_request request = {model,
+                                inputs->names.items,
+                                inputs->names.count,
+                                inputs->options.output_bytes,
+                                ingot__recorded_options(model),
+                                inputs->options.compress,
+                                sizes};
     size_t size;
     uint8_t *bytes = ingot__job_stage(work, "write") ? ingot__write_artifact(work, &request, &size) : NULL;
     if (!bytes) return false;
@@ -59,10 +65,14 @@ bool ingot_compile_file(const char *path, const ingot_compile_options *options, 
         ingot__dependency_log_start(&inputs, &root, path, options, error) &&
         ingot__check_process_options(inputs.work, &inputs.steps) &&
         (sink.write || FAIL(inputs.work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the sink has no write function"));
-    const ingot_model *model = started ? make_model(&inputs) : NULL;
-    bool done = model && !inputs.failed && check_warnings(&inputs, model) && write_out(&inputs, model, sink, identity);
+    const ingot_model *imported = NULL, *model = started ? make_model(&inputs, &imported) : NULL;
+    ingot_artifact_sizes sizes;
+    bool done =
+        model && !inputs.failed && check_warnings(&inputs, model) && write_out(&inputs, model, sink, identity, &sizes);
+    if (done && inputs.options.sizes.seen) inputs.options.sizes.seen(inputs.options.sizes.user, imported, &sizes);
     if (done && inputs.options.report.seen) inputs.options.report.seen(inputs.options.report.user, &model->report);
     ingot__job_finish(inputs.work);
     ingot_free(model);
+    ingot_free(imported);
     return done;
 }

@@ -19,7 +19,7 @@
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 3
+    PROCESSING_VERSION = 4
 };
 
 static void append_logged_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
@@ -163,7 +163,8 @@ bool ingot__sources_digest(dependency_log *inputs, uint8_t digest[DIGEST_SIZE]) 
 }
 
 static void add_build(dependency_log *inputs, list *bytes) {
-    uint32_t versions[] = {FORMAT_VERSION, PROCESSING_VERSION, MESHOPTIMIZER_VERSION};
+    uint32_t versions[] = {inputs->options.compress ? COMPRESSED_FORMAT : PLAIN_FORMAT, PROCESSING_VERSION,
+                           MESHOPTIMIZER_VERSION};
     append_logged_bytes(inputs, bytes, versions, sizeof versions);
     add_text(inputs, bytes, INGOT_VERSION);
     const ingot_extension_info *extension;

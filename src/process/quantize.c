@@ -1,9 +1,10 @@
 // The step `quantize`, for vertices. Values stay floats, but move to those that a file can store in few bits.
 //
 // All arrays are planned first, so that each is rounded once for each grid however many primitives share it, and are
-// then rounded in parallel.
+// then rounded in parallel. Generated flat normals come last, since they follow the rounded positions.
 #include "base/table.h"
 #include "codec/exact_form.h"
+#include "geometry/normals.h"
 #include "model/derive.h"
 #include "process/grid.h"
 #include "process/limbs.h"
@@ -12,6 +13,8 @@
 enum {
     // A small mesh shares the grid of the largest, unless that would cost it more than this many bits.
     BITS_GIVEN_UP = 4,
+    // A flat normal stays as it was if its face, a sliver then, has turned by more than this many of its own steps.
+    STEPS_THAT_A_FACE_MAY_TURN = 8,
     VALUES_FOR_EACH_TASK = THRESHOLD(1 << 16, 16)
 };
 
@@ -27,6 +30,7 @@ typedef struct rounding {
     ingot_semantic semantic;
     const float *source;
     const ingot_influence_set *sets;
+    surface faces;          // For flat normals, with the rounded positions.
     uint32_t count, width;  // For weights, the width is the number of sets.
     double step;            // Or the bits of a direction.
     double scale;           // From its units to those of the report.
@@ -40,6 +44,7 @@ typedef struct quantizer {
     const ingot_model *model;
     quantization_bits bits;
     keyed_list roundings;
+    bool has_faces, is_at_faces;             // Some rounding has `faces`; it is their turn.
     list task_ends;                          // Of size_t: places in `roundings`.
     uint64_t counts[INGOT_SEMANTIC_CUSTOM];  // Of elements, once for each use.
 } quantizer;
@@ -48,6 +53,18 @@ typedef struct quantizer {
 typedef struct mesh_grid {
     double step, scale;
 } mesh_grid;
+
+// A reader of glTF makes flat normals from the rounded faces. Doing the same here spares an artifact from storing them.
+// `to` holds the face's normal.
+static double round_flat_normal(const rounding *plan, size_t index, bool is_reversed) {
+    ingot_vec3 from = ((const ingot_vec3 *)plan->source)[index], *to = (ingot_vec3 *)plan->rounded + index;
+    if (is_reversed) *to = vec3_subtract((ingot_vec3){0, 0, 0}, *to);
+    double most = STEPS_THAT_A_FACE_MAY_TURN * 2.0 / (1U << (uint32_t)plan->step);
+    if (vec3_length(vec3_subtract(*to, from)) > most) *to = from;
+    ingot__snap_direction((float *)to, (uint32_t)plan->step);
+    ingot_vec3 moved = vec3_subtract(*to, from);
+    return vec3_dot(moved, moved);
+}
 
 static double round_element(const rounding *plan, size_t index) {
     const float *from = plan->source + index * plan->width;
@@ -88,9 +105,15 @@ static bool run_roundings(job *work, void *context, size_t task) {
     const size_t *ends = state->task_ends.items;
     for (size_t r = task > 0 ? ends[task - 1] : 0; r < ends[task]; r++) {
         rounding *plan = (rounding *)state->roundings.list.items + r;
+        if ((plan->faces.indices != NULL) != state->is_at_faces) continue;
+        if (state->is_at_faces && !ingot__rebuild_zero_normals(
+                                      work, memset(plan->rounded, 0, plan->count * sizeof(ingot_vec3)), &plan->faces))
+            return false;
         double worst = 0;
         for (size_t i = 0; i < plan->count; i++) {
-            double moved = plan->kind == ROUND_WEIGHTS ? round_vertex_weights(plan, i) : round_element(plan, i);
+            double moved = plan->kind == ROUND_WEIGHTS ? round_vertex_weights(plan, i)
+                           : state->is_at_faces        ? round_flat_normal(plan, i, state->model->space.reverse_winding)
+                                                       : round_element(plan, i);
             worst = MAX(worst, moved);
             if (!job_pace(work, 8 * (uint64_t)plan->width)) return false;
         }
@@ -103,8 +126,15 @@ static bool run_roundings(job *work, void *context, size_t task) {
 static const rounding *plan_rounding(quantizer *state, rounding wanted) {
     job *work = state->work;
     bool is_new = false, has_sets = wanted.kind == ROUND_WEIGHTS;
-    uint64_t head[] = {wanted.kind,  wanted.semantic, (uintptr_t)wanted.source,
-                       wanted.count, wanted.width,    load_u64(&wanted.step)};
+    uint64_t head[] = {wanted.kind,
+                       wanted.semantic,
+                       (uintptr_t)wanted.source,
+                       wanted.count,
+                       wanted.width,
+                       load_u64(&wanted.step),
+                       (uintptr_t)wanted.faces.indices,
+                       (uintptr_t)wanted.faces.positions,
+                       wanted.faces.corner_count};
     size_t sets_size = has_sets ? wanted.width * sizeof *wanted.sets : 0;
     uint8_t *key = ingot__job_workspace(work, sizeof head + sets_size);
     if (!key || !job_pace(work, 100)) return NULL;
@@ -207,6 +237,13 @@ static bool plan_quantized_primitive(quantizer *state, ingot_primitive *primitiv
         if (each->semantic == INGOT_SEMANTIC_NORMAL || each->semantic == INGOT_SEMANTIC_TANGENT)
             wanted.kind = ROUND_DIRECTIONS;
         if (each->semantic == INGOT_SEMANTIC_COLOR) wanted.kind = ROUND_COLORS;
+        if (each->semantic == INGOT_SEMANTIC_NORMAL && primitive->generated & INGOT_GENERATED_FLAT_NORMALS &&
+            primitive->topology == INGOT_TOPOLOGY_TRIANGLES) {
+            // The positions are the first attribute.
+            wanted.faces = (surface){primitive->indices, attributes->data, .corner_count = primitive->index_count,
+                                     .vertex_count = primitive->vertex_count};
+            state->has_faces = true;
+        }
         const float *values = each->data;
         if (!plan_values(state, &values, wanted, grid, uv_scale)) return false;
         each->data = values;
@@ -282,6 +319,8 @@ bool ingot__quantize_vertices(model_builder *builder, quantization_bits bits) {
     const double *scales = ingot__job_stage(work, "quantize") ? ingot__measure_mesh_scales(builder) : NULL;
     if (!scales || !plan_quantized_meshes(&state, scales) || !divide_roundings(&state)) return false;
     if (!ingot__parallel(work, state.task_ends.count, run_roundings, &state)) return false;
+    state.is_at_faces = true;
+    if (state.has_faces && !ingot__parallel(work, state.task_ends.count, run_roundings, &state)) return false;
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         ingot_mesh *mesh = WRITABLE(ingot_mesh, model->meshes) + m;
         ingot__mesh_measure(mesh);

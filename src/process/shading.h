@@ -20,4 +20,8 @@ typedef struct shading_request {
 // time does not grow with vertices that the primitive does not use. Runs within a task, or alone for a large primitive.
 bool ingot__complete_shading(report_builder *report, ingot_primitive *primitive, const shading_request *request);
 
+// The UV set of the first normal map among the primitive's materials, or else the first set; as an import chooses.
+// INGOT_NONE if it has no UVs.
+uint32_t ingot__tangent_uv_set(const ingot_model *model, const ingot_primitive *primitive);
+
 #endif

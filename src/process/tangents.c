@@ -2,9 +2,7 @@
 #include "process/shading.h"
 #include "process/steps.h"
 
-// The UV set of the first normal map among the primitive's materials, or else the first set; as an import chooses.
-// INGOT_NONE if it has no UVs.
-static uint32_t choose_uv_set(const ingot_model *model, const ingot_primitive *primitive) {
+uint32_t ingot__tangent_uv_set(const ingot_model *model, const ingot_primitive *primitive) {
     for (uint32_t i = 0; i <= primitive->variant_mapping_count; i++) {
         const ingot_material *material =
             &model->materials[i == 0 ? primitive->material : primitive->variant_mappings[i - 1].material];
@@ -22,7 +20,7 @@ static bool add_to_primitive(report_builder *report, const model_builder *builde
                              uint32_t mesh) {
     if (primitive->tangents || primitive->topology != INGOT_TOPOLOGY_TRIANGLES) return true;
     shading_request request = {.wants_tangents = true,
-                               .tangent_uv_set = choose_uv_set(builder->model, primitive),
+                               .tangent_uv_set = ingot__tangent_uv_set(builder->model, primitive),
                                .options = builder->options,
                                .where = AT("/meshes/#/primitives/#", mesh, primitive->source_index)};
     if (request.tangent_uv_set == INGOT_NONE) return true;

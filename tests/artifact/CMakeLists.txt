@@ -1,4 +1,4 @@
-foreach(name artifact growth invariants load_options model_walks old_artifacts)
+foreach(name artifact compressed growth invariants load_options model_walks old_artifacts)
     ingot_add_test(test_${name}.c)
 endforeach()
 if(NOT TARGET ingot_compiler OR NOT UNIX)

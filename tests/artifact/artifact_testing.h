@@ -26,6 +26,13 @@ static inline test_bytes write_artifact(const ingot_model *model) {
     return copy;
 }
 
+static inline test_bytes write_compressed(const ingot_model *model, ingot_host host) {
+    test_bytes bytes = {0};
+    assert_true(
+        ingot_write_artifact(model, &(ingot_artifact_options){host, .compress = true}, sink_into(&bytes), NULL));
+    return bytes;
+}
+
 // Puts the checksums of an edited artifact right.
 static inline bool seal(char *bytes) {
     job_root root;

@@ -64,11 +64,11 @@ TEST(names_each_kind_of_damage) {
         bytes->data[at] ^= 0x40;
         if (error.code != INGOT_ERROR_ALTERED) fail_msg("byte %zu: %s", at, error.message);
     }
-    bytes->data[MAGIC_SIZE]++;
+    bytes->data[MAGIC_SIZE] += 2;
     ingot_error error = refusal_of(bytes->data, bytes->size, NULL);
-    bytes->data[MAGIC_SIZE]--;
+    bytes->data[MAGIC_SIZE] -= 2;
     assert_int_equal(error.code, INGOT_ERROR_VERSION);
-    assert_contains(error.message, "newer format version 2");
+    assert_contains(error.message, "newer format version 3");
 }
 
 // With the checksums put right, whatever opens must be sound and safe to walk.

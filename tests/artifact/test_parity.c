@@ -1,4 +1,5 @@
-// Every model of the corpus, by both routes: the same hash, and the same bytes on one plain thread as on several.
+// Every model of the corpus, by both routes: the same hash, and the same bytes on one plain thread as on several. A
+// compressed artifact has that hash too.
 #define _XOPEN_SOURCE 700
 #include <ftw.h>
 
@@ -31,6 +32,13 @@ static int compare_routes(const char *path, const struct stat *status, int kind,
     if (ingot_model_hash(opened) != ingot_model_hash(model)) fail_msg("%s: the hashes differ", path);
     assert_same_bytes(write_artifact(opened), write_artifact(model));
     compared++;
+    ingot_free(opened);
+    free(bytes.data);
+
+    bytes = write_compressed(model, fast.host);
+    opened = ingot_load_memory(bytes.data, bytes.size, &(ingot_load_options){.map_files = true}, &error);
+    if (!opened) fail_msg("%s, compressed: %s", path, error.message);
+    if (ingot_model_hash(opened) != ingot_model_hash(model)) fail_msg("%s, compressed: the hashes differ", path);
     ingot_free(opened);
     ingot_free(model);
     free(bytes.data);

@@ -44,6 +44,26 @@ class Processing(ProgramTest):
         for bad in ("--quantize-bits", "14,12,3"), ("--quantize-bits", "14"), ("--key-error", "0"):
             self.assertIn(bad[0], self.ingot("info", SAMPLE, *bad, status=2).stderr)
 
+    def test_artifacts_are_compressed_on_request(self) -> None:
+        self.needs(str(SAMPLE), "-o", "plain.ingot")
+        steps = ("--prune", "--optimize", "--quantize", "--reduce-keys")
+        for flag, same in ("--compress", ()), ("--ship", steps):
+            table = self.ingot("compile", SAMPLE, "-o", "small.ingot", "--force", flag).stdout
+            self.assertRegex(table, r"(?s)geometry .*keys .*records .*files ")
+            self.assertEqual("largest error" in table, flag == "--ship")
+            self.assertEqual(self.info("small.ingot")["hash"], self.info(SAMPLE, *same)["hash"])
+        plain, small = ((self.folder / name).read_bytes() for name in ("plain.ingot", "small.ingot"))
+        self.assertEqual((plain[8], small[8]), (1, 2))
+        self.assertLess(len(small), len(plain) / 2)
+
+        (self.folder / "art").mkdir()
+        (self.folder / "art/a.glb").write_bytes(SAMPLE.read_bytes())
+        self.ingot("compile", "art", "-o", "out")
+        line = json.loads(self.ingot("compile", "art", "-o", "out", "--compress", "--json").stdout.splitlines()[0])
+        self.assertEqual((line["status"], line["source_bytes"], line["output_bytes"]),
+                         ("compiled", SAMPLE.stat().st_size, (self.folder / "out/a.ingot").stat().st_size))
+        self.assertIn("1 up to date", self.ingot("compile", "art", "-o", "out", "--compress").stdout)
+
     def test_missing_levels_are_a_warning(self) -> None:
         self.needs(self.write_model(), "-o", "a.ingot")
         done = self.ingot("compile", "model.gltf", "-o", "b.ingot", "--lods", "2")

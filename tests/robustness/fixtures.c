@@ -115,6 +115,10 @@ static void make_artifact(fixture *made) {
     ingot_free(model);
 }
 
+static void make_compressed_artifact(fixture *made) {
+    add_file(made, "terrain.ingot", read_whole_file(SOURCE_DIR "/tests/artifact/fixtures/terrain-flat.ingot"));
+}
+
 #if INGOT_HAVE_XNA
 // The skinned group's descriptor, and all that it may refer to.
 static void make_cnj(fixture *made) {
@@ -205,6 +209,7 @@ bool make_fixture(fixture *made, size_t index) {
         {"GLB with options", make_converted},
         {"glTF with files", make_external},
         {"artifact", make_artifact},
+        {"compressed artifact", make_compressed_artifact},
 #if INGOT_HAVE_XNA
         {"CNJ", make_cnj},
 #endif

@@ -11,9 +11,9 @@
 #include "model/kernels/kernels.h"
 
 enum {
-    SHORT_ARRAY = THRESHOLD(1024, 8),     // Values. Up to here, checking again is about as cheap as remembering.
-    PIECE_VALUES = THRESHOLD(12288, 12),  // A multiple of 12, so that no element is cut.
-    PIECES_IN_A_BLOCK = 8,                // Where there is no region.
+    SHORT_ARRAY = THRESHOLD(1024, 8),        // Values. Up to here, checking again is about as cheap as remembering.
+    PIECE_VALUES = THRESHOLD(12288, 12),     // A multiple of 12, so that no element is cut.
+    BYTES_FOR_A_VALUE = THRESHOLD(4, 2048),  // What a value counts for, where there is no region.
     BLOCKS_IN_A_TASK = THRESHOLD(4, 1),
     MOST_OVERLAP = 64,  // The bytes of all distinct arrays, in multiples of their region.
     PATH_DEPTH = 5
@@ -162,13 +162,14 @@ typedef struct array_piece {
 } array_piece;
 
 typedef struct piece_schedule {
-    const array_region *region;
+    const array_region *region;  // Only one whose blocks are visited.
     const array_piece **blocks;
     size_t block_count;
 } piece_schedule;
 
-static size_t block_of_piece(const piece_schedule *plan, const array_piece *part, size_t number) {
-    if (!plan->region) return number / PIECES_IN_A_BLOCK;
+// Without a region, the pieces fill blocks in their order: `before` is the bytes of the earlier ones.
+static size_t block_of_piece(const piece_schedule *plan, const array_piece *part, uint64_t before) {
+    if (!plan->region) return (size_t)(before / REGION_BLOCK_SIZE);
     const array_check *check = part->check;
     const uint8_t *start = check->set_count
                                ? (const uint8_t *)(((const ingot_influence_set *)check->data)->weights + part->begin)
@@ -181,18 +182,20 @@ static uint64_t values_to_read(const array_check *check) {
     return check->spec.rule == RULE_NONE ? 0 : check->spec.value_count;
 }
 
-static bool make_schedule(job *work, piece_schedule *plan, const array_check *const *checks, size_t count) {
-    uint64_t piece_count = 0, size = 0;
+static bool make_schedule(job *work, piece_schedule *plan, const array_check *const *checks, size_t count,
+                          const array_region *region) {
+    uint64_t piece_count = 0, size = 0, to_read = 0;
     for (size_t i = 0; i < count; i++) {
         piece_count += (values_to_read(checks[i]) + PIECE_VALUES - 1) / PIECE_VALUES;
+        to_read += values_to_read(checks[i]) * BYTES_FOR_A_VALUE;
         size = saturating_add(size, array_bytes(checks[i]->spec) * MAX(checks[i]->set_count, 1));
     }
-    if (plan->region && size / MOST_OVERLAP > plan->region->size) {
+    if (region && size / MOST_OVERLAP > (uint64_t)region->size + region->unpacked_size) {
         return ingot__refuse_model(work, NULL, NULL, "its arrays overlap many times over");
     }
     array_piece *pieces = NEW(&work->scratch, array_piece, piece_count);
-    plan->block_count = plan->region ? (plan->region->size + REGION_BLOCK_SIZE - 1) / REGION_BLOCK_SIZE
-                                     : ((size_t)piece_count + PIECES_IN_A_BLOCK - 1) / PIECES_IN_A_BLOCK;
+    plan->region = region && region->visit ? region : NULL;
+    plan->block_count = (size_t)(((plan->region ? region->size : to_read) + REGION_BLOCK_SIZE - 1) / REGION_BLOCK_SIZE);
     plan->blocks = NEW_ZEROED(&work->scratch, const array_piece *, plan->block_count);
     if (!pieces || !plan->blocks) return false;
 
@@ -203,9 +206,11 @@ static bool make_schedule(job *work, piece_schedule *plan, const array_check *co
         }
     }
     while (number-- > 0) {
-        const array_piece **first = &plan->blocks[block_of_piece(plan, &pieces[number], number)];
-        pieces[number].next = *first;
-        *first = &pieces[number];
+        array_piece *part = &pieces[number];
+        to_read -= MIN(values_to_read(part->check) - part->begin, (uint64_t)PIECE_VALUES) * BYTES_FOR_A_VALUE;
+        const array_piece **first = &plan->blocks[block_of_piece(plan, part, to_read)];
+        part->next = *first;
+        *first = part;
     }
     return true;
 }
@@ -230,7 +235,7 @@ bool ingot__check_pending_arrays(job *work, const list *pending, size_t count, c
             if (!add_distinct(work, &distinct, &seen, (const array_check *)checks->items + i)) return false;
         }
     }
-    piece_schedule plan = {.region = region};
-    return make_schedule(work, &plan, (const array_check *const *)distinct.items, distinct.count) &&
+    piece_schedule plan = {0};
+    return make_schedule(work, &plan, (const array_check *const *)distinct.items, distinct.count, region) &&
            ingot__parallel(work, (plan.block_count + BLOCKS_IN_A_TASK - 1) / BLOCKS_IN_A_TASK, check_blocks, &plan);
 }

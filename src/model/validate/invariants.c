@@ -88,9 +88,7 @@ static bool validate_arrays(const validator *check, const record_batch *some, co
         array.spec = spec;
         if (!array.spec.value_count || (!array.data && member->traits & MAY_BE_ABSENT)) continue;
         if (!array.data) return refuse_record(check, some, where.index, member->name, "an array is missing");
-        const array_region *region = check->region;
-        if (region &&
-            !span_fits((uintptr_t)array.data - (uintptr_t)region->bytes, array_bytes(array.spec), region->size)) {
+        if (check->region && !region_holds(check->region, array.data, array_bytes(array.spec))) {
             return refuse_record(check, some, where.index, member->name, "an array runs past the end of the data");
         }
         if (!ingot__check_array(check->work, check->pending, &array)) return false;

@@ -18,10 +18,19 @@ enum {
 typedef struct array_region {
     const uint8_t *bytes;
     size_t size;
-    // Called once for each block, just before the arrays in it are checked, so that memory is read only once.
+    // Called once for each block, just before the arrays in it are checked, so that memory is read only once. May be
+    // NULL.
     void (*visit)(void *context, size_t number);
     void *context;
+    // Further memory, for a region without `visit`: the arrays that a compressed artifact was unpacked into.
+    const uint8_t *unpacked;
+    size_t unpacked_size;
 } array_region;
+
+static inline bool region_holds(const array_region *region, const void *array, uint64_t size) {
+    return span_fits((uintptr_t)array - (uintptr_t)region->bytes, size, region->size) ||
+           span_fits((uintptr_t)array - (uintptr_t)region->unpacked, size, region->unpacked_size);
+}
 
 // The same for a model whose strings are known to be sound. It also refuses arrays that leave the region, or
 // overlap so much that checking them would take far longer than reading it.
