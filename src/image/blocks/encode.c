@@ -24,6 +24,8 @@ static void load_block_texels(block_texels *texels, ingot_pixel_level band, size
 static void encode_block_run(uint8_t *encoded, const block_texels *run, size_t count, const block_encoding *encoding) {
     if (encoding->format == INGOT_GPU_BC7) {
         ingot__bc7_encode(encoded, run, count);
+    } else if (encoding->format == INGOT_GPU_BC1) {
+        ingot__bc1_encode(encoded, run, count);
     } else if (encoding->format == INGOT_GPU_BC4) {
         ingot__bc4_encode(encoded, 8, run, count, encoding->channel);
     } else {

@@ -1,4 +1,4 @@
-// Encodes RGBA8 as BC4, BC5, BC7 or ASTC blocks, a band of rows at a time. Bands are independent, so they can be
+// Encodes RGBA8 as BC1, BC4, BC5, BC7 or ASTC blocks, a band of rows at a time. Bands are independent, so they can be
 // encoded on any threads and in any order, and always give the same bytes.
 #ifndef INGOT_IMAGE_BLOCKS_ENCODE_H
 #define INGOT_IMAGE_BLOCKS_ENCODE_H

@@ -1,4 +1,4 @@
-// The BC encoders. They work on four blocks at a time, one in each lane of a float4. Lanes never affect one another,
+// The BC encoders. Most work on four blocks at a time, one in each lane of a float4. Lanes never affect one another,
 // and every operation is one that IEEE 754 rounds exactly, so a block's bits depend on its texels alone.
 #ifndef INGOT_IMAGE_BLOCKS_ENCODERS_H
 #define INGOT_IMAGE_BLOCKS_ENCODERS_H
@@ -24,6 +24,9 @@ void ingot__bc7_encode(uint8_t *encoded, const block_texels *blocks, size_t coun
 
 // Encodes one channel of each block into 8 bytes. These lie `stride` bytes apart, so that two calls can make BC5.
 void ingot__bc4_encode(uint8_t *encoded, size_t stride, const block_texels *blocks, size_t count, uint32_t channel);
+
+// Ignores alpha, and never uses the mode with three colours, so a block also serves as the colour of BC3.
+void ingot__bc1_encode(uint8_t *encoded, const block_texels *blocks, size_t count);
 
 static inline void texel_lanes_load(texel_lanes *lanes, const block_texels *const blocks[4]) {
     for (size_t i = 0; i < 16; i++) {
