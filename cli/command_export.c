@@ -4,8 +4,8 @@
 #include "cli.h"
 #include "clips.h"
 #include "export/gltf.h"
-#include "ingot/cnj.h"
 #include "ingot/obj.h"
+#include "ingot/xna.h"
 #include "publish.h"
 #include "warnings.h"
 
@@ -62,16 +62,32 @@ static bool spares_inputs(const cli_inputs *inputs, const ingot_cnj *cnj, const 
     return is_spared;
 }
 
-static int write_cnj(const cli_call *call, cli_inputs *inputs, const char *source, const char *folder,
+static const ingot_cnj *convert_for_xna(const cli_call *call, const ingot_model *model, const char *name,
+                                        const ingot_cnj_options *options, ingot_error *error) {
+    const char *path = cli_required_value(call, "--output");
+    if (cli_has_extension(path, ".cnj")) return ingot_cnj_convert(model, name, options, error);
+    if (cli_has_extension(path, ".cnb")) return ingot_cnb_convert(model, name, options, error);
+    ingot_xnb_options xnb = {.host = options->host,
+                             .memory_limit = options->memory_limit,
+                             .output_bytes = options->output_bytes,
+                             .dxt = call->process.textures == INGOT_TEXTURES_BC};
+    return ingot_xnb_convert(model, name, &xnb, error);
+}
+
+static int write_xna(const cli_call *call, cli_inputs *inputs, const char *source, const char *folder,
                      const char *name) {
-    const ingot_model *model = cli_load_noting(inputs, call, source);
+    // XNB's writer encodes its own blocks, from the source's texels.
+    cli_call loading = *call;
+    if (call->process.textures == INGOT_TEXTURES_BC && cli_has_extension(cli_required_value(call, "--output"), ".xnb"))
+        loading.process.textures = INGOT_TEXTURES_KEEP;
+    const ingot_model *model = cli_load_noting(inputs, &loading, source);
     if (!model) return CLI_FAILED;
     ingot_error error;
     ingot_cnj_options options = {.host = call->load.host,
                                  .memory_limit = call->load.limits.memory,
                                  .output_bytes = cli_limit(call, "--max-output-bytes")};
     options.host.progress = cli_progress_hook();
-    const ingot_cnj *cnj = ingot_cnj_convert(model, name, &options, &error);
+    const ingot_cnj *cnj = convert_for_xna(call, model, name, &options, &error);
     ingot_free(model);
     if (!cnj) return cli_print_error(source, &error);
     int status = spares_inputs(inputs, cnj, folder) ? CLI_DONE : CLI_FAILED;
@@ -84,15 +100,19 @@ static int write_cnj(const cli_call *call, cli_inputs *inputs, const char *sourc
     return status;
 }
 
-static int export_cnj(const cli_call *call, const char *source, const char *path) {
-    if (cli_value(call, "--clip") || cli_value(call, "--time")) {
-        cli_usage_error(call, "--clip and --time pose an OBJ; CNJ keeps every clip");
-    }
+// CNJ, CNB or XNB.
+static int export_xna(const cli_call *call, const char *source, const char *path) {
+    if (cli_value(call, "--clip") || cli_value(call, "--time"))
+        cli_usage_error(call, "--clip and --time pose an OBJ; CNJ and CNB keep every clip, and XNB is at rest");
+    if (call->process.textures >= INGOT_TEXTURES_BC && cli_has_extension(path, ".cnb"))
+        cli_usage_error(call, "CNA uploads only RGBA8 from CNB, so it takes neither --textures bc nor astc");
+    if (call->process.textures == INGOT_TEXTURES_ASTC && cli_has_extension(path, ".xnb"))
+        cli_usage_error(call, "XNB has no ASTC; --textures bc gives it DXT");
     char *folder = cli_folder_of(path);
     const char *file = path + strlen(folder);
     char *name = cli_format("%.*s", (int)(strlen(file) - strlen(".cnj")), file);
     cli_inputs inputs = {0};
-    int status = write_cnj(call, &inputs, source, folder, name);
+    int status = write_xna(call, &inputs, source, folder, name);
     cli_free_inputs(&inputs);
     free(name);
     free(folder);
@@ -116,9 +136,11 @@ static int run(const cli_call *call) {
         return export_gltf(call, source, path);
     if (cli_flag(call, "--compress") || cli_flag(call, "--ship") || cli_flag(call, "--keep-generated"))
         cli_usage_error(call, "--compress, --ship and --keep-generated are for .glb and .gltf");
-    if (cli_has_extension(path, ".cnj")) return export_cnj(call, source, path);
+    if (cli_has_extension(path, ".cnj") || cli_has_extension(path, ".cnb") || cli_has_extension(path, ".xnb"))
+        return export_xna(call, source, path);
     if (!cli_has_extension(path, ".obj"))
-        cli_usage_error(call, "the output's name must end in .glb, .gltf, .obj or .cnj; a folder needs --format");
+        cli_usage_error(call,
+                        "the output's name must end in .glb, .gltf, .obj, .cnj, .cnb or .xnb; a folder needs --format");
     return export_obj(call, source, path);
 }
 
@@ -127,8 +149,8 @@ const cli_command command_export = {
     .usage = "FILE -o OUT.glb|OUT.gltf\n"
              "DIR -o DIR --format glb|gltf\n"
              "FILE -o OUT.obj [--clip N|NAME --time T]\n"
-             "FILE -o DIR/NAME.cnj",
-    .summary = "Write a model as glTF, as OBJ or as CNJ",
+             "FILE -o DIR/NAME.cnj|NAME.cnb|NAME.xnb",
+    .summary = "Write a model as glTF, OBJ, CNJ, CNB or XNB",
     .description = "glTF holds the whole model with its repairs, in glTF's own axes. A .gltf has its buffer and its "
                    "images beside it. "
                    "For a folder, every model below it is written, and a bad file does not stop the rest.\n"
@@ -137,14 +159,17 @@ const cli_command command_export = {
                    "CNJ is a descriptor for each skin and one for the meshes without a skin, with their sidecars, "
                    "textures and clips beside them. "
                    "Every file's name begins with NAME. The descriptors' paths are printed, and a warning for whatever "
-                   "CNJ could not hold.\n"
+                   "CNJ could not hold. CNB is the same with one binary file for each descriptor and each texture.\n"
+                   "XNB, for FNA and MonoGame, is a Model at rest with stock effects, and a file for each texture. "
+                   "--textures bc makes those DXT.\n"
                    "The import's warnings go to standard error. An export that would change a file of the source is "
                    "refused, and writes nothing.",
     .examples = "ingot export broken.gltf -o repaired.glb\n"
                 "ingot export art -o site/models --format glb --ship\n"
                 "ingot export fox.glb -o fox.obj\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
-                "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01",
+                "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01\n"
+                "ingot export fox.glb -o Content/fox.xnb --textures bc",
     .options =
         (const cli_option[]){
             {"--output", "FILE", "The file to write. Its extension chooses the format.", 'o'},

@@ -26,7 +26,7 @@ const cli_option cli_process_options[] = {
      0},
     {"--texture-size", "N", "Shrink images to at most N texels a side.", 0},
     {"--textures", "png|jpeg|webp|bc|astc",
-     "Encode images so. The last two are for artifacts: blocks with mips, ready for the GPU.", 0},
+     "Encode images so. The last two are for artifacts: blocks with mips, ready for the GPU. For XNB, bc is DXT.", 0},
     {0}};
 
 static void read_precision_options(const cli_call *call, ingot_process_options *options) {

@@ -1,6 +1,6 @@
 # The core library: every C file under src/ but those of ingot_gl and ingot_compiler.
 
-option(INGOT_WITH_XNA "Read and write the content formats of the XNA family: CNJ" ON)
+option(INGOT_WITH_XNA "The content formats of the XNA family: CNJ, CNB and XNB" ON)
 
 find_package(Threads REQUIRED)
 

@@ -19,6 +19,7 @@ LAYER_OF_HEADER = {
     "gltf": "gltf",
     "obj": "formats",
     "cnj": "formats",
+    "xna": "formats",
     "dump": "formats",
     "gl": "gl",
 }

@@ -1,5 +1,5 @@
 // Converts a model to CNJ: JSON descriptors with binary sidecars, as the CNA engine loads them. docs/cnj.md is the
-// guide. To read CNJ, give a descriptor to ingot_load_file.
+// guide. To read CNJ, give a descriptor to ingot_load_file. xna.h gives CNB and XNB as the same kind of result.
 //
 //     const ingot_cnj *cnj = ingot_cnj_convert(model, "fox", NULL, &error);
 //     if (!cnj || !ingot_cnj_save(cnj, "content", NULL, &error)) ...
@@ -37,7 +37,7 @@ typedef struct ingot_cnj_file {
     size_t size;
     ingot_cnj_file_kind kind;
     // For a Model, the diagnostics that it holds: what the import and CNJ changed or lost. A subject is the name of an
-    // entry, a node or a clip, or is empty. Other files have no entries.
+    // entry, a node, a material or a clip, or is empty. Other files have no entries.
     ingot_report report;
 } ingot_cnj_file;
 

@@ -3,7 +3,7 @@
 if(TARGET ingot_cli)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
     if(NOT INGOT_WITH_XNA)
-        list(FILTER scripts EXCLUDE REGEX cnj)
+        list(FILTER scripts EXCLUDE REGEX "cnj|xna")
     endif()
     if(NOT WIN32)
         list(FILTER scripts EXCLUDE REGEX windows)

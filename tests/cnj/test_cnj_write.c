@@ -9,6 +9,7 @@
 #include "cnj/cnj_testing.h"
 #include "ingot/extras.h"
 #include "ingot/pose.h"
+#include "ingot/xna.h"
 #include "support/hosts.h"
 #include "support/images.h"
 
@@ -442,6 +443,31 @@ TEST(any_allocation_may_fail) {
     ingot_free(model);
 }
 
+// tests/cli/test_export_xna.py reads what these write.
+TEST(cnb_and_xnb_survive_any_failed_allocation_or_cancellation) {
+    const ingot_model *model = load_overfull_model();
+    for (uint32_t sweep = 0; sweep < 4; sweep++) {
+        bool is_xnb = sweep % 2, cancels = sweep / 2;
+        call_counter counter = {0};
+        ingot_host host = {.thread_count = 1};
+        if (cancels) host.progress = counting_progress(&counter);
+        if (!cancels) host.allocator = counting_allocator(&counter);
+        const ingot_cnj *files = NULL;
+        for (uint64_t allowed = 0; !files; allowed += 1 + allowed / 200) {
+            ingot_error error;
+            fail_call_after(&counter, allowed);
+            files = is_xnb ? ingot_xnb_convert(model, "model", &(ingot_xnb_options){.host = host, .dxt = true}, &error)
+                           : ingot_cnb_convert(model, "model", &(ingot_cnj_options){.host = host}, &error);
+            assert_true(allowed > 0 || !files);
+            assert_int_equal(error.code, files ? INGOT_OK : cancels ? INGOT_ERROR_CANCELLED : INGOT_ERROR_MEMORY);
+        }
+        assert_non_null(reported(files, "influence-sets-dropped"));
+        ingot_cnj_free(files);
+        assert_int_equal(counter.held, 0);
+    }
+    ingot_free(model);
+}
+
 TEST(a_sidecar_cut_anywhere_is_refused_or_sound) {
     const ingot_model *model = load_overfull_model();
     const ingot_cnj *whole = convert_to_cnj(model);
@@ -495,6 +521,7 @@ int main(void) {
         cmocka_unit_test(files_are_published_with_the_descriptor_last),
         cmocka_unit_test(names_that_cannot_begin_a_file_are_refused),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(cnb_and_xnb_survive_any_failed_allocation_or_cancellation),
         cmocka_unit_test(a_sidecar_cut_anywhere_is_refused_or_sound),
         cmocka_unit_test(the_manual_lists_every_code),
     };

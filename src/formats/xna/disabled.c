@@ -1,13 +1,14 @@
 // Stands in for the folders below this one in a build without INGOT_WITH_XNA. Every call is there, so that programs and
 // bindings link with any build, and fails as unsupported.
 #include "formats/xna/cnj/read.h"
-#include "ingot/cnj.h"
+#include "ingot/xna.h"
 
 #if !INGOT_HAVE_XNA
 
 static bool refuse_cnj(ingot_error *error) {
-    return ingot__error_set(error, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                            "this build neither reads nor writes CNJ; build ingot with -DINGOT_WITH_XNA=ON");
+    return ingot__error_set(
+        error, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
+        "this build neither reads nor writes CNJ, and writes no CNB or XNB; build ingot with -DINGOT_WITH_XNA=ON");
 }
 
 bool ingot__read_cnj(model_builder *builder, sources *from, const char *text, size_t size) {
@@ -20,6 +21,17 @@ const ingot_cnj *ingot_cnj_convert(const ingot_model *model, const char *name, c
     (void)model, (void)name, (void)options;
     refuse_cnj(error);
     return NULL;
+}
+
+const ingot_cnj *ingot_cnb_convert(const ingot_model *model, const char *name, const ingot_cnj_options *options,
+                                   ingot_error *error) {
+    return ingot_cnj_convert(model, name, options, error);
+}
+
+const ingot_cnj *ingot_xnb_convert(const ingot_model *model, const char *name, const ingot_xnb_options *options,
+                                   ingot_error *error) {
+    (void)options;
+    return ingot_cnj_convert(model, name, NULL, error);
 }
 
 bool ingot_cnj_save(const ingot_cnj *cnj, const char *folder, const ingot_host *host, ingot_error *error) {

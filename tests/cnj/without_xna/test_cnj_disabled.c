@@ -1,5 +1,5 @@
 // A build without INGOT_WITH_XNA recognises CNJ, and says how to get it.
-#include "ingot/cnj.h"
+#include "ingot/xna.h"
 #include "support/document.h"
 
 static void expect_refusal(const ingot_error *error) {
@@ -18,6 +18,10 @@ TEST(converting_and_saving_are_refused_as_unsupported) {
     const ingot_model *model = ingot_load_file(BUILD_DIR "/sample.glb", NULL, &error);
     assert_non_null(model);
     assert_null(ingot_cnj_convert(model, "sample", NULL, &error));
+    expect_refusal(&error);
+    assert_null(ingot_cnb_convert(model, "sample", NULL, &error));
+    expect_refusal(&error);
+    assert_null(ingot_xnb_convert(model, "sample", NULL, &error));
     expect_refusal(&error);
     ingot_free(model);
 

@@ -60,6 +60,23 @@ const cnj_tables ingot__cnj = {
                    "animationCount", "clipCount"},
 };
 
+uint32_t ingot__cnj_filter_number(const ingot_sampler *sampler) {
+    cnj_filter filter = {sampler->mag_filter ? sampler->mag_filter : INGOT_FILTER_LINEAR, sampler->min_filter};
+    if (filter.min == INGOT_FILTER_UNSPECIFIED) filter.min = INGOT_FILTER_LINEAR_MIPMAP_LINEAR;
+    if (filter.min == INGOT_FILTER_LINEAR) filter.min = INGOT_FILTER_LINEAR_MIPMAP_NEAREST;
+    if (filter.min == INGOT_FILTER_NEAREST) filter.min = INGOT_FILTER_NEAREST_MIPMAP_NEAREST;
+    for (uint32_t i = 0; i < CNJ_FILTER_COUNT; i++) {
+        if (ingot__cnj.filters[i].mag == filter.mag && ingot__cnj.filters[i].min == filter.min) return i;
+    }
+    return 0;
+}
+
+uint32_t ingot__cnj_address_number(ingot_wrap wrap) {
+    uint32_t number = CNJ_ADDRESS_COUNT - 1;
+    while (number > 0 && ingot__cnj.addresses[number] != wrap) number--;
+    return number;
+}
+
 cnj_checksum ingot__cnj_checksum(const void *data, size_t size) {
     cnj_checksum checksum;
     (void)snprintf(checksum.digits, sizeof checksum.digits, "%016" PRIx64, (uint64_t)XXH3_64bits(data, size));

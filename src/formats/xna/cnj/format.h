@@ -114,6 +114,10 @@ typedef struct cnj_tables {
 
 extern const cnj_tables ingot__cnj;
 
+// XNA's TextureFilter and TextureAddressMode.
+uint32_t ingot__cnj_filter_number(const ingot_sampler *sampler);
+uint32_t ingot__cnj_address_number(ingot_wrap wrap);
+
 // ingot's own member of a Model, which other readers pass over: the checksum of each sidecar, by its file's name.
 #define CNJ_CHECKSUMS_KEY "sidecarChecksums"
 

@@ -23,7 +23,9 @@ static bool make_path(job *work, char path[PATH_CAPACITY], const char *folder, c
 
 // The clip "walk" of "hero" and the Model "hero_walk" have one file name.
 static bool check_replaced_type(job *work, const ingot_cnj_file *file, const char *folder) {
+    const char *extension = strrchr(file->name, '.');
     if (file->kind != INGOT_CNJ_MODEL && file->kind != INGOT_CNJ_CLIP) return true;
+    if (!extension || strcmp(extension, ".cnj") != 0) return true;
     char path[PATH_CAPACITY];
     os_file old;
     if (!make_path(work, path, folder, file->name)) return false;

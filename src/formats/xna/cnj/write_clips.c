@@ -4,20 +4,15 @@
 
 #include "formats/xna/cnj/converter.h"
 
-typedef struct bound_track {
-    uint32_t bone;
-    const cnj_track *track;
-} bound_track;
-
 static int compare_bones(const void *first, const void *second) {
-    const bound_track *a = first, *b = second;
+    const cnj_bound_track *a = first, *b = second;
     return (a->bone > b->bone) - (a->bone < b->bone);
 }
 
 // Finds the bone or the joints of each track, and notes the rest. Returns how many it wrote.
-static size_t bind_tracks(cnj_group *group, bound_track *bound, const cnj_clip *clip, const char *name) {
+static uint32_t bind_tracks(cnj_group *group, cnj_bound_track *bound, const cnj_clip *clip, const char *name) {
     const cnj_track *tracks = clip->tracks.items;
-    size_t count = 0;
+    uint32_t count = 0;
     uint64_t lost_channels = 0, lost_tracks = 0;
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const cnj_track *track = &tracks[i];
@@ -27,10 +22,10 @@ static size_t bind_tracks(cnj_group *group, bound_track *bound, const cnj_clip *
             lost_tracks += node->bone != INGOT_NONE;
             continue;
         }
-        if (group->skin == INGOT_NONE) bound[count++] = (bound_track){node->bone, track};
+        if (group->skin == INGOT_NONE) bound[count++] = (cnj_bound_track){node->bone, track};
         // A skin may list a node twice.
         for (uint32_t slot = node->joint; slot < group->palette_size; slot++) {
-            if (group->palette[slot] == track->node) bound[count++] = (bound_track){slot, track};
+            if (group->palette[slot] == track->node) bound[count++] = (cnj_bound_track){slot, track};
         }
         CNJ_NOTE(group, RESAMPLED, track->is_resampled);
         CNJ_NOTE(group, CURVES_BAKED, track->is_baked);
@@ -44,7 +39,22 @@ static size_t bind_tracks(cnj_group *group, bound_track *bound, const cnj_clip *
     return count;
 }
 
-static void write_track(ingot_writer *writer, const bound_track *bound) {
+bool ingot__cnj_bind_clip(cnj_group *group, cnj_bound_clip *clip, uint32_t index) {
+    cnj_converter *converter = group->converter;
+    clip->name = converter->model->clips[index].name;
+    if (!*clip->name) clip->name = ingot__cnj_format(converter, "Clip%u", index);
+    clip->track_count =
+        bind_tracks(group, clip->tracks, &converter->clips[index], ingot__cnj_cut(converter, clip->name));
+    clip->is_left_out = clip->track_count == 0 && group->skin == INGOT_NONE;
+    clip->duration = 0;
+    for (size_t i = 0; i < clip->track_count; i++) {
+        const cnj_track *track = clip->tracks[i].track;
+        clip->duration = MAX(clip->duration, track->times[track->key_count - 1]);
+    }
+    return job_pace(converter->work, 1000 + 20 * converter->clips[index].tracks.count);
+}
+
+static void write_track(ingot_writer *writer, const cnj_bound_track *bound) {
     ingot_write_begin_object(writer, NULL);
     ingot_write_unsigned(writer, "boneIndex", bound->bone);
     ingot_write_begin_array(writer, "keys");
@@ -61,29 +71,24 @@ static void write_track(ingot_writer *writer, const bound_track *bound) {
     ingot_write_end_object(writer);
 }
 
-static bool write_clip(cnj_group *group, cnj_bytes *bytes, const bound_track *tracks, size_t count) {
-    float duration = 0;
-    for (size_t i = 0; i < count; i++) duration = MAX(duration, tracks[i].track->times[tracks[i].track->key_count - 1]);
+static bool write_clip(cnj_group *group, cnj_bytes *bytes, const cnj_bound_clip *clip) {
     ingot_writer *writer = &group->converter->writer;
     ingot_writer_start(writer, ingot__cnj_text_sink(group->converter), 4);
     ingot_write_begin_object(writer, NULL);
     ingot_write_unsigned(writer, "cnjVersion", 1);
     ingot_write_string(writer, "type", "AnimationClip");
-    ingot_write_float(writer, "duration", duration);
+    ingot_write_float(writer, "duration", clip->duration);
     if (group->skin == INGOT_NONE) ingot_write_string(writer, "targetSpace", "SceneNode");
     ingot_write_begin_array(writer, "tracks");
-    for (size_t i = 0; i < count; i++) write_track(writer, &tracks[i]);
+    for (size_t i = 0; i < clip->track_count; i++) write_track(writer, &clip->tracks[i]);
     ingot_write_end_array(writer);
     ingot_write_end_object(writer);
     return ingot_writer_finish(writer, NULL) && ingot__cnj_take_text(group->converter, bytes);
 }
 
-static bool add_clip(cnj_group *group, bound_track *bound, uint32_t index) {
+static bool add_clip(cnj_group *group, const cnj_bound_clip *clip, uint32_t index) {
     cnj_converter *converter = group->converter;
-    const char *name = converter->model->clips[index].name;
-    if (!*name) name = ingot__cnj_format(converter, "Clip%u", index);
-    size_t count = bind_tracks(group, bound, &converter->clips[index], ingot__cnj_cut(converter, name));
-    if (count == 0 && group->skin == INGOT_NONE) return true;
+    const char *name = clip->name;
     cnj_animation *animation = APPEND(&converter->work->scratch, &group->animations, cnj_animation);
     if (!animation) return false;
     animation->name = ingot__cnj_safe_name(group, name);
@@ -92,25 +97,24 @@ static bool add_clip(cnj_group *group, bound_track *bound, uint32_t index) {
     const char *listed_name = ingot__cnj_format(converter, "%s.cnj: %s", group->name, animation->name);
     group->counts[CNJ_CLIPS]++;
     const char **empty_file = &converter->clips[index].empty_file;
-    if (count == 0 && *empty_file) {
+    if (clip->track_count == 0 && *empty_file) {
         animation->file = *empty_file;
         return ingot__cnj_claim_name(converter, listed_name, owner);
     }
     animation->file = ingot__cnj_format(converter, "%s.cnj", ingot__cnj_stem(converter, group->name, name, index));
-    if (count == 0) *empty_file = animation->file;
+    if (clip->track_count == 0) *empty_file = animation->file;
     cnj_bytes bytes;
     return ingot__cnj_claim_name(converter, animation->file, owner) &&
-           ingot__cnj_claim_name(converter, listed_name, owner) && write_clip(group, &bytes, bound, count) &&
+           ingot__cnj_claim_name(converter, listed_name, owner) && write_clip(group, &bytes, clip) &&
            ingot__cnj_add_file(group, animation->file, INGOT_CNJ_CLIP, bytes);
 }
 
 bool ingot__cnj_add_clips(cnj_group *group) {
     cnj_converter *converter = group->converter;
     size_t most_tracks = group->skin == INGOT_NONE ? converter->bones.count : group->palette_size;
-    bound_track *bound = NEW(&converter->work->scratch, bound_track, most_tracks);
-    for (uint32_t i = 0; bound && i < converter->model->clip_count; i++) {
-        if (!add_clip(group, bound, i) || !job_pace(converter->work, 1000 + 20 * converter->clips[i].tracks.count))
-            return false;
+    cnj_bound_clip clip = {.tracks = NEW(&converter->work->scratch, cnj_bound_track, most_tracks)};
+    for (uint32_t i = 0; clip.tracks && i < converter->model->clip_count; i++) {
+        if (!ingot__cnj_bind_clip(group, &clip, i) || (!clip.is_left_out && !add_clip(group, &clip, i))) return false;
     }
-    return bound != NULL;
+    return clip.tracks != NULL;
 }

@@ -22,30 +22,13 @@ static void write_flag(ingot_writer *writer, const char *key, bool is_set) {
     if (is_set) ingot_write_bool(writer, key, true);
 }
 
-static uint32_t filter_number(const ingot_sampler *sampler) {
-    cnj_filter filter = {sampler->mag_filter ? sampler->mag_filter : INGOT_FILTER_LINEAR, sampler->min_filter};
-    if (filter.min == INGOT_FILTER_UNSPECIFIED) filter.min = INGOT_FILTER_LINEAR_MIPMAP_LINEAR;
-    if (filter.min == INGOT_FILTER_LINEAR) filter.min = INGOT_FILTER_LINEAR_MIPMAP_NEAREST;
-    if (filter.min == INGOT_FILTER_NEAREST) filter.min = INGOT_FILTER_NEAREST_MIPMAP_NEAREST;
-    for (uint32_t i = 0; i < CNJ_FILTER_COUNT; i++) {
-        if (ingot__cnj.filters[i].mag == filter.mag && ingot__cnj.filters[i].min == filter.min) return i;
-    }
-    return 0;
-}
-
-static uint32_t address_number(ingot_wrap wrap) {
-    uint32_t number = CNJ_ADDRESS_COUNT - 1;
-    while (number > 0 && ingot__cnj.addresses[number] != wrap) number--;
-    return number;
-}
-
 static void write_samplers(ingot_writer *writer, const ingot_model *model, const cnj_effect *effect) {
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
         if (!effect->slots[i]) continue;
         const ingot_sampler *sampler = &model->samplers[effect->slots[i]->sampler];
-        write_index(writer, ingot__cnj.slots[i].filter_key, filter_number(sampler), 0);
-        write_index(writer, ingot__cnj.slots[i].address_u_key, address_number(sampler->wrap_s), 0);
-        write_index(writer, ingot__cnj.slots[i].address_v_key, address_number(sampler->wrap_t), 0);
+        write_index(writer, ingot__cnj.slots[i].filter_key, ingot__cnj_filter_number(sampler), 0);
+        write_index(writer, ingot__cnj.slots[i].address_u_key, ingot__cnj_address_number(sampler->wrap_s), 0);
+        write_index(writer, ingot__cnj.slots[i].address_v_key, ingot__cnj_address_number(sampler->wrap_t), 0);
     }
 }
 

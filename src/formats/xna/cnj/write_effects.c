@@ -8,16 +8,17 @@ enum {
                     INGOT_FEATURE_SPECULAR_GLOSSINESS | INGOT_FEATURE_TRANSMISSION | INGOT_FEATURE_UNLIT
 };
 
-static bool add_map(cnj_group *group, cnj_effect *effect, size_t index, bool halved, const char *subject) {
+static bool add_map(cnj_group *group, cnj_effect *effect, size_t index, cnj_image_use use, const char *subject) {
     const cnj_slot *kind = &ingot__cnj.slots[index];
     const ingot_texture_slot *slot = ingot_material_slot(effect->material, kind->role);
     if (!slot) return true;
-    if (!ingot__cnj_image_file(group, slot, halved, &effect->files[index])) return false;
+    if (!ingot__cnj_image_file(group, slot, use, &effect->files[index])) return false;
     if (!effect->files[index]) {
         CNJ_NOTE(group, TEXTURE_UNSUPPORTED, 1, .subject = subject, .detail = kind->gltf_name);
         return true;
     }
     effect->slots[index] = slot;
+    if (group->converter->target->write_texture) return true;  // It has every level.
     ingot_filter filter = group->converter->model->samplers[slot->sampler].min_filter;
     CNJ_NOTE(group, MIP_CHAIN, filter >= INGOT_FILTER_NEAREST_MIPMAP_NEAREST, .subject = subject,
              .detail = kind->gltf_name);
@@ -28,7 +29,7 @@ static bool add_map(cnj_group *group, cnj_effect *effect, size_t index, bool hal
 static bool choose_pbr_maps(cnj_group *group, cnj_effect *effect, const char *subject) {
     uint32_t used = 0;
     for (size_t i = 0; i < CNJ_SLOT_COUNT; i++) {
-        if (!add_map(group, effect, i, false, subject)) return false;
+        if (!add_map(group, effect, i, (cnj_image_use){CNJ_AS_IS, 0}, subject)) return false;
         if (!effect->slots[i]) continue;
         uint32_t set = effect->slots[i]->uv_set, channel = 0;
         while (channel < used && effect->uv_sets[channel] != set) channel++;
@@ -49,19 +50,26 @@ static bool choose_pbr_maps(cnj_group *group, cnj_effect *effect, const char *su
     return true;
 }
 
-// These effects have one UV channel and no transforms, so the channel holds just what the base colour samples.
-static bool choose_unlit_maps(cnj_group *group, cnj_effect *effect, bool can_be_dual, const char *subject) {
+bool ingot__cnj_choose_base_map(cnj_group *group, cnj_effect *effect, cnj_image_use use, const char *subject) {
     static const ingot_texture_slot plain = {.scale = {1, 1}};
-    CNJ_NOTE(group, UNLIT_STATE, effect->material->alpha_mode != INGOT_ALPHA_OPAQUE, .subject = subject,
-             .detail = ingot__cnj.alpha_modes[effect->material->alpha_mode]);
-    CNJ_NOTE(group, UNLIT_STATE, effect->material->double_sided, .subject = subject, .detail = "double-sided");
-    if (!add_map(group, effect, CNJ_SLOT_BASE_COLOR, false, subject)) return false;
+    if (!add_map(group, effect, CNJ_SLOT_BASE_COLOR, use, subject)) return false;
     const ingot_texture_slot *base = effect->slots[CNJ_SLOT_BASE_COLOR];
     if (!base) return true;
     effect->uv_sets[0] = base->uv_set;
     effect->baked = cnj_transforms_differ(base, &plain) ? base : NULL;
     CNJ_NOTE(group, TRANSFORM_BAKED, effect->baked != NULL, .subject = subject);
-    if (can_be_dual && !add_map(group, effect, CNJ_SLOT_OCCLUSION, true, subject)) return false;
+    return true;
+}
+
+static bool choose_unlit_maps(cnj_group *group, cnj_effect *effect, bool can_be_dual, const char *subject) {
+    CNJ_NOTE(group, UNLIT_STATE, effect->material->alpha_mode != INGOT_ALPHA_OPAQUE, .subject = subject,
+             .detail = ingot__cnj.alpha_modes[effect->material->alpha_mode]);
+    CNJ_NOTE(group, UNLIT_STATE, effect->material->double_sided, .subject = subject, .detail = "double-sided");
+    if (!ingot__cnj_choose_base_map(group, effect, (cnj_image_use){CNJ_AS_IS, 0}, subject)) return false;
+    const ingot_texture_slot *base = effect->slots[CNJ_SLOT_BASE_COLOR];
+    if (!base) return true;
+    if (can_be_dual && !add_map(group, effect, CNJ_SLOT_OCCLUSION, (cnj_image_use){CNJ_HALVED, 0}, subject))
+        return false;
     const ingot_texture_slot *second = effect->slots[CNJ_SLOT_OCCLUSION];
     CNJ_NOTE(group, UV_SET_MISMATCH, second && (second->uv_set != base->uv_set || cnj_transforms_differ(second, base)),
              .subject = subject, .detail = ingot__cnj.slots[CNJ_SLOT_OCCLUSION].gltf_name);

@@ -8,9 +8,9 @@ typedef struct entry_place {
     bool repeats_files;  // The copies of a GPU instance all refer to the files of the first.
 } entry_place;
 
-static void note_attributes(cnj_group *group, const cnj_entry *entry, const char *subject) {
-    const ingot_primitive *primitive = entry->primitive;
-    const uint32_t *uv_sets = entry->effect.uv_sets;
+void ingot__cnj_note_vertices(cnj_group *group, const ingot_primitive *primitive, const cnj_effect *effect,
+                              const cnj_packing *packing, const char *subject) {
+    const uint32_t *uv_sets = effect->uv_sets;
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const ingot_attribute *attribute = &primitive->attributes[i];
         ingot_semantic semantic = attribute->semantic;
@@ -21,13 +21,16 @@ static void note_attributes(cnj_group *group, const cnj_entry *entry, const char
         CNJ_NOTE(group, CUSTOM_ATTRIBUTES, semantic == INGOT_SEMANTIC_CUSTOM, .subject = subject,
                  .detail = attribute->name);
     }
-    const cnj_layout *layout = entry->effect.layout;
+    const cnj_layout *layout = effect->layout;
     bool made_normals = primitive->generated & (INGOT_GENERATED_FLAT_NORMALS | INGOT_GENERATED_SMOOTH_NORMALS);
     bool made_tangents = primitive->generated & INGOT_GENERATED_TANGENTS;
     CNJ_NOTE(group, LAYOUT_LIMIT, !layout->normal, .subject = subject);
     CNJ_NOTE(group, NORMALS_GENERATED, layout->normal && made_normals, .subject = subject);
     CNJ_NOTE(group, NORMAL_DROPPED, !layout->normal && primitive->normals && !made_normals, .subject = subject);
     CNJ_NOTE(group, TANGENT_DROPPED, !layout->tangent && primitive->tangents && !made_tangents, .subject = subject);
+    CNJ_NOTE(group, COLORS_CLAMPED, packing->clamps_colors, .subject = subject);
+    CNJ_NOTE(group, INFLUENCES, packing->lost_weight > 0 ? primitive->influence_set_count - 1 : 0, .subject = subject,
+             .worst = packing->lost_weight);
 }
 
 static void note_topology(cnj_group *group, const cnj_entry *entry, const char *subject) {
@@ -74,12 +77,10 @@ static bool add_entry(cnj_group *group, const entry_place *at, cnj_entry entry, 
         (packing.morphs.data && !add_sidecar(group, at, &entry, "morph", packing.morphs, &entry.morph_file))) {
         return false;
     }
-    note_attributes(group, &entry, subject);
+    entry.vertices = packing.vertices;
+    ingot__cnj_note_vertices(group, entry.primitive, &entry.effect, &packing, subject);
     note_topology(group, &entry, subject);
     note_morphs(group, &entry, &packing, subject);
-    CNJ_NOTE(group, COLORS_CLAMPED, packing.clamps_colors, .subject = subject);
-    CNJ_NOTE(group, INFLUENCES, packing.lost_weight > 0 ? entry.primitive->influence_set_count - 1 : 0,
-             .subject = subject, .worst = packing.lost_weight);
     cnj_entry *added = APPEND(&converter->work->scratch, &group->entries, cnj_entry);
     if (added) *added = entry;
     return added && job_pace(converter->work, 2000 + 20 * (uint64_t)entry.primitive->target_count);
@@ -119,6 +120,7 @@ static bool add_primitive_entry(cnj_group *group, const entry_place *at, const i
     entry.topology = indexed.topology;
     uint32_t base = (uint32_t)group->entries.count;
     if (!add_entry(group, at, entry, primitive->material)) return false;
+    if (converter->target->is_binary) return true;  // Only CNJ has variants.
     entry.variant_of = base;
     entry.part_of = INGOT_NONE;
     for (uint32_t i = 0; i < primitive->variant_mapping_count; i++) {
@@ -126,6 +128,14 @@ static bool add_primitive_entry(cnj_group *group, const entry_place *at, const i
         if (!add_entry(group, at, entry, primitive->variant_mappings[i].material)) return false;
     }
     return true;
+}
+
+void ingot__cnj_note_instancing(cnj_group *group, const ingot_instance *instance, const char *subject) {
+    if (instance->instancing == INGOT_NONE || instance->copy > 0) return;
+    const ingot_instancing *copies = &group->converter->model->instancings[instance->instancing];
+    for (uint32_t i = 0; i < copies->attribute_count; i++) {
+        CNJ_NOTE(group, CUSTOM_ATTRIBUTES, 1, .subject = subject, .detail = copies->attributes[i].name);
+    }
 }
 
 static void note_placement(cnj_group *group, const ingot_instance *instance) {
@@ -136,11 +146,7 @@ static void note_placement(cnj_group *group, const ingot_instance *instance) {
     uint32_t track_count = group->converter->nodes[instance->node].weight_track_count;
     CNJ_NOTE(group, MIRRORED, instance->mirrored, .subject = name);
     CNJ_NOTE(group, MORPH_TRACKS, track_count ? track_count - 1 : 0, .subject = name);
-    if (instance->instancing == INGOT_NONE || instance->copy > 0) return;
-    const ingot_instancing *copies = &model->instancings[instance->instancing];
-    for (uint32_t i = 0; i < copies->attribute_count; i++) {
-        CNJ_NOTE(group, CUSTOM_ATTRIBUTES, 1, .subject = name, .detail = copies->attributes[i].name);
-    }
+    ingot__cnj_note_instancing(group, instance, name);
 }
 
 static bool count_mesh(cnj_group *group, table *uses, uint32_t index) {
@@ -153,9 +159,9 @@ static bool count_mesh(cnj_group *group, table *uses, uint32_t index) {
     group->counts[CNJ_DISTINCT_MESHES] += *earlier_uses == 0;
     group->counts[CNJ_SHARED_MESHES] += *earlier_uses == 1;
     group->counts[CNJ_PRIMITIVES] += mesh->primitive_count;
-    return mesh->target_count <= CNJ_MAX_COUNT ||
-           FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/meshes/#", index),
-                "CNJ holds %d morph targets in a mesh, but this one has %u", CNJ_MAX_COUNT, mesh->target_count);
+    return mesh->target_count <= CNJ_MAX_COUNT || FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/meshes/#", index),
+                                                       "%s holds %d morph targets in a mesh, but this one has %u",
+                                                       converter->target->name, CNJ_MAX_COUNT, mesh->target_count);
 }
 
 bool ingot__cnj_add_entries(cnj_group *group) {

@@ -21,7 +21,8 @@ static bool is_strip(const ingot_primitive *primitive) {
     return true;
 }
 
-static bool pack_indices(job *work, cnj_indexed *indexed) {
+static bool pack_indices(cnj_converter *converter, cnj_indexed *indexed) {
+    job *work = converter->work;
     ingot_primitive *primitive = &indexed->primitive;
     // Thousands of primitives may share one large array of vertices.
     if (primitive->vertex_count / 2 > primitive->index_count && !ingot__primitive_compact(work, primitive))
@@ -41,7 +42,7 @@ static bool pack_indices(job *work, cnj_indexed *indexed) {
     }
     ingot_index_format format =
         primitive->vertex_count > CNJ_MAX_SHORT_INDEXED ? INGOT_INDEX_UINT32 : INGOT_INDEX_UINT16;
-    uint8_t *bytes = arena_allocate(&work->result, count, format);
+    uint8_t *bytes = arena_allocate(converter->sidecar_memory, count, format);
     indexed->indices = (cnj_bytes){bytes, (size_t)count * format};
     return bytes && ingot_pack_indices(bytes, indexed->indices.size, indices, count, format, 0, work->error);
 }
@@ -55,7 +56,7 @@ bool ingot__cnj_index(cnj_converter *converter, const ingot_primitive *primitive
     if (!known) return false;
     if (is_new) {
         known->primitive = *primitive;
-        if (!pack_indices(work, known)) return false;
+        if (!pack_indices(converter, known)) return false;
     }
     *indexed = *known;
     return true;
@@ -111,11 +112,9 @@ static const ingot_vec4 *fill_in_tangents(job *work, const ingot_primitive *prim
     return sums;
 }
 
-static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, const ingot_primitive *primitive,
-                              float *lost_weight) {
-    assert(group->skin != INGOT_NONE && primitive->influence_set_count > 0);
-    arena *scratch = &group->converter->work->scratch;
-    uint32_t joint_count = group->converter->model->skins[group->skin].joint_count;
+static bool gather_influences(arena *scratch, vertex_arrays *arrays, const ingot_primitive *primitive,
+                              cnj_joint_places joints, float *lost_weight) {
+    assert(primitive->influence_set_count > 0);
     arrays->joints = NEW(scratch, uint16_t, 4 * (uint64_t)primitive->vertex_count);
     arrays->weights = NEW(scratch, float, 4 * (uint64_t)primitive->vertex_count);
     if (!arrays->joints || !arrays->weights) return false;
@@ -127,16 +126,15 @@ static bool gather_influences(const cnj_group *group, vertex_arrays *arrays, con
         for (size_t k = 0; k < 4; k++) {
             uint32_t joint =
                 kept[k].joint < primitive->joint_map_count ? primitive->joint_map[kept[k].joint] : kept[k].joint;
-            arrays->joints[4 * v + k] = joint < joint_count ? group->place_of_joint[joint] : 0;
+            arrays->joints[4 * v + k] = joint < joints.joint_count ? joints.places[joint] : 0;
             arrays->weights[4 * v + k] = kept[k].weight / sum;
         }
     }
     return true;
 }
 
-static bool gather_arrays(cnj_group *group, vertex_arrays *arrays, const ingot_primitive *primitive,
-                          const cnj_effect *effect, cnj_packing *packing) {
-    job *work = group->converter->work;
+static bool gather_arrays(job *work, vertex_arrays *arrays, const ingot_primitive *primitive, const cnj_effect *effect,
+                          cnj_packing *packing) {
     for (size_t channel = 0; channel < CNJ_UV_CHANNELS; channel++) {
         const ingot_attribute *set =
             ingot_primitive_attribute(primitive, INGOT_SEMANTIC_TEXCOORD, effect->uv_sets[channel]);
@@ -157,11 +155,12 @@ static bool gather_arrays(cnj_group *group, vertex_arrays *arrays, const ingot_p
         float value = ((const float *)primitive->colors)[i];
         packing->clamps_colors |= value < 0 || value > 1;
     }
-    return !effect->layout->joints || gather_influences(group, arrays, primitive, &packing->lost_weight);
+    return true;
 }
 
-static bool pack_vertices(job *work, cnj_bytes *bytes, const ingot_primitive *primitive, const cnj_layout *layout,
-                          const vertex_arrays *arrays) {
+static bool pack_vertices(cnj_converter *converter, cnj_bytes *bytes, const ingot_primitive *primitive,
+                          const cnj_layout *layout, const vertex_arrays *arrays) {
+    job *work = converter->work;
     const struct {
         ingot_vertex_element element;
         const void *data;
@@ -188,22 +187,33 @@ static bool pack_vertices(job *work, cnj_bytes *bytes, const ingot_primitive *pr
         if (!attributes[attribute_count++].name) return false;
     }
     ingot_primitive source = {.vertex_count = primitive->vertex_count};
-    uint8_t *data = arena_allocate(&work->result, source.vertex_count, layout->stride);
+    uint8_t *data = arena_allocate(converter->sidecar_memory, source.vertex_count, layout->stride);
     *bytes = (cnj_bytes){data, (size_t)source.vertex_count * layout->stride};
     return data && ingot__primitive_set_attributes(work, &source, attributes, attribute_count) &&
            ingot_pack_vertices(data, bytes->size, &source, &packed, work->error);
 }
 
+bool ingot__cnj_pack_vertices(cnj_converter *converter, cnj_packing *packing, const ingot_primitive *primitive,
+                              const cnj_effect *effect, cnj_joint_places joints) {
+    job *work = converter->work;
+    vertex_arrays arrays = {0};
+    if (converter->failed) return false;  // Packing would clear the error.
+    if (!gather_arrays(work, &arrays, primitive, effect, packing)) return false;
+    if (effect->layout->joints && !gather_influences(&work->scratch, &arrays, primitive, joints, &packing->lost_weight))
+        return false;
+    return pack_vertices(converter, &packing->vertices, primitive, effect->layout, &arrays);
+}
+
 static bool pack_sidecars(cnj_group *group, const ingot_primitive *source, const cnj_effect *effect,
                           cnj_packing *packing) {
-    job *work = group->converter->work;
-    vertex_arrays arrays = {0};
+    cnj_converter *converter = group->converter;
+    cnj_joint_places joints = {group->place_of_joint, 0};
+    if (group->skin != INGOT_NONE) joints.joint_count = converter->model->skins[group->skin].joint_count;
     cnj_indexed indexed;
     const ingot_primitive *primitive = &indexed.primitive;
-    if (!ingot__cnj_index(group->converter, source, &indexed)) return false;
-    if (!gather_arrays(group, &arrays, primitive, effect, packing)) return false;
-    if (!pack_vertices(work, &packing->vertices, primitive, effect->layout, &arrays)) return false;
-    return primitive->target_count == 0 || ingot__cnj_pack_morphs(work, packing, primitive, effect->layout);
+    if (!ingot__cnj_index(converter, source, &indexed)) return false;
+    if (!ingot__cnj_pack_vertices(converter, packing, primitive, effect, joints)) return false;
+    return primitive->target_count == 0 || ingot__cnj_pack_morphs(converter, packing, primitive, effect->layout);
 }
 
 bool ingot__cnj_pack(cnj_group *group, const ingot_primitive *primitive, const cnj_effect *effect,

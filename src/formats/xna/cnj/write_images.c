@@ -1,8 +1,8 @@
-// Image files: PNG and JPEG as they are, and the rest as PNG. Each is written once, under the first group to use it.
+// Image files. For CNJ, PNG and JPEG stay as they are and the rest become PNG; a binary target has textures of its own.
+// Each is written once, under the first group to use it.
 #include <string.h>
 
 #include "formats/xna/cnj/converter.h"
-#include "ingot/image.h"
 
 static bool is_native(const ingot_image *image) {
     return image->status == INGOT_IMAGE_OK &&
@@ -68,15 +68,54 @@ static bool write_image(cnj_group *group, const char **file, const ingot_image *
     return ingot__cnj_add_file(group, *file, INGOT_CNJ_IMAGE, bytes);
 }
 
-bool ingot__cnj_image_file(cnj_group *group, const ingot_texture_slot *slot, bool halved, const char **file) {
+static bool add_texture_file(cnj_group *group, const char *name, cnj_bytes bytes) {
+    const char *file = ingot__cnj_format(group->converter, "%s.%s", name, group->converter->target->extension);
+    return ingot__cnj_add_file(group, file, INGOT_CNJ_IMAGE, bytes);
+}
+
+// The same for a binary target.
+static bool write_texture_file(cnj_group *group, const char **file, const ingot_image *image,
+                               ingot_pixel_content content, cnj_image_use use) {
+    bool halved = use.change == CNJ_HALVED;
+    if (halved && strcmp(image->extras, CNJ_HALVED_EXTRAS) == 0) use.change = CNJ_AS_IS;
+    cnj_bytes bytes = {0};
+    if (!ingot__cnj_make_texture(group, &bytes, image, content, use)) return false;
+    if (!bytes.data) return true;
+    *file = ingot__cnj_format(group->converter, "%s_%s%u", group->name, halved ? "texocc" : "tex",
+                              group->converter->image_counts[halved]++);
+    return add_texture_file(group, *file, bytes);
+}
+
+bool ingot__cnj_image_file(cnj_group *group, const ingot_texture_slot *slot, cnj_image_use use, const char **file) {
     cnj_converter *converter = group->converter;
-    arena *scratch = &converter->work->scratch;
-    uint32_t use[] = {choose_image(converter->model, slot), halved};
+    bool has_mips = converter->target->write_texture != NULL;
+    ingot_pixel_content content = has_mips ? ingot_slot_content(slot) : INGOT_CONTENT_DATA;
+    uint32_t key[] = {choose_image(converter->model, slot), content, use.change, use.alpha_threshold};
     *file = NULL;
-    if (use[0] == INGOT_NONE) return true;
+    if (key[0] == INGOT_NONE) return true;
+    const ingot_image *image = &converter->model->images[key[0]];
     bool is_new;
-    const char **known = KEYED_ITEM(scratch, &converter->images, const char *, use, sizeof use, &is_new);
-    if (!known || (is_new && !write_image(group, known, &converter->model->images[use[0]], halved))) return false;
+    const char **known =
+        KEYED_ITEM(&converter->work->scratch, &converter->images, const char *, key, sizeof key, &is_new);
+    if (!known) return false;
+    if (is_new && has_mips && !write_texture_file(group, known, image, content, use)) return false;
+    if (is_new && !has_mips && !write_image(group, known, image, use.change == CNJ_HALVED)) return false;
     *file = *known;
     return true;
+}
+
+bool ingot__cnj_white_file(cnj_group *group, const char **file) {
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    static const ingot_pixel_level level = {white, sizeof white, 1, 1};
+    cnj_converter *converter = group->converter;
+    bool is_new;
+    const char **known =
+        KEYED_ITEM(&converter->work->scratch, &converter->images, const char *, white, sizeof white, &is_new);
+    if (!known) return false;
+    if (is_new) *known = ingot__cnj_format(converter, "%s_white", group->name);
+    *file = *known;
+    ingot_pixels pixels = {.levels = &level, .level_count = 1, .bit_depth = 8};
+    cnj_bytes bytes;
+    return !is_new ||
+           (converter->target->write_texture(group, &bytes, &pixels) && add_texture_file(group, *file, bytes));
 }

@@ -100,7 +100,9 @@ static size_t replace_awkward_characters(char *safe, const char *text) {
 
 const char *ingot__cnj_safe_text(cnj_converter *converter, const char *text) {
     char *safe = NEW(&converter->work->result, char, strlen(text) + sizeof "_");
-    if (safe) {
+    if (safe && converter->target->is_binary) {
+        memcpy(safe, text, strlen(text) + 1);
+    } else if (safe) {
         size_t length = replace_awkward_characters(safe, text);
         if (is_member_name(safe)) memcpy(safe + length, "_", sizeof "_");
     }
@@ -114,21 +116,23 @@ const char *ingot__cnj_cut(cnj_converter *converter, const char *name) {
 
 const char *ingot__cnj_safe_name(cnj_group *group, const char *name) {
     const char *safe = ingot__cnj_safe_text(group->converter, ingot__cnj_cut(group->converter, name));
-    CNJ_NOTE(group, NAMES, strcmp(safe, name) != 0, .detail = safe);
+    CNJ_NOTE(group, NAMES, strcmp(safe, name) != 0, .detail = safe,
+             .message = group->converter->target->is_binary ? "Very long names were cut." : NULL);
     return safe;
 }
 
-bool ingot__cnj_check_base_name(job *work, const char *name) {
+bool ingot__cnj_check_base_name(cnj_converter *converter) {
+    const char *name = converter->name;
     char safe[LONGEST_BASE_NAME + 1];
     size_t length = strlen(name);
     if (length > 0 && length <= LONGEST_BASE_NAME && ingot__utf8_is_valid(name, length) && !strpbrk(name, "/:")) {
         replace_awkward_characters(safe, name);
         if (strcmp(safe, name) == 0) return true;
     }
-    return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
-                "\"%.100s\" cannot begin CNJ's file names; use 1 to %d bytes of UTF-8 without slashes, colons, double "
+    return FAIL(converter->work, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
+                "\"%.100s\" cannot begin %s's file names; use 1 to %d bytes of UTF-8 without slashes, colons, double "
                 "quotes, braces, unpaired brackets or control characters",
-                name, LONGEST_BASE_NAME);
+                name, converter->target->name, LONGEST_BASE_NAME);
 }
 
 // The string kept under a name, which is NULL at first. Letter case is ignored, as some file systems ignore it.
@@ -144,7 +148,7 @@ static const char **entry_ignoring_case(cnj_converter *converter, keyed_list *na
 }
 
 static bool is_taken(cnj_converter *converter, const char *stem) {
-    const char *name = ingot__cnj_format(converter, "%s.cnj", stem);
+    const char *name = ingot__cnj_format(converter, "%s.%s", stem, converter->target->extension);
     const char **owner = entry_ignoring_case(converter, &converter->owners, name);
     return owner && *owner;
 }

@@ -66,7 +66,8 @@ static void note_import_entry(cnj_group *group, const ingot_report_entry *entry)
     for (uint32_t i = 0; i < entry->detail_count; i++) add_note(group, &info, (cnj_note){.detail = entry->details[i]});
 }
 
-static bool survives_conversion(const char *extension) {
+static bool survives_conversion(const cnj_target *target, const char *extension) {
+    if (target->write_texture && strcmp(extension, "KHR_texture_basisu") == 0) return true;
     // Those that CNA claims, then those that the import has decoded.
     static const char *const names[] = {
         "KHR_texture_transform",   "KHR_mesh_quantization",      "KHR_lights_punctual",
@@ -82,11 +83,13 @@ static bool survives_conversion(const char *extension) {
 
 void ingot__cnj_note_import(cnj_group *group) {
     const ingot_model *model = group->converter->model;
+    const cnj_target *target = group->converter->target;
     for (uint32_t i = 0; i < model->extension_used_count; i++) {
         const char *name = model->extensions_used[i];
-        if (survives_conversion(name)) continue;
-        const char *message = ingot__cnj_format(
-            group->converter, "The source uses %s, which CNA implements in part or not at all.", name);
+        if (survives_conversion(target, name)) continue;
+        const char *message =
+            ingot__cnj_format(group->converter, "The source uses %s, which %s implements in part or not at all.", name,
+                              target->is_binary ? target->name : "CNA");
         CNJ_NOTE(group, IGNORED_EXTENSION, 1, .message = message);
     }
     for (uint32_t i = 0; i < model->report.entry_count; i++) note_import_entry(group, &model->report.entries[i]);

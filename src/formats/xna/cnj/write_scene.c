@@ -17,7 +17,7 @@ static int compare_ranks(const void *first, const void *second) {
     return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static bool add_bone(cnj_converter *converter, const char *name, const ingot_mat4 *local, uint32_t parent) {
+bool ingot__cnj_add_bone(cnj_converter *converter, const char *name, const ingot_mat4 *local, uint32_t parent) {
     cnj_bone *bone = APPEND(&converter->work->scratch, &converter->bones, cnj_bone);
     if (bone) *bone = (cnj_bone){name, local, parent};
     return bone && job_pace(converter->work, 200);
@@ -41,7 +41,7 @@ static bool add_node_bone(cnj_converter *converter, node_state *states, uint32_t
     converter->hidden_count += states[index].is_hidden && (node->mesh != INGOT_NONE || node->light != INGOT_NONE);
     uint32_t bone = converter->nodes[index].bone = (uint32_t)converter->bones.count;
     const char *name = *node->name ? node->name : ingot__cnj_format(converter, "Node%u", bone);
-    return add_bone(converter, name, &node->local, is_root ? 0 : converter->nodes[node->parent].bone);
+    return ingot__cnj_add_bone(converter, name, &node->local, is_root ? 0 : converter->nodes[node->parent].bone);
 }
 
 static bool add_scene_bones(cnj_converter *converter, node_state *states) {
@@ -51,7 +51,7 @@ static bool add_scene_bones(cnj_converter *converter, node_state *states) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         converter->nodes[i] = (cnj_node_use){.bone = INGOT_NONE, .joint = INGOT_NONE};
     }
-    if (!add_bone(converter, "Root", &identity, INGOT_NONE)) return false;
+    if (!ingot__cnj_add_bone(converter, "Root", &identity, INGOT_NONE)) return false;
     for (uint32_t r = 0; r < scene->root_count; r++) {
         for (uint32_t i = scene->roots[r]; i < model->nodes[scene->roots[r]].subtree_end; i++) {
             if (!add_node_bone(converter, states, i)) return false;
@@ -87,7 +87,7 @@ static bool place_instance(cnj_converter *converter, const ingot_instance *insta
         const char *node_name = ((const cnj_bone *)converter->bones.items)[bone].name;
         const char *name = ingot__cnj_format(converter, "%s_%u", ingot__cnj_cut(converter, node_name), instance->copy);
         const ingot_instancing *copies = &converter->model->instancings[instance->instancing];
-        if (!add_bone(converter, name, &copies->matrices[instance->copy], bone)) return false;
+        if (!ingot__cnj_add_bone(converter, name, &copies->matrices[instance->copy], bone)) return false;
         bone = (uint32_t)converter->bones.count - 1;
     }
     converter->placements[converter->placement_count++] = (cnj_placement){instance, bone};
@@ -128,7 +128,7 @@ static bool order_placements(cnj_converter *converter) {
         if (!place_instance(converter, &model->instances[order[i].index])) return false;
     }
     return count > 0 || FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
-                             "the scene has no visible mesh, and a CNJ Model needs one");
+                             "the scene has no visible mesh, and a Model in %s needs one", converter->target->name);
 }
 
 bool ingot__cnj_collect_scene(cnj_converter *converter) {
@@ -137,7 +137,7 @@ bool ingot__cnj_collect_scene(cnj_converter *converter) {
     converter->nodes = NEW(&converter->work->scratch, cnj_node_use, model->node_count);
     if (!states || !converter->nodes || !add_scene_bones(converter, states)) return false;
     converter->counts[CNJ_ANIMATIONS] = model->clip_count;
-    choose_lights(converter, states);
+    if (converter->target->has_lights) choose_lights(converter, states);
     return order_placements(converter) && !converter->failed;
 }
 
@@ -154,7 +154,8 @@ static uint64_t count_extras(const ingot_model *model) {
 void ingot__cnj_note_scene(cnj_group *group) {
     const cnj_converter *converter = group->converter;
     const uint64_t *counts = converter->counts;
-    CNJ_NOTE(group, LIGHTS_DROPPED, counts[CNJ_LIGHT_NODES] - counts[CNJ_IMPORTED_LIGHTS]);
+    CNJ_NOTE(group, LIGHTS_DROPPED, counts[CNJ_LIGHT_NODES] - counts[CNJ_IMPORTED_LIGHTS],
+             .message = converter->target->has_lights ? NULL : "Lights were left out. Their nodes remain as bones.");
     for (size_t i = 0; i < counts[CNJ_IMPORTED_LIGHTS]; i++) {
         const cnj_light *light = &converter->lights[i];
         CNJ_NOTE(group, POINT_LIGHTS, light->source->type == INGOT_LIGHT_POINT);
@@ -163,7 +164,8 @@ void ingot__cnj_note_scene(cnj_group *group) {
         CNJ_NOTE(group, LIGHT_RANGE, light->source->range > 0);
         CNJ_NOTE(group, SPOT_CONE, light->source->type == INGOT_LIGHT_SPOT);
     }
-    CNJ_NOTE(group, CAMERAS, counts[CNJ_CAMERA_NODES]);
+    CNJ_NOTE(group, CAMERAS, converter->target->has_cameras ? 0 : counts[CNJ_CAMERA_NODES]);
+    CNJ_NOTE(group, VARIANTS, converter->target->is_binary ? converter->model->variant_count : 0);
     CNJ_NOTE(group, SCENES, converter->model->scene_count - 1);
     CNJ_NOTE(group, MESHES, converter->unplaced_count);
     CNJ_NOTE(group, HIDDEN, converter->hidden_count);

@@ -52,8 +52,8 @@ static bool choose_members(cnj_group *group, members *set) {
     const ingot_skin *skin = &converter->model->skins[group->skin];
     if (skin->joint_count > CNJ_MAX_JOINTS) {
         return FAIL(converter->work, INGOT_ERROR_UNSUPPORTED, AT("/skins/#", group->skin),
-                    "CNJ holds %d joints in a skin, but %s has %u; simplify the rig, or split the mesh among skins",
-                    CNJ_MAX_JOINTS, group->owner, skin->joint_count);
+                    "%s holds %d joints in a skin, but %s has %u; simplify the rig, or split the mesh among skins",
+                    converter->target->name, CNJ_MAX_JOINTS, group->owner, skin->joint_count);
     }
     for (set->count = 0; set->count < skin->joint_count; set->count++) {
         set->nodes[set->count] = skin->joints[set->count];
@@ -77,7 +77,7 @@ bool ingot__cnj_add_skeleton(cnj_group *group) {
     order_palette(nodes, &set, order, parents);
 
     size_t count = set.count, header_size = sizeof(int32_t) * (1 + count), block_size = count * sizeof(ingot_mat4);
-    uint8_t *bytes = NEW(&converter->work->result, uint8_t, header_size + 3 * block_size);
+    uint8_t *bytes = NEW(converter->sidecar_memory, uint8_t, header_size + 3 * block_size);
     if (!bytes) return false;
     memcpy(bytes, &set.count, sizeof(int32_t));
     memcpy(bytes + sizeof(int32_t), parents, count * sizeof(int32_t));
@@ -97,6 +97,6 @@ bool ingot__cnj_add_skeleton(cnj_group *group) {
     group->palette_size = set.count;
     group->counts[CNJ_SKINS] = 1;
     group->skeleton_file = ingot__cnj_format(converter, "%s.skeleton.bin", group->name);
-    return ingot__cnj_add_file(group, group->skeleton_file, INGOT_CNJ_SIDECAR,
-                               (cnj_bytes){bytes, header_size + 3 * block_size});
+    group->skeleton = (cnj_bytes){bytes, header_size + 3 * block_size};
+    return ingot__cnj_add_file(group, group->skeleton_file, INGOT_CNJ_SIDECAR, group->skeleton);
 }
