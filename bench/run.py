@@ -257,6 +257,13 @@ class Bench:
         print(flush=True)
         subprocess.run([self.program("pose"), self.workload("crowd.glb"), *paths], check=True)
 
+    def pack(self) -> None:
+        """Packing for the GPU"""
+        workloads = [self.workload(name) for name in ("city.glb", "crowd.glb", "scan.glb") if self.is_chosen(name)]
+        paths = [path for path in self.args.paths if not path.is_dir()]
+        print(flush=True)
+        subprocess.run([self.program("pack"), *workloads, *paths], check=True)
+
 
 PARTS = {
     "import": Bench.imports,
@@ -268,6 +275,7 @@ PARTS = {
     "growth": Bench.growth,
     "shapes": Bench.shapes,
     "pose": Bench.pose,
+    "pack": Bench.pack,
 }
 
 

@@ -136,6 +136,8 @@ static int run(const cli_call *call) {
         return export_gltf(call, source, path);
     if (cli_flag(call, "--compress") || cli_flag(call, "--ship") || cli_flag(call, "--keep-generated"))
         cli_usage_error(call, "--compress, --ship and --keep-generated are for .glb and .gltf");
+    if (call->process.meshlets)
+        cli_line(stderr, CLI_YELLOW, "%s: meshlets are left out; only an artifact holds them", path);
     if (cli_has_extension(path, ".cnj") || cli_has_extension(path, ".cnb") || cli_has_extension(path, ".xnb"))
         return export_xna(call, source, path);
     if (!cli_has_extension(path, ".obj"))

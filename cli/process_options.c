@@ -21,6 +21,9 @@ const cli_option cli_process_options[] = {
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},
     {"--lods", "N", "Add up to N levels of detail, each with about half the triangles of the one before.", 0},
     {"--lod", "N", "Use level of detail N in place of the full mesh: one of the file's, or one that --lods makes.", 0},
+    {"--meshlets", NULL, "Cut triangles into meshlets, with bounds and cones for culling. Only artifacts hold them.",
+     0},
+    {"--meshlet-size", "V,T", "Make meshlets of at most this many vertices and triangles. Default: 64,124.", 0},
     {"--convert-gloss", NULL,
      "Convert specular-glossiness textures to metallic-roughness. render, view, and --textures bc or astc always do.",
      0},
@@ -46,6 +49,17 @@ static void read_precision_options(const cli_call *call, ingot_process_options *
     options->reduce_keys = options->key_error > 0 || cli_flag(call, "--reduce-keys");
 }
 
+static void read_meshlet_options(const cli_call *call, ingot_process_options *options) {
+    double size[2] = {0};
+    bool has_size = cli_numbers(call, "--meshlet-size", size, 2);
+    if (has_size && (size[0] < 3 || size[0] > 255 || size[0] != (uint32_t)size[0] || size[1] < 4 || size[1] > 512 ||
+                     size[1] != (uint32_t)size[1] || (uint32_t)size[1] % 4 != 0))
+        cli_usage_error(call, "--meshlet-size takes from 3 to 255 vertices, and a multiple of 4 up to 512 triangles.");
+    options->meshlets = has_size || cli_flag(call, "--meshlets");
+    options->meshlet_vertices = (uint32_t)size[0];
+    options->meshlet_triangles = (uint32_t)size[1];
+}
+
 void cli_read_process_options(cli_call *call) {
     call->process = (ingot_process_options){.materials = cli_value(call, "--materials"),
                                             .materials_per_model = cli_flag(call, "--materials-per-model"),
@@ -57,6 +71,7 @@ void cli_read_process_options(cli_call *call) {
                                             .convert_gloss = cli_flag(call, "--convert-gloss"),
                                             .texture_size = cli_integer(call, "--texture-size", 0, 1, UINT32_MAX)};
     read_precision_options(call, &call->process);
+    read_meshlet_options(call, &call->process);
     if (cli_flag(call, "--ship"))
         call->process.prune = call->process.optimize = call->process.quantize = call->process.reduce_keys = true;
     if (cli_flag(call, "--textures")) call->process.textures = INGOT_TEXTURES_PNG + cli_choice(call, "--textures", 0);

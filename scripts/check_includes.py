@@ -13,6 +13,7 @@ LAYER_OF_HEADER = {
     "pose": "pose",
     "pack": "pack",
     "flat": "pack",
+    "buffers": "pack",
     "process": "process",
     "artifact": "artifact",
     "compile": "compiler",

@@ -44,13 +44,14 @@ static uint64_t count_vertices(const ingot_model *model) {
 }
 
 void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model) {
-    uint64_t elements[INGOT_TOPOLOGY_TRIANGLES + 1] = {0}, targets = 0, joints = 0;
+    uint64_t elements[INGOT_TOPOLOGY_TRIANGLES + 1] = {0}, targets = 0, joints = 0, meshlets = 0;
     for (uint32_t i = 0; i < model->primitive_count; i++) {
         const ingot_primitive *primitive = &model->primitives[i];
         elements[primitive->topology] += primitive->index_count / (uint32_t)primitive->topology;
     }
     for (uint32_t i = 0; i < model->mesh_count; i++) targets += model->meshes[i].target_count;
     for (uint32_t i = 0; i < model->skin_count; i++) joints += model->skins[i].joint_count;
+    for (uint32_t i = 0; i < model->meshlet_set_count; i++) meshlets += model->meshlet_sets[i].meshlet_count;
     const info_count rows[] = {
         {"scenes", "scenes", model->scene_count},
         {"nodes", "nodes", model->node_count},
@@ -61,6 +62,7 @@ void info_count_all(info_count counts[INFO_COUNT_ROWS], const ingot_model *model
         {"triangles", "triangles", elements[INGOT_TOPOLOGY_TRIANGLES]},
         {"lines", "lines", elements[INGOT_TOPOLOGY_LINES]},
         {"points", "points", elements[INGOT_TOPOLOGY_POINTS]},
+        {"meshlets", "meshlets", meshlets},
         {"morph_targets", "morph targets", targets},
         {"materials", "materials", model->material_count - (model->default_material != INGOT_NONE)},
         {"textures", "textures", model->texture_count},

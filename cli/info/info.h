@@ -12,7 +12,7 @@ typedef struct info_count {
 } info_count;
 
 enum {
-    INFO_COUNT_ROWS = 20
+    INFO_COUNT_ROWS = 21
 };
 
 // The default material and sampler are left out: the file does not have them.

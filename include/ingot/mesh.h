@@ -135,6 +135,34 @@ typedef struct ingot_primitive {
     ingot_box bounds;  // Around the vertices that it uses, unmorphed.
 } ingot_primitive;
 
+// A small cluster of triangles, by its ranges in two arrays.
+typedef struct ingot_meshlet {
+    uint32_t first_vertex, first_index;
+    uint32_t vertex_count, triangle_count;
+} ingot_meshlet;
+
+// For culling a meshlet, in the mesh's space and unmorphed. With v = center - eye, all its triangles face away if
+//     dot(v, cone_axis) > cone_cutoff * length(v) + radius
+typedef struct ingot_meshlet_bounds {
+    ingot_vec3 center;
+    float radius;
+    ingot_vec3 cone_axis;
+    float cone_cutoff;  // 1 where they face too many ways.
+} ingot_meshlet_bounds;
+
+// The triangles of a primitive, or of one of its levels of detail, as meshlets. Corner k of a meshlet is the vertex
+//     vertices[meshlet.first_vertex + indices[meshlet.first_index + k]]
+typedef struct ingot_meshlet_set {
+    const ingot_meshlet *meshlets;       // Each one's ranges start where those of the one before end.
+    const ingot_meshlet_bounds *bounds;  // One for each meshlet.
+    const uint32_t *vertices;            // Into the primitive's vertices.
+    const uint8_t *indices;              // Three for each triangle.
+    uint32_t meshlet_count, vertex_count, index_count;
+    uint32_t primitive;                    // Into the model's primitives.
+    uint32_t level;                        // 0 is the primitive itself, and 1 its first level of detail.
+    uint32_t max_vertices, max_triangles;  // Of any one meshlet, as they were asked for.
+} ingot_meshlet_set;
+
 typedef struct ingot_mesh {
     const char *name, *extras, *extensions;
     const ingot_primitive *primitives;  // A range of the model's primitives; it may be empty.

@@ -299,6 +299,9 @@ typedef struct ingot_model {
     const ingot_identity *identity;  // NULL unless the model came from an artifact.
     // Those that it was made under, none of them zero. Its poses, flat scenes and exports keep to them too.
     const struct ingot_limits *limits;
+
+    const ingot_meshlet_set *meshlet_sets;  // By primitive and then by level. ingot_process makes them.
+    uint32_t meshlet_set_count;
 } ingot_model;
 
 // Frees a model and everything that it points to, once no thread is reading it. NULL is fine.
@@ -314,6 +317,9 @@ INGOT_API uint32_t ingot_find_node(const ingot_model *model, const char *name);
 INGOT_API uint32_t ingot_find_clip(const ingot_model *model, const char *name);
 INGOT_API uint32_t ingot_find_material(const ingot_model *model, const char *name);
 INGOT_API uint32_t ingot_find_variant(const ingot_model *model, const char *name);
+
+// The meshlets of one level of a primitive, or NULL. They belong to the model.
+INGOT_API const ingot_meshlet_set *ingot_find_meshlets(const ingot_model *model, uint32_t primitive, uint32_t level);
 
 // The world box, at rest, of the instances that `node` and its descendants place, hidden ones too.
 INGOT_API ingot_box ingot_subtree_bounds(const ingot_model *model, uint32_t node);

@@ -75,6 +75,12 @@ typedef struct ingot_process_options {
     bool convert_gloss;
     uint32_t texture_size;            // Shrink images to at most this many texels a side.
     ingot_texture_encoding textures;  // Encode images so. One that is already right is left alone.
+
+    // Cut the triangles of every primitive and level into meshlets. Needs meshoptimizer. Without this, the source's
+    // meshlets stay, and are made again where a step has changed their triangles.
+    bool meshlets;
+    uint32_t meshlet_vertices;   // The most in one meshlet: from 3 to 255. Zero means 64.
+    uint32_t meshlet_triangles;  // Likewise: a multiple of 4, up to 512. Zero means 124.
 } ingot_process_options;
 
 // Returns a model for ingot_free, whose report is the source's and then what the steps had to say; or NULL, with

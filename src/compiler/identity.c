@@ -212,6 +212,7 @@ static void add_options(dependency_log *inputs, list *bytes) {
         steps->materials != NULL, steps->shared_materials != NULL, steps->tangents, steps->max_influences,
         steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count,
         steps->prune, steps->quantize, steps->position_bits, steps->uv_bits, steps->normal_bits, steps->reduce_keys,
+        steps->meshlets, steps->meshlet_vertices, steps->meshlet_triangles,
         steps->lod, steps->convert_gloss, steps->texture_size, steps->textures};
     // clang-format on
     double reals[] = {load->crease_angle_is_set ? load->crease_angle : 0, steps->key_error};

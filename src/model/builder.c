@@ -73,6 +73,7 @@ bool ingot__builder_start_from(model_builder *builder, job *work, const ingot_mo
     builder->recorded_options = ingot__recorded_options(source);
     *builder->model = *source;
     builder->model->identity = NULL;
+    builder->model->meshlet_set_count = 0;
     counted(builder->model)->source = counted(source);
     return copy_records(work, builder->model);
 }

@@ -31,6 +31,7 @@ typedef struct model_builder {
 bool ingot__builder_start(model_builder *builder, job *work, const ingot_load_options *options);
 
 // Starts from a finished model instead. The builder gets its own copy of the records named above, and shares the rest.
+// It has no meshlets, which most changes would make wrong: ingot__make_meshlets brings them back.
 // A limit of zero is taken from the source, and the job gets those on memory and morph work.
 bool ingot__builder_start_from(model_builder *builder, job *work, const ingot_model *source,
                                const ingot_limits *limits);

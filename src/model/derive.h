@@ -25,6 +25,11 @@ bool ingot__primitive_gather_vertices(job *work, ingot_primitive *primitive, con
 // index count.
 bool ingot__primitive_compact(job *work, ingot_primitive *primitive);
 
+// The primitive's own indices for level 0, and else those of lods[level - 1].
+static inline ingot_lod primitive_level(const ingot_primitive *primitive, uint32_t level) {
+    return level ? primitive->lods[level - 1] : (ingot_lod){primitive->indices, primitive->index_count, 0};
+}
+
 // Sets the bounds of a primitive and its morph targets, and its skin_joint_count, from the data.
 void ingot__primitive_measure(ingot_primitive *primitive);
 

@@ -45,6 +45,20 @@ uint32_t ingot_find_variant(const ingot_model *model, const char *name) {
     return find_named(model->variants, sizeof(ingot_variant), model->variant_count, name);
 }
 
+const ingot_meshlet_set *ingot_find_meshlets(const ingot_model *model, uint32_t primitive, uint32_t level) {
+    for (uint32_t low = 0, high = model->meshlet_set_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const ingot_meshlet_set *set = &model->meshlet_sets[middle];
+        if (set->primitive == primitive && set->level == level) return set;
+        if (set->primitive < primitive || (set->primitive == primitive && set->level < level)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}
+
 ingot_box ingot_subtree_bounds(const ingot_model *model, uint32_t node) {
     ingot_box bounds = EMPTY_BOX;
     for (uint32_t i = 0; node < model->node_count && i < model->instance_count; i++) {

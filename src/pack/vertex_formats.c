@@ -55,7 +55,7 @@ uint32_t ingot_vertex_element_size(const ingot_vertex_element *element) {
 }
 
 // Rounds to a half-precision float, with ties to even. The value must be within its range.
-static uint32_t half_bits(float value) {
+static inline uint32_t half_bits(float value) {
     uint32_t bits = load_u32(&value), sign = bits >> 16 & 0x8000, magnitude = bits & 0x7fffffff;
     if (fabsf(value) < 0x1p-14F) {
         // The floats from one half up are spaced like the subnormal halves, so this sum rounds as it should.
@@ -67,7 +67,7 @@ static uint32_t half_bits(float value) {
 }
 
 // In two's complement. Ties go away from zero.
-static uint32_t nearest_code(double value, double steps) {
+static inline uint32_t nearest_code(double value, double steps) {
     return (uint32_t)(int64_t)(value * steps + copysign(0.5, value));
 }
 
@@ -87,45 +87,74 @@ static uint32_t packed_bits(const format_info *format, const double *value) {
     return bits;
 }
 
-static void store_components(uint8_t *destination, const format_info *format, const double *value, size_t count) {
-    if (format->family == FAMILY_PACKED) {
-        uint32_t bits = packed_bits(format, value);
-        memcpy(destination, &bits, sizeof bits);
-        return;
+typedef struct value_limits {
+    double min, max;
+    double slack;  // How far outside a value may lie, and still be stored as the nearest.
+} value_limits;
+
+static inline bool bring_within(double *value, value_limits limits) {
+    if (LIKELY(*value >= limits.min && *value <= limits.max)) return true;
+    double nearest = *value < limits.min ? limits.min : limits.max, distance = fabs(*value - nearest);
+    *value = nearest;
+    return distance < limits.slack;
+}
+
+// Some values, and where they go.
+typedef struct encoding {
+    uint8_t *destination;
+    size_t stride;
+    vertex_value *values;
+    size_t count;
+    value_limits limits;
+    double steps;
+} encoding;
+
+// One component of all the values. The last two arguments are constants, so that each format has a loop of its own.
+FOLDED size_t encode_sized(encoding some, size_t component, bool is_floating, size_t size) {
+    for (size_t i = 0; i < some.count; i++) {
+        double value = some.values[i].components[component];
+        if (!bring_within(&value, some.limits)) return i;
+        float single = (float)value;
+        uint32_t bits = !is_floating ? nearest_code(value, some.steps)
+                        : size == 4  ? load_u32(&single)
+                                     : half_bits(single);
+        memcpy(some.destination + i * some.stride + component * size, &bits, size);
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        if (format->family == FAMILY_FLOATING) {
-            float single = (float)value[i];
-            bits = format->component_size == 4 ? load_u32(&single) : half_bits(single);
-        } else {
-            bits = nearest_code(value[i], format->steps);
-        }
-        switch (format->component_size) {
-        case 1: destination[i] = (uint8_t)bits; break;
-        case 2: memcpy(destination + 2 * i, &bits, 2); break;
-        default: memcpy(destination + 4 * i, &bits, 4); break;
-        }
+    return some.count;
+}
+
+static size_t encode_component(const encoding *some, const format_info *format, size_t component) {
+    bool is_floating = format->family == FAMILY_FLOATING;
+    switch (format->component_size) {
+    case 1: return encode_sized(*some, component, false, 1);
+    case 2: return is_floating ? encode_sized(*some, component, true, 2) : encode_sized(*some, component, false, 2);
+    default: return is_floating ? encode_sized(*some, component, true, 4) : encode_sized(*some, component, false, 4);
     }
 }
 
+static size_t encode_packed(encoding some, const format_info *format) {
+    for (size_t i = 0; i < some.count; i++) {
+        vertex_value value = some.values[i];
+        UNROLLED for (size_t c = 0; c < 4; c++) {
+            if (!bring_within(&value.components[c], some.limits)) return i;
+        }
+        memcpy(some.destination + i * some.stride, &(uint32_t){packed_bits(format, value.components)}, 4);
+    }
+    return some.count;
+}
+
 size_t ingot__encode_values(uint8_t *destination, size_t stride, const ingot_vertex_element *element,
-                            const vertex_value *values, size_t count, bool are_integers) {
+                            vertex_value *values, size_t count, bool are_integers) {
     const format_info format = *ingot__format_info(element->format);
     uint32_t component_count = ingot__element_components(element);
     assert(component_count > 0);
-    double max = are_integers ? format.max_integer : format.max;
     // A value that rounds to the end of the range fits: a unit normal may have a component of 1.0000001.
-    double slack = element->clamp ? DBL_MAX : 0.5 / format.steps;
-    for (size_t i = 0; i < count; i++) {
-        vertex_value value = format.family == FAMILY_OCTAHEDRAL ? fold_onto_octahedron(values[i]) : values[i];
-        for (double *component = value.components; component < value.components + component_count; component++) {
-            if (LIKELY(*component >= format.min && *component <= max)) continue;
-            double nearest = *component < format.min ? format.min : max;
-            if (!(fabs(*component - nearest) < slack)) return i;
-            *component = nearest;
-        }
-        store_components(destination + i * stride, &format, value.components, component_count);
-    }
-    return count;
+    value_limits limits = {format.min, are_integers ? format.max_integer : format.max,
+                           element->clamp ? DBL_MAX : 0.5 / format.steps};
+    encoding some = {destination, stride, values, count, limits, format.steps};
+    if (format.family == FAMILY_PACKED) return encode_packed(some, &format);
+    for (size_t i = 0; format.family == FAMILY_OCTAHEDRAL && i < count; i++)
+        values[i] = fold_onto_octahedron(values[i]);
+    for (size_t c = 0; c < component_count; c++) some.count = encode_component(&some, &format, c);
+    return some.count;
 }

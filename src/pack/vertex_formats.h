@@ -32,9 +32,9 @@ const format_info *ingot__format_info(ingot_vertex_format format);
 // The components that an element stores; 0 if it makes no sense.
 uint32_t ingot__element_components(const ingot_vertex_element *element);
 
-// Writes `count` values, `stride` bytes apart, and stops at the first that does not fit. Returns how many it wrote.
-// `are_integers` are identifiers, which must not be rounded.
+// Writes `count` values, `stride` bytes apart, and may change them. Returns the number of the first that does not fit,
+// or `count`. `are_integers` are identifiers, which must not be rounded.
 size_t ingot__encode_values(uint8_t *destination, size_t stride, const ingot_vertex_element *element,
-                            const vertex_value *values, size_t count, bool are_integers);
+                            vertex_value *values, size_t count, bool are_integers);
 
 #endif

@@ -1,8 +1,9 @@
 // Checks vertex layouts, and packs vertices and indices for the GPU. Vertices are put together in blocks on the stack,
 // element by element, and copied out whole, which suits write-combined GPU memory.
+#include "pack/vertices.h"
+
 #include "base/error.h"
 #include "base/vector.h"
-#include "pack/vertex_formats.h"
 
 #define REFUSE_LAYOUT(error, ...) (ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, __VA_ARGS__), false)
 
@@ -76,17 +77,19 @@ uint32_t ingot_vertex_layout_stride(const ingot_vertex_layout *layout, ingot_err
 typedef struct packer {
     const ingot_primitive *primitive;
     const ingot_vertex_layout *layout;
+    const value_map *maps;
     ingot_error *error;
     uint32_t stride;
-    uint32_t first, count;  // The vertices of the block.
+    uint32_t count, vertices[BLOCK_VERTICES];  // Those of the block.
     const ingot_attribute *attributes[INGOT_MAX_VERTEX_ELEMENTS];
     const ingot_vertex_element *weight_elements[INGOT_MAX_VERTEX_ELEMENTS];  // Those of the primitive's own sets.
     uint32_t weight_element_count;
     bool has_weights;  // Both the layout and the primitive have some.
+    vertex_value values[MAX(BLOCK_VERTICES, INGOT_MAX_VERTEX_ELEMENTS)];
     uint8_t block[BLOCK_BYTES];
 } packer;
 
-static vertex_value default_value(const ingot_vertex_element *element) {
+vertex_value ingot__default_value(const ingot_vertex_element *element) {
     ingot_vec4 own = element->default_value;
     if (element->default_is_set) return (vertex_value){{own.x, own.y, own.z, own.w}};
     switch (element->semantic) {
@@ -99,60 +102,94 @@ static vertex_value default_value(const ingot_vertex_element *element) {
     }
 }
 
-static double component_at(const ingot_attribute *attribute, size_t index) {
-    switch (attribute->component_type) {
-    case INGOT_UINT16: return ((const uint16_t *)attribute->data)[index];
-    case INGOT_UINT32: return ((const uint32_t *)attribute->data)[index];
-    default: return ((const float *)attribute->data)[index];
-    }
+const ingot_attribute *ingot__element_attribute(const ingot_primitive *primitive, const ingot_vertex_element *element) {
+    return element->semantic == INGOT_SEMANTIC_CUSTOM
+               ? ingot_primitive_named_attribute(primitive, element->name)
+               : ingot_primitive_attribute(primitive, element->semantic, element->set);
+}
+
+// With a constant size, the copies need no call.
+FOLDED void copy_sized(packer *state, uint8_t *to, const float *from, size_t width, size_t size) {
+    for (size_t i = 0, count = state->count, stride = state->stride; i < count; i++)
+        memcpy(to + i * stride, from + state->vertices[i] * width, size);
 }
 
 static void copy_floats(packer *state, const ingot_vertex_element *element, const ingot_attribute *attribute) {
-    size_t width = attribute->component_count, size = ingot_vertex_element_size(element);
-    const float *from = (const float *)attribute->data + state->first * width;
     uint8_t *to = state->block + element->offset;
-    // Copies of a constant size need no call.
-    for (uint32_t i = 0; i < state->count; i++, from += width, to += state->stride) {
-        switch (size) {
-        case 4: memcpy(to, from, 4); break;
-        case 8: memcpy(to, from, 8); break;
-        case 12: memcpy(to, from, 12); break;
-        default: memcpy(to, from, 16); break;
+    switch (ingot_vertex_element_size(element)) {
+    case 4: copy_sized(state, to, attribute->data, attribute->component_count, 4); break;
+    case 8: copy_sized(state, to, attribute->data, attribute->component_count, 8); break;
+    case 12: copy_sized(state, to, attribute->data, attribute->component_count, 12); break;
+    default: copy_sized(state, to, attribute->data, attribute->component_count, 16); break;
+    }
+}
+
+static inline double component_at(const void *data, ingot_component_type type, size_t index) {
+    switch (type) {
+    case INGOT_UINT16: return ((const uint16_t *)data)[index];
+    case INGOT_UINT32: return ((const uint32_t *)data)[index];
+    default: return ((const float *)data)[index];
+    }
+}
+
+FOLDED void load_typed(packer *state, const void *data, ingot_component_type type, size_t width, vertex_value fill) {
+    for (size_t i = 0, count = state->count; i < count; i++) {
+        UNROLLED for (size_t c = 0; c < 4; c++) {
+            state->values[i].components[c] =
+                c < width ? component_at(data, type, state->vertices[i] * width + c) : fill.components[c];
         }
     }
+}
+
+// The standard attributes each have a loop of their own.
+static void load_values(packer *state, const ingot_attribute *attribute, vertex_value fill) {
+    size_t width = attribute ? attribute->component_count : 0;
+    ingot_component_type type = attribute ? attribute->component_type : INGOT_FLOAT;
+    if (width == 0) {
+        for (size_t i = 0; i < state->count; i++) state->values[i] = fill;
+    } else if (type == INGOT_FLOAT && width == 2) {
+        load_typed(state, attribute->data, INGOT_FLOAT, 2, fill);
+    } else if (type == INGOT_FLOAT && width == 3) {
+        load_typed(state, attribute->data, INGOT_FLOAT, 3, fill);
+    } else if (type == INGOT_FLOAT && width == 4) {
+        load_typed(state, attribute->data, INGOT_FLOAT, 4, fill);
+    } else if (type == INGOT_UINT16 && width == 4) {
+        load_typed(state, attribute->data, INGOT_UINT16, 4, fill);
+    } else {
+        load_typed(state, attribute->data, type, width, fill);
+    }
+}
+
+static void map_values(packer *state, value_map map) {
+    for (size_t i = 0, count = state->count; i < count; i++) state->values[i] = mapped_value(&map, state->values[i]);
 }
 
 static bool pack_element(packer *state, uint32_t index) {
     const ingot_vertex_element *element = &state->layout->elements[index];
     const ingot_attribute *attribute = state->attributes[index];
     bool are_floats = attribute && attribute->component_type == INGOT_FLOAT;
-    if (are_floats && element->format == INGOT_FORMAT_FLOAT &&
+    bool is_mapped = state->maps && state->maps[index].is_set;
+    if (are_floats && !is_mapped && element->format == INGOT_FORMAT_FLOAT &&
         ingot__element_components(element) <= attribute->component_count) {
         copy_floats(state, element, attribute);
         return true;
     }
-    vertex_value values[BLOCK_VERTICES], fill = default_value(element);
-    size_t width = attribute ? attribute->component_count : 0;
-    for (size_t i = 0; i < state->count; i++) {
-        values[i] = fill;
-        for (size_t c = 0; c < MIN(width, 4); c++) {
-            values[i].components[c] = component_at(attribute, (state->first + i) * width + c);
-        }
-    }
-    uint32_t done = (uint32_t)ingot__encode_values(state->block + element->offset, state->stride, element, values,
-                                                   state->count, attribute && !are_floats);
+    load_values(state, attribute, ingot__default_value(element));
+    if (is_mapped) map_values(state, state->maps[index]);
+    size_t done = ingot__encode_values(state->block + element->offset, state->stride, element, state->values,
+                                       state->count, attribute && !are_floats);
     return done == state->count ||
            REFUSE_LAYOUT(state->error,
                          "%s of vertex %u does not fit element %u's format, %s; use a wider one, or set `clamp`",
-                         attribute ? attribute->name : "the default", state->first + done, index,
+                         attribute ? attribute->name : "the default", state->vertices[done], index,
                          ingot__format_info(element->format)->name);
 }
 
 // Makes each a whole number of steps, and their sum exactly 1: the steps that are left after rounding down go to the
 // weights that lost most.
-static void round_weights(double *weights, size_t count, double steps) {
+FOLDED void round_weights(double *weights, size_t count, double steps) {
     assert(count <= MAX_WEIGHTS);
-    double lost[MAX_WEIGHTS], sum = 0;
+    double lost[MAX_WEIGHTS], sum = 0, step = 1 / steps;
     for (size_t i = 0; i < count; i++) sum += weights[i];
     if (sum <= 0) return;
     uint32_t left = (uint32_t)steps;
@@ -168,7 +205,7 @@ static void round_weights(double *weights, size_t count, double steps) {
         weights[most]++;
         lost[most] = -1;
     }
-    for (size_t i = 0; i < count; i++) weights[i] /= steps;
+    for (size_t i = 0; i < count; i++) weights[i] *= step;
 }
 
 static uint32_t count_influences(const ingot_primitive *primitive, uint32_t vertex) {
@@ -180,36 +217,41 @@ static uint32_t count_influences(const ingot_primitive *primitive, uint32_t vert
     return count;
 }
 
-// All sets at once, because they share one sum.
-static bool pack_weights(packer *state, uint32_t vertex) {
-    double weights[MAX_WEIGHTS] = {0};
-    uint32_t stored = 0;
-    for (size_t i = 0; i < state->weight_element_count; i++) {
-        const ingot_vertex_element *element = state->weight_elements[i];
-        const ingot_attribute *attribute = state->attributes[element - state->layout->elements];
-        for (size_t c = 0, count = ingot__element_components(element); c < count; c++) {
-            weights[4 * i + c] = component_at(attribute, (size_t)vertex * 4 + c);
-            stored += weights[4 * i + c] != 0;
-        }
+static bool check_room_for_weights(const packer *state, uint32_t vertex, const double *weights) {
+    uint32_t stored = 0, influences = count_influences(state->primitive, vertex);
+    for (size_t i = 0; i < 4 * (size_t)state->weight_element_count; i++) stored += weights[i] != 0;
+    return stored >= influences ||
+           REFUSE_LAYOUT(
+               state->error,
+               "the layout holds only %u of the %u weights of vertex %u; add room, or load with max_influences", stored,
+               influences, vertex);
+}
+
+// All sets at once, because they share one sum. `values` gets the block's first set, then its second, and so on.
+// `set_count` is that of the weight elements, and a constant for the usual one.
+FOLDED bool pack_weight_sets(packer *state, size_t set_count) {
+    const float *sets[INGOT_MAX_VERTEX_ELEMENTS];
+    size_t widths[INGOT_MAX_VERTEX_ELEMENTS], room = 0;
+    const format_info *format = ingot__format_info(set_count ? state->weight_elements[0]->format : INGOT_FORMAT_FLOAT);
+    bool rounds = format != ingot__format_info(INGOT_FORMAT_FLOAT);
+    for (size_t s = 0; s < set_count; s++) {
+        sets[s] = state->attributes[state->weight_elements[s] - state->layout->elements]->data;
+        room += widths[s] = ingot__element_components(state->weight_elements[s]);
     }
-    uint32_t influences = count_influences(state->primitive, vertex);
-    if (stored < influences) {
-        return REFUSE_LAYOUT(
-            state->error,
-            "the layout holds only %u of the %u weights of vertex %u; add room, or load with max_influences", stored,
-            influences, vertex);
+    bool may_lack_room = room < 4 * (size_t)state->primitive->influence_set_count;
+    for (size_t i = 0; i < state->count; i++) {
+        double weights[MAX_WEIGHTS];
+        for (size_t k = 0; k < 4 * set_count; k++)
+            weights[k] = k % 4 < widths[k / 4] ? sets[k / 4][4 * (size_t)state->vertices[i] + k % 4] : 0;
+        if (may_lack_room && !check_room_for_weights(state, state->vertices[i], weights)) return false;
+        if (rounds) round_weights(weights, 4 * set_count, format->steps);
+        for (size_t k = 0; k < 4 * set_count; k++)
+            state->values[k / 4 * state->count + i].components[k % 4] = weights[k];
     }
-    if (stored == 0) return true;
-    ingot_vertex_format format = state->weight_elements[0]->format;
-    if (format != INGOT_FORMAT_FLOAT) {
-        round_weights(weights, 4 * (size_t)state->weight_element_count, ingot__format_info(format)->steps);
-    }
-    uint8_t *destination = state->block + (size_t)(vertex - state->first) * state->stride;
-    for (size_t i = 0; i < state->weight_element_count; i++) {
-        vertex_value value;
-        memcpy(&value, &weights[4 * i], sizeof value);
-        ingot__encode_values(destination + state->weight_elements[i]->offset, 0, state->weight_elements[i], &value, 1,
-                             false);
+    for (size_t s = 0; s < set_count; s++) {
+        const ingot_vertex_element *element = state->weight_elements[s];
+        ingot__encode_values(state->block + element->offset, state->stride, element, state->values + s * state->count,
+                             state->count, false);
     }
     return true;
 }
@@ -219,22 +261,44 @@ static bool pack_block(packer *state) {
         if (state->has_weights && is_weights(&state->layout->elements[i])) continue;
         if (!pack_element(state, i)) return false;
     }
-    for (uint32_t i = 0; state->has_weights && i < state->count; i++) {
-        if (!pack_weights(state, state->first + i)) return false;
-    }
-    return true;
+    if (!state->has_weights) return true;
+    return state->weight_element_count == 1 ? pack_weight_sets(state, 1)
+                                            : pack_weight_sets(state, state->weight_element_count);
 }
 
 static void find_attributes(packer *state) {
+    state->has_weights = false;
+    state->weight_element_count = 0;
     for (uint32_t i = 0; i < state->layout->element_count; i++) {
         const ingot_vertex_element *element = &state->layout->elements[i];
-        state->attributes[i] = element->semantic == INGOT_SEMANTIC_CUSTOM
-                                   ? ingot_primitive_named_attribute(state->primitive, element->name)
-                                   : ingot_primitive_attribute(state->primitive, element->semantic, element->set);
+        state->attributes[i] = ingot__element_attribute(state->primitive, element);
         if (!is_weights(element)) continue;
         state->has_weights = state->primitive->influence_set_count > 0;
         if (state->attributes[i]) state->weight_elements[state->weight_element_count++] = element;
     }
+}
+
+bool ingot__pack_some_vertices(uint8_t *destination, const vertex_selection *from, const ingot_vertex_layout *layout,
+                               ingot_error *error) {
+    assert(layout->stride > 0);
+    packer state;  // Too large to clear for each small primitive.
+    state.primitive = from->primitive;
+    state.layout = layout;
+    state.maps = from->maps;
+    state.error = error;
+    state.stride = layout->stride;
+    find_attributes(&state);
+    uint32_t most = MIN(BLOCK_BYTES / state.stride, (uint32_t)BLOCK_VERTICES);
+    most = MIN(most, (uint32_t)COUNT_OF(state.values) / MAX(state.weight_element_count, 1));
+    memset(state.block, 0, (size_t)MIN(most, from->count) * state.stride);
+    for (uint32_t done = 0; done < from->count; done += state.count) {
+        state.count = MIN(most, from->count - done);
+        for (uint32_t i = 0, count = state.count, first = from->first + done; i < count; i++)
+            state.vertices[i] = from->vertices ? from->vertices[first + i] : first + i;
+        if (!pack_block(&state)) return false;
+        memcpy(destination + (size_t)done * state.stride, state.block, (size_t)state.count * state.stride);
+    }
+    return true;
 }
 
 static bool check_room(const void *destination, size_t size, uint64_t needed, ingot_error *error) {
@@ -246,18 +310,11 @@ static bool check_room(const void *destination, size_t size, uint64_t needed, in
 bool ingot_pack_vertices(void *destination, size_t size, const ingot_primitive *primitive,
                          const ingot_vertex_layout *layout, ingot_error *error) {
     ingot__error_clear(error);
-    packer state = {.primitive = primitive, .layout = layout, .error = error};
-    if (!check_layout(&state.stride, layout, error)) return false;
-    if (!check_room(destination, size, (uint64_t)primitive->vertex_count * state.stride, error)) return false;
-    find_attributes(&state);
-    uint32_t most = MIN(BLOCK_BYTES / state.stride, (uint32_t)BLOCK_VERTICES);
-    for (; state.first < primitive->vertex_count; state.first += state.count) {
-        state.count = MIN(most, primitive->vertex_count - state.first);
-        if (!pack_block(&state)) return false;
-        memcpy((uint8_t *)destination + (size_t)state.first * state.stride, state.block,
-               (size_t)state.count * state.stride);
-    }
-    return true;
+    uint32_t stride = 0;
+    return check_layout(&stride, layout, error) &&
+           check_room(destination, size, (uint64_t)primitive->vertex_count * stride, error) &&
+           ingot__pack_some_vertices(destination, &(vertex_selection){primitive, .count = primitive->vertex_count},
+                                     &(ingot_vertex_layout){layout->elements, layout->element_count, stride}, error);
 }
 
 ingot_index_format ingot_index_format_for(uint32_t vertex_count) {

@@ -43,42 +43,33 @@ typedef struct draft {
     uint32_t lod_count;
 } draft;
 
-// Numbers vertices in the order in which they are first used, in time that does not depend on how many there are.
-typedef struct renumbering {
-    uint32_t *slots;    // A hash table of new numbers.
-    uint32_t *sources;  // The old number of each.
-    unsigned bits;
-    uint32_t count;
-} renumbering;
-
-static bool start_renumbering(job *work, renumbering *map, const ingot_primitive *primitive) {
-    uint32_t most = MIN(primitive->index_count, primitive->vertex_count);
-    *map = (renumbering){.bits = 1, .sources = NEW(&work->scratch, uint32_t, most)};
-    while (1ULL << map->bits < 2ULL * most) map->bits++;
-    map->slots = map->sources ? ingot__job_workspace(work, (uint64_t)sizeof *map->slots << map->bits) : NULL;
-    if (map->slots) memset(map->slots, 0xff, sizeof *map->slots << map->bits);
-    return map->slots != NULL;
-}
-
-static void renumber(renumbering *map, uint32_t *indices, uint32_t count) {
-    for (size_t i = 0; i < count; i++) {
-        size_t at = (size_t)(indices[i] * 0x9e3779b97f4a7c15ULL >> (64 - map->bits));
-        while (map->slots[at] != INGOT_NONE && map->sources[map->slots[at]] != indices[i]) {
-            at = (at + 1) & (((size_t)1 << map->bits) - 1);
-        }
-        if (map->slots[at] == INGOT_NONE) {
+bool ingot__renumber_vertices(job *work, renumbering *map, uint32_t *indices, uint32_t index_count,
+                              uint32_t vertex_count) {
+    unsigned bits = 1;
+    while (1ULL << bits < 2ULL * MIN(index_count, vertex_count)) bits++;
+    // A hash table of new numbers.
+    uint32_t *slots = ingot__job_workspace(work, (uint64_t)sizeof *slots << bits);
+    if (!slots) return false;
+    memset(slots, 0xff, sizeof *slots << bits);
+    map->count = 0;
+    for (size_t i = 0; i < index_count; i++) {
+        size_t at = (size_t)(indices[i] * 0x9e3779b97f4a7c15ULL >> (64 - bits));
+        while (slots[at] != INGOT_NONE && map->sources[slots[at]] != indices[i])
+            at = (at + 1) & (((size_t)1 << bits) - 1);
+        if (slots[at] == INGOT_NONE) {
             map->sources[map->count] = indices[i];
-            map->slots[at] = map->count++;
+            slots[at] = map->count++;
         }
-        indices[i] = map->slots[at];
+        indices[i] = slots[at];
     }
+    return true;
 }
 
 // Puts the draft's vertices in the order of their first use, and drops the rest.
 static bool order_vertices(job *work, draft *mesh) {
-    renumbering map;
-    if (!start_renumbering(work, &map, &mesh->geometry)) return false;
-    renumber(&map, mesh->indices, mesh->geometry.index_count);
+    uint32_t index_count = mesh->geometry.index_count, vertex_count = mesh->geometry.vertex_count;
+    renumbering map = {.sources = NEW(&work->scratch, uint32_t, MIN(index_count, vertex_count))};
+    if (!map.sources || !ingot__renumber_vertices(work, &map, mesh->indices, index_count, vertex_count)) return false;
     if (!ingot__primitive_gather_vertices(work, &mesh->geometry, map.sources, map.count)) return false;
     for (uint32_t i = 0; mesh->originals && i < map.count; i++) map.sources[i] = mesh->originals[map.sources[i]];
     mesh->originals = map.sources;

@@ -1,4 +1,4 @@
-// The parts of optimize.c that have files of their own. All but the first need a build with meshoptimizer.
+// The parts of optimize.c that other files have or use. All but the first need a build with meshoptimizer.
 #ifndef INGOT_PROCESS_OPTIMIZE_H
 #define INGOT_PROCESS_OPTIMIZE_H
 
@@ -7,6 +7,15 @@
 
 // Rewrites each index as that of the first vertex that equals it in every attribute and morph delta.
 bool ingot__weld_indices(job *work, uint32_t *indices, const ingot_primitive *primitive);
+
+typedef struct renumbering {
+    uint32_t *sources;  // The old number of each vertex. The caller gives room for as many as can be in use.
+    uint32_t count;
+} renumbering;
+
+// Numbers vertices in the order of their first use, in place and in time that does not depend on how many there are.
+bool ingot__renumber_vertices(job *work, renumbering *map, uint32_t *indices, uint32_t index_count,
+                              uint32_t vertex_count);
 
 typedef struct triangle_list {
     const uint32_t *indices;

@@ -22,7 +22,7 @@ bool ingot__check_process_options(job *work, const ingot_process_options *option
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "position_bits, uv_bits and normal_bits are from 4 to 16");
     if (!is_finite(options->key_error) || options->key_error < 0)
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "key_error is a finite distance, and not negative");
-    if (!ingot__check_texture_options(work, options)) return false;
+    if (!ingot__check_meshlet_options(work, options) || !ingot__check_texture_options(work, options)) return false;
     return INGOT_HAVE_MESHOPT || !(options->optimize || options->lod_count) ||
            FAIL(work, INGOT_ERROR_UNSUPPORTED, WHOLE_FILE,
                 "optimising and levels of detail need meshoptimizer; build ingot with INGOT_WITH_MESHOPT");
@@ -99,7 +99,8 @@ const ingot_model *ingot__process_with(const ingot_model *source, const ingot_pr
     bool started = source ? ingot__job_stage(work, "copy") && ingot__check_process_options(work, options) &&
                                 ingot__builder_start_from(&builder, work, source, &options->limits)
                           : FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the source is NULL");
-    bool succeeded = started && run_steps(&builder, options, given) && finish_processing(&builder);
+    bool succeeded = started && run_steps(&builder, options, given) &&
+                     ingot__make_meshlets(&builder, source, options) && finish_processing(&builder);
     const ingot_model *model = succeeded ? ingot__builder_finish(&builder) : NULL;
     ingot__job_finish(work);
     return model;

@@ -49,10 +49,13 @@ bool ingot__optimize_meshes(model_builder *builder, bool reorders, bool for_size
 bool ingot__pick_lod(model_builder *builder, uint32_t level);
 bool ingot__convert_gloss_textures(model_builder *builder);
 bool ingot__cook_textures(model_builder *builder, uint32_t size_limit, ingot_texture_encoding encoding);
+// Unlike the others it always runs, to give the builder what it did not copy: meshlets like those of `source`.
+bool ingot__make_meshlets(model_builder *builder, const ingot_model *source, const ingot_process_options *options);
 // Adds to a fresh import the colliders that its nodes' extras ask for. It needs the world matrices.
 bool ingot__fit_colliders(model_builder *builder);
 
 bool ingot__check_clip_libraries(job *work, const ingot_clip_library *libraries, uint32_t count);
+bool ingot__check_meshlet_options(job *work, const ingot_process_options *options);
 // Fails on an encoding that is unknown, or whose library this build lacks.
 bool ingot__check_texture_options(job *work, const ingot_process_options *options);
 

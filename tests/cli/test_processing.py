@@ -64,6 +64,18 @@ class Processing(ProgramTest):
                          ("compiled", SAMPLE.stat().st_size, (self.folder / "out/a.ingot").stat().st_size))
         self.assertIn("1 up to date", self.ingot("compile", "art", "-o", "out", "--compress").stdout)
 
+    def test_only_artifacts_hold_meshlets(self) -> None:
+        self.needs(str(SAMPLE), "-o", "sample.ingot", "--meshlets")
+        self.assertEqual(self.info(SAMPLE, "--meshlets")["hash"], self.info("sample.ingot")["hash"])
+        self.ingot("compile", SAMPLE, "-o", "small.ingot", "--meshlets", "--compress")
+        self.assertEqual(self.info("small.ingot")["hash"], self.info("sample.ingot")["hash"])
+        steps = (), ("--meshlets",), ("--meshlet-size", "8,8")
+        none, large, small = (self.info(SAMPLE, *step)["counts"]["meshlets"] for step in steps)
+        self.assertTrue(0 == none < large < small)
+        for name in "a.glb", "a.obj":
+            self.assertIn("meshlets", self.ingot("export", SAMPLE, "-o", name, "--meshlets").stderr)
+        self.assertIn("multiple of 4", self.ingot("info", SAMPLE, "--meshlet-size", "64,126", status=2).stderr)
+
     def test_missing_levels_are_a_warning(self) -> None:
         self.needs(self.write_model(), "-o", "a.ingot")
         done = self.ingot("compile", "model.gltf", "-o", "b.ingot", "--lods", "2")

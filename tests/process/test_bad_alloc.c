@@ -14,7 +14,8 @@ TEST(is_an_error_and_no_abort) {
     long number = 0;
     for (; !model; number++) {
         fail_meshopt_allocation(number);
-        model = ingot_process(source, &(ingot_process_options){.optimize = true, .lod_count = 2}, &error);
+        model =
+            ingot_process(source, &(ingot_process_options){.optimize = true, .lod_count = 2, .meshlets = true}, &error);
         assert_int_equal(error.code, model ? INGOT_OK : INGOT_ERROR_MEMORY);
         assert_int_equal(meshopt_blocks_held(), 0);
     }

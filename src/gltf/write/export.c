@@ -131,6 +131,9 @@ static bool start_export(exporter *out, const ingot_model *model, const char *na
         return false;
     out->report = &out->builder.report;
     out->model = out->builder.model;
+    if (model->meshlet_set_count > 0)
+        ingot__note_that(out->report, FINDING(REPORT_MESHLETS_DROPPED, AT_POINTER("/meshes"), model->meshlet_set_count),
+                         "glTF cannot hold meshlets, so they were left out. An artifact can.");
     const char *dot = strrchr(name, '.');
     out->is_glb = !dot || !ingot__equal_ignoring_case(dot, ".gltf");
     out->name = ingot__arena_string(&work->result, name, strlen(name));

@@ -70,6 +70,11 @@ DESCRIBE(source_vertices, ingot_primitive, (array_spec){it->vertex_count, INGOT_
 DESCRIBE(vertex_vec2, ingot_primitive, float_array(it->vertex_count, 2, RULE_NONE))
 DESCRIBE(vertex_vec3, ingot_primitive, float_array(it->vertex_count, 3, RULE_NONE))
 DESCRIBE(vertex_vec4, ingot_primitive, float_array(it->vertex_count, 4, RULE_NONE))
+// The ranges, vertices and indices of meshlets depend on each other, so validate/meshlet_rules.c checks them.
+DESCRIBE(meshlets, ingot_meshlet_set, (array_spec){4ULL * it->meshlet_count, INGOT_UINT32, RULE_NONE, 0})
+DESCRIBE(meshlet_bounds, ingot_meshlet_set, float_array(it->meshlet_count, 8, RULE_FINITE))
+DESCRIBE(meshlet_vertices, ingot_meshlet_set, (array_spec){it->vertex_count, INGOT_UINT32, RULE_NONE, 0})
+DESCRIBE(meshlet_indices, ingot_meshlet_set, raw_bytes(it->index_count))
 DESCRIBE(mesh_weights, ingot_mesh, float_array(it->target_count, 1, RULE_FINITE))
 DESCRIBE(node_weights, ingot_node, float_array(node_weight_count(context.model, it), 1, RULE_FINITE))
 DESCRIBE(roots, ingot_scene, indices_below(it->root_count, context.model->node_count))

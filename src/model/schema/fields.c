@@ -106,6 +106,12 @@ RECORD(primitive, JSON, NUMBER(index_count), NUMBER(vertex_count), ENUM(topology
        LIST(lods, lod_count, lod, LIST_LODS, 0), ARRAY(source_vertices, source_vertices, MAY_BE_ABSENT));
 #undef T
 
+#define T ingot_meshlet_set
+RECORD(meshlet_set, INDEX(primitive, primitive, 0), NUMBER(level), NUMBER(max_vertices), NUMBER(max_triangles),
+       NUMBER(meshlet_count), NUMBER(vertex_count), NUMBER(index_count), ARRAY(meshlets, meshlets, 0),
+       ARRAY(bounds, meshlet_bounds, 0), ARRAY(vertices, meshlet_vertices, 0), ARRAY(indices, meshlet_indices, 0));
+#undef T
+
 #define T ingot_mesh
 RECORD(mesh, NAMED, GROUP(bounds, box), GROUP(sphere, sphere),
        LIST(target_names, target_count, text, LIST_TARGET_NAMES, 0), ARRAY(weights, mesh_weights, 0),
@@ -263,6 +269,7 @@ static const field model_fields[] = {
     LIST(buffer_views, buffer_view_count, view, LIST_BUFFER_VIEWS, 0),
     LIST(accessors, accessor_count, accessor, LIST_ACCESSORS, 0),
     ROW(space.reverse_winding, FIELD_FLAG, .traits = ADDED),
+    LIST(meshlet_sets, meshlet_set_count, meshlet_set, LIST_MESHLET_SETS, ADDED),
 };
 // clang-format on
 

@@ -103,6 +103,7 @@ typedef enum list_id {
     LIST_EXTENSIONS_USED,
     LIST_BUFFER_VIEWS,
     LIST_ACCESSORS,
+    LIST_MESHLET_SETS,
     LIST_COUNT
 } list_id;
 

@@ -15,7 +15,6 @@ enum {
     PIECE_VALUES = THRESHOLD(12288, 12),     // A multiple of 12, so that no element is cut.
     BYTES_FOR_A_VALUE = THRESHOLD(4, 2048),  // What a value counts for, where there is no region.
     BLOCKS_IN_A_TASK = THRESHOLD(4, 1),
-    MOST_OVERLAP = 64,  // The bytes of all distinct arrays, in multiples of their region.
     PATH_DEPTH = 5
 };
 

@@ -8,6 +8,10 @@
 // Unit lengths and sums of weights may be off by this much, as quantised ones are.
 #define UNIT_TOLERANCE 0.01F
 
+enum {
+    MOST_OVERLAP = 64  // The bytes of all distinct arrays, in multiples of their region.
+};
+
 // The lists that lead to a record, for an error's location.
 typedef struct record_path {
     const struct record_path *up;

@@ -1,15 +1,17 @@
-// The invariant checker. It walks the field table over the model, in three stages:
+// The invariant checker. It walks the field table over the model, in four stages:
 //
 // 1. The model's own fields.
 // 2. Its lists, cut into tasks for threads. A batch of records is checked one field at a time, so that following the
 //    table costs little, and then each record is held to its relation (relations.c).
 // 3. The long arrays that stage 2 set aside, each only once (array_rules.c).
+// 4. Meshlets, whose arrays refer to each other (meshlet_rules.c).
 //
 // The recursion is as deep as the table, whatever the input.
 #include "model/validate/invariants.h"
 
 #include "base/text.h"
 #include "base/vector.h"
+#include "model/validate/meshlet_rules.h"
 #include "model/validate/relations.h"
 
 enum {
@@ -254,7 +256,9 @@ bool ingot__check_invariants_in(job *work, const ingot_model *model, const array
     plan.pending = NEW_ZEROED(&work->scratch, list, plan.tasks.count + 1);
     if (!plan.pending) return false;
     plan.pending[plan.tasks.count] = own_pending;
-    return run_list_tasks(work, &plan) && ingot__check_pending_arrays(work, plan.pending, plan.tasks.count + 1, region);
+    return run_list_tasks(work, &plan) &&
+           ingot__check_pending_arrays(work, plan.pending, plan.tasks.count + 1, region) &&
+           ingot__check_meshlets(work, model, region);
 }
 
 bool ingot__check_invariants(job *work, const ingot_model *model) {
