@@ -28,7 +28,7 @@ RESULTS = {
 # The options that it takes.
 OPTIONS = ["ingot_vertex_layout"]
 OPTIONS += [f"ingot_{name}_options" for name in "load process decode png bake world_mesh surface".split()]
-OPTIONS += [f"ingot_{name}_options" for name in "artifact gltf obj cnj".split()]
+OPTIONS += [f"ingot_{name}_options" for name in "artifact gltf obj cnj xnb".split()]
 # What stands for a struct of callbacks in options. Call.Hook converts each.
 HOOKS = {
     "ingot_file_access": "FileOpener",

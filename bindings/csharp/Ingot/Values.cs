@@ -66,6 +66,18 @@ namespace Ingot
 
     public unsafe partial struct Space
     {
+        /// <summary>The axes, unit, UV origin and winding of "unity", "unreal", "blender" or "godot".</summary>
+        public static Space FromEngine(string engine)
+        {
+            Space space = default;
+            Api.CheckVersion();
+            fixed (byte* text = Utf8.Terminated(engine))
+            {
+                if (Api.ingot_space_parse_engine(&space, text)) return space;
+            }
+            throw new ArgumentException($"'{engine}' names no engine.", nameof(engine));
+        }
+
         /// <summary>Axes such as "z,-x,y", or "gltf", "unity", "blender" or "unreal". The rest is glTF's.</summary>
         public static Space FromAxes(string axes)
         {

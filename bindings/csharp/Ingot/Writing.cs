@@ -1,4 +1,4 @@
-// A model as an artifact, glTF, OBJ or CNJ.
+// A model as an artifact, glTF, OBJ, or a format of the XNA family.
 using System.IO;
 using Ingot.Native;
 
@@ -38,6 +38,24 @@ namespace Ingot
             using var call = new Call();
             ingot_cnj_options native = options?.ToNative(call) ?? default;
             ingot_cnj* it = Api.ingot_cnj_convert(call.Use(this)._it, call.Text(name), &native, call.Error);
+            return call.Finish(it == null ? null : new Cnj(it));
+        }
+
+        /// <summary>The same as CNB, the binary form of CNJ.</summary>
+        public Cnj ToCnb(string name, CnjOptions? options = null)
+        {
+            using var call = new Call();
+            ingot_cnj_options native = options?.ToNative(call) ?? default;
+            ingot_cnj* it = Api.ingot_cnb_convert(call.Use(this)._it, call.Text(name), &native, call.Error);
+            return call.Finish(it == null ? null : new Cnj(it));
+        }
+
+        /// <summary>The same as XNB, for FNA and MonoGame.</summary>
+        public Cnj ToXnb(string name, XnbOptions? options = null)
+        {
+            using var call = new Call();
+            ingot_xnb_options native = options?.ToNative(call) ?? default;
+            ingot_cnj* it = Api.ingot_xnb_convert(call.Use(this)._it, call.Text(name), &native, call.Error);
             return call.Finish(it == null ? null : new Cnj(it));
         }
     }

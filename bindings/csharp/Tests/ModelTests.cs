@@ -14,12 +14,11 @@ namespace Ingot.Tests
         {
             var turned = new Space { X = Axis.PositiveX, Y = Axis.PositiveZ, Z = Axis.PositiveY, UnitScale = 100 };
             for (int i = 0; i < 3; i++) turned.SetOrigin(i, i + 1);
-            Space mirrored = Space.FromAxes("unity");
-            mirrored.UvOriginBottomLeft = true;
+            Equal(Axis.NegativeX, Space.FromAxes("unity").X);
             LoadOptions?[] sets =
             {
                 null,
-                new() { Space = mirrored, Tangents = TangentMode.Always },
+                new() { Space = Space.FromEngine("unity"), Tangents = TangentMode.Always },
                 new() { Space = turned },
                 new() { SmoothNormals = true, Tangents = TangentMode.Never, SkipImages = true },
                 new() { MaxInfluences = 2, MaxJointsPerDraw = 6, KeepAccessors = true },
@@ -160,7 +159,8 @@ namespace Ingot.Tests
             model.WriteObj(obj);
             True(Encoding.UTF8.GetString(obj.ToArray()).Contains("\nf "), "faces");
 
-            using Cnj cnj = model.ToCnj("level");
+            using Cnj cnj = model.ToCnj("level"), cnb = model.ToCnb("level"), xnb = model.ToXnb("level");
+            Same(new[] { cnb, xnb }.Select(each => each.Files[^1].Name), "level.cnb", "level.xnb");
             string folder = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
             gltf.Save(folder);
             cnj.Save(folder);

@@ -412,6 +412,8 @@ namespace Ingot.Native
         public byte visible;
         /// <summary>Part of the chosen scene.</summary>
         public byte in_scene;
+        /// <summary>Its mesh is only there for a collider, and has no instance. This says nothing of its children.</summary>
+        public byte collision_only;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -625,7 +627,7 @@ namespace Ingot.Native
         public ingot_clip* clips;
         public ingot_camera* cameras;
         public ingot_light* lights;
-        /// <summary>By ascending node.</summary>
+        /// <summary>By ascending node. A node may have several.</summary>
         public Collider* colliders;
         public ingot_annotation* annotations;
         public byte** extensions_used;
@@ -666,6 +668,8 @@ namespace Ingot.Native
         public ingot_host host;
         /// <summary>The largest artifact allowed. Default: no limit.</summary>
         public ulong output_bytes;
+        /// <summary>Write format 2, which release 1 cannot open. No value changes, but opening has to decode the arrays.</summary>
+        public byte compress;
     }
 
     /// <summary>Everything about a model that animation can change. Write to the local state as you like, for IK or a ragdoll, but leave the pointers themselves alone.</summary>
@@ -710,6 +714,8 @@ namespace Ingot.Native
         public byte visible;
         /// <summary>The pose's: ingot_deform uses the plain kernels.</summary>
         public byte portable;
+        /// <summary>The model's space's, which ingot_deform needs for the normals of morphed flat faces.</summary>
+        public byte reverse_winding;
     }
 
     /// <summary>Your memory, each array with room for a primitive's vertex_count. `normals` and `tangents` may be NULL, and are not written where the primitive has none.</summary>
@@ -790,7 +796,7 @@ namespace Ingot.Native
         public byte* data;
         public nuint size;
         public CnjFileKind kind;
-        /// <summary>For a Model, the diagnostics that it holds: what the import and CNJ changed or lost. A subject is the name of an entry, a node or a clip, or is empty. Other files have no entries.</summary>
+        /// <summary>For a Model, the diagnostics that it holds: what the import and CNJ changed or lost. A subject is the name of an entry, a node, a material or a clip, or is empty. Other files have no entries.</summary>
         public ingot_report report;
     }
 
@@ -1006,7 +1012,7 @@ namespace Ingot.Native
         public Vec4* positions;
         /// <summary>As many as positions.</summary>
         public FlatVertex* vertices;
-        /// <summary>Three for each triangle.</summary>
+        /// <summary>Three for each triangle, in glTF's winding whatever a model's space says.</summary>
         public uint* indices;
         public FlatShape* shapes;
         public FlatInstance* instances;
@@ -1379,6 +1385,19 @@ namespace Ingot.Native
         public fixed byte buffer[16384];
     }
 
+    /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_xnb_options
+    {
+        public ingot_host host;
+        /// <summary>Bytes allocated at once. Default: 4 GiB.</summary>
+        public ulong memory_limit;
+        /// <summary>The most that all files may have together. Default: no limit.</summary>
+        public ulong output_bytes;
+        /// <summary>Textures are DXT1, or DXT5 where they have alpha, in place of RGBA8.</summary>
+        public byte dxt;
+    }
+
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void ingot_task(void* context, uint index);
 
@@ -1678,6 +1697,11 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_space_parse_axes(Space* space, byte* text);
+
+        /// <summary>Sets the axes, unit, UV origin and winding of `space` to those that an engine's own glTF importer gives: "unity", "unreal", "blender" or "godot". Its origin stays. Returns false, and changes nothing, for any other name.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        public static extern bool ingot_space_parse_engine(Space* space, byte* name);
 
         /// <summary>The table of limits, a row for each index from 0, then NULL. Static.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2001,5 +2025,13 @@ namespace Ingot.Native
         /// <summary>A value that is JSON already. It is not checked.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_write_json(ingot_writer* writer, byte* key, byte* json);
+
+        /// <summary>Gives one Model of the scene at rest, with BasicEffect and SkinnedEffect; or one for each of CNJ's groups, if more than 72 joints move vertices. Its report lists what XNB has no place for, such as PBR, morph targets and clips. A single skin with that many joints, or a scene without triangles, is INGOT_ERROR_UNSUPPORTED.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_cnj* ingot_xnb_convert(ingot_model* model, byte* name, ingot_xnb_options* options, ingot_error* error);
+
+        /// <summary>Gives a Model of schema 1 for each of CNJ's groups. It holds what CNJ does, and cameras, but no material variants.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_cnj* ingot_cnb_convert(ingot_model* model, byte* name, ingot_cnj_options* options, ingot_error* error);
     }
 }

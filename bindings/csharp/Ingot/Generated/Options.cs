@@ -35,6 +35,8 @@ namespace Ingot
         public Host Host { get; set; } = new();
         /// <summary>The largest artifact allowed. Default: no limit.</summary>
         public ulong OutputBytes { get; set; }
+        /// <summary>Write format 2, which release 1 cannot open. No value changes, but opening has to decode the arrays.</summary>
+        public bool Compress { get; set; }
 
         partial void Complete(Call call, ref ingot_artifact_options it);
         internal ingot_artifact_options ToNative(Call call)
@@ -42,6 +44,7 @@ namespace Ingot
             ingot_artifact_options it = default;
             it.host = Host.ToNative(call);
             it.output_bytes = OutputBytes;
+            it.compress = Compress ? (byte)1 : (byte)0;
             Complete(call, ref it);
             return it;
         }
@@ -492,6 +495,30 @@ namespace Ingot
             it.host = Host.ToNative(call);
             it.pose = Pose == null ? null : call.Use(Pose)._it;
             it.skip_textures = SkipTextures ? (byte)1 : (byte)0;
+            Complete(call, ref it);
+            return it;
+        }
+    }
+
+    /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
+    public sealed unsafe partial class XnbOptions
+    {
+        public Host Host { get; set; } = new();
+        /// <summary>Bytes allocated at once. Default: 4 GiB.</summary>
+        public ulong MemoryLimit { get; set; }
+        /// <summary>The most that all files may have together. Default: no limit.</summary>
+        public ulong OutputBytes { get; set; }
+        /// <summary>Textures are DXT1, or DXT5 where they have alpha, in place of RGBA8.</summary>
+        public bool Dxt { get; set; }
+
+        partial void Complete(Call call, ref ingot_xnb_options it);
+        internal ingot_xnb_options ToNative(Call call)
+        {
+            ingot_xnb_options it = default;
+            it.host = Host.ToNative(call);
+            it.memory_limit = MemoryLimit;
+            it.output_bytes = OutputBytes;
+            it.dxt = Dxt ? (byte)1 : (byte)0;
             Complete(call, ref it);
             return it;
         }

@@ -278,9 +278,23 @@ namespace Ingot
         Spot = 2,
     }
 
-    public enum ColliderShape
+    public enum ShapeType
     {
         /// <summary>The node only has the `navmesh` mark.</summary>
+        None = 0,
+        Box = 1,
+        Sphere = 2,
+        Capsule = 3,
+        /// <summary>The triangles of `mesh`.</summary>
+        Mesh = 4,
+        Cylinder = 5,
+        /// <summary>The hull of the vertices that `mesh` uses. Your physics engine builds it.</summary>
+        Convex = 6,
+    }
+
+    /// <summary>A collider's type for programs that know only these five. A cylinder is the capsule around it, and a hull of the node's own mesh is that mesh. A shape from any other mesh is none.</summary>
+    public enum ColliderShape
+    {
         None = 0,
         Box = 1,
         Sphere = 2,
@@ -632,23 +646,34 @@ namespace Ingot
         public uint InstanceCount;
     }
 
-    /// <summary>What a node asks for with "collider" or "navmesh" in its extras, fitted in the node's space.</summary>
+    /// <summary>A shape in its node's space: from the OMI or KHR physics extensions, or fitted as the node's extras ask.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Collider
     {
         public uint Node;
+        /// <summary>Follows from `type`, which tells more.</summary>
         public ColliderShape Shape;
         public Vec3 Center;
         /// <summary>Box.</summary>
         public Vec3 HalfExtents;
-        /// <summary>Sphere and capsule.</summary>
+        /// <summary>Sphere, capsule and cylinder; of the wider end, if those differ.</summary>
         public float Radius;
-        /// <summary>Capsule: from the centre to the centre of either cap.</summary>
+        /// <summary>Capsule and cylinder: from the centre to the centre of either cap.</summary>
         public float HalfHeight;
-        /// <summary>Capsule: 0, 1 or 2 for x, y or z.</summary>
+        /// <summary>Capsule and cylinder: 0, 1 or 2 for x, y or z.</summary>
         public uint Axis;
         private byte _navmesh;
         public bool Navmesh { readonly get => _navmesh != 0; set => _navmesh = value ? (byte)1 : (byte)0; }
+        private byte _trigger;
+        /// <summary>It reports overlaps, and stops nothing.</summary>
+        public bool Trigger { readonly get => _trigger != 0; set => _trigger = value ? (byte)1 : (byte)0; }
+        public ShapeType Type;
+        /// <summary>Capsule and cylinder: the radius at the axis's positive end, less that at the other. Mostly 0.</summary>
+        public float Taper;
+        /// <summary>Mesh and convex; else INGOT_NONE. It need not be the node's own, nor be on any node.</summary>
+        public uint Mesh;
+        /// <summary>With a mesh: from there into the node's space. The identity, unless the mesh comes from a group of nodes.</summary>
+        public Mat4 MeshMatrix;
     }
 
     /// <summary>The engine's conventions. All zero means glTF's: right-handed, +Y up, metres, UV origin at the top left.</summary>
@@ -669,6 +694,9 @@ namespace Ingot
         public void SetOrigin(int index, double value) => _origin[Memory.Index(index, 3)] = value;
         private byte _uv_origin_bottom_left;
         public bool UvOriginBottomLeft { readonly get => _uv_origin_bottom_left != 0; set => _uv_origin_bottom_left = value ? (byte)1 : (byte)0; }
+        private byte _reverse_winding;
+        /// <summary>cross(b - a, c - a) points out of a triangle's back, as in Unreal and Godot, and not out of its front. Whatever these headers call clockwise or counter-clockwise in a model is then the opposite.</summary>
+        public bool ReverseWinding { readonly get => _reverse_winding != 0; set => _reverse_winding = value ? (byte)1 : (byte)0; }
     }
 
     /// <summary>What an artifact was made from, as SHA-256 digests. It is no part of the model's hash.</summary>
@@ -691,6 +719,16 @@ namespace Ingot
         public readonly byte GetOutput(int index) => _output[Memory.Index(index, 32)];
         public void SetOutput(int index, byte value) => _output[Memory.Index(index, 32)] = value;
         public uint FormatVersion;
+    }
+
+    /// <summary>What an artifact's bytes went to. The rest of the file is records and strings.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ArtifactSizes
+    {
+        public ulong GeometryBytes;
+        public ulong KeyBytes;
+        public ulong ImageBytes;
+        public ulong FileBytes;
     }
 
     /// <summary>Which motion belongs to the character as a whole. By default that is the node's travel over the ground and its turn about the up axis.</summary>

@@ -359,6 +359,8 @@ namespace Ingot
         public bool Visible => Raw->visible != 0;
         /// <summary>Part of the chosen scene.</summary>
         public bool InScene => Raw->in_scene != 0;
+        /// <summary>Its mesh is only there for a collider, and has no instance. This says nothing of its children.</summary>
+        public bool CollisionOnly => Raw->collision_only != 0;
     }
 
     public readonly unsafe partial struct Scene
@@ -622,7 +624,7 @@ namespace Ingot
         public NativeList<Clip> Clips => new(this, Raw->clips, (ulong)_it->clip_count, 0, (owner, at, i, outer) => new(owner, (ingot_clip*)at + i, outer));
         public NativeList<Camera> Cameras => new(this, Raw->cameras, (ulong)_it->camera_count, 0, (owner, at, i, outer) => new(owner, (ingot_camera*)at + i, outer));
         public NativeList<Light> Lights => new(this, Raw->lights, (ulong)_it->light_count, 0, (owner, at, i, outer) => new(owner, (ingot_light*)at + i, outer));
-        /// <summary>By ascending node.</summary>
+        /// <summary>By ascending node. A node may have several.</summary>
         public ReadOnlySpan<Collider> Colliders => Memory.Span<Collider>(Raw->colliders, (ulong)_it->collider_count);
         public NativeList<Annotation> Annotations => new(this, Raw->annotations, (ulong)_it->annotation_count, 0, (owner, at, i, outer) => new(owner, (ingot_annotation*)at + i, outer));
         public NativeList<string> ExtensionsUsed => new(this, Raw->extensions_used, (ulong)_it->extension_used_count, 0, (_, at, i, _) => Utf8.Read(((byte**)at)[i]));
@@ -711,7 +713,7 @@ namespace Ingot
         public ReadOnlySpan<byte> Data => Memory.Span<byte>(Raw->data, (ulong)_it->size);
         public nuint Size => Raw->size;
         public CnjFileKind Kind => Raw->kind;
-        /// <summary>For a Model, the diagnostics that it holds: what the import and CNJ changed or lost. A subject is the name of an entry, a node or a clip, or is empty. Other files have no entries.</summary>
+        /// <summary>For a Model, the diagnostics that it holds: what the import and CNJ changed or lost. A subject is the name of an entry, a node, a material or a clip, or is empty. Other files have no entries.</summary>
         public Report Report => new(_owner, &Raw->report, 0);
     }
 
