@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import csharp_layer
+import python_layer
 from api_description import as_text, describe
 from header_reader import NotUnderstood, read_headers
 
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 GENERATORS: list[Callable[[dict[str, Any]], dict[str, str]]] = [
     lambda api: {"bindings/api.json": as_text(api) + "\n"},
     csharp_layer.files,
+    python_layer.files,
 ]
 
 

@@ -321,6 +321,31 @@ namespace Ingot.Native
         public Box bounds;
     }
 
+    /// <summary>The triangles of a primitive, or of one of its levels of detail, as meshlets. Corner k of a meshlet is the vertex vertices[meshlet.first_vertex + indices[meshlet.first_index + k]]</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_meshlet_set
+    {
+        /// <summary>Each one's ranges start where those of the one before end.</summary>
+        public Meshlet* meshlets;
+        /// <summary>One for each meshlet.</summary>
+        public MeshletBounds* bounds;
+        /// <summary>Into the primitive's vertices.</summary>
+        public uint* vertices;
+        /// <summary>Three for each triangle.</summary>
+        public byte* indices;
+        public uint meshlet_count;
+        public uint vertex_count;
+        public uint index_count;
+        /// <summary>Into the model's primitives.</summary>
+        public uint primitive;
+        /// <summary>0 is the primitive itself, and 1 its first level of detail.</summary>
+        public uint level;
+        /// <summary>Of any one meshlet, as they were asked for.</summary>
+        public uint max_vertices;
+        /// <summary>Of any one meshlet, as they were asked for.</summary>
+        public uint max_triangles;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct ingot_mesh
     {
@@ -659,6 +684,9 @@ namespace Ingot.Native
         public Identity* identity;
         /// <summary>Those that it was made under, none of them zero. Its poses, flat scenes and exports keep to them too.</summary>
         public Limits* limits;
+        /// <summary>By primitive and then by level. ingot_process makes them.</summary>
+        public ingot_meshlet_set* meshlet_sets;
+        public uint meshlet_set_count;
     }
 
     /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
@@ -670,6 +698,97 @@ namespace Ingot.Native
         public ulong output_bytes;
         /// <summary>Write format 2, which release 1 cannot open. No value changes, but opening has to decode the arrays.</summary>
         public byte compress;
+    }
+
+    /// <summary>One field of your vertex.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_vertex_element
+    {
+        public Semantic semantic;
+        public uint set;
+        /// <summary>For INGOT_SEMANTIC_CUSTOM alone: the attribute's name, such as "_TEMPERATURE".</summary>
+        public byte* name;
+        public VertexFormat format;
+        /// <summary>Stored components, up to 4. Zero means the semantic's own number, or 1 for a custom attribute. Those that the attribute lacks come from the default.</summary>
+        public uint component_count;
+        /// <summary>In bytes from the start of the vertex.</summary>
+        public uint offset;
+        /// <summary>Store the nearest value where one is outside the format's range, instead of failing.</summary>
+        public byte clamp;
+        /// <summary>What stands in for a missing attribute. Unless set: 0,0,0,1 for a position, 0,0,1,0 for a normal, 1,0,0,1 for a tangent, white for a colour, 1,0,0,0 for the first set of weights, and zeros for the rest.</summary>
+        public byte default_is_set;
+        public Vec4 default_value;
+    }
+
+    /// <summary>One interleaved stream. For several streams, pack once for each.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_vertex_layout
+    {
+        /// <summary>They must not overlap. Bytes that none covers are set to zero.</summary>
+        public ingot_vertex_element* elements;
+        public uint element_count;
+        /// <summary>Zero means the end of the last element.</summary>
+        public uint stride;
+    }
+
+    /// <summary>Gives the memory for one buffer, such as a mapped one of the GPU's. It needs no alignment, and is never read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_buffer_memory
+    {
+        /// <summary>Runs once, on the calling thread, unless the buffer is empty. NULL fails the call with INGOT_ERROR_MEMORY.</summary>
+        public nint reserve;
+        public void* user;
+    }
+
+    /// <summary>Apart from the layout, zero means the default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_pack_options
+    {
+        public ingot_host host;
+        /// <summary>Positions and UVs in a UNORM or SNORM format are fitted to its range, and each draw says how to get them back.</summary>
+        public ingot_vertex_layout layout;
+        /// <summary>With 16 bits, a primitive that uses over 65,535 vertices becomes several draws. Default: 16 bits if none has so many, else 32.</summary>
+        public IndexFormat index_format;
+        /// <summary>Apply the materials' texture transforms to the UVs. Where that cannot be done, the report has a warning.</summary>
+        public byte bake_texture_transforms;
+        /// <summary>Give each primitive that the scene mirrors a second set of draws, with reversed triangles and tangent signs.</summary>
+        public byte bake_mirrors;
+        /// <summary>Default: memory that the result owns.</summary>
+        public ingot_buffer_memory vertex_memory;
+        /// <summary>Default: memory that the result owns.</summary>
+        public ingot_buffer_memory index_memory;
+    }
+
+    /// <summary>It keeps no pointer into the model.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_packed_model
+    {
+        /// <summary>NULL for a buffer that went into your memory, or is empty.</summary>
+        public byte* vertices;
+        /// <summary>NULL for a buffer that went into your memory, or is empty.</summary>
+        public byte* indices;
+        /// <summary>In bytes.</summary>
+        public nuint vertices_size;
+        /// <summary>In bytes.</summary>
+        public nuint indices_size;
+        /// <summary>By primitive, then the mirrored ones last, then by level.</summary>
+        public Draw* draws;
+        /// <summary>For each vertex, which of its primitive's it is: for morph deltas, and whatever else the layout does not hold.</summary>
+        public uint* source_vertices;
+        /// <summary>These four only if the model has meshlets, which then order the index buffer: a meshlet is also the range of it from first_index. Its vertices count from its draw's base_vertex.</summary>
+        public Meshlet* meshlets;
+        public MeshletBounds* meshlet_bounds;
+        public uint* meshlet_vertices;
+        public byte* meshlet_indices;
+        public uint vertex_count;
+        public uint index_count;
+        public uint draw_count;
+        public uint meshlet_count;
+        public uint meshlet_vertex_count;
+        public uint meshlet_index_count;
+        public uint stride;
+        public IndexFormat index_format;
+        public ingot_report report;
     }
 
     /// <summary>Everything about a model that animation can change. Write to the local state as you like, for IK or a ragdoll, but leave the pointers themselves alone.</summary>
@@ -952,6 +1071,12 @@ namespace Ingot.Native
         public uint texture_size;
         /// <summary>Encode images so. One that is already right is left alone.</summary>
         public TextureEncoding textures;
+        /// <summary>Cut the triangles of every primitive and level into meshlets. Needs meshoptimizer. Without this, the source's meshlets stay, and are made again where a step has changed their triangles.</summary>
+        public byte meshlets;
+        /// <summary>The most in one meshlet: from 3 to 255. Zero means 64.</summary>
+        public uint meshlet_vertices;
+        /// <summary>Likewise: a multiple of 4, up to 512. Zero means 124.</summary>
+        public uint meshlet_triangles;
     }
 
     /// <summary>A view of one value. It points into the text that it was found in, and is valid for as long as that is.</summary>
@@ -1233,37 +1358,6 @@ namespace Ingot.Native
         public fixed byte temporary[4096];
     }
 
-    /// <summary>One field of your vertex.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct ingot_vertex_element
-    {
-        public Semantic semantic;
-        public uint set;
-        /// <summary>For INGOT_SEMANTIC_CUSTOM alone: the attribute's name, such as "_TEMPERATURE".</summary>
-        public byte* name;
-        public VertexFormat format;
-        /// <summary>Stored components, up to 4. Zero means the semantic's own number, or 1 for a custom attribute. Those that the attribute lacks come from the default.</summary>
-        public uint component_count;
-        /// <summary>In bytes from the start of the vertex.</summary>
-        public uint offset;
-        /// <summary>Store the nearest value where one is outside the format's range, instead of failing.</summary>
-        public byte clamp;
-        /// <summary>What stands in for a missing attribute. Unless set: 0,0,0,1 for a position, 0,0,1,0 for a normal, 1,0,0,1 for a tangent, white for a colour, 1,0,0,0 for the first set of weights, and zeros for the rest.</summary>
-        public byte default_is_set;
-        public Vec4 default_value;
-    }
-
-    /// <summary>One interleaved stream. For several streams, pack once for each.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct ingot_vertex_layout
-    {
-        /// <summary>They must not overlap. Bytes that none covers are set to zero.</summary>
-        public ingot_vertex_element* elements;
-        public uint element_count;
-        /// <summary>Zero means the end of the last element.</summary>
-        public uint stride;
-    }
-
     /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct ingot_world_mesh_options
@@ -1422,6 +1516,10 @@ namespace Ingot.Native
     [return: MarshalAs(UnmanagedType.U1)]
     public unsafe delegate bool ingot_sink_write(void* user, void* data, nuint size);
 
+    /// <summary>Runs once, on the calling thread, unless the buffer is empty. NULL fails the call with INGOT_ERROR_MEMORY.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void* ingot_buffer_memory_reserve(void* user, nuint size);
+
     /// <summary>Any handle, or NULL if there is no such file.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void* ingot_file_access_open(void* user, byte* path, ulong* size);
@@ -1450,12 +1548,12 @@ namespace Ingot.Native
         public const uint INGOT_ABI_VERSION = 2;
         /// <summary>In place of an index: there is no such object.</summary>
         public const uint INGOT_NONE = 4294967295;
+        public const uint INGOT_MAX_VERTEX_STRIDE = 2048;
+        public const uint INGOT_MAX_VERTEX_ELEMENTS = 64;
         public const uint INGOT_MAX_LODS = 16;
         public const uint INGOT_KTX2_MAX_LEVELS = 32;
         /// <summary>OBJ repeats a name wherever it is used, so one of more bytes is cut, and made unique by its kind and index.</summary>
         public const uint INGOT_OBJ_LONGEST_NAME = 1024;
-        public const uint INGOT_MAX_VERTEX_STRIDE = 2048;
-        public const uint INGOT_MAX_VERTEX_ELEMENTS = 64;
 
         /// <summary>The version and the ABI number of the library that is running. Safe on any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1546,6 +1644,10 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint ingot_find_variant(ingot_model* model, byte* name);
 
+        /// <summary>The meshlets of one level of a primitive, or NULL. They belong to the model.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_meshlet_set* ingot_find_meshlets(ingot_model* model, uint primitive, uint level);
+
         /// <summary>The world box, at rest, of the instances that `node` and its descendants place, hidden ones too.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Box ingot_subtree_bounds(ingot_model* model, uint node);
@@ -1558,6 +1660,40 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_write_artifact(ingot_model* model, ingot_artifact_options* options, ingot_sink sink, ingot_error* error);
+
+        /// <summary>The bytes that an element takes; 0 if it makes no sense.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint ingot_vertex_element_size(ingot_vertex_element* element);
+
+        /// <summary>The bytes of one vertex; 0, with `error` filled in, if the layout makes no sense.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint ingot_vertex_layout_stride(ingot_vertex_layout* layout, ingot_error* error);
+
+        /// <summary>Writes vertex_count vertices; `size` is the room at `destination`. Fails with INGOT_ERROR_ARGUMENT, naming the attribute and the vertex, for a value that its format cannot hold. A layout's weights must all have one format. Normalised integers are rounded so that they sum to exactly one. It is an error to have weights but no room for one that is not zero: load with `max_influences` to drop the lightest.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        public static extern bool ingot_pack_vertices(void* destination, nuint size, ingot_primitive* primitive, ingot_vertex_layout* layout, ingot_error* error);
+
+        /// <summary>The smaller format that holds every index into this many vertices.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern IndexFormat ingot_index_format_for(uint vertex_count);
+
+        /// <summary>Writes `count` indices, of a primitive or of one of its LODs, with `base_vertex` added to each. Fails with INGOT_ERROR_ARGUMENT if one does not fit, or would be the format's largest value, which restarts a primitive.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        public static extern bool ingot_pack_indices(void* destination, nuint size, uint* indices, uint count, IndexFormat format, uint base_vertex, ingot_error* error);
+
+        /// <summary>Packs every primitive with its levels of detail. Primitives that share arrays share vertices and indices, and unused vertices are left out. Values are stored as by ingot_pack_vertices. The buffers must fit the model's limit on memory. Returns a result for ingot_packed_model_free; or NULL, with `error` filled in. Any number of calls may run at once.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_packed_model* ingot_pack_model(ingot_model* model, ingot_pack_options* options, ingot_error* error);
+
+        /// <summary>NULL is fine. Memory that you gave stays yours.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ingot_packed_model_free(ingot_packed_model* packed);
+
+        /// <summary>The draws of one level of a primitive, or of its coarsest if it has fewer. Where it has no mirrored draws, the plain ones stand in. The range is empty if there is no such primitive. Safe on any thread.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern DrawRange ingot_find_draws(ingot_packed_model* packed, uint primitive, uint level, [MarshalAs(UnmanagedType.U1)] bool mirrored);
 
         /// <summary>A pose at rest and up to date, in one allocation, for ingot_pose_free; NULL on failure. The model must outlive it. `allocator` may be NULL. One larger than the model's limit on memory is refused.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1909,28 +2045,6 @@ namespace Ingot.Native
         /// <summary>Removes the temporary files of killed writers from one folder, and leaves those of live ones. Safe on any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_output_clear_litter(byte* folder);
-
-        /// <summary>The bytes that an element takes; 0 if it makes no sense.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern uint ingot_vertex_element_size(ingot_vertex_element* element);
-
-        /// <summary>The bytes of one vertex; 0, with `error` filled in, if the layout makes no sense.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern uint ingot_vertex_layout_stride(ingot_vertex_layout* layout, ingot_error* error);
-
-        /// <summary>Writes vertex_count vertices; `size` is the room at `destination`. Fails with INGOT_ERROR_ARGUMENT, naming the attribute and the vertex, for a value that its format cannot hold. A layout's weights must all have one format. Normalised integers are rounded so that they sum to exactly one. It is an error to have weights but no room for one that is not zero: load with `max_influences` to drop the lightest.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        [return: MarshalAs(UnmanagedType.U1)]
-        public static extern bool ingot_pack_vertices(void* destination, nuint size, ingot_primitive* primitive, ingot_vertex_layout* layout, ingot_error* error);
-
-        /// <summary>The smaller format that holds every index into this many vertices.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern IndexFormat ingot_index_format_for(uint vertex_count);
-
-        /// <summary>Writes `count` indices, of a primitive or of one of its LODs, with `base_vertex` added to each. Fails with INGOT_ERROR_ARGUMENT if one does not fit, or would be the format's largest value, which restarts a primitive.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        [return: MarshalAs(UnmanagedType.U1)]
-        public static extern bool ingot_pack_indices(void* destination, nuint size, uint* indices, uint count, IndexFormat format, uint base_vertex, ingot_error* error);
 
         /// <summary>`rules` has four, for R, G, B and A. The result is as wide as the widest texture that they read and as high as the highest, or 1 x 1 if they read none. options-&gt;content says how its mips are averaged. `material` is one of the model's, or of a pose of it. Returns pixels for ingot_pixels_free; or NULL if a texture cannot be decoded, or two differ in UV set or transform. Any number of calls may run at once.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

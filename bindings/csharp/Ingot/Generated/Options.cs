@@ -50,6 +50,61 @@ namespace Ingot
         }
     }
 
+    /// <summary>One field of your vertex.</summary>
+    public sealed unsafe partial class VertexElement
+    {
+        public Semantic Semantic { get; set; }
+        public uint Set { get; set; }
+        /// <summary>For INGOT_SEMANTIC_CUSTOM alone: the attribute's name, such as "_TEMPERATURE".</summary>
+        public string? Name { get; set; }
+        public VertexFormat Format { get; set; }
+        /// <summary>Stored components, up to 4. Zero means the semantic's own number, or 1 for a custom attribute. Those that the attribute lacks come from the default.</summary>
+        public uint ComponentCount { get; set; }
+        /// <summary>In bytes from the start of the vertex.</summary>
+        public uint Offset { get; set; }
+        /// <summary>Store the nearest value where one is outside the format's range, instead of failing.</summary>
+        public bool Clamp { get; set; }
+        /// <summary>What stands in for a missing attribute. Unless set: 0,0,0,1 for a position, 0,0,1,0 for a normal, 1,0,0,1 for a tangent, white for a colour, 1,0,0,0 for the first set of weights, and zeros for the rest.</summary>
+        public Vec4? DefaultValue { get; set; }
+
+        partial void Complete(Call call, ref ingot_vertex_element it);
+        internal ingot_vertex_element ToNative(Call call)
+        {
+            ingot_vertex_element it = default;
+            it.semantic = Semantic;
+            it.set = Set;
+            it.name = call.Text(Name);
+            it.format = Format;
+            it.component_count = ComponentCount;
+            it.offset = Offset;
+            it.clamp = Clamp ? (byte)1 : (byte)0;
+            it.default_value = DefaultValue.GetValueOrDefault();
+            it.default_is_set = DefaultValue.HasValue ? (byte)1 : (byte)0;
+            Complete(call, ref it);
+            return it;
+        }
+    }
+
+    /// <summary>One interleaved stream. For several streams, pack once for each.</summary>
+    public sealed unsafe partial class VertexLayout
+    {
+        /// <summary>They must not overlap. Bytes that none covers are set to zero.</summary>
+        public IReadOnlyList<VertexElement>? Elements { get; set; }
+        /// <summary>Zero means the end of the last element.</summary>
+        public uint Stride { get; set; }
+
+        partial void Complete(Call call, ref ingot_vertex_layout it);
+        internal ingot_vertex_layout ToNative(Call call)
+        {
+            ingot_vertex_layout it = default;
+            it.elements = (ingot_vertex_element*)call.Copy(Elements, each => each.ToNative(call));
+            it.element_count = (uint)(Elements?.Count ?? 0);
+            it.stride = Stride;
+            Complete(call, ref it);
+            return it;
+        }
+    }
+
     /// <summary>How far a baked channel may be from the original at any time, apart from the rounding of its values to floats. Zero, or NULL for the whole, means 0.0001.</summary>
     public sealed unsafe partial class BakeOptions
     {
@@ -260,6 +315,12 @@ namespace Ingot
         public uint TextureSize { get; set; }
         /// <summary>Encode images so. One that is already right is left alone.</summary>
         public TextureEncoding Textures { get; set; }
+        /// <summary>Cut the triangles of every primitive and level into meshlets. Needs meshoptimizer. Without this, the source's meshlets stay, and are made again where a step has changed their triangles.</summary>
+        public bool Meshlets { get; set; }
+        /// <summary>The most in one meshlet: from 3 to 255. Zero means 64.</summary>
+        public uint MeshletVertices { get; set; }
+        /// <summary>Likewise: a multiple of 4, up to 512. Zero means 124.</summary>
+        public uint MeshletTriangles { get; set; }
 
         partial void Complete(Call call, ref ingot_process_options it);
         internal ingot_process_options ToNative(Call call)
@@ -292,6 +353,9 @@ namespace Ingot
             it.convert_gloss = ConvertGloss ? (byte)1 : (byte)0;
             it.texture_size = TextureSize;
             it.textures = Textures;
+            it.meshlets = Meshlets ? (byte)1 : (byte)0;
+            it.meshlet_vertices = MeshletVertices;
+            it.meshlet_triangles = MeshletTriangles;
             Complete(call, ref it);
             return it;
         }
@@ -392,61 +456,6 @@ namespace Ingot
             it.pose = Pose == null ? null : call.Use(Pose)._it;
             it.indices = Indices;
             it.output_bytes = OutputBytes;
-            Complete(call, ref it);
-            return it;
-        }
-    }
-
-    /// <summary>One field of your vertex.</summary>
-    public sealed unsafe partial class VertexElement
-    {
-        public Semantic Semantic { get; set; }
-        public uint Set { get; set; }
-        /// <summary>For INGOT_SEMANTIC_CUSTOM alone: the attribute's name, such as "_TEMPERATURE".</summary>
-        public string? Name { get; set; }
-        public VertexFormat Format { get; set; }
-        /// <summary>Stored components, up to 4. Zero means the semantic's own number, or 1 for a custom attribute. Those that the attribute lacks come from the default.</summary>
-        public uint ComponentCount { get; set; }
-        /// <summary>In bytes from the start of the vertex.</summary>
-        public uint Offset { get; set; }
-        /// <summary>Store the nearest value where one is outside the format's range, instead of failing.</summary>
-        public bool Clamp { get; set; }
-        /// <summary>What stands in for a missing attribute. Unless set: 0,0,0,1 for a position, 0,0,1,0 for a normal, 1,0,0,1 for a tangent, white for a colour, 1,0,0,0 for the first set of weights, and zeros for the rest.</summary>
-        public Vec4? DefaultValue { get; set; }
-
-        partial void Complete(Call call, ref ingot_vertex_element it);
-        internal ingot_vertex_element ToNative(Call call)
-        {
-            ingot_vertex_element it = default;
-            it.semantic = Semantic;
-            it.set = Set;
-            it.name = call.Text(Name);
-            it.format = Format;
-            it.component_count = ComponentCount;
-            it.offset = Offset;
-            it.clamp = Clamp ? (byte)1 : (byte)0;
-            it.default_value = DefaultValue.GetValueOrDefault();
-            it.default_is_set = DefaultValue.HasValue ? (byte)1 : (byte)0;
-            Complete(call, ref it);
-            return it;
-        }
-    }
-
-    /// <summary>One interleaved stream. For several streams, pack once for each.</summary>
-    public sealed unsafe partial class VertexLayout
-    {
-        /// <summary>They must not overlap. Bytes that none covers are set to zero.</summary>
-        public IReadOnlyList<VertexElement>? Elements { get; set; }
-        /// <summary>Zero means the end of the last element.</summary>
-        public uint Stride { get; set; }
-
-        partial void Complete(Call call, ref ingot_vertex_layout it);
-        internal ingot_vertex_layout ToNative(Call call)
-        {
-            ingot_vertex_layout it = default;
-            it.elements = (ingot_vertex_element*)call.Copy(Elements, each => each.ToNative(call));
-            it.element_count = (uint)(Elements?.Count ?? 0);
-            it.stride = Stride;
             Complete(call, ref it);
             return it;
         }

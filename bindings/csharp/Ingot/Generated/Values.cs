@@ -314,6 +314,46 @@ namespace Ingot
         NegativeZ = 6,
     }
 
+    /// <summary>Values are rounded to the nearest that the format has.</summary>
+    public enum VertexFormat
+    {
+        Float = 0,
+        Half = 1,
+        /// <summary>0..1</summary>
+        Unorm8 = 2,
+        /// <summary>-1..1</summary>
+        Snorm8 = 3,
+        Unorm16 = 4,
+        Snorm16 = 5,
+        /// <summary>Whole numbers, such as joints.</summary>
+        Uint8 = 6,
+        Uint16 = 7,
+        Uint32 = 8,
+        /// <summary>These two: 32 bits, with x in the lowest 10 and w in the highest 2.</summary>
+        Unorm10_10_10_2 = 9,
+        Snorm10_10_10_2 = 10,
+        /// <summary>These two: a direction as two SNORM components, which docs/engines.md shows how to decode. A tangent has four by default: those two, 0, and its sign.</summary>
+        Octahedral8 = 11,
+        Octahedral16 = 12,
+    }
+
+    /// <summary>The value is the size of one index in bytes.</summary>
+    public enum IndexFormat
+    {
+        Uint16 = 2,
+        Uint32 = 4,
+    }
+
+    /// <summary>Bits of ingot_draw.flags.</summary>
+    [Flags]
+    public enum DrawFlag
+    {
+        /// <summary>For a mirrored placement, under which its front face is the usual one.</summary>
+        Mirrored = 0x1,
+        /// <summary>Sample with its UVs as they are, whatever transforms its material has.</summary>
+        UvsBaked = 0x2,
+    }
+
     public enum Playback
     {
         /// <summary>Outside its keys, a channel holds its first or last value.</summary>
@@ -449,36 +489,6 @@ namespace Ingot
         MakeFolders = 0x2,
     }
 
-    /// <summary>Values are rounded to the nearest that the format has.</summary>
-    public enum VertexFormat
-    {
-        Float = 0,
-        Half = 1,
-        /// <summary>0..1</summary>
-        Unorm8 = 2,
-        /// <summary>-1..1</summary>
-        Snorm8 = 3,
-        Unorm16 = 4,
-        Snorm16 = 5,
-        /// <summary>Whole numbers, such as joints.</summary>
-        Uint8 = 6,
-        Uint16 = 7,
-        Uint32 = 8,
-        /// <summary>These two: 32 bits, with x in the lowest 10 and w in the highest 2.</summary>
-        Unorm10_10_10_2 = 9,
-        Snorm10_10_10_2 = 10,
-        /// <summary>These two: a direction as two SNORM components, which docs/engines.md shows how to decode. A tangent has four by default: those two, 0, and its sign.</summary>
-        Octahedral8 = 11,
-        Octahedral16 = 12,
-    }
-
-    /// <summary>The value is the size of one index in bytes.</summary>
-    public enum IndexFormat
-    {
-        Uint16 = 2,
-        Uint32 = 4,
-    }
-
     public enum RepackSource
     {
         One = 0,
@@ -601,6 +611,27 @@ namespace Ingot
     {
         public uint Variant;
         public uint Material;
+    }
+
+    /// <summary>A small cluster of triangles, by its ranges in two arrays.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Meshlet
+    {
+        public uint FirstVertex;
+        public uint FirstIndex;
+        public uint VertexCount;
+        public uint TriangleCount;
+    }
+
+    /// <summary>For culling a meshlet, in the mesh's space and unmorphed. With v = center - eye, all its triangles face away if dot(v, cone_axis) &gt; cone_cutoff * length(v) + radius</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MeshletBounds
+    {
+        public Vec3 Center;
+        public float Radius;
+        public Vec3 ConeAxis;
+        /// <summary>1 where they face too many ways.</summary>
+        public float ConeCutoff;
     }
 
     /// <summary>Sums of the entries' counts.</summary>
@@ -729,6 +760,49 @@ namespace Ingot
         public ulong KeyBytes;
         public ulong ImageBytes;
         public ulong FileBytes;
+    }
+
+    /// <summary>One indexed draw call: a level of detail of a primitive, or a part of one. 128 bytes, laid out as std430 would.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Draw
+    {
+        public uint FirstIndex;
+        public uint IndexCount;
+        /// <summary>Its indices count from the former, and are below the latter.</summary>
+        public uint BaseVertex;
+        /// <summary>Its indices count from the former, and are below the latter.</summary>
+        public uint VertexCount;
+        /// <summary>position = stored * position_scale + position_offset</summary>
+        public Vec3 PositionScale;
+        /// <summary>Into the model's primitives.</summary>
+        public uint Primitive;
+        public Vec3 PositionOffset;
+        public uint Material;
+        /// <summary>Likewise: for set 0, and for all further sets.</summary>
+        public Vec2 UvScales0, UvScales1;
+        /// <summary>Likewise: for set 0, and for all further sets.</summary>
+        public Vec2 UvOffsets0, UvOffsets1;
+        /// <summary>In the mesh's space, unmorphed.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>0 is the primitive itself, and 1 its first level of detail.</summary>
+        public uint Level;
+        public Vec3 BoundsMax;
+        /// <summary>Its level's.</summary>
+        public float Error;
+        /// <summary>Together they hold the same triangles.</summary>
+        public uint FirstMeshlet;
+        /// <summary>Together they hold the same triangles.</summary>
+        public uint MeshletCount;
+        /// <summary>ingot_topology</summary>
+        public uint Topology;
+        public uint Flags;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DrawRange
+    {
+        public uint FirstDraw;
+        public uint DrawCount;
     }
 
     /// <summary>Which motion belongs to the character as a whole. By default that is the node's travel over the ground and its turn about the up axis.</summary>

@@ -263,6 +263,35 @@ namespace Ingot
         public Box Bounds => Raw->bounds;
     }
 
+    /// <summary>The triangles of a primitive, or of one of its levels of detail, as meshlets. Corner k of a meshlet is the vertex vertices[meshlet.first_vertex + indices[meshlet.first_index + k]]</summary>
+    public readonly unsafe partial struct MeshletSet
+    {
+        internal MeshletSet(NativeObject owner, ingot_meshlet_set* it, uint outer) { _owner = owner; _it = it; }
+        internal readonly NativeObject _owner;
+        internal readonly ingot_meshlet_set* _it;
+        /// <summary>For the calls of <see cref="Api"/>.</summary>
+        public ingot_meshlet_set* Raw { get { _owner.CheckAlive(); return _it; } }
+        /// <summary>Each one's ranges start where those of the one before end.</summary>
+        public ReadOnlySpan<Meshlet> Meshlets => Memory.Span<Meshlet>(Raw->meshlets, (ulong)_it->meshlet_count);
+        /// <summary>One for each meshlet.</summary>
+        public ReadOnlySpan<MeshletBounds> Bounds => Memory.Span<MeshletBounds>(Raw->bounds, (ulong)_it->meshlet_count);
+        /// <summary>Into the primitive's vertices.</summary>
+        public ReadOnlySpan<uint> Vertices => Memory.Span<uint>(Raw->vertices, (ulong)_it->vertex_count);
+        /// <summary>Three for each triangle.</summary>
+        public ReadOnlySpan<byte> Indices => Memory.Span<byte>(Raw->indices, (ulong)_it->index_count);
+        public uint MeshletCount => Raw->meshlet_count;
+        public uint VertexCount => Raw->vertex_count;
+        public uint IndexCount => Raw->index_count;
+        /// <summary>Into the model's primitives.</summary>
+        public uint Primitive => Raw->primitive;
+        /// <summary>0 is the primitive itself, and 1 its first level of detail.</summary>
+        public uint Level => Raw->level;
+        /// <summary>Of any one meshlet, as they were asked for.</summary>
+        public uint MaxVertices => Raw->max_vertices;
+        /// <summary>Of any one meshlet, as they were asked for.</summary>
+        public uint MaxTriangles => Raw->max_triangles;
+    }
+
     public readonly unsafe partial struct Mesh
     {
         internal Mesh(NativeObject owner, ingot_mesh* it, uint outer) { _owner = owner; _it = it; }
@@ -656,6 +685,9 @@ namespace Ingot
         public Identity? Identity => Raw->identity == null ? (Identity?)null : *Raw->identity;
         /// <summary>Those that it was made under, none of them zero. Its poses, flat scenes and exports keep to them too.</summary>
         public Limits? Limits => Raw->limits == null ? (Limits?)null : *Raw->limits;
+        /// <summary>By primitive and then by level. ingot_process makes them.</summary>
+        public NativeList<MeshletSet> MeshletSets => new(this, Raw->meshlet_sets, (ulong)_it->meshlet_set_count, 0, (owner, at, i, outer) => new(owner, (ingot_meshlet_set*)at + i, outer));
+        public uint MeshletSetCount => Raw->meshlet_set_count;
     }
 
     /// <summary>Everything about a model that animation can change. Write to the local state as you like, for IK or a ragdoll, but leave the pointers themselves alone.</summary>
