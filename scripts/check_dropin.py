@@ -154,11 +154,20 @@ def check(build: Build) -> list[str]:
     return hashes
 
 
+def may_differ(line: str, build: Build) -> bool:
+    """Whether a line from the first build, which has no library, need not be the same in `build`."""
+    outcome, path = line.split(" ", 1)
+    if outcome == "letter-case":  # Reported only where the file system minds.
+        return True
+    # Libraries load more, find a file under another Unicode form, and make a texture prefer its WebP or AVIF image.
+    return build.with_libraries and (
+        outcome in ("unsupported", "file") or bool(re.search(rb"EXT_texture_(webp|avif)", Path(path).read_bytes()))
+    )
+
+
 def compare(builds: list[Build], hashes: list[list[str]]) -> None:
-    """A build with libraries loads more, and a URI in the wrong letter case is reported only where that matters."""
     for build, own in zip(builds[1:], hashes[1:]):
-        skipped = ("letter-case ", "unsupported ") if build.with_libraries else ("letter-case ",)
-        pairs = [pair for pair in zip(hashes[0], own, strict=True) if not pair[0].startswith(skipped)]
+        pairs = [pair for pair in zip(hashes[0], own, strict=True) if not may_differ(pair[0], build)]
         if differences := [f"{first}\n{second}" for first, second in pairs if first != second]:
             raise SystemExit("\n".join([f"{builds[0].name} and {build.name} differ:", *differences[:10]]))
     count = sum(bool(re.match("[0-9a-f]{16} ", line)) for line in hashes[0])
