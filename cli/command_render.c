@@ -25,16 +25,19 @@ const cli_command command_render = {
                    "have any. A picture never replaces a file of one of the models, such as a texture.",
     .examples = "ingot render fox.glb -o fox.png --clip Run --time 0.4 --transparent\n"
                 "ingot render room.glb lamp.glb -o room.png --trace --samples 256 --camera 0\n"
+                "ingot render chair.glb -o depth.png --views 12 --pass depth --json\n"
                 "ingot render assets -o thumbnails",
     .options =
         (const cli_option[]){
             {"--output", "FILE", "The PNG file to write, or the folder for thumbnails.", 'o'},
             {"--size", "N|WxH", "In pixels. Default: 800 wide, as high as --camera says or else 600; thumbnails 256.",
              0},
-            {"--trace", NULL, "Use the path tracer, for shadows, bounced light and glass.", 0},
+            {"--trace", NULL, "Use the path tracer, for exact shadows, bounced light and glass.", 0},
             {"--samples", "N", "For each pixel; 1 turns anti-aliasing off. Default: 4, and 64 with --trace.", 0},
             {"--transparent", NULL, "Leave the background transparent.", 0},
             {"--camera", "N", "Look through this camera of the first file.", 0},
+            {"--views", "N", "A turntable: N pictures from all round the model, named OUT-00.png and so on.", 0},
+            {"--json", NULL, "Print a line of JSON for each picture, with its camera's matrices.", 0},
             CLI_PICTURE_OPTIONS,
             {"--timing", NULL, "Print the device, and its frames or samples a second once its shaders are ready.", 0},
             {0},

@@ -4,9 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/vector.h"
 #include "clips.h"
 
 #define DIGITS "0123456789"
+#define FLAT_SUBJECT_RISE 0.35F  // Radians.
 
 enum {
     LARGEST_SIDE = 32768
@@ -59,6 +61,7 @@ void read_picture_options(picture *settings, const cli_call *call) {
     read_camera(settings, call);
     settings->samples = cli_integer(call, "--samples", settings->samples, 1, 1U << 24);
     settings->shows_skeleton = cli_flag(call, "--skeleton");
+    settings->is_plain = cli_flag(call, "--plain");
     settings->view.pass = (ingot_gl_pass)cli_choice(call, "--pass", 0);
     settings->view.environment = (ingot_gl_environment)cli_choice(call, "--environment", 0);
     settings->view.exposure = (float)cli_number(call, "--exposure", 0);
@@ -72,12 +75,68 @@ void read_picture_options(picture *settings, const cli_call *call) {
     settings->background = (ingot_vec4){color.x / 255, color.y / 255, color.z / 255, 1};
 }
 
-ingot_gl_camera aim_camera(const picture *settings, const ingot_model *model, ingot_box bounds) {
-    ingot_gl_camera camera = {.yfov = settings->camera.yfov, .space = model->space};
-    ingot_gl_camera_frame(&camera, bounds, aspect_ratio_of(settings));
-    if (settings->has_eye) camera.eye = settings->camera.eye;
+subject choose_subject(const picture *settings, const ingot_pose *const *poses, uint32_t count) {
+    return settings->is_plain ? plain_subject(poses, count) : find_subject(poses, count);
+}
+
+ingot_space picture_space(const picture *settings, const ingot_model *model) {
+    return settings->is_plain ? model->space : facing_space(model);
+}
+
+ingot_gl_camera aim_camera(const picture *settings, const subject *shown, bool is_turntable) {
+    ingot_gl_camera camera = {.yfov = settings->camera.yfov, .space = picture_space(settings, shown->poses[0]->model)};
+    ingot_gl_camera_frame(&camera, shown->bounds, aspect_ratio_of(settings));
+    if (settings->has_eye) {
+        camera.eye = settings->camera.eye;
+    } else if (!settings->is_plain || is_turntable) {
+        if (is_flat(shown)) ingot_gl_camera_orbit(&camera, 0, FLAT_SUBJECT_RISE, 1);
+        frame_subject(&camera, shown, aspect_ratio_of(settings), is_turntable);
+    }
     if (settings->has_target) camera.target = settings->camera.target;
     return camera;
+}
+
+double distance_at_depth(const ingot_mat4 *projection, double depth) {
+    double z = 2 * depth - 1, scale = projection->m[10], shift = projection->m[14];
+    if (projection->m[11] == 0) return (shift - z) / scale;
+    return z + scale < 0 ? shift / (z + scale) : INFINITY;
+}
+
+// The library keeps the near plane at a share of the far one, which under a vast sky could be beyond the subject.
+void look_through(picture *settings, const ingot_gl_camera *camera, ingot_box bounds) {
+    ingot_gl_view *view = &settings->view;
+    ingot_gl_view_from_camera(view, camera, bounds, aspect_ratio_of(settings));
+    double distance = vec3_length(vec3_subtract(camera->eye, camera->target));
+    double zfar = distance_at_depth(&view->projection, 1);
+    if (settings->is_plain || settings->has_target || !(distance > 0 && zfar > 250 * distance)) return;
+    // Sixteen bits that reached to the sky would leave the subject only a few steps.
+    if (view->pass == INGOT_GL_PASS_DEPTH) zfar = 50 * distance;
+    ingot_camera lens = {.yfov = camera->yfov, .znear = (float)(distance / 20), .zfar = (float)zfar};
+    view->projection = ingot_camera_projection(&lens, aspect_ratio_of(settings), INGOT_DEPTH_MINUS_ONE_TO_ONE);
+}
+
+// As large as it takes for the points of a scan to close up, and for a few lone ones to be seen.
+static float point_size_for(const picture *settings, const subject *shown) {
+    double count = 1, side = MIN(settings->width, settings->height);
+    for (uint32_t i = 0; i < shown->pose_count; i++) {
+        const ingot_model *model = shown->poses[i]->model;
+        for (uint32_t j = 0; j < model->primitive_count; j++) {
+            if (model->primitives[j].topology == INGOT_TOPOLOGY_POINTS) count += model->primitives[j].index_count;
+        }
+    }
+    return (float)round(fmax(2, fmin(side / sqrt(count), fmax(side / 50, 5))));
+}
+
+ingot_gl_look choose_look(const picture *settings, const subject *shown) {
+    if (settings->is_plain) return (ingot_gl_look){0};
+    return (ingot_gl_look){.shadows = true,
+                           .ambient_occlusion = true,
+                           .point_size = point_size_for(settings, shown),
+                           .focus = shown->bounds};
+}
+
+bool shows_skeleton(const picture *settings, const ingot_model *model) {
+    return settings->shows_skeleton || (!settings->is_plain && is_bare_skeleton(model));
 }
 
 uint32_t find_variant(const ingot_model *model, const char *path, const char *wanted) {

@@ -3,14 +3,14 @@
 #define INGOT_CLI_GL_PICTURE_H
 
 #include "cli.h"
-#include "ingot/gl.h"
+#include "gl/framing.h"
 
 typedef struct picture {
     uint32_t width, height, samples;
     ingot_vec4 background;
     ingot_gl_view view;      // Without its matrices.
     ingot_gl_camera camera;  // As far as it was given.
-    bool has_eye, has_target, shows_skeleton;
+    bool has_eye, has_target, shows_skeleton, is_plain;
 } picture;
 
 // Replaces the size and the samples that `settings` holds where the options give others, and fills in the rest. Ends
@@ -21,8 +21,19 @@ static inline float aspect_ratio_of(const picture *settings) {
     return (float)settings->width / (float)settings->height;
 }
 
-// Where --eye and --target say, or else framing `bounds`.
-ingot_gl_camera aim_camera(const picture *settings, const ingot_model *model, ingot_box bounds);
+// What the picture is of. `poses` must outlive it.
+subject choose_subject(const picture *settings, const ingot_pose *const *poses, uint32_t count);
+// The axes that the camera and the studio's lights go by.
+ingot_space picture_space(const picture *settings, const ingot_model *model);
+// Where --eye and --target say, or else framing the subject.
+ingot_gl_camera aim_camera(const picture *settings, const subject *shown, bool is_turntable);
+// Sets the view's matrices, with clip planes that hold `bounds`.
+void look_through(picture *settings, const ingot_gl_camera *camera, ingot_box bounds);
+ingot_gl_look choose_look(const picture *settings, const subject *shown);
+bool shows_skeleton(const picture *settings, const ingot_model *model);
+
+// The distance along the line of sight for a value of the depth buffer. At 1 it is infinite without a far plane.
+double distance_at_depth(const ingot_mat4 *projection, double depth);
 
 // The variant with this number or name. If there is none, prints those that there are and returns INGOT_NONE.
 uint32_t find_variant(const ingot_model *model, const char *path, const char *wanted);

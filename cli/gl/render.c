@@ -23,7 +23,7 @@ static char *thumbnail_path(const char *folder, const cli_files *files, const cl
 // A thumbnail could be the texture of a model that comes later. Loading twice is needed only if one would replace a
 // file.
 static void note_all_inputs(const render_setup *setup, const cli_files *files, const char *folder) {
-    bool replaces = false;
+    bool replaces = setup->view_count && cli_is_folder(folder);
     for (size_t i = 0; i < files->count && !replaces; i++) {
         char *output = thumbnail_path(folder, files, &files->items[i]);
         replaces = access(output, F_OK) == 0;
@@ -44,10 +44,7 @@ static bool make_thumbnails(const render_setup *setup, const char *source, const
         const char *path = files.items[i].path;
         char *output = thumbnail_path(folder, &files, &files.items[i]);
         cli_progress(files.items[i].relative, (double)i / (double)count);
-        if (render_to_png(setup, &path, 1, output)) {
-            cli_line(stdout, CLI_PLAIN, "%s", output);
-            made++;
-        }
+        made += render_to_png(setup, &path, 1, output);
         free(output);
     }
     cli_free_files(&files);
@@ -66,9 +63,13 @@ static void check_usage(const render_setup *setup, const char *output, bool is_f
                         is_folder ? "a folder's thumbnails go into a folder" : "the output's name must end in .png");
     }
     cli_integer(call, "--camera", 0, 0, INGOT_NONE - 1);
-    if (cli_value(call, "--camera") && (setup->settings.has_eye || cli_value(call, "--fov"))) {
-        cli_usage_error(call, "--camera leaves no room for --eye or --fov");
+    if (cli_value(call, "--camera") && (setup->settings.has_eye || cli_value(call, "--fov") || setup->view_count)) {
+        cli_usage_error(call, "--camera leaves no room for --eye, --fov or --views");
     }
+    if (setup->settings.view.pass == INGOT_GL_PASS_DEPTH && setup->settings.shows_skeleton) {
+        cli_usage_error(call, "a skeleton has no depth");
+    }
+    if (cli_flag(call, "--json") && cli_flag(call, "--timing")) cli_usage_error(call, "choose --json or --timing");
     if (setup->is_traced && setup->settings.view.pass != INGOT_GL_PASS_SHADED) {
         cli_usage_error(call, "--trace draws only the shaded pass");
     }
@@ -85,7 +86,9 @@ int cli_render(const cli_call *call) {
         .call = call,
         .inputs = &inputs,
         .settings = {.width = is_folder ? 256 : 800, .height = is_folder ? 256 : 600, .samples = is_traced ? 64 : 4},
+        .view_count = cli_integer(call, "--views", 0, 1, 3600),
         .is_traced = is_traced,
+        .names_pictures = is_folder || cli_flag(call, "--views"),
         .has_many_models = is_folder || call->operand_count > 1};
     read_picture_options(&setup.settings, call);
     if (cli_flag(call, "--transparent")) setup.settings.background.w = 0;

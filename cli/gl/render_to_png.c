@@ -3,9 +3,11 @@
 #include "gl/render_to_png.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/vector.h"
 #include "clips.h"
-#include "ingot/output.h"
+#include "gl/picture_file.h"
 #include "warnings.h"
 
 #define TIMING_SECONDS 2.0
@@ -22,7 +24,10 @@ typedef struct render_state {
     const render_setup *setup;
     picture settings;
     posed_model *models;
+    const ingot_pose **poses;  // Theirs.
     uint32_t count;
+    subject shown;
+    uint32_t view;  // Which of a turntable's is being drawn.
     ingot_gl_target *target;
     ingot_error error;  // Still INGOT_OK after a failure that has been printed.
 } render_state;
@@ -54,8 +59,18 @@ static uint32_t find_camera_node(const ingot_model *model, uint32_t camera) {
     return found;
 }
 
+// A picture of depths needs a far plane, and is the finer the closer both planes are to the scene.
+static void tighten_planes(ingot_camera *camera, const ingot_mat4 *view, ingot_box bounds) {
+    if (box_is_empty(bounds)) bounds = (ingot_box){{0, 0, 0}, {0, 0, 0}};
+    ingot_box seen = ingot__box_transform(view, bounds);
+    float zfar = fmaxf(-1.01F * seen.min.z, 2 * camera->znear);
+    if (zfar > 0 && (camera->zfar == 0 || zfar < camera->zfar)) camera->zfar = zfar;
+    float nearest = fmaxf(-0.9F * seen.max.z, camera->zfar / UINT16_MAX);
+    camera->znear = fmaxf(camera->znear, fminf(nearest, 0.9F * camera->zfar));
+}
+
 // A size that was asked for wins over the camera's own shape, and nothing is stretched.
-static bool use_own_camera(picture *settings, const cli_call *call, const posed_model *owner) {
+static bool use_own_camera(picture *settings, const cli_call *call, const posed_model *owner, ingot_box bounds) {
     uint32_t index = cli_integer(call, "--camera", 0, 0, INGOT_NONE - 1), node = find_camera_node(owner->model, index);
     if (node == INGOT_NONE) {
         uint32_t count = owner->model->camera_count;
@@ -71,35 +86,16 @@ static bool use_own_camera(picture *settings, const cli_call *call, const posed_
     camera.aspect_ratio = aspect_ratio_of(settings);
     camera.xmag = copysignf(camera.ymag * camera.aspect_ratio, camera.xmag);
     settings->view.view = ingot_pose_view_matrix(owner->pose, node);
+    if (settings->view.pass == INGOT_GL_PASS_DEPTH) tighten_planes(&camera, &settings->view.view, bounds);
     settings->view.projection = ingot_camera_projection(&camera, camera.aspect_ratio, INGOT_DEPTH_MINUS_ONE_TO_ONE);
-    settings->view.space = owner->model->space;
-    return true;
-}
-
-static ingot_box bounds_of(const render_state *state) {
-    ingot_box all = ingot_pose_bounds(state->models[0].pose);
-    for (uint32_t i = 1; i < state->count; i++) {
-        ingot_box box = ingot_pose_bounds(state->models[i].pose);
-        all.min = (ingot_vec3){fminf(all.min.x, box.min.x), fminf(all.min.y, box.min.y), fminf(all.min.z, box.min.z)};
-        all.max = (ingot_vec3){fmaxf(all.max.x, box.max.x), fmaxf(all.max.y, box.max.y), fmaxf(all.max.z, box.max.z)};
-    }
-    return all;
-}
-
-static bool choose_camera(render_state *state) {
-    if (cli_value(state->setup->call, "--camera"))
-        return use_own_camera(&state->settings, state->setup->call, state->models);
-    ingot_box bounds = bounds_of(state);
-    if (bounds.min.x > bounds.max.x && !state->setup->is_quiet)
-        cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
-    ingot_gl_camera camera = aim_camera(&state->settings, state->models[0].model, bounds);
-    ingot_gl_view_from_camera(&state->settings.view, &camera, bounds, aspect_ratio_of(&state->settings));
+    settings->view.space = picture_space(settings, owner->model);
     return true;
 }
 
 static bool draw_frame(render_state *state, const ingot_gl_item *items) {
+    ingot_gl_look look = choose_look(&state->settings, &state->shown);
     ingot_gl_target_begin(state->target, state->settings.background);
-    return ingot_gl_draw(state->setup->gl, items, state->count, &state->settings.view, &state->error);
+    return ingot_gl_draw_with_look(state->setup->gl, items, state->count, &state->settings.view, &look, &state->error);
 }
 
 // Each frame is read back, which waits for the device.
@@ -120,8 +116,10 @@ static bool rasterize(render_state *state, uint8_t *rgba) {
     bool done = true;
     for (uint32_t i = 0; done && i < state->count; i++) {
         posed_model *posed = &state->models[i];
-        done = (posed->uploaded = upload_model(state->setup->gl, state->setup->call, posed->model, posed->path,
-                                               state->setup->is_quiet));
+        const render_setup *setup = state->setup;
+        if (!posed->uploaded)
+            posed->uploaded = upload_model(setup->gl, setup->call, posed->model, posed->path, setup->is_quiet);
+        done = posed->uploaded;
         items[i] = (ingot_gl_item){posed->uploaded, posed->pose, posed->variant != INGOT_NONE, posed->variant};
     }
     done = done && draw_frame(state, items) &&
@@ -135,6 +133,7 @@ static bool flatten(render_state *state, ingot_flat_scene *scene, const posed_mo
         .pose = posed->pose, .variant_is_set = posed->variant != INGOT_NONE, .variant = posed->variant};
     ingot_flat_part part;
     if (!ingot_flat_append(scene, posed->model, &options, &part, &state->error)) return false;
+    if (state->view > 0) return true;
     print_undrawn_extensions(posed->model, posed->path, true);
     if (part.skipped_primitives) {
         cli_line(stderr, CLI_YELLOW, "%s: not drawn: %u primitive%s of points or lines", posed->path,
@@ -152,24 +151,22 @@ static bool flatten(render_state *state, ingot_flat_scene *scene, const posed_mo
 
 static ingot_gl_tracer *create_tracer(render_state *state) {
     ingot_flat_scene scene = {0};
-    const ingot_pose **poses = cli_allocate(state->count, sizeof *poses);
     uint32_t count = 0;
-    for (; count < state->count && flatten(state, &scene, &state->models[count]); count++)
-        poses[count] = state->models[count].pose;
+    while (count < state->count && flatten(state, &scene, &state->models[count])) count++;
     const ingot_load_options *load = &state->setup->call->load;
     ingot_gl_trace_options options = {.view = state->settings.view,
                                       .width = state->settings.width,
                                       .height = state->settings.height,
                                       .decode = {.host = load->host, .memory_limit = load->limits.memory}};
     ingot_gl_tracer *tracer =
-        count == state->count ? ingot_gl_tracer_create(state->setup->gl, &scene, poses, &options, &state->error) : NULL;
-    for (uint32_t i = 0; tracer && i < scene.image_count; i++) {
+        count == state->count ? ingot_gl_tracer_create(state->setup->gl, &scene, state->poses, &options, &state->error)
+                              : NULL;
+    for (uint32_t i = 0; tracer && state->view == 0 && i < scene.image_count; i++) {
         const posed_model *owner = &state->models[scene.images[i].part];
         const char *failure = ingot_gl_tracer_image_failure(tracer, i);
         if (failure) print_undrawn_image(owner->model, owner->path, scene.images[i].source_image, failure);
     }
     ingot_flat_free(&scene);
-    free(poses);
     return tracer;
 }
 
@@ -196,34 +193,61 @@ static bool trace(render_state *state) {
     return done;
 }
 
-static bool write_png(const picture *settings, const uint8_t *rgba, const char *path) {
-    ingot_error error;
-    ingot_output output;
-    cli_defer_interruptions();
-    bool written = ingot_output_open(&output, path, INGOT_OUTPUT_REPLACE | INGOT_OUTPUT_MAKE_FOLDERS, &error);
-    if (written) {
-        ingot_sink sink = ingot_output_sink(&output);
-        bool complete = ingot_encode_png(rgba, settings->width, settings->height, NULL, sink, &error);
-        written = ingot_output_close(&output, complete && !cli_is_interrupted(), &error);
-    }
-    cli_allow_interruptions();
-    if (!written) cli_print_error(path, &error);
-    return written;
-}
-
 static bool draw_and_write(render_state *state, const char *output) {
     const picture *settings = &state->settings;
-    bool is_traced = state->setup->is_traced;
-    state->target = ingot_gl_target_create(state->setup->gl, settings->width, settings->height,
-                                           is_traced ? 1 : settings->samples, &state->error);
-    if (!state->target) return false;
-    uint8_t *rgba = cli_allocate((size_t)settings->width * settings->height, 4);
-    bool done = is_traced ? trace(state) : rasterize(state, rgba);
-    for (uint32_t i = 0; done && settings->shows_skeleton && i < state->count; i++) {
-        done = ingot_gl_draw_skeleton(state->setup->gl, state->models[i].pose, &settings->view, &state->error);
+    bool is_traced = state->setup->is_traced, is_depth = settings->view.pass == INGOT_GL_PASS_DEPTH;
+    if (!state->target) {
+        state->target = ingot_gl_target_create(state->setup->gl, settings->width, settings->height,
+                                               is_traced || is_depth ? 1 : settings->samples, &state->error);
     }
-    done = done && ingot_gl_target_read(state->target, rgba, &state->error) && write_png(settings, rgba, output);
-    free(rgba);
+    if (!state->target) return false;
+    void *pixels = cli_allocate((size_t)settings->width * settings->height, 4);
+    bool done = is_traced ? trace(state) : rasterize(state, pixels);
+    for (uint32_t i = 0; done && i < state->count; i++) {
+        if (shows_skeleton(settings, state->models[i].model))
+            done = ingot_gl_draw_skeleton(state->setup->gl, state->poses[i], &settings->view, &state->error);
+    }
+    if (is_depth)
+        done = done && ingot_gl_target_read_depth(state->target, pixels, &state->error) &&
+               write_depths(settings, pixels, output);
+    else
+        done = done && ingot_gl_target_read(state->target, pixels, &state->error) &&
+               write_colors(settings, pixels, output);
+    free(pixels);
+    return done;
+}
+
+// For free(). The numbers of a turntable have one width, so that its files sort in order.
+static char *view_path(const render_setup *setup, const char *output, uint32_t view) {
+    if (!setup->view_count) return cli_format("%s", output);
+    int digits = setup->view_count > 1000 ? 4 : setup->view_count > 100 ? 3 : 2;
+    int stem = (int)(strlen(output) - strlen(".png"));
+    return cli_format("%.*s-%0*u%s", stem, output, digits, view, output + stem);
+}
+
+static bool draw_views(render_state *state, const char *output) {
+    const render_setup *setup = state->setup;
+    picture *settings = &state->settings;
+    ingot_box bounds = state->shown.scene_bounds;
+    bool has_own_camera = cli_value(setup->call, "--camera");
+    if (has_own_camera && !use_own_camera(settings, setup->call, state->models, bounds)) return false;
+    if (!has_own_camera && box_is_empty(bounds) && !setup->is_quiet)
+        cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
+    ingot_gl_camera first =
+        has_own_camera ? (ingot_gl_camera){0} : aim_camera(settings, &state->shown, setup->view_count > 1);
+    bool done = true;
+    for (; done && state->view < MAX(setup->view_count, 1); state->view++) {
+        ingot_gl_camera camera = first;
+        if (state->view) ingot_gl_camera_orbit(&camera, (float)(2 * PI * state->view / setup->view_count), 0, 1);
+        if (!has_own_camera) look_through(settings, &camera, bounds);
+        char *path = view_path(setup, output, state->view);
+        done = draw_and_write(state, path);
+        if (done && cli_flag(setup->call, "--json"))
+            print_picture_json(settings, state->models[0].path, path, state->view);
+        else if (done && setup->names_pictures)
+            cli_line(stdout, CLI_PLAIN, "%s", path);
+        free(path);
+    }
     return done;
 }
 
@@ -231,17 +255,28 @@ bool render_to_png(const render_setup *setup, const char *const *paths, uint32_t
     render_state state = {.setup = setup,
                           .settings = setup->settings,
                           .models = cli_allocate(count, sizeof(posed_model)),
+                          .poses = cli_allocate(count, sizeof(ingot_pose *)),
                           .count = count};
     bool done = true;
-    for (uint32_t i = 0; done && i < count; i++) done = load_posed_model(&state, &state.models[i], paths[i]);
-    done = done && cli_spares_inputs(setup->inputs, output) && choose_camera(&state) && draw_and_write(&state, output);
-    if (state.error.code != INGOT_OK) cli_print_error(paths[0], &state.error);
+    for (uint32_t i = 0; done && i < count; i++) {
+        done = load_posed_model(&state, &state.models[i], paths[i]);
+        state.poses[i] = state.models[i].pose;
+    }
+    for (uint32_t view = 0; done && view < MAX(setup->view_count, 1); view++) {
+        char *path = view_path(setup, output, view);
+        done = cli_spares_inputs(setup->inputs, path);
+        free(path);
+    }
+    if (done) state.shown = choose_subject(&state.settings, state.poses, count);
+    done = done && draw_views(&state, output);
+    if (state.error.code != INGOT_OK) cli_print_failure(setup->call, paths[0], &state.error);
     ingot_gl_target_free(state.target);
     for (uint32_t i = 0; i < count; i++) {
         ingot_gl_model_free(state.models[i].uploaded);
         ingot_pose_free(state.models[i].pose);
         ingot_free(state.models[i].model);
     }
+    free((void *)state.poses);
     free(state.models);
     return done;
 }

@@ -1,6 +1,7 @@
 // ingot view: the state of the window, and its loop.
 #include <math.h>
 
+#include "base/vector.h"
 #include "clips.h"
 #include "gl/commands.h"
 #include "gl/picture.h"
@@ -27,6 +28,7 @@ typedef struct viewer {
     ingot_gl_target *target;
     exhibit current;
     ingot_gl_camera camera;
+    subject framed;          // Of the current model, as it was posed when it was loaded or last framed.
     uint32_t clip, variant;  // INGOT_NONE: at rest, and the default materials.
     double time;
     bool is_paused, is_stale, is_closed;
@@ -62,12 +64,17 @@ static void show_title(const viewer *v) {
     free(clip);
 }
 
+static void find_viewed_subject(viewer *v) {
+    v->framed = choose_subject(&v->settings, (const ingot_pose *const *)&v->current.pose, 1);
+}
+
 static void reload(viewer *v) {
     exhibit next;
     v->is_stale =
         !load_exhibit(v, &next) || !(next.uploaded = upload_model(v->gl, v->call, next.model, v->path, false));
     free_exhibit(v->is_stale ? &next : &v->current);
     if (!v->is_stale) v->current = next;
+    find_viewed_subject(v);
     if (v->clip >= v->current.model->clip_count) v->clip = INGOT_NONE;
     if (v->variant >= v->current.model->variant_count) v->variant = INGOT_NONE;
     cli_line(stderr, CLI_DIM, "%s: %s", v->path, v->is_stale ? "keeping the last good model" : "reloaded");
@@ -103,9 +110,10 @@ static void press(viewer *v, char key) {
     case KEY_RIGHT: choose_clip(v, cycle(v->clip, model->clip_count, key == KEY_RIGHT)); break;
     case 'v': v->variant = cycle(v->variant, model->variant_count, true); break;
     case 's': v->settings.shows_skeleton = !v->settings.shows_skeleton; break;
-    case 'p': v->settings.view.pass = (ingot_gl_pass)((v->settings.view.pass + 1) % (INGOT_GL_PASS_UV + 1)); break;
+    case 'p': v->settings.view.pass = (ingot_gl_pass)((v->settings.view.pass + 1) % (INGOT_GL_PASS_DEPTH + 1)); break;
     case 'f':
-        ingot_gl_camera_frame(&v->camera, ingot_pose_bounds(v->current.pose), aspect_ratio_of(&v->settings));
+        find_viewed_subject(v);
+        frame_subject(&v->camera, &v->framed, aspect_ratio_of(&v->settings), false);
         break;
     case 'q':
     case KEY_ESCAPE: v->is_closed = true; break;
@@ -134,11 +142,16 @@ static bool draw(viewer *v, uint32_t width, uint32_t height, ingot_error *error)
     update_pose(v);
     const exhibit *shown = &v->current;
     ingot_box bounds = v->clip == INGOT_NONE ? shown->model->bounds : ingot_pose_bounds(shown->pose);
-    ingot_gl_view_from_camera(&settings->view, &v->camera, bounds, aspect_ratio_of(settings));
+    if (box_is_empty(bounds)) bounds = v->framed.scene_bounds;
+    look_through(settings, &v->camera, bounds);
+    ingot_gl_look look = choose_look(settings, &v->framed);
+    // A clip can carry the model away from where it was framed.
+    if (!v->framed.backdrop_count && v->clip != INGOT_NONE) look.focus = bounds;
     ingot_gl_item item = {shown->uploaded, shown->pose, v->variant != INGOT_NONE, v->variant};
     ingot_gl_target_begin(v->target, settings->background);
-    if (!ingot_gl_draw(v->gl, &item, 1, &settings->view, error)) return false;
-    if (settings->shows_skeleton && !ingot_gl_draw_skeleton(v->gl, shown->pose, &settings->view, error)) return false;
+    if (!ingot_gl_draw_with_look(v->gl, &item, 1, &settings->view, &look, error)) return false;
+    if (shows_skeleton(settings, shown->model) && !ingot_gl_draw_skeleton(v->gl, shown->pose, &settings->view, error))
+        return false;
     ingot_gl_target_present(v->target);
     swap_window(v->shown);
     return true;
@@ -177,7 +190,8 @@ static bool choose_start(viewer *v) {
     v->time = cli_number(v->call, "--time", v->time);
     v->is_paused = cli_value(v->call, "--time");
     update_pose(v);
-    v->camera = aim_camera(&v->settings, model, ingot_pose_bounds(v->current.pose));
+    find_viewed_subject(v);
+    v->camera = aim_camera(&v->settings, &v->framed, false);
     return (!clip || v->clip != INGOT_NONE) && (!variant || v->variant != INGOT_NONE);
 }
 

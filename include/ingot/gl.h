@@ -60,7 +60,8 @@ typedef enum ingot_gl_pass {
     INGOT_GL_PASS_SHADED = 0,  // Lit, tone-mapped and encoded as sRGB.
     INGOT_GL_PASS_COLOR = 1,   // The base colour alone, as sRGB.
     INGOT_GL_PASS_NORMAL = 2,  // The shading normal in world space, as n / 2 + 1 / 2.
-    INGOT_GL_PASS_UV = 3       // The fractional part of TEXCOORD_0, in red and green.
+    INGOT_GL_PASS_UV = 3,      // The fractional part of TEXCOORD_0, in red and green.
+    INGOT_GL_PASS_DEPTH = 4    // White at the near plane to black at the far one. Every surface fills the depth buffer.
 } ingot_gl_pass;
 
 // The light from all around. A model's own lights add to it.
@@ -92,7 +93,24 @@ typedef struct ingot_gl_item {
 // the first time that it is needed.
 INGOT_API bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
                              ingot_error *error);
-// Draws the joints of the skins in use, and the bones between them, over whatever is there.
+
+// What ingot_gl_draw leaves out. All zero is its plain look.
+typedef struct ingot_gl_look {
+    bool shadows;            // Of the studio's key light. A model's own lights cast none.
+    bool ambient_occlusion;  // Surfaces hide the environment from those near them.
+    float point_size;        // In pixels. Default: 2.
+    // What the picture is of, in world space. It sets the reach of both effects, and what lies far outside it casts no
+    // shadow. Default: the items' bounds, which are costly to find in each frame.
+    ingot_box focus;
+} ingot_gl_look;
+
+// ingot_gl_draw with a look, which may be NULL. Each of the two effects draws the scene's depth once more, into
+// textures that the context keeps: 20 bytes for each pixel of the viewport, and up to 4 MiB.
+INGOT_API bool ingot_gl_draw_with_look(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count,
+                                       const ingot_gl_view *view, const ingot_gl_look *look, ingot_error *error);
+
+// Draws the joints of the skins in use, and the bones between them, over whatever is there. A model that places no mesh
+// shows all its skins, or without any the nodes of its scene.
 INGOT_API bool ingot_gl_draw_skeleton(ingot_gl *gl, const ingot_pose *pose, const ingot_gl_view *view,
                                       ingot_error *error);
 
@@ -125,6 +143,9 @@ INGOT_API void ingot_gl_target_free(ingot_gl_target *target);
 INGOT_API void ingot_gl_target_begin(ingot_gl_target *target, ingot_vec4 background);
 // Writes width * height pixels of 8-bit RGBA with straight alpha, from the top row down.
 INGOT_API bool ingot_gl_target_read(ingot_gl_target *target, uint8_t *rgba, ingot_error *error);
+// Writes the depth buffer likewise: 0 at the near plane, and 1 at the far one or where nothing was drawn. The target
+// must have one sample.
+INGOT_API bool ingot_gl_target_read_depth(ingot_gl_target *target, float *depths, ingot_error *error);
 // Copies it to the window's framebuffer, which must not be multisampled.
 INGOT_API void ingot_gl_target_present(ingot_gl_target *target);
 

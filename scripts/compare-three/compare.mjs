@@ -62,7 +62,7 @@ function comparePass(job, name, pass) {
     const [ours, theirs] = ['ingot', 'three'].map((side) => path.join(out, `${name}-${pass}-${side}.png`));
     fs.writeFileSync(theirs, Buffer.from(job.reference[pass], 'base64'));
     const pose = job.clip === undefined ? [] : ['--clip', job.clip, '--time', job.time];
-    execFileSync(ingot, ['render', path.join(samples, job.file), '-o', ours, '--size', SIZE, '--pass', pass,
+    execFileSync(ingot, ['render', path.join(samples, job.file), '-o', ours, '--size', SIZE, '--pass', pass, '--plain',
         '--transparent', '--samples', 1, '--eye', job.reference.eye, '--target', job.reference.target, '--fov', FOV,
         ...pose].map(String), {stdio: 'pipe'});
     return measure(...[ours, theirs].map((file) => PNG.sync.read(fs.readFileSync(file)).data));

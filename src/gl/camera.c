@@ -11,12 +11,6 @@ typedef struct basis {
     ingot_vec3 right, up, back;
 } basis;
 
-static ingot_vec3 from_gltf(const ingot_space *space, ingot_vec3 v) {
-    ingot_mat4 axes = ingot__gl_to_gltf_axes(space);
-    return (ingot_vec3){vec3_dot(matrix_column(&axes, 0), v), vec3_dot(matrix_column(&axes, 1), v),
-                        vec3_dot(matrix_column(&axes, 2), v)};
-}
-
 static float distance_of(const ingot_gl_camera *camera) {
     return (float)vec3_length(vec3_subtract(camera->eye, camera->target));
 }
@@ -32,7 +26,8 @@ static basis basis_of(const ingot_gl_camera *camera) {
     ingot_vec3 back = heading_of(camera),
                right = vec3_normalize((ingot_vec3){back.z, 0, -back.x}, (ingot_vec3){1, 0, 0});
     const ingot_space *space = &camera->space;
-    return (basis){from_gltf(space, right), from_gltf(space, vec3_cross(back, right)), from_gltf(space, back)};
+    return (basis){ingot__gl_from_gltf_axes(space, right), ingot__gl_from_gltf_axes(space, vec3_cross(back, right)),
+                   ingot__gl_from_gltf_axes(space, back)};
 }
 
 static ingot_vec3 corner_of(ingot_box box, uint32_t i) {
@@ -69,7 +64,7 @@ void ingot_gl_camera_orbit(ingot_gl_camera *camera, float right, float up, float
     // Any nearer, and the eye would round to the target.
     float distance = fmaxf(distance_of(camera) * distance_factor, 1e-5F * (float)vec3_length(camera->target) + FLT_MIN);
     if (isfinite(distance))
-        camera->eye = vec3_add(camera->target, vec3_scale(from_gltf(&camera->space, heading), distance));
+        camera->eye = vec3_add(camera->target, vec3_scale(ingot__gl_from_gltf_axes(&camera->space, heading), distance));
 }
 
 void ingot_gl_camera_pan(ingot_gl_camera *camera, float right, float up) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/occlusion.h"
 #include "gl/programs.h"
 
 bool ingot__gl_fail(ingot_error *error, ingot_error_code code, const char *format, ...) {
@@ -133,6 +134,7 @@ void ingot_gl_free(ingot_gl *gl) {
     ingot__gl_delete_programs(gl);
     gl->DeleteBuffers(STREAM_COUNT, gl->streams);
     gl->DeleteTextures(ENVIRONMENT_TEXTURE_COUNT, gl->environment);
+    ingot__gl_delete_occlusion(gl);
     if (gl->headless.context) ingot__gl_close_headless(&gl->headless);
     ingot__job_finish(&gl->lifetime.main);
     ingot__result_free(gl);

@@ -19,6 +19,7 @@ typedef enum stream {
     STREAM_DEFORMERS,
     STREAM_PALETTES,
     STREAM_VERTICES,
+    STREAM_OCCLUSION,
     STREAM_COUNT
 } stream;
 
@@ -32,6 +33,12 @@ typedef struct headless_context {
     void *library, *display, *context;
 } headless_context;
 
+// What occlusion.c keeps from one picture to the next; all zero before the first.
+typedef struct occlusion_targets {
+    GLsizei width, height;
+    GLuint framebuffer, textures[4];
+} occlusion_targets;
+
 struct ingot_gl {
 #define FUNCTION(name) __typeof__(gl##name) *name;
 #include "gl/functions.def"
@@ -44,6 +51,7 @@ struct ingot_gl {
     list lights, draws, matrices, deformers, lines;  // Emptied and filled again for each picture.
     GLuint streams[STREAM_COUNT];
     GLuint environment[ENVIRONMENT_TEXTURE_COUNT];
+    occlusion_targets occlusion;
 };
 
 // Every public call that can fail runs between these two. The first failure is the one that is reported.

@@ -3,6 +3,7 @@
 
 #include "gl/deform.h"
 #include "gl/frame.h"
+#include "gl/occlusion.h"
 
 typedef struct draw {
     const ingot_gl_model *model;
@@ -14,6 +15,22 @@ typedef struct draw {
     uint32_t item, sequence;
     float depth;  // In view space, so the farthest is the least. Zero unless it is blended.
 } draw;
+
+// Which surfaces a trip through the scene draws.
+typedef enum surfaces {
+    ALL_SURFACES,
+    SOLID_SURFACES,  // Their depth alone.
+    SHADOW_CASTERS   // The solid ones that are lit.
+} surfaces;
+
+typedef struct scene {
+    const ingot_gl_item *items;
+    uint32_t item_count;
+    const ingot_gl_view *view;
+    surfaces wanted;
+    bool is_occluded;  // The inputs of occlusion.glsl are bound.
+    float point_size;
+} scene;
 
 static uint64_t program_key(const draw *d) {
     return (uint64_t)d->chosen.flags << 32 | d->chosen.maps << 8 | d->chosen.uv_count;
@@ -29,8 +46,25 @@ static float depth_of(const draw *d, const ingot_pose *pose, uint32_t instance, 
     return isnan(depth) ? 0 : depth;
 }
 
-static bool list_instance(ingot_gl *gl, const ingot_gl_item *items, uint32_t item, uint32_t instance,
-                          const ingot_gl_view *view) {
+static bool is_wanted(const scene *shown, const ingot_primitive *primitive, const ingot_material *material) {
+    if (shown->wanted == ALL_SURFACES) return true;
+    if (shown->wanted == SHADOW_CASTERS && (material->features & INGOT_FEATURE_UNLIT)) return false;
+    // A transmission texture can leave parts of a surface solid, but they are few.
+    return primitive->topology == INGOT_TOPOLOGY_TRIANGLES && material->transmission == 0;
+}
+
+static shading choose_shading(const ingot_gl *gl, const scene *shown, const draw *d) {
+    shading chosen = shown->wanted == ALL_SURFACES
+                         ? ingot__gl_material_shading(d->model, d->material, shown->view->pass, gl->lights.count > 0)
+                         : ingot__gl_solid_shading(d->model, d->material);
+    if (shown->is_occluded && !(chosen.flags & SHADER_UNLIT)) chosen.flags |= SHADER_OCCLUDED;
+    chosen.flags =
+        ingot__gl_primitive_flags(&chosen, d->primitive, ingot__gl_deformation_flags(d->primitive, &d->placement));
+    return chosen;
+}
+
+static bool list_instance(ingot_gl *gl, const scene *shown, uint32_t item, uint32_t instance) {
+    const ingot_gl_item *items = shown->items;
     const ingot_pose *pose = items[item].pose;
     const ingot_model *model = pose->model;
     const ingot_mesh *mesh = &model->meshes[model->instances[instance].mesh];
@@ -38,37 +72,43 @@ static bool list_instance(ingot_gl *gl, const ingot_gl_item *items, uint32_t ite
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const ingot_primitive *primitive = &mesh->primitives[i];
         ingot_placement placement = ingot_pose_placement(pose, instance, primitive);
-        if (!placement.visible) continue;
+        const ingot_material *material = &pose->materials[ingot_primitive_material(primitive, variant)];
+        if (!placement.visible || !is_wanted(shown, primitive, material)) continue;
         draw *d = list_append(gl->memory, &gl->draws, sizeof *d);
         if (!d) return false;
         *d = (draw){.model = items[item].model,
                     .primitive = primitive,
-                    .material = &pose->materials[ingot_primitive_material(primitive, variant)],
+                    .material = material,
                     .placement = placement,
                     .joint_count = placement.palette ? model->skins[model->instances[instance].skin].joint_count : 0,
                     .item = item,
                     .sequence = (uint32_t)gl->draws.count};
-        d->chosen = ingot__gl_material_shading(d->model, d->material, view->pass, gl->lights.count > 0);
-        d->chosen.flags =
-            ingot__gl_primitive_flags(&d->chosen, primitive, ingot__gl_deformation_flags(primitive, &placement));
-        if (d->chosen.is_blended) d->depth = depth_of(d, pose, instance, view);
+        d->chosen = choose_shading(gl, shown, d);
+        if (d->chosen.is_blended) d->depth = depth_of(d, pose, instance, shown->view);
     }
     return true;
 }
 
-static bool list_draws(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view) {
+static bool list_draws(ingot_gl *gl, const scene *shown) {
     gl->lights.count = gl->draws.count = 0;
-    for (uint32_t i = 0; i < item_count; i++) {
-        const ingot_gl_item *item = &items[i];
-        if (!item->model || !item->pose || item->model->gl != gl || item->pose->model != item->model->source) {
-            return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT,
-                                  "item %u needs a model that was uploaded to this context, and a pose of it", i);
-        }
-        if (!ingot__gl_gather_lights(gl->memory, &gl->lights, item->pose)) return false;
+    for (uint32_t i = 0; i < shown->item_count; i++) {
+        if (!ingot__gl_gather_lights(gl->memory, &gl->lights, shown->items[i].pose)) return false;
     }
-    for (uint32_t i = 0; i < item_count; i++) {
-        for (uint32_t instance = 0; instance < items[i].pose->model->instance_count; instance++) {
-            if (!list_instance(gl, items, i, instance, view)) return false;
+    for (uint32_t i = 0; i < shown->item_count; i++) {
+        for (uint32_t instance = 0; instance < shown->items[i].pose->model->instance_count; instance++) {
+            if (!list_instance(gl, shown, i, instance)) return false;
+        }
+    }
+    return true;
+}
+
+// OpenGL 4.5 promises a vertex shader no storage block at all, and mesh.vert deforms from three.
+static bool device_can_deform(ingot_gl *gl) {
+    const draw *draws = gl->draws.items;
+    for (size_t i = 0; i < gl->draws.count; i++) {
+        if (is_deformed(&draws[i])) {
+            return ingot__gl_fits(gl, GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, 3,
+                                  "storage blocks in a vertex shader, which skins and morphs need,");
         }
     }
     return true;
@@ -150,13 +190,13 @@ static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool 
     }
 }
 
-static void issue_draws(ingot_gl *gl, const ingot_gl_view *view) {
+static void issue_draws(ingot_gl *gl, const ingot_gl_view *view, float point_size) {
     const draw *draws = gl->draws.items, *previous = NULL;
     const ingot_mat4 *bound_palette = NULL;
     ingot__gl_begin_overlay(gl);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LEQUAL);
-    gl->PointSize(2);
+    gl->PointSize(point_size);
     for (size_t first = 0, end; first < gl->draws.count; first = end) {
         const draw *d = &draws[first];
         for (end = first + 1; end < gl->draws.count && can_share_call(d, &draws[end]);) end++;
@@ -175,17 +215,67 @@ static void issue_draws(ingot_gl *gl, const ingot_gl_view *view) {
     gl->BindVertexArray(0);
 }
 
-static void draw_items(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view) {
-    if (!list_draws(gl, items, item_count, view) || gl->draws.count == 0) return;
-    if (!ingot__gl_bind_frame(gl, view, &gl->lights)) return;
-    if (view->pass == INGOT_GL_PASS_SHADED && !ingot__gl_bind_environment(gl)) return;
+static bool draw_scene(ingot_gl *gl, const scene *shown) {
+    if (!list_draws(gl, shown) || gl->draws.count == 0) return !has_failed(gl);
+    if (!device_can_deform(gl) || !ingot__gl_bind_frame(gl, shown->view, &gl->lights)) return false;
+    if (shown->wanted == ALL_SURFACES && shown->view->pass == INGOT_GL_PASS_SHADED && !ingot__gl_bind_environment(gl))
+        return false;
     qsort(gl->draws.items, gl->draws.count, sizeof(draw), compare_draws);
-    if (upload_matrices(gl)) issue_draws(gl, view);
+    if (upload_matrices(gl)) issue_draws(gl, shown->view, shown->point_size);
+    return !has_failed(gl);
+}
+
+static bool draw_depth(ingot_gl *gl, const void *whole, const ingot_gl_view *view, bool only_casters) {
+    scene part = *(const scene *)whole;
+    part.view = view;
+    part.wanted = only_casters ? SHADOW_CASTERS : SOLID_SURFACES;
+    return draw_scene(gl, &part);
+}
+
+static bool check_items(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count) {
+    for (uint32_t i = 0; i < item_count; i++) {
+        const ingot_gl_item *item = &items[i];
+        if (!item->model || !item->pose || item->model->gl != gl || item->pose->model != item->model->source) {
+            return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT,
+                                  "item %u needs a model that was uploaded to this context, and a pose of it", i);
+        }
+    }
+    return true;
+}
+
+static bool has_size(ingot_box box) {
+    double size = vec3_length(vec3_subtract(box.max, box.min));
+    return !box_is_empty(box) && size > 1e-30 && size < 1e30;
+}
+
+// Both effects take away from the environment's light, so without that there is nothing to do.
+static bool prepare_look(ingot_gl *gl, scene *shown, ingot_gl_look look) {
+    const ingot_gl_view *view = shown->view;
+    shown->point_size = look.point_size > 0 ? look.point_size : 2;
+    look.shadows &= view->environment == INGOT_GL_ENVIRONMENT_STUDIO;
+    look.ambient_occlusion &= view->environment != INGOT_GL_ENVIRONMENT_NONE;
+    if (view->pass != INGOT_GL_PASS_SHADED || !(look.shadows || look.ambient_occlusion)) return true;
+    if (!has_size(look.focus)) {
+        look.focus = EMPTY_BOX;
+        for (uint32_t i = 0; i < shown->item_count; i++)
+            look.focus = box_union(look.focus, ingot_pose_bounds(shown->items[i].pose));
+        if (!has_size(look.focus)) return true;
+    }
+    // The environment comes first, because computing it takes the image unit.
+    shown->is_occluded = ingot__gl_bind_environment(gl) && ingot__gl_bind_occlusion(gl, view, &look, draw_depth, shown);
+    return shown->is_occluded;
+}
+
+bool ingot_gl_draw_with_look(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
+                             const ingot_gl_look *look, ingot_error *error) {
+    ingot__gl_begin(gl);
+    scene shown = {.items = items, .item_count = item_count, .view = view};
+    if (check_items(gl, items, item_count) && prepare_look(gl, &shown, look ? *look : (ingot_gl_look){0}))
+        draw_scene(gl, &shown);
+    return ingot__gl_end(gl, error);
 }
 
 bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
                    ingot_error *error) {
-    ingot__gl_begin(gl);
-    draw_items(gl, items, item_count, view);
-    return ingot__gl_end(gl, error);
+    return ingot_gl_draw_with_look(gl, items, item_count, view, NULL, error);
 }

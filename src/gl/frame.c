@@ -39,6 +39,12 @@ ingot_mat4 ingot__gl_to_gltf_axes(const ingot_space *space) {
     return matrix;
 }
 
+ingot_vec3 ingot__gl_from_gltf_axes(const ingot_space *space, ingot_vec3 v) {
+    ingot_mat4 axes = ingot__gl_to_gltf_axes(space);
+    return (ingot_vec3){vec3_dot(matrix_column(&axes, 0), v), vec3_dot(matrix_column(&axes, 1), v),
+                        vec3_dot(matrix_column(&axes, 2), v)};
+}
+
 static punctual_light place_light(const ingot_light *light, const ingot_mat4 *world) {
     punctual_light result = {.position = matrix_column(world, 3),
                              .inverse_range = light->range > 0 ? 1 / light->range : 0,
@@ -80,6 +86,9 @@ bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *l
     if (!ingot_matrix_invert_affine(&uniforms.camera, &view->view)) {
         return ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "the view matrix has no inverse");
     }
+    if (!ingot__gl_fits(gl, GL_MAX_SHADER_STORAGE_BLOCK_SIZE, uniforms.light_count * sizeof(punctual_light),
+                        "bytes of lights"))
+        return false;
     ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &uniforms, sizeof uniforms);
     ingot__gl_stream(gl, STREAM_LIGHTS, GL_SHADER_STORAGE_BUFFER, 0, lights ? lights->items : NULL,
                      uniforms.light_count * sizeof(punctual_light));

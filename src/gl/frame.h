@@ -6,6 +6,8 @@
 
 // The matrix from a model's axes back to glTF's.
 ingot_mat4 ingot__gl_to_gltf_axes(const ingot_space *space);
+// And a direction the other way.
+ingot_vec3 ingot__gl_from_gltf_axes(const ingot_space *space, ingot_vec3 v);
 
 // Each of these returns false after failing the call.
 

@@ -25,9 +25,9 @@ enum {
 };
 
 // In the order of shader_flag.
-static const char *const flag_names[] = {"MORPHED", "SKINNED",     "FACE_NORMALS", "NO_NORMALS", "TANGENTS",
-                                         "UNLIT",   "ALPHA_MASK",  "ALPHA_BLEND",  "CLEARCOAT",  "SHEEN",
-                                         "LIGHTS",  "PASS_NORMAL", "PASS_UV"};
+static const char *const flag_names[] = {
+    "MORPHED",   "SKINNED", "FACE_NORMALS", "NO_NORMALS",  "TANGENTS", "UNLIT",      "ALPHA_MASK", "ALPHA_BLEND",
+    "CLEARCOAT", "SHEEN",   "LIGHTS",       "PASS_NORMAL", "PASS_UV",  "PASS_DEPTH", "SOLID_ONLY", "OCCLUDED"};
 
 typedef struct map_transform {
     ingot_vec3 u;
@@ -84,6 +84,9 @@ shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_mate
     } else if (pass == INGOT_GL_PASS_UV) {
         chosen.flags |= SHADER_PASS_UV;
         chosen.uv_count = 1;
+    } else if (pass == INGOT_GL_PASS_DEPTH) {
+        chosen.flags |= SHADER_PASS_DEPTH;
+        if (material->alpha_mode != INGOT_ALPHA_MASK) wanted = 0;
     } else if (pass == INGOT_GL_PASS_COLOR || (material->features & INGOT_FEATURE_UNLIT)) {
         chosen.flags |= SHADER_UNLIT;
     } else {
@@ -93,7 +96,7 @@ shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_mate
         chosen.is_blended = material->transmission > 0;
         wanted = UINT32_MAX;
     }
-    // A blend of two normals, or of two coordinates, would mean nothing.
+    // A blend of two normals, coordinates or depths would mean nothing.
     if (material->alpha_mode == INGOT_ALPHA_BLEND && pass <= INGOT_GL_PASS_COLOR) {
         chosen.flags |= SHADER_ALPHA_BLEND;
         chosen.is_blended = true;
@@ -102,9 +105,17 @@ shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_mate
     return chosen;
 }
 
+shading ingot__gl_solid_shading(const ingot_gl_model *model, const ingot_material *material) {
+    if (material->alpha_mode != INGOT_ALPHA_BLEND)
+        return ingot__gl_material_shading(model, material, INGOT_GL_PASS_DEPTH, false);
+    shading chosen = {.flags = SHADER_PASS_DEPTH | SHADER_SOLID_ONLY};
+    choose_maps(&chosen, model, material, BASE_COLOR_BIT);
+    return chosen;
+}
+
 uint32_t ingot__gl_primitive_flags(const shading *of_material, const ingot_primitive *primitive, uint32_t deformed) {
     uint32_t flags = of_material->flags | deformed;
-    if (flags & (SHADER_UNLIT | SHADER_PASS_UV)) return flags;
+    if (flags & (SHADER_UNLIT | SHADER_PASS_UV | SHADER_PASS_DEPTH)) return flags;
     if (!primitive->normals) return flags | SHADER_NO_NORMALS;
     if (deformed && (primitive->generated & INGOT_GENERATED_FLAT_NORMALS)) flags |= SHADER_FACE_NORMALS;
     if (primitive->tangents && (of_material->maps & (NORMAL_BIT | CLEARCOAT_NORMAL_BIT))) flags |= SHADER_TANGENTS;

@@ -25,7 +25,10 @@ typedef enum shader_flag {
     SHADER_SHEEN = 1 << 9,
     SHADER_LIGHTS = 1 << 10,
     SHADER_PASS_NORMAL = 1 << 11,
-    SHADER_PASS_UV = 1 << 12
+    SHADER_PASS_UV = 1 << 12,
+    SHADER_PASS_DEPTH = 1 << 13,
+    SHADER_SOLID_ONLY = 1 << 14,  // Leaves out what a blended surface lets through.
+    SHADER_OCCLUDED = 1 << 15
 } shader_flag;
 
 typedef struct shading {
@@ -39,6 +42,8 @@ typedef struct shading {
 // All that depends on the material and the pass alone.
 shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_material *material, ingot_gl_pass pass,
                                    bool has_lights);
+// For the depth that shadows and ambient occlusion go by.
+shading ingot__gl_solid_shading(const ingot_gl_model *model, const ingot_material *material);
 // The flags for a primitive. `deformed` holds SHADER_MORPHED and SHADER_SKINNED where they apply.
 uint32_t ingot__gl_primitive_flags(const shading *of_material, const ingot_primitive *primitive, uint32_t deformed);
 

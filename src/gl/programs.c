@@ -18,8 +18,11 @@ typedef struct stage {
 static const stage recipes[][MAX_STAGES] = {
     [PROGRAM_MESH] = {{GL_VERTEX_SHADER, {"frame.glsl", "mesh.vert"}},
                       {GL_FRAGMENT_SHADER,
-                       {"frame.glsl", "display.glsl", "microfacet.glsl", "lighting.glsl", "mesh.frag"}}},
+                       {"frame.glsl", "display.glsl", "microfacet.glsl", "lighting.glsl", "occlusion.glsl",
+                        "mesh.frag"}}},
     [PROGRAM_SKELETON] = {{GL_VERTEX_SHADER, {"frame.glsl", "skeleton.vert"}}, {GL_FRAGMENT_SHADER, {"skeleton.frag"}}},
+    [PROGRAM_OCCLUDE] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "occlusion.glsl", "occlude.comp"}}},
+    [PROGRAM_SMOOTH] = {{GL_COMPUTE_SHADER, {"occlusion.glsl", "smooth.comp"}}},
     [PROGRAM_PREFILTER] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "prefilter.comp"}}},
     [PROGRAM_ALBEDO] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "albedo.comp"}}},
     [PROGRAM_LAUNCH] = {{GL_COMPUTE_SHADER, {"frame.glsl", "path.glsl", "launch.comp"}}},

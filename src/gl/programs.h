@@ -14,6 +14,8 @@ extern const shader_file ingot__gl_shader_files[];
 typedef enum program_kind {
     PROGRAM_MESH,
     PROGRAM_SKELETON,
+    PROGRAM_OCCLUDE,
+    PROGRAM_SMOOTH,
     PROGRAM_PREFILTER,
     PROGRAM_ALBEDO,
     PROGRAM_LAUNCH,

@@ -2,6 +2,23 @@
 #include "gl/frame.h"
 #include "gl/programs.h"
 
+static void mark_skin(uint32_t *marks, const ingot_skin *skin) {
+    for (uint32_t j = 0; j < skin->joint_count; j++) marks[skin->joints[j]] = skin->joints[j] + 1;
+}
+
+// Sets each joint's mark to 1 + its node. A file of clips alone often has no skin, and its nodes are then the joints.
+static void mark_joints(uint32_t *marks, const ingot_model *model) {
+    for (uint32_t i = 0; i < model->group_count; i++) {
+        if (model->groups[i].skin != INGOT_NONE) mark_skin(marks, &model->skins[model->groups[i].skin]);
+    }
+    if (model->instance_count) return;
+    for (uint32_t i = 0; i < model->skin_count; i++) mark_skin(marks, &model->skins[i]);
+    for (uint32_t i = 0; !model->skin_count && i < model->node_count; i++) {
+        const ingot_node *node = &model->nodes[i];
+        if (node->in_scene && node->camera == INGOT_NONE && node->light == INGOT_NONE) marks[i] = i + 1;
+    }
+}
+
 // A line for each joint: to the nearest joint above it, or to itself.
 static bool list_bones(ingot_gl *gl, const ingot_pose *pose) {
     const ingot_model *model = pose->model;
@@ -9,10 +26,7 @@ static bool list_bones(ingot_gl *gl, const ingot_pose *pose) {
     uint32_t *nearest = ingot__job_workspace(&gl->lifetime.main, (uint64_t)model->node_count * sizeof *nearest);
     if (!nearest) return false;
     memset(nearest, 0, model->node_count * sizeof *nearest);
-    for (uint32_t i = 0; i < model->group_count; i++) {
-        const ingot_skin *skin = model->groups[i].skin == INGOT_NONE ? NULL : &model->skins[model->groups[i].skin];
-        for (uint32_t j = 0; skin && j < skin->joint_count; j++) nearest[skin->joints[j]] = skin->joints[j] + 1;
-    }
+    mark_joints(nearest, model);
     gl->lines.count = 0;
     for (uint32_t i = 0; i < model->node_count; i++) {
         uint32_t parent = model->nodes[i].parent, above = parent == INGOT_NONE ? 0 : nearest[parent];

@@ -6,6 +6,7 @@ struct ingot_gl_target {
     GLsizei width, height;
     GLuint drawn, resolved;
     GLuint renderbuffers[3];
+    bool is_multisampled;
 };
 
 static void attach(ingot_gl_target *target, size_t index, GLuint framebuffer, GLenum format, GLsizei samples) {
@@ -41,7 +42,8 @@ ingot_gl_target *ingot_gl_target_create(ingot_gl *gl, uint32_t width, uint32_t h
                                         ingot_error *error) {
     job_root root;
     job *work = ingot__gl_begin_job(gl, &root);
-    ingot_gl_target made = {.gl = gl, .width = (GLsizei)width, .height = (GLsizei)height};
+    ingot_gl_target made = {
+        .gl = gl, .width = (GLsizei)width, .height = (GLsizei)height, .is_multisampled = samples > 1};
     if (!width || !height) {
         ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "a picture needs a width and a height");
     } else if (ingot__gl_fits(gl, GL_MAX_RENDERBUFFER_SIZE, MAX(width, height), "pixels on a side")) {
@@ -105,6 +107,19 @@ bool ingot_gl_target_read(ingot_gl_target *target, uint8_t *rgba, ingot_error *e
     flip_rows(rgba, 4 * (size_t)target->width, (size_t)target->height);
     unpremultiply_alpha(rgba, (size_t)target->width * (size_t)target->height);
     return true;
+}
+
+bool ingot_gl_target_read_depth(ingot_gl_target *target, float *depths, ingot_error *error) {
+    ingot_gl *gl = target->gl;
+    ingot__gl_begin(gl);
+    if (target->is_multisampled) {
+        ingot__gl_fail(&gl->error, INGOT_ERROR_ARGUMENT, "depths can be read only from a target with one sample");
+    } else {
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawn);
+        gl->ReadPixels(0, 0, target->width, target->height, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+        flip_rows((uint8_t *)depths, sizeof *depths * (size_t)target->width, (size_t)target->height);
+    }
+    return ingot__gl_end(gl, error);
 }
 
 // In two steps, because samples can be averaged only into a framebuffer of their own format.

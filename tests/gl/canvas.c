@@ -75,13 +75,17 @@ ingot_gl_view front_view(ingot_gl_pass pass, ingot_gl_environment environment) {
 }
 
 canvas draw_pose(const ingot_pose *pose, const ingot_gl_view *view, uint32_t variant) {
+    return draw_with_look(pose, view, variant, NULL);
+}
+
+canvas draw_with_look(const ingot_pose *pose, const ingot_gl_view *view, uint32_t variant, const ingot_gl_look *look) {
     ingot_error error;
     canvas picture = {0};
     ingot_gl_target *target = ingot_gl_target_create(test_gl, CANVAS_SIZE, CANVAS_SIZE, 1, &error);
     ingot_gl_model *uploaded = target ? ingot_gl_upload(test_gl, pose->model, NULL, &error) : NULL;
     if (target) ingot_gl_target_begin(target, (ingot_vec4){0, 0, 0, 0});
     ingot_gl_item item = {uploaded, pose, variant != INGOT_NONE, variant};
-    if (!uploaded || !ingot_gl_draw(test_gl, &item, 1, view, &error) ||
+    if (!uploaded || !ingot_gl_draw_with_look(test_gl, &item, 1, view, look, &error) ||
         !ingot_gl_target_read(target, &picture.pixels[0][0][0], &error)) {
         fail_msg("%s", error.message);
     }

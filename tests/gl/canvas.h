@@ -42,8 +42,9 @@ typedef struct canvas {
     uint8_t pixels[CANVAS_SIZE][CANVAS_SIZE][4];
 } canvas;
 
-// These draw over a transparent background, without anti-aliasing. The second also frees the model.
+// These draw over a transparent background, without anti-aliasing. The last also frees the model.
 canvas draw_pose(const ingot_pose *pose, const ingot_gl_view *view, uint32_t variant);
+canvas draw_with_look(const ingot_pose *pose, const ingot_gl_view *view, uint32_t variant, const ingot_gl_look *look);
 canvas draw_and_free(const ingot_model *model, ingot_gl_view view);
 
 const uint8_t *pixel_at(const canvas *picture, float x, float y);

@@ -1,4 +1,5 @@
 // Where the rasteriser puts things.
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,6 +165,94 @@ TEST(the_camera_orbits_and_pans) {
     assert_true(camera.eye.x > camera.target.x && camera.eye.y > 5.9F);
 }
 
+// A wall, and a small square in front of it. `caster` is the square's material.
+static canvas draw_wall(const char *caster, float height, const ingot_gl_look *look, const ingot_space *space) {
+    test_document doc = quad_document();
+    test_bytes json = {0};
+    append_json(&json,
+                "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0.5,0.5,0.5,1],'metallicFactor':0}},{%s}],"
+                "'meshes':[{'primitives':[{" QUAD ",'material':0}]},{'primitives':[{" QUAD ",'material':1}]}],"
+                "'nodes':[{'mesh':0,'scale':[2,2,2]},{'mesh':1,'scale':[0.5,0.5,0.5],'translation':[0,0,%g]}]",
+                caster, height);
+    const ingot_model *model = load_scene(&doc, json.data, &(ingot_load_options){.space = *space});
+    ingot_pose *pose = ingot_pose_create(model, NULL, NULL);
+    ingot_gl_view view = front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_STUDIO);
+    view.space = model->space;
+    if (space->z == INGOT_AXIS_NEGATIVE_Z) view.view.m[10] = -1;
+    canvas picture = draw_with_look(pose, &view, INGOT_NONE, look);
+    ingot_pose_free(pose);
+    ingot_free(model);
+    free(json.data);
+    return picture;
+}
+
+// The key light comes from (-0.5, 0.6, 0.8), so a square at a height of 0.8 has its shadow around (0.5, -0.6).
+TEST(the_key_light_casts_shadows_from_solid_surfaces) {
+    const ingot_gl_look look = {.shadows = true};
+    const ingot_space spaces[] = {{0}, {.z = INGOT_AXIS_NEGATIVE_Z}};
+    canvas plain = draw_wall("", 0.8F, NULL, spaces);
+    double lit = radiance_of(pixel_at(&plain, 0.5F, -0.6F));
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        canvas shadowed = draw_wall("", 0.8F, &look, &spaces[i]);
+        assert_true(radiance_of(pixel_at(&shadowed, 0.5F, -0.6F)) < 0.5 * lit);
+        assert_near(radiance_of(pixel_at(&shadowed, -0.5F, -0.6F)), lit, 0.01);
+    }
+    const char *clear[] = {"'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0]}",
+                           "'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.3]}"};
+    for (size_t i = 0; i < COUNT_OF(clear); i++) {
+        canvas picture = draw_wall(clear[i], 0.8F, &look, spaces);
+        assert_near(radiance_of(pixel_at(&picture, 0.5F, -0.6F)), lit, 0.01);
+    }
+}
+
+TEST(ambient_occlusion_darkens_only_what_is_near_another_surface) {
+    const ingot_gl_look look = {.ambient_occlusion = true};
+    canvas near = draw_wall("", 0.2F, &look, &(ingot_space){0}), far = draw_wall("", 2, &look, &(ingot_space){0});
+    canvas plain = draw_wall("", 0.2F, NULL, &(ingot_space){0});
+    double lit = radiance_of(pixel_at(&plain, -0.28F, 0));
+    assert_true(radiance_of(pixel_at(&near, -0.28F, 0)) < 0.85 * lit);
+    assert_near(radiance_of(pixel_at(&near, -0.9F, 0)), lit, 0.01);
+    assert_near(radiance_of(pixel_at(&far, -0.28F, 0)), lit, 0.01);
+}
+
+static ingot_gl_function (*find_real)(const char *name);
+
+static void get_least_limit(unsigned name, int64_t *value) {
+    const unsigned max_vertex_shader_storage_blocks = 0x90d6;
+    ((void (*)(unsigned, int64_t *))find_real("glGetInteger64v"))(name, value);
+    if (name == max_vertex_shader_storage_blocks) *value = 0;
+}
+
+static ingot_gl_function find_with_least_limit(void *user, const char *name) {
+    (void)user;
+    return strcmp(name, "glGetInteger64v") == 0 ? (ingot_gl_function)get_least_limit : find_real(name);
+}
+
+TEST(a_device_without_vertex_storage_refuses_only_what_deforms) {
+    void *library = dlopen("libEGL.so.1", RTLD_NOW), *symbol = dlsym(library, "eglGetProcAddress");
+    memcpy((void *)&find_real, (const void *)&symbol, sizeof symbol);
+    ingot_gl *gl = ingot_gl_create(&(ingot_gl_loader){find_with_least_limit, NULL}, NULL, NULL);
+    ingot_gl_target *target = ingot_gl_target_create(gl, 4, 4, 1, NULL);
+    ingot_gl_target_begin(target, (ingot_vec4){0, 0, 0, 0});
+    test_document doc = quad_document();
+    const ingot_model *models[] = {load_scene(&doc, RED "," ONE_QUAD, NULL), load_large_rig(NULL)};
+    ingot_gl_view view = COLOR_VIEW;
+    ingot_error error;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        ingot_gl_model *uploaded = ingot_gl_upload(gl, models[i], NULL, NULL);
+        ingot_pose *pose = ingot_pose_create(models[i], NULL, NULL);
+        ingot_gl_draw(gl, &(ingot_gl_item){.model = uploaded, .pose = pose}, 1, &view, &error);
+        assert_int_equal(error.code, i ? INGOT_ERROR_LIMIT : INGOT_OK);
+        ingot_pose_free(pose);
+        ingot_gl_model_free(uploaded);
+        ingot_free(models[i]);
+    }
+    assert_contains(error.message, "3 storage blocks in a vertex shader");
+    ingot_gl_target_free(target);
+    ingot_gl_free(gl);
+    dlclose(library);
+}
+
 TEST(wrong_calls_are_refused) {
     ingot_error error;
     assert_null(ingot_gl_create(NULL, NULL, &error));
@@ -187,6 +276,9 @@ int main(void) {
         cmocka_unit_test(generated_flat_normals_follow_a_morph),
         cmocka_unit_test(a_converted_model_gives_the_same_picture),
         cmocka_unit_test(the_camera_orbits_and_pans),
+        cmocka_unit_test(the_key_light_casts_shadows_from_solid_surfaces),
+        cmocka_unit_test(ambient_occlusion_darkens_only_what_is_near_another_surface),
+        cmocka_unit_test(a_device_without_vertex_storage_refuses_only_what_deforms),
         cmocka_unit_test(wrong_calls_are_refused),
     };
     return open_canvas() ? close_canvas(cmocka_run_group_tests(tests, NULL, NULL)) : EXIT_SKIPPED;

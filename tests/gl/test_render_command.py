@@ -1,13 +1,16 @@
 """ingot render, as a user runs it. Usage: test_render_command.py INGOT"""
 import json
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
-from pictures import BACKGROUND, BLUE, GREEN, INGOT, RED, SKIPPED, Picture, read_png, square
+from pictures import (BACKGROUND, BLUE, GREEN, INGOT, RED, SKELETON, SKIPPED, Picture, Point, octahedron, read_png,
+                      shapes, square)
 
 
 class Render(unittest.TestCase):
@@ -19,11 +22,87 @@ class Render(unittest.TestCase):
         done = subprocess.run([INGOT, 'render', *line.split()], cwd=self.folder, text=True, capture_output=True,
                               env={**os.environ, 'DISPLAY': '', **environment})
         self.assertEqual(done.returncode, status, done.stderr)
+        self.printed = done.stdout
         return done.stderr
 
     def picture(self, line: str) -> Picture:
         self.assertEqual(self.run_render(line + ' -o out.png'), '')
         return read_png(self.folder / 'out.png')
+
+    def thumbnails(self, options: str = '', **models: str) -> dict[str, Picture]:
+        """In one run, which is much faster than a run for each."""
+        (self.folder / 'in').mkdir(exist_ok=True)
+        for name, text in models.items():
+            (self.folder / f'in/{name}.gltf').write_text(text)
+        self.run_render(f'in -o out --size 48 --samples 1 --pass color {options}')
+        return {path.stem: read_png(path) for path in (self.folder / 'out').iterdir()}
+
+    def cameras(self, line: str) -> list[Any]:
+        self.run_render(line + ' -o out.png --json')
+        return [json.loads(each) for each in self.printed.splitlines()]
+
+    def test_the_subject_fills_the_picture(self) -> None:
+        gem = RED, octahedron(1)
+        ground: list[Point] = [(-900, -1, 500), (900, -1, 500), (0, -1, -900)]
+        made = self.thumbnails(alone=shapes(gem), ground=shapes((GREEN, ground), gem),
+                               sky=shapes((BLUE, octahedron(1e5, True)), gem),
+                               both=shapes(gem, (BLUE, octahedron(2000, True)), (GREEN, ground)),
+                               house=shapes((BLUE, octahedron(50)), gem))
+        margins = made['alone'].margins(RED)
+        self.assertTrue(1 <= min(margins) and max(margins[2:]) <= 3, margins)
+        self.assertEqual([made[name].margins(RED) for name in ('ground', 'sky', 'both')], [margins] * 3)
+        self.assertEqual((made['both'].at(0, .99)[:3], made['sky'].at(0, 0)[:3]), (GREEN, BLUE))
+        self.assertEqual(made['house'].margins(BLUE), margins)
+        plain = self.thumbnails('--plain')
+        self.assertEqual((min(plain['alone'].margins(RED)) > 6, plain['ground'].share(RED) < .01), (True, True))
+        for options in '--axes blender', '--axes unity --unit-scale 100':
+            self.assertEqual(self.thumbnails(options)['both'].margins(RED), margins)
+
+    def test_avatars_points_and_skeletons_can_be_seen(self) -> None:
+        face: list[Point] = [(0, 0, 0), (0, 1, 0), (1, 0, 0)]  # Towards -Z.
+        bones = [{'children': [1]}, {'translation': [0, 90, 0]}]
+        made = self.thumbnails(
+            vrm0=shapes((RED, face), extensionsUsed=['KHR_materials_unlit', 'VRM']),
+            vrm1=shapes((RED, face[::-1]), extensionsUsed=['KHR_materials_unlit', 'VRMC_vrm']),
+            point=shapes((RED, face[:1]), mode=0),
+            tree=json.dumps({'asset': {'version': '2.0'}, 'nodes': bones}),
+            skin=json.dumps({'asset': {'version': '2.0'}, 'nodes': [*bones, {'translation': [900, 0, 0]}],
+                             'skins': [{'joints': [0, 1]}]}))
+        self.assertGreater(min(made['vrm0'].share(RED), made['vrm1'].share(RED)), .2)
+        self.assertEqual(round(made['point'].share(RED) * 48 * 48), 25)
+        for name in 'tree', 'skin':
+            self.assertLessEqual(max(made[name].margins(SKELETON)[2:]), 2)
+        plain = self.thumbnails('--plain')
+        self.assertEqual((plain['vrm0'].share(RED), plain['tree'].share(SKELETON)), (0, 0))
+        self.assertEqual(round(plain['point'].share(RED) * 48 * 48), 4)
+
+    def test_a_turntable_keeps_its_subject_in_every_picture(self) -> None:
+        (self.folder / 'long.gltf').write_text(shapes((RED, [(x + 5, y, 3 * z) for x, y, z in octahedron(1)])))
+        cameras = self.cameras('long.gltf --views 6 --size 40x30 --pass color --samples 1')
+        self.assertEqual([camera['output'] for camera in cameras], [f'out-0{i}.png' for i in range(6)])
+        margins = [min(read_png(self.folder / camera['output']).margins(RED)) for camera in cameras]
+        self.assertIn(min(margins), range(1, 5))
+        eyes = [camera['camera_matrix'][12:15] for camera in cameras]
+        for eye, following in zip(eyes, eyes[1:] + eyes[:1]):
+            # The side of a hexagon is its radius.
+            self.assertAlmostEqual(math.dist(eye, following), math.dist(eye, (5, eyes[0][1], 0)), 3)
+
+    def test_depths_and_matrices_lead_back_to_the_surface(self) -> None:
+        lens = [{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 1e-4}}]
+        (self.folder / 'endless.gltf').write_text(square(RED, cameras=lens))
+        halves: list[Point] = [(-.5, -.5, 0), (.5, -.5, 0), (0, .5, 0)]
+        (self.folder / 'sky.gltf').write_text(shapes((RED, halves), (BLUE, octahedron(1e8, True))))
+        for line in 'red.gltf --views 1', 'red.gltf --camera 0', 'endless.gltf --camera 0', 'sky.gltf':
+            camera, = self.cameras(line + ' --pass depth --size 24x16')
+            picture, lens_matrix = read_png(self.folder / camera['output']), camera['projection_matrix']
+            seen = [(divmod(i, 24), step * camera['depth_scale']) for i, (step,) in enumerate(picture.pixels) if step]
+            self.assertTrue(40 < len(seen) < 24 * 16, line)
+            for (row, column), distance in seen:
+                spread = distance if lens_matrix[11] else 1
+                point = (((column + .5) / 12 - 1) * spread / lens_matrix[0],
+                         (1 - (row + .5) / 8) * spread / lens_matrix[5], -distance, 1)
+                x, y, z = (sum(a * b for a, b in zip(camera['camera_matrix'][i::4], point)) for i in range(3))
+                self.assertTrue(abs(z) < 1e-3 and max(abs(x), abs(y)) < .501, (line, x, y, z))
 
     def test_frames_the_model_with_smooth_edges(self) -> None:
         picture = self.picture('red.gltf --size 48x32')
@@ -93,7 +172,8 @@ class Render(unittest.TestCase):
         for line, status, words in [('--variant Day', 1, 'Night'), ('--clip Run', 1, 'Slide'),
                                     ('--camera 1', 1, 'camera 1'), ('--size 0x9', 2, '--size'),
                                     ('--target 0,0,0', 2, '--eye'), ('--eye 1,1,1 --target 1,1,1', 2, 'same'),
-                                    ('--trace --pass uv', 2, 'shaded'), ('--fov 180', 2, '--fov')]:
+                                    ('--trace --pass uv', 2, 'shaded'), ('--fov 180', 2, '--fov'),
+                                    ('--camera 0 --views 2', 2, '--views')]:
             self.assertIn(words, self.run_render('red.gltf -o out.png ' + line, status))
         self.assertFalse((self.folder / 'out.png').exists())
 

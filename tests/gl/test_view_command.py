@@ -10,11 +10,10 @@ import unittest
 from collections.abc import Callable
 from pathlib import Path
 
-from pictures import BACKGROUND, BLUE, GREEN, INGOT, RED, SKIPPED, Picture, square
+from pictures import BACKGROUND, BLUE, GREEN, INGOT, RED, SKELETON, SKIPPED, Picture, square
 
 SIZE = 96
 PATIENCE_SECONDS = 60
-SKELETON = (255, 0, 255)
 # GLFW unloads GLX and the driver as it ends, and what they kept then looks leaked.
 os.environ['LSAN_OPTIONS'] = 'detect_leaks=0'
 

@@ -1,6 +1,7 @@
 // What is the same for all of a picture. frame.c fills it in.
 
 const float PI = 3.14159265359;
+const vec3 KEY_DIRECTION = vec3(-0.5, 0.6, 0.8);  // Towards the studio's brightest light, in glTF's axes.
 
 layout(std140, binding = 0) uniform frame_block {
     mat4 view;

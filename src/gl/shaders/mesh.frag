@@ -152,6 +152,33 @@ vec3 reflected_environment(vec3 normal, vec3 v, float roughness) {
     return environment(mix(reflect(-v, normal), normal, roughness * roughness * roughness), roughness);
 }
 
+// The shares of the ambient light and of the key light that arrive. At an edge, the pixel's centre may lie on another
+// surface, so a neighbour stands in. What none of them shows, such as glass, gets all the light.
+vec2 visibility() {
+    const ivec2 offsets[5] = ivec2[](ivec2(0, 0), ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
+    float depth = -(frame.view * vec4(vertex.position, 1.0)).z / occlusion.radius;
+    ivec2 pixel = ivec2(gl_FragCoord.xy - occlusion.origin), last = imageSize(visibility_image) - 1;
+    for (int i = 0; i < 5; i++) {
+        vec4 texel = imageLoad(visibility_image, clamp(pixel + offsets[i], ivec2(0), last));
+        if (abs(texel.z - depth) <= depth_tolerance(texel, 1.5)) return texel.xy;
+    }
+    return vec2(1.0);
+}
+
+// The shares of the environment's light that other surfaces leave: for diffuse light, and for the reflection.
+vec2 unoccluded_shares(surface s, vec3 v, float ambient) {
+    const float key_irradiance = 0.7;  // Its radiance times its solid angle, over pi.
+    vec2 visible = visibility();
+    if (!occlusion.has_shadows) return visible.xx;
+    vec3 key = normalize(KEY_DIRECTION * mat3(frame.to_environment));
+    float facing = max(dot(s.normal, key), 0.0);
+    // What hides the key light hides some of the bright room around it too.
+    float room = visible.x * mix(0.72, 1.0, visible.y * smoothstep(0.0, 0.4, facing));
+    float diffuse = mix(room, visible.y, min(key_irradiance * facing / ambient, 1.0));
+    float mirror = visible.x * mix(1.0, visible.y, smoothstep(0.7, 0.9, dot(reflect(-v, s.normal), key)));
+    return vec2(diffuse, mix(mirror, diffuse, s.roughness));
+}
+
 // The split-sum approximation. `passed` is the share of the light from behind that comes through.
 vec3 environment_light(surface s, vec3 v, out float passed) {
     float n_v = clamped_dot(s.normal, v);
@@ -162,14 +189,21 @@ vec3 environment_light(surface s, vec3 v, out float passed) {
     // Blending cannot tint or blur what is behind, so the light that it would tint or blur is scattered instead.
     passed = s.transmission * min(entering.r, min(entering.g, entering.b)) * (1.0 - s.roughness * s.roughness);
     vec3 ambient = irradiance(s.normal);
-    vec3 light = specular * reflected_environment(s.normal, v, s.roughness) + (entering - passed) * ambient;
+    float reflection = 1.0;
+#ifdef OCCLUDED
+    vec2 shares = unoccluded_shares(s, v, ambient.g);
+    ambient *= shares.x;
+    reflection = shares.y;
+#endif
+    vec3 light = specular * reflection * reflected_environment(s.normal, v, s.roughness);
+    light += (entering - passed) * ambient;
 #ifdef SHEEN
     float sheen = lobe_albedos(n_v, s.sheen_roughness).b;
     light = light * (1.0 - max_component(s.sheen_color) * sheen) + s.sheen_color * sheen * ambient;
 #endif
 #ifdef CLEARCOAT
     float coat = s.coat * dot(lobe_albedos(clamped_dot(s.coat_normal, v), s.coat_roughness).rg, vec2(0.04, 1.0));
-    light = mix(light, reflected_environment(s.coat_normal, v, s.coat_roughness), coat);
+    light = mix(light, reflection * reflected_environment(s.coat_normal, v, s.coat_roughness), coat);
 #endif
 #ifdef OCCLUSION_MAP
     light *= mix(1.0, SAMPLE(OCCLUSION_MAP).r, material.occlusion_strength);
@@ -193,10 +227,18 @@ vec4 shade(surface s) {
     return vec4(encode_srgb(tone_map(light / max(opacity, 1e-3))), opacity);
 }
 
+// From 0 at the near plane to 1 at the far one, evenly if there is one.
+float linear_depth() {
+    float inverse_far = (frame.projection[2][2] + 1.0) / frame.projection[3][2];
+    return is_orthographic() || inverse_far <= 0.0 ? gl_FragCoord.z : gl_FragCoord.z / gl_FragCoord.w * inverse_far;
+}
+
 void main() {
     surface s = read_surface();
 #if defined(PASS_UV)
     vec4 color = vec4(fract(vertex.uvs[0]), 0.0, 1.0);
+#elif defined(PASS_DEPTH)
+    vec4 color = vec4(vec3(1.0 - linear_depth()), 1.0);
 #elif defined(PASS_NORMAL) && defined(NO_NORMALS)
     vec4 color = vec4(0.5, 0.5, 0.5, 1.0);
 #elif defined(PASS_NORMAL)
@@ -210,6 +252,9 @@ void main() {
 #endif
 #ifdef ALPHA_MASK
     if (s.alpha < material.alpha_cutoff) discard;
+#endif
+#ifdef SOLID_ONLY
+    if (s.alpha < 0.9) discard;
 #endif
 #ifdef ALPHA_BLEND
     color.a *= s.alpha;

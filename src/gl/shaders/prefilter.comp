@@ -15,7 +15,7 @@ float softbox(vec3 direction, vec3 towards, vec2 size) {
 // Large, dim lights, so that the tracer finds them without aiming. A white wall that faces +Z comes out near 1.
 vec3 studio(vec3 direction) {
     float room = 0.2 + 0.2 * smoothstep(-0.3, 0.1, direction.y) + 0.15 * max(direction.y, 0.0);
-    float key = 4.2 * softbox(direction, vec3(-0.5, 0.6, 0.8), vec2(0.42, 0.36));
+    float key = 4.2 * softbox(direction, KEY_DIRECTION, vec2(0.42, 0.36));
     float fill = 1.7 * softbox(direction, vec3(1.0, 0.2, 0.45), vec2(0.3, 0.5));
     float rim = 3.0 * softbox(direction, vec3(0.15, 0.7, -0.8), vec2(0.6, 0.2));
     float kicker = 1.6 * softbox(direction, vec3(-1.0, 0.15, -0.45), vec2(0.18, 0.5));
