@@ -2,48 +2,11 @@
 #include <string.h>
 
 #include "cli.h"
-#include "clips.h"
 #include "export/gltf.h"
-#include "ingot/obj.h"
+#include "export/obj.h"
 #include "ingot/xna.h"
 #include "publish.h"
 #include "warnings.h"
-
-static void warn_of_long_names(const char *source, const ingot_model *model) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        count += model->nodes[i].mesh != INGOT_NONE && strlen(model->nodes[i].name) > INGOT_OBJ_LONGEST_NAME;
-    }
-    for (uint32_t i = 0; i < model->mesh_count; i++) count += strlen(model->meshes[i].name) > INGOT_OBJ_LONGEST_NAME;
-    for (uint32_t i = 0; i < model->material_count; i++)
-        count += strlen(model->materials[i].name) > INGOT_OBJ_LONGEST_NAME;
-    if (count)
-        cli_line(stderr, CLI_YELLOW, "%s: names of over %d bytes are cut in the OBJ", source, INGOT_OBJ_LONGEST_NAME);
-}
-
-static bool write_obj(void *context, ingot_sink sink, ingot_error *error) {
-    const ingot_obj_options *options = context;
-    return ingot_export_obj(options->pose->model, options, sink, error);
-}
-
-static int export_obj(const cli_call *call, const char *source, const char *path) {
-    cli_check_pose_options(call);
-    cli_inputs inputs = {0};
-    const ingot_model *model = cli_load_noting(&inputs, call, source);
-    if (model) cli_print_warnings(source, &model->report);
-    if (model) warn_of_long_names(source, model);
-    ingot_pose *pose = model ? cli_pose(call, model, source) : NULL;
-    ingot_obj_options options = {
-        .host.progress = cli_progress_hook(), .pose = pose, .output_bytes = cli_limit(call, "--max-output-bytes")};
-    char *folder = cli_folder_of(path);
-    output_file file = {path + strlen(folder), .write = write_obj, .context = &options, .is_entry = true};
-    int status = pose ? cli_publish(&inputs, source, folder, &file, 1) : CLI_FAILED;
-    free(folder);
-    ingot_pose_free(pose);
-    ingot_free(model);
-    cli_free_inputs(&inputs);
-    return status;
-}
 
 // A line for each Model on standard output, and its warnings on standard error.
 static void print_models(const ingot_cnj *cnj, const char *folder) {
@@ -132,6 +95,9 @@ static int export_gltf(const cli_call *call, const char *source, const char *pat
 
 static int run(const cli_call *call) {
     const char *source = call->operands[0], *path = cli_required_value(call, "--output");
+    if ((cli_flag(call, "--mtl") || cli_flag(call, "--omit-colors")) &&
+        (cli_flag(call, "--format") || !cli_has_extension(path, ".obj")))
+        cli_usage_error(call, "--mtl and --omit-colors are for .obj");
     if (cli_flag(call, "--format") || cli_has_extension(path, ".glb") || cli_has_extension(path, ".gltf"))
         return export_gltf(call, source, path);
     if (cli_flag(call, "--compress") || cli_flag(call, "--ship") || cli_flag(call, "--keep-generated"))
@@ -150,7 +116,7 @@ const cli_command command_export = {
     .name = "export",
     .usage = "FILE -o OUT.glb|OUT.gltf\n"
              "DIR -o DIR --format glb|gltf\n"
-             "FILE -o OUT.obj [--clip N|NAME --time T]\n"
+             "FILE -o OUT.obj [--mtl] [--clip N|NAME --time T]\n"
              "FILE -o DIR/NAME.cnj|NAME.cnb|NAME.xnb",
     .summary = "Write a model as glTF, OBJ, CNJ, CNB or XNB",
     .description = "glTF holds the whole model with its repairs, in glTF's own axes. A .gltf has its buffer and its "
@@ -168,7 +134,7 @@ const cli_command command_export = {
                    "refused, and writes nothing.",
     .examples = "ingot export broken.gltf -o repaired.glb\n"
                 "ingot export art -o site/models --format glb --ship\n"
-                "ingot export fox.glb -o fox.obj\n"
+                "ingot export fox.glb -o fox.obj --mtl\n"
                 "ingot export fox.glb -o stride.obj --clip Run --time 0.4\n"
                 "ingot export fox.glb -o content/fox.cnj --unit-scale 0.01\n"
                 "ingot export fox.glb -o Content/fox.xnb --textures bc",
@@ -179,6 +145,8 @@ const cli_command command_export = {
             {"--compress", NULL, "Compress glTF's geometry and keys without loss, and print the sizes.", 0},
             {"--ship", NULL, "Make glTF small: --prune --optimize --quantize --reduce-keys --compress.", 0},
             {"--keep-generated", NULL, "Also write the flat normals and the tangents that ingot made into glTF.", 0},
+            {"--mtl", NULL, "Also write the OBJ's materials as OUT.mtl, with their images beside it.", 0},
+            {"--omit-colors", NULL, "Leave vertex colours out of the OBJ, for a reader that does not know them.", 0},
             {"--clip", "N|NAME", "Pose the model with this clip, by its number or its name.", 0},
             {"--time", "T", "Seconds on the clip's own time line. Default: its start.", 0},
             {"--max-output-bytes", "N", "Refuse to write more, in all files together.", 0},

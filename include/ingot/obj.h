@@ -1,4 +1,4 @@
-// Wavefront OBJ: a model's geometry in world space, for tools that read nothing else.
+// Wavefront OBJ: a model's geometry in world space, for tools that read nothing else; and its materials as MTL.
 #ifndef INGOT_OBJ_H
 #define INGOT_OBJ_H
 
@@ -24,13 +24,39 @@ typedef struct ingot_obj_options {
     const ingot_pose *pose;  // Up to date. Default: at rest, with default morph weights and skins applied.
     ingot_obj_indices indices;
     uint64_t output_bytes;  // The call fails before the sink would get more. Default: no limit.
+    // The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name
+    // apart. Default: none.
+    const char *mtl_name;
+    bool omit_colors;  // For a reader that takes no more than three numbers after `v`.
 } ingot_obj_options;
 
 // Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at
 // the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too.
-// Materials are named but not described. It keeps to the model's limits, and keeps nothing; safe on any thread.
+// If any primitive has COLOR_0, every `v` ends with a colour in sRGB. It keeps to the model's limits, and keeps
+// nothing; safe on any thread.
 INGOT_API bool ingot_export_obj(const ingot_model *model, const ingot_obj_options *options, ingot_sink sink,
                                 ingot_error *error);
+
+typedef struct ingot_mtl_file {
+    const char *name;     // Without a folder. They all belong beside the OBJ.
+    const uint8_t *data;  // An image's bytes are the model's own.
+    size_t size;
+} ingot_mtl_file;
+
+typedef struct ingot_mtl {
+    const ingot_mtl_file *files;  // The images, and last the MTL file.
+    uint32_t file_count;
+    ingot_report report;  // The textures that MTL could not hold.
+} ingot_mtl;
+
+// Describes the materials of the OBJ that has the same options, which need an `mtl_name`. In the files' names, spaces
+// and other such characters become underscores. Returns a result for ingot_mtl_free, which must not be read after the
+// model is freed; or NULL, with `error` filled in. Safe on any thread.
+INGOT_API const ingot_mtl *ingot_mtl_convert(const ingot_model *model, const ingot_obj_options *options,
+                                             ingot_error *error);
+
+// NULL is fine.
+INGOT_API void ingot_mtl_free(const ingot_mtl *mtl);
 
 #ifdef __cplusplus
 }

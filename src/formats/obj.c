@@ -3,14 +3,15 @@
 #include "ingot/obj.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/vector.h"
+#include "formats/obj_names.h"
 #include "model/derive.h"
 #include "pose/morph.h"
 #include "json/writer.h"
 
 enum {
     DIGITS = 9,  // Enough to tell any two floats apart.
+    COLOR_DIGITS = 4,
     MILLION = 1000000,
     // Beyond this many vertices, their numbers would be most of the file.
     MOST_NUMBERED_VERTICES = 2 * MILLION
@@ -22,6 +23,8 @@ typedef struct obj_writer {
     const ingot_primitive **compacted;  // For each of the model's primitives; NULL until it is needed.
     uint64_t position_count, normal_count, uv_count;
     bool is_relative;  // Vertices are written just before they are needed, and elements count back to them.
+    bool has_colors;   // Some readers need a colour on every vertex if there is one on any.
+    mtl_names mtl;     // All NULL without an MTL file.
     ingot_writer text;
     ingot_sink sink;  // The caller's.
     uint64_t size, size_limit;
@@ -32,7 +35,8 @@ typedef struct obj_writer {
 typedef struct posed_primitive {
     const ingot_primitive *source;
     ingot_vertices vertices;
-    uint32_t *numbers;  // Each vertex's number among those in use, from 1; 0 for the others.
+    const ingot_vec4 *colors;  // NULL for white.
+    uint32_t *numbers;         // Each vertex's number among those in use, from 1; 0 for the others.
     uint32_t used_count;
     uint32_t next_vertex, written_count;
     bool is_clockwise;
@@ -47,27 +51,9 @@ static bool forward_text(void *user, const void *data, size_t size) {
     return !obj->is_stopped && obj->sink.write(obj->sink.user, data, size);
 }
 
-// The length of a character that must not stand in a name, or 0: in OBJ, white space parts names, # starts a comment
-// and a backslash joins lines. The rest are control characters and Unicode's line breaks.
-static size_t unsafe_length(const unsigned char *text) {
-    if (text[0] <= ' ' || text[0] == 0x7f || text[0] == '#' || text[0] == '\\') return 1;
-    if (text[0] == 0xc2 && text[1] <= 0xa0) return 2;
-    return text[0] == 0xe2 && text[1] == 0x80 && (text[2] == 0xa8 || text[2] == 0xa9) ? 3 : 0;
-}
-
-static void write_name(ingot_writer *text, const char *keyword, const char *name, const char *kind, uint32_t index) {
+static void write_statement(ingot_writer *text, const char *keyword, const char *word) {
     put_text(text, keyword);
-    size_t end = ingot__utf8_prefix(name, INGOT_OBJ_LONGEST_NAME);
-    for (size_t at = 0; at < end;) {
-        size_t length = unsafe_length((const unsigned char *)name + at);
-        ingot_write_bytes(text, length ? "_" : name + at, 1);
-        at += MAX(length, 1);
-    }
-    if (name[end]) put_text(text, "_");
-    if (name[end] || !*name) {
-        put_text(text, kind);
-        put_unsigned(text, index);
-    }
+    put_text(text, word);
     put_text(text, "\n");
 }
 
@@ -77,7 +63,15 @@ static void write_numbers(ingot_writer *text, const char *keyword, const double 
         put_text(text, " ");
         put_rounded(text, numbers[i], DIGITS);
     }
-    put_text(text, "\n");
+}
+
+// In sRGB, as Blender and three.js read it. OBJ has no alpha.
+static void write_vertex_color(ingot_writer *text, const ingot_vec4 *color) {
+    for (size_t i = 0; i < 3; i++) {
+        double linear = color ? fmin(fmax(((const float *)color)[i], 0), 1) : 1;
+        put_text(text, " ");
+        put_rounded(text, linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055, COLOR_DIGITS);
+    }
 }
 
 // OBJ allows normals on faces only, and UVs on faces and lines.
@@ -114,6 +108,8 @@ static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end
         if (!posed->numbers[i]) continue;
         ingot_vec3 p = posed->vertices.positions[i];
         write_numbers(&obj->text, "v", (double[]){p.x, p.y, p.z}, 3);
+        if (obj->has_colors) write_vertex_color(&obj->text, posed->colors ? &posed->colors[i] : NULL);
+        put_text(&obj->text, "\n");
         posed->written_count++;
     }
     bool is_flipped = obj->pose->model->space.uv_origin_bottom_left;
@@ -121,6 +117,7 @@ static void write_vertices(obj_writer *obj, posed_primitive *posed, uint32_t end
         if (!posed->numbers[i]) continue;
         double u = primitive->uvs[i].x, v = primitive->uvs[i].y;
         write_numbers(&obj->text, "vt", (double[]){u, is_flipped ? v : 1 - v}, 2);
+        put_text(&obj->text, "\n");
     }
     for (uint32_t i = first; has_normals(primitive) && i < end && !obj->text.failed; i++) {
         if (posed->numbers[i]) write_normal(&obj->text, posed->vertices.normals[i]);
@@ -181,7 +178,8 @@ static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t ins
     primitive = without_unused_vertices(obj, primitive);
     if (!primitive) return false;
     size_t count = primitive->vertex_count;
-    ingot_vec3 *room = ingot__job_workspace(obj->work, (uint64_t)count * (2 * sizeof *room + sizeof(uint32_t)));
+    ingot_vec3 *room =
+        ingot__job_workspace(obj->work, (uint64_t)count * (2 * sizeof *room + sizeof(uint32_t) + sizeof(ingot_vec4)));
     if (!room) return false;
     ingot_placement placement = ingot_pose_placement(obj->pose, instance, primitive);
     uint64_t morph_work = ingot__morphing_work(primitive, placement.weights);
@@ -193,6 +191,12 @@ static bool pose_primitive(obj_writer *obj, posed_primitive *posed, uint32_t ins
                                .numbers = (uint32_t *)(room + 2 * count),
                                .is_clockwise = placement.mirrored != placement.reverse_winding};
     ingot_deform(&posed->vertices, primitive, &placement);
+    if (obj->has_colors && primitive->colors) {
+        float *colors = (float *)(void *)(posed->numbers + count);
+        ingot_morph_attribute(colors, primitive, ingot_primitive_attribute(primitive, INGOT_SEMANTIC_COLOR, 0),
+                              placement.weights);
+        posed->colors = (const ingot_vec4 *)colors;
+    }
     memset(posed->numbers, 0, count * sizeof(uint32_t));
     for (uint32_t i = 0; i < primitive->index_count; i++) posed->numbers[primitive->indices[i]] = 1;
     for (size_t i = 0; i < count; i++) {
@@ -209,7 +213,11 @@ static bool write_primitive(obj_writer *obj, uint32_t instance, const ingot_prim
     posed_primitive posed;
     if (!pose_primitive(obj, &posed, instance, primitive)) return false;
     if (!obj->is_relative) write_vertices(obj, &posed, posed.source->vertex_count);
-    write_name(&obj->text, "usemtl ", obj->pose->materials[primitive->material].name, "material", primitive->material);
+    obj_name room;
+    uint32_t material = primitive->material;
+    write_statement(&obj->text, "usemtl ",
+                    obj->mtl.file ? obj->mtl.materials[material]
+                                  : ingot__obj_name(&room, obj->pose->materials[material].name, "material", material));
     write_elements(obj, &posed);
     obj->position_count += posed.used_count;
     obj->uv_count += has_uvs(primitive) ? posed.used_count : 0;
@@ -223,7 +231,9 @@ static bool write_instance(obj_writer *obj, uint32_t index) {
     const ingot_mesh *mesh = &model->meshes[instance->mesh];
     if (mesh->primitive_count == 0 || (instance->node != INGOT_NONE && !obj->pose->shown[instance->node])) return true;
     bool has_named_node = instance->node != INGOT_NONE && *model->nodes[instance->node].name;
-    write_name(&obj->text, "o ", has_named_node ? model->nodes[instance->node].name : mesh->name, "instance", index);
+    const char *name = has_named_node ? model->nodes[instance->node].name : mesh->name;
+    obj_name room;
+    write_statement(&obj->text, "o ", ingot__obj_name(&room, name, "instance", index));
     for (uint32_t i = 0; i < mesh->primitive_count && !obj->text.failed; i++) {
         if (!write_primitive(obj, index, &mesh->primitives[i])) return false;
     }
@@ -254,7 +264,11 @@ static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, const
         indices == INGOT_OBJ_INDICES_BY_SIZE ? has_many_vertices(model) : indices == INGOT_OBJ_INDICES_RELATIVE;
     obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
     if (!obj->compacted) return false;
+    if (options->mtl_name && !ingot__name_for_mtl(work, &obj->mtl, model, options->mtl_name)) return false;
+    for (uint32_t i = 0; !options->omit_colors && i < model->primitive_count; i++)
+        obj->has_colors |= model->primitives[i].colors != NULL;
     ingot_writer_start(&obj->text, (ingot_sink){forward_text, obj}, 0);
+    if (obj->mtl.file) write_statement(&obj->text, "mtllib ", obj->mtl.file);
     for (uint32_t i = 0; i < model->instance_count && !obj->text.failed; i++) {
         if (!write_instance(obj, i)) return false;
         if (!ingot__job_progress(work, (float)(i + 1) / (float)model->instance_count)) return false;

@@ -4,7 +4,7 @@ import base64
 import struct
 import unittest
 
-from program import TRIANGLE, ProgramTest
+from program import SAMPLE, TRIANGLE, ProgramTest
 
 
 class ExportObj(ProgramTest):
@@ -36,6 +36,22 @@ class ExportObj(ProgramTest):
             done = self.ingot("export", model, "-o", name, "--max-output-bytes", "20", status=1)
             self.assertRegex(done.stderr, "--max-output-bytes|INGOT_WITH_XNA")
             self.assertEqual(list(self.folder.glob("out/*")), [])
+
+    def test_materials_on_request(self) -> None:
+        self.ingot("export", SAMPLE, "-o", "plain/a.obj")
+        self.assertEqual([path.name for path in self.folder.glob("plain/*")], ["a.obj"])
+        self.ingot("export", SAMPLE, "-o", "out/a b.obj", "--mtl")
+        obj = [line.split() for line in (self.folder / "out/a b.obj").read_text().splitlines()]
+        self.assertEqual(obj[0], ["mtllib", "a_b.mtl"])
+        mtl = [line.split() for line in (self.folder / "out/a_b.mtl").read_text().splitlines() if line]
+        self.assertEqual({row[1] for row in obj if row[0] == "usemtl"}, {row[1] for row in mtl if row[0] == "newmtl"})
+        images = {row[-1] for row in mtl if row[0].startswith("map_")}
+        self.assertEqual(images, {path.name for path in self.folder.glob("out/a_b.mtl.*")})
+        self.assertTrue(images)
+        size = sum(path.stat().st_size for path in self.folder.glob("out/*"))
+        self.ingot("export", SAMPLE, "-o", "out/a b.obj", "--mtl", "--max-output-bytes", str(size))
+        self.ingot("export", SAMPLE, "-o", "out/a b.obj", "--mtl", "--max-output-bytes", str(size - 1), status=1)
+        self.assertIn("--mtl", self.ingot("export", SAMPLE, "-o", "a.glb", "--mtl", status=2).stderr)
 
     def test_a_cut_name_is_a_warning(self) -> None:
         for length in 1024, 1025:
