@@ -39,6 +39,26 @@ target_include_directories(ingot_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJE
 target_compile_definitions(ingot_cli PRIVATE _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>
     ${ingot_cli_definitions})
 target_link_libraries(ingot_cli PRIVATE ingot ${ingot_cli_libraries} ${INGOT_MATH_LIBRARY})
+
+# late_libraries_posix.c stands in for a shared library until it is first called, and the linker then leaves it out.
+function(ingot_open_late name library)
+    get_filename_component(file "${library}" REALPATH)
+    if(CMAKE_SYSTEM_NAME STREQUAL Linux AND file MATCHES "^(.*)/([^/]*\\.so\\.[0-9]+)[.0-9]*$")
+        if(EXISTS "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}")
+            set_property(SOURCE late_libraries_posix.c APPEND PROPERTY COMPILE_DEFINITIONS "LATE_${name}=\"${CMAKE_MATCH_2}\"")
+            set_property(SOURCE late_libraries_posix.c APPEND PROPERTY INCLUDE_DIRECTORIES ${ARGN})
+            target_link_libraries(ingot_cli PRIVATE ${CMAKE_DL_LIBS})
+            target_link_options(ingot_cli PRIVATE LINKER:--as-needed)
+        endif()
+    endif()
+endfunction()
+if(INGOT_HAVE_AVIF)
+    ingot_open_late(AVIF "${INGOT_AVIF_LIBRARY}" ${INGOT_AVIF_INCLUDE_DIR})
+endif()
+if(TARGET ingot_compiler)
+    ingot_open_late(CRYPTO "${OPENSSL_CRYPTO_LIBRARY}" ${OPENSSL_INCLUDE_DIR})
+endif()
+
 # On Windows it starts in wmain, and the C runtime expands wildcards. The stack is as large as on Linux.
 if(MSVC)
     target_link_options(ingot_cli PRIVATE wsetargv.obj /STACK:8388608)

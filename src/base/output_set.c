@@ -138,16 +138,16 @@ static bool replace_member(job *work, const output_set *set, size_t index) {
     return member->is_replaced || ingot__refuse_output(work->error, member->path, status);
 }
 
-// The syncs keep the three steps in order across a loss of power.
+// The syncs keep the three steps in order across a loss of power. A lone file has only the last step.
 static bool switch_members(job *work, const output_set *set) {
     for (size_t i = set->first_entry; set->count > 1 && i < set->count; i++) {
         if (!keep_old_file(work, set, i)) return false;
     }
-    ingot__os_sync_folder(set->folder);
+    if (set->count > 1) ingot__os_sync_folder(set->folder);
     for (size_t i = 0; i < set->first_entry; i++) {
         if (!keep_old_file(work, set, i) || !replace_member(work, set, i)) return false;
     }
-    ingot__os_sync_folder(set->folder);
+    if (set->first_entry > 0) ingot__os_sync_folder(set->folder);
     for (size_t i = set->first_entry; i < set->count; i++) {
         if (!replace_member(work, set, i)) return false;
     }

@@ -5,11 +5,16 @@
 #include "base/vector.h"
 #include "codec/meshopt_filters.h"
 
+enum {
+    DIRECTION_BATCH = 64
+};
+
 typedef struct form_attempt {
     const float *values;
     size_t count, width;
     uint8_t *bytes;  // Room for the values as floats.
     stored_array *stored;
+    bool vectors;
 } form_attempt;
 
 static int32_t nearest_integer(float value) {
@@ -45,26 +50,56 @@ void ingot__octahedral_code(int32_t code[3], const float *v, int32_t one) {
     code[1] = nearest_integer((v[2] < 0 ? copysignf(1 - fabsf(x), y) : y) * (float)code[2]);
 }
 
-static ingot_vec3 decode_octahedral(const int32_t code[3], uint32_t bits) {
+// At most a batch of them, so that the filter can use its vector kernel.
+static void decode_octahedrals(ingot_vec3 *decoded, const int32_t *codes, size_t count, uint32_t bits, bool vectors) {
+    int16_t shorts[4 * DIRECTION_BATCH];
+    int8_t bytes[4 * DIRECTION_BATCH];
+    size_t i = 0;
     if (bits > 8) {
-        int16_t shorts[4] = {(int16_t)code[0], (int16_t)code[1], (int16_t)code[2]};
-        ingot__meshopt_unfilter(shorts, 1, sizeof shorts, MESHOPT_FILTER_OCTAHEDRAL, false);
-        return snorm_vector((int32_t[]){shorts[0], shorts[1], shorts[2]}, INT16_MAX);
+        do shorts[i] = (int16_t)codes[i];
+        while (++i < 4 * count);
+        ingot__meshopt_unfilter(shorts, count, 4 * sizeof *shorts, MESHOPT_FILTER_OCTAHEDRAL, vectors);
+        for (i = 0; i < count; i++)
+            decoded[i] = snorm_vector((int32_t[]){shorts[4 * i], shorts[4 * i + 1], shorts[4 * i + 2]}, INT16_MAX);
+        return;
     }
-    int8_t bytes[4] = {(int8_t)code[0], (int8_t)code[1], (int8_t)code[2]};
-    ingot__meshopt_unfilter(bytes, 1, sizeof bytes, MESHOPT_FILTER_OCTAHEDRAL, false);
-    return snorm_vector((int32_t[]){bytes[0], bytes[1], bytes[2]}, INT8_MAX);
+    do bytes[i] = (int8_t)codes[i];
+    while (++i < 4 * count);
+    ingot__meshopt_unfilter(bytes, count, 4 * sizeof *bytes, MESHOPT_FILTER_OCTAHEDRAL, vectors);
+    for (i = 0; i < count; i++)
+        decoded[i] = snorm_vector((int32_t[]){bytes[4 * i], bytes[4 * i + 1], bytes[4 * i + 2]}, INT8_MAX);
 }
 
-void ingot__snap_direction(float direction[3], uint32_t bits) {
-    int32_t code[3];
-    ingot__octahedral_code(code, direction, (1 << (bits - 1)) - 1);
-    ingot_vec3 snapped = normalized_as_imported(decode_octahedral(code, bits));
-    memcpy(direction, &snapped, sizeof snapped);
+// The nearest codes of some directions, four numbers for each, and what those decode to.
+typedef struct direction_batch {
+    int32_t codes[4 * DIRECTION_BATCH];
+    ingot_vec3 decoded[DIRECTION_BATCH];
+} direction_batch;
+
+static void round_direction_batch(direction_batch *batch, const float *values, size_t count, size_t width,
+                                  uint32_t bits, bool vectors) {
+    size_t i = 0;
+    do {
+        ingot__octahedral_code(batch->codes + 4 * i, values + i * width, (1 << (bits - 1)) - 1);
+        batch->codes[4 * i + 3] = 0;
+    } while (++i < count);
+    decode_octahedrals(batch->decoded, batch->codes, count, bits, vectors);
+}
+
+void ingot__snap_directions(float *values, size_t count, size_t width, uint32_t bits, bool vectors) {
+    for (size_t first = 0; first < count; first += DIRECTION_BATCH) {
+        size_t length = MIN(count - first, (size_t)DIRECTION_BATCH);
+        direction_batch batch;
+        round_direction_batch(&batch, values + first * width, length, width, bits, vectors);
+        for (size_t i = 0; i < length; i++) {
+            ingot_vec3 snapped = normalized_as_imported(batch.decoded[i]);
+            memcpy(values + (first + i) * width, &snapped, sizeof snapped);
+        }
+    }
 }
 
 // The filter rounds what it decodes, so the code that gave a direction may be a neighbour of its nearest one.
-static bool find_octahedral(int32_t code[3], const float *v, uint32_t bits) {
+static bool find_octahedral(int32_t code[4], const float *v, uint32_t bits) {
     static const int8_t steps[][2] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
     int32_t nearest[3];
     ingot__octahedral_code(nearest, v, (1 << (bits - 1)) - 1);
@@ -72,13 +107,15 @@ static bool find_octahedral(int32_t code[3], const float *v, uint32_t bits) {
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         code[0] = MIN(MAX(nearest[0] + steps[i][0], -one), one);
         code[1] = MIN(MAX(nearest[1] + steps[i][1], -one), one);
-        if (is_direction(decode_octahedral(code, bits), v)) return true;
+        ingot_vec3 decoded;
+        decode_octahedrals(&decoded, code, 1, bits, false);
+        if (is_direction(decoded, v)) return true;
     }
     return false;
 }
 
 // Normalising may have moved the largest component by a step. The others follow from it.
-static bool find_unit_snorm(int32_t code[3], const float *v, uint32_t bits) {
+static bool find_unit_snorm(int32_t code[4], const float *v, uint32_t bits) {
     static const int8_t steps[] = {0, 1, -1};
     int32_t one = (1 << (bits - 1)) - 1;
     float largest = MAX(MAX(fabsf(v[0]), fabsf(v[1])), fabsf(v[2]));
@@ -92,10 +129,21 @@ static bool find_unit_snorm(int32_t code[3], const float *v, uint32_t bits) {
 
 static bool try_directions(const form_attempt *attempt, uint32_t bits, meshopt_filter filter) {
     size_t size = bits > 8 ? 2 : 1;
+    direction_batch batch;
     for (size_t i = 0; i < attempt->count; i++) {
         const float *v = attempt->values + i * attempt->width;
         int32_t code[4] = {0};
-        if (!(filter == MESHOPT_FILTER_NONE ? find_unit_snorm : find_octahedral)(code, v, bits)) return false;
+        // The first is tried alone, since most attempts end there.
+        bool is_batched = filter == MESHOPT_FILTER_OCTAHEDRAL && i > 0;
+        size_t in_batch = (i - 1) % DIRECTION_BATCH;
+        if (is_batched && in_batch == 0)
+            round_direction_batch(&batch, v, MIN(attempt->count - i, (size_t)DIRECTION_BATCH), attempt->width, bits,
+                                  attempt->vectors);
+        if (is_batched && is_direction(batch.decoded[in_batch], v)) {
+            memcpy(code, batch.codes + 4 * in_batch, sizeof code);
+        } else if (!(filter == MESHOPT_FILTER_NONE ? find_unit_snorm : find_octahedral)(code, v, bits)) {
+            return false;
+        }
         if (attempt->width == 4) code[3] = (v[3] < 0 ? -1 : 1) * (bits > 8 ? INT16_MAX : INT8_MAX);
         store_code(attempt->bytes + 4 * size * i, code, 4, size);
     }
@@ -225,7 +273,8 @@ bool ingot__find_exact_form(job *work, stored_array *stored, const float *values
     assert(width >= 1 && width <= 16);
     *stored = (stored_array){values, width * (uint32_t)sizeof(float), INGOT_FLOAT, false, MESHOPT_FILTER_NONE};
     if ((forms & ~(uint32_t)FORM_PADDED) == 0) return true;
-    form_attempt attempt = {values, count, width, ingot__job_workspace(work, (uint64_t)count * stored->stride), stored};
+    form_attempt attempt = {values, count,        width, ingot__job_workspace(work, (uint64_t)count * stored->stride),
+                            stored, work->vectors};
     if (!attempt.bytes) return false;
     if (try_forms(&attempt, forms))
         stored->data = ingot__arena_copy(&work->result, attempt.bytes, count, stored->stride);

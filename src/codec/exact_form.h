@@ -35,9 +35,9 @@ bool ingot__find_exact_form(job *work, stored_array *stored, const float *values
 // The nearest input of the octahedral filter, in which `one` stands for 1. Compressed artifacts depend on its bits.
 void ingot__octahedral_code(int32_t code[3], const float *v, int32_t one);
 
-// These move a unit vector or a rotation to the value that its filter gives with 4 to 16 bits. The rotation's largest
-// component becomes positive. It has an exact form with up to 14 bits.
-void ingot__snap_direction(float direction[3], uint32_t bits);
+// These move unit vectors, which start every `width` floats, or a rotation to the values that their filters give with 4
+// to 16 bits. The rotation's largest component becomes positive. It has an exact form with up to 14 bits.
+void ingot__snap_directions(float *values, size_t count, size_t width, uint32_t bits, bool vectors);
 void ingot__snap_rotation(float rotation[4], uint32_t bits);
 
 #endif

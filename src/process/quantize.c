@@ -15,6 +15,7 @@ enum {
     BITS_GIVEN_UP = 4,
     // A flat normal stays as it was if its face, a sliver then, has turned by more than this many of its own steps.
     STEPS_THAT_A_FACE_MAY_TURN = 8,
+    ELEMENTS_ROUNDED_AT_ONCE = THRESHOLD(1024, 3),
     VALUES_FOR_EACH_TASK = THRESHOLD(1 << 16, 16)
 };
 
@@ -55,29 +56,39 @@ typedef struct mesh_grid {
 } mesh_grid;
 
 // A reader of glTF makes flat normals from the rounded faces. Doing the same here spares an artifact from storing them.
-// `to` holds the face's normal.
-static double round_flat_normal(const rounding *plan, size_t index, bool is_reversed) {
-    ingot_vec3 from = ((const ingot_vec3 *)plan->source)[index], *to = (ingot_vec3 *)plan->rounded + index;
-    if (is_reversed) *to = vec3_subtract((ingot_vec3){0, 0, 0}, *to);
+static bool follow_rounded_faces(job *work, const rounding *plan, bool is_reversed) {
+    const ingot_vec3 *from = (const ingot_vec3 *)plan->source;
+    ingot_vec3 *to = memset(plan->rounded, 0, plan->count * sizeof *to);
+    if (!ingot__rebuild_zero_normals(work, to, &plan->faces)) return false;
     double most = STEPS_THAT_A_FACE_MAY_TURN * 2.0 / (1U << (uint32_t)plan->step);
-    if (vec3_length(vec3_subtract(*to, from)) > most) *to = from;
-    ingot__snap_direction((float *)to, (uint32_t)plan->step);
-    ingot_vec3 moved = vec3_subtract(*to, from);
-    return vec3_dot(moved, moved);
+    for (size_t i = 0; i < plan->count; i++) {
+        if (is_reversed) to[i] = vec3_subtract((ingot_vec3){0, 0, 0}, to[i]);
+        if (vec3_length(vec3_subtract(to[i], from[i])) > most) to[i] = from[i];
+    }
+    return true;
 }
 
-static double round_element(const rounding *plan, size_t index) {
-    const float *from = plan->source + index * plan->width;
-    float *to = plan->rounded + index * plan->width;
-    double moved = 0;
-    for (size_t k = 0; k < plan->width; k++) {
-        to[k] = from[k];
-        if (plan->kind == ROUND_TO_GRID) to[k] = round_to_grid(from[k], plan->step);
-        if (plan->kind == ROUND_COLORS && from[k] >= 0 && from[k] <= 1) to[k] = round_to_byte(from[k]);
+// Returns the square of the furthest that one of them moved.
+static double round_elements(const job *work, const rounding *plan, size_t first, size_t count) {
+    size_t width = plan->width, value_count = count * width;
+    const float *from = plan->source + first * width;
+    float *to = plan->rounded + first * width;
+    if (plan->kind == ROUND_DIRECTIONS) {
+        if (!plan->faces.indices) memcpy(to, from, value_count * sizeof *to);
+        ingot__snap_directions(to, count, width, (uint32_t)plan->step, work->vectors);
+    } else if (plan->kind == ROUND_COLORS) {
+        for (size_t i = 0; i < value_count; i++)
+            to[i] = from[i] >= 0 && from[i] <= 1 ? round_to_byte(from[i]) : from[i];
+    } else {
+        for (size_t i = 0; i < value_count; i++) to[i] = round_to_grid(from[i], plan->step);
     }
-    if (plan->kind == ROUND_DIRECTIONS) ingot__snap_direction(to, (uint32_t)plan->step);
-    for (size_t k = 0; k < plan->width; k++) moved += ((double)to[k] - from[k]) * ((double)to[k] - from[k]);
-    return moved;
+    double worst = 0;
+    for (size_t i = 0; i < value_count; i += width) {
+        double moved = 0;
+        for (size_t k = i; k < i + width; k++) moved += ((double)to[k] - from[k]) * ((double)to[k] - from[k]);
+        worst = MAX(worst, moved);
+    }
+    return worst;
 }
 
 // Rounding the running sum keeps the total at 255, and each weight within one step.
@@ -106,16 +117,14 @@ static bool run_roundings(job *work, void *context, size_t task) {
     for (size_t r = task > 0 ? ends[task - 1] : 0; r < ends[task]; r++) {
         rounding *plan = (rounding *)state->roundings.list.items + r;
         if ((plan->faces.indices != NULL) != state->is_at_faces) continue;
-        if (state->is_at_faces && !ingot__rebuild_zero_normals(
-                                      work, memset(plan->rounded, 0, plan->count * sizeof(ingot_vec3)), &plan->faces))
-            return false;
+        if (state->is_at_faces && !follow_rounded_faces(work, plan, state->model->space.reverse_winding)) return false;
         double worst = 0;
-        for (size_t i = 0; i < plan->count; i++) {
+        size_t stride = plan->kind == ROUND_WEIGHTS ? 1 : ELEMENTS_ROUNDED_AT_ONCE;
+        for (size_t i = 0; i < plan->count; i += stride) {
             double moved = plan->kind == ROUND_WEIGHTS ? round_vertex_weights(plan, i)
-                           : state->is_at_faces        ? round_flat_normal(plan, i, state->model->space.reverse_winding)
-                                                       : round_element(plan, i);
+                                                       : round_elements(work, plan, i, MIN(stride, plan->count - i));
             worst = MAX(worst, moved);
-            if (!job_pace(work, 8 * (uint64_t)plan->width)) return false;
+            if (!job_pace(work, 8 * (uint64_t)plan->width * MIN(stride, plan->count - i))) return false;
         }
         plan->worst = sqrt(worst);
     }

@@ -99,7 +99,7 @@ TEST(snapped_values_are_found_again) {
             for (size_t k = 0; k < 4; k++) v[k] = random_between(&seed, -1, 1);
             directions[i] = vec3_normalize((ingot_vec3){v[0], v[1], i % 9 ? v[2] : 0}, (ingot_vec3){1, 0, 0});
             rotations[i] = ingot__quat_normalize((ingot_quat){v[0], v[1], v[2], i % 9 ? v[3] : v[0]});
-            ingot__snap_direction((float *)&directions[i], bits);
+            ingot__snap_directions((float *)&directions[i], 1, 3, bits, false);
             ingot__snap_rotation((float *)&rotations[i], bits);
         }
         stored_array stored = form_of(state, (const float *)directions, COUNT_OF(directions), 3, FORM_OCTAHEDRAL);

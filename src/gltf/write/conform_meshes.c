@@ -89,8 +89,9 @@ static bool add_written_tangents(const mesh_conformer *state, ingot_primitive *p
         !ingot__find_exact_form(out->work, &normals, (const float *)primitive->normals, primitive->vertex_count, 3,
                                 out->options->compress ? FORM_OCTAHEDRAL : 0))
         return false;
-    for (uint32_t i = 0; normals.type == INGOT_INT8 && i < primitive->vertex_count; i++)
-        ingot__snap_direction((float *)(WRITABLE(ingot_vec4, primitive->tangents) + i), 8);
+    if (normals.type == INGOT_INT8)
+        ingot__snap_directions((float *)WRITABLE(ingot_vec4, primitive->tangents), primitive->vertex_count, 4, 8,
+                               out->work->vectors);
     return true;
 }
 
