@@ -53,7 +53,7 @@ static void put_factors(ingot_writer *text, const char *keyword, const double *n
     }
 }
 
-static void write_factor(ingot_writer *text, const char *keyword, double value) {
+static void write_mtl_factor(ingot_writer *text, const char *keyword, double value) {
     put_factors(text, keyword, &value, 1);
     put_text(text, "\n");
 }
@@ -153,14 +153,14 @@ static bool write_mtl_material(mtl_writer *mtl, const ingot_material *material, 
     write_mtl_color(text, "Kd", (ingot_vec3){base.x, base.y, base.z}, 1);
     write_mtl_color(text, "Ks", material->specular_color, 0.5 * material->specular);
     write_mtl_color(text, "Ke", material->emissive, material->emissive_strength);
-    write_factor(text, "Ns", 1000 * gloss * gloss);
-    write_factor(text, "Ni", material->ior);
-    write_factor(text, "d", material->alpha_mode == INGOT_ALPHA_BLEND ? base.w : 1);
-    write_factor(text, "Pr", material->roughness);
-    write_factor(text, "Pm", material->metallic);
+    write_mtl_factor(text, "Ns", 1000 * gloss * gloss);
+    write_mtl_factor(text, "Ni", material->ior);
+    write_mtl_factor(text, "d", material->alpha_mode == INGOT_ALPHA_BLEND ? base.w : 1);
+    write_mtl_factor(text, "Pr", material->roughness);
+    write_mtl_factor(text, "Pm", material->metallic);
     if (material->clearcoat > 0) {
-        write_factor(text, "Pc", material->clearcoat);
-        write_factor(text, "Pcr", material->clearcoat_roughness);
+        write_mtl_factor(text, "Pc", material->clearcoat);
+        write_mtl_factor(text, "Pcr", material->clearcoat_roughness);
     }
     for (uint32_t i = 0; i < material->slot_count; i++) {
         if (!write_slot_maps(mtl, material, index, &material->slots[i])) return false;

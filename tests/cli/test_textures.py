@@ -4,6 +4,7 @@ import json
 import struct
 import unittest
 import zlib
+from pathlib import Path
 from typing import Any
 
 from program import ProgramTest
@@ -49,6 +50,13 @@ class Textures(ProgramTest):
         self.assertEqual(self.images("model.gltf", "--textures", "bc"), [("ktx2", 16)] * 2)
         self.ingot("info", "model.gltf", "--textures", "dds", status=2)
         self.ingot("info", "model.gltf", "--texture-size", "0", status=2)
+
+    def test_libavif_is_found_when_it_is_first_needed(self) -> None:
+        avif = Path(__file__).parents[2] / "fuzz/cases/ktx2/rgba-6x4.avif"
+        (self.folder / "color.png").write_bytes(avif.read_bytes())
+        if "INGOT_WITH_AVIF" in self.ingot("check", "--json", "--decode-images", "model.gltf").stdout:
+            self.skipTest("this build cannot decode AVIF")
+        self.assertEqual(self.images("model.gltf", "--textures", "png"), [("png", 6), ("png", 16)])
 
     def test_every_command_reads_a_cooked_artifact(self) -> None:
         if "compile" not in self.commands:
