@@ -21,7 +21,7 @@ from ._calls import Call
 from ._library import api
 from ._saving import collect
 from ._views import Handle, copy_matrix, text
-from .enums import DepthRange, Projection
+from .enums import DepthRange, GlPass, Projection
 from .records import ModelFields
 
 
@@ -35,6 +35,8 @@ class Picture:
     """4 x 4, from world space to the camera's: X to the right, Y up, looking along -Z."""
     projection: NDArray[np.float32]
     """4 x 4, from there to OpenGL's clip space."""
+    depths: NDArray[np.float32] | None
+    """For the depth pass, height x width: the distance along -Z, in the model's units; infinite where nothing is."""
 
     def project(self, points: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
         """Where n x 3 points in world space land, as n x 2 pixels from the top left corner: x, then y."""
@@ -69,6 +71,7 @@ class Frame:
     samples: int
     background: Sequence[float]
     variant: int | None
+    shadows: bool
 
 
 def aim_at_scene(
@@ -118,20 +121,24 @@ def _context(process: int) -> int:
     return int(gl)
 
 
-def _draw(model: ModelFields, frame: Frame, pixels: NDArray[np.uint8]) -> list[str]:
+def _draw(model: ModelFields, frame: Frame, pixels: NDArray[np.uint8], depths: NDArray[np.float32] | None) -> list[str]:
     call, gl = Call(), _context(os.getpid())
     with ExitStack() as cleanup:
         decoding = raw.ingot_decode_options(memory_limit=model.limits.memory if model.limits else 0)
         uploaded = api.ingot_gl_upload(gl, model._raw, decoding, call.error)
         cleanup.callback(api.ingot_gl_model_free, uploaded)
         call.check(uploaded)
-        target = api.ingot_gl_target_create(gl, frame.width, frame.height, frame.samples, call.error)
+        samples = frame.samples if depths is None else 1
+        target = api.ingot_gl_target_create(gl, frame.width, frame.height, samples, call.error)
         cleanup.callback(api.ingot_gl_target_free, target)
         call.check(target)
         api.ingot_gl_target_begin(target, raw.ingot_vec4(*frame.background))
         item = raw.ingot_gl_item(uploaded, call.keep(frame.pose.raw), frame.variant is not None, frame.variant or 0)
-        call.check(api.ingot_gl_draw(gl, item, 1, frame.view, call.error))
+        look = raw.ingot_gl_look(shadows=frame.shadows, ambient_occlusion=frame.shadows)
+        call.check(api.ingot_gl_draw_with_look(gl, item, 1, frame.view, look, call.error))
         call.check(api.ingot_gl_target_read(target, pixels.ctypes, call.error))
+        if depths is not None:
+            call.check(api.ingot_gl_target_read_depth(target, depths.ctypes, call.error))
         failures = [(image, api.ingot_gl_image_failure(uploaded, image)) for image in range(model.image_count)]
         return [f"/images/{image}: {text(failure)}" for image, failure in failures if failure]
 
@@ -141,9 +148,19 @@ def _is_drawn(extension: str) -> bool:
     return bool(row and raw.ingot_extension_info.from_address(row).drawn)
 
 
+def _distances(depths: NDArray[np.float32], projection: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Undoes the projection of a depth buffer, in which 1 is nothing."""
+    drawn, distances = depths < 1, np.full_like(depths, np.inf)
+    z, (scale, shift) = 2 * depths[drawn].astype(np.float64) - 1, projection[2, 2:]
+    distances[drawn] = shift / (z + scale) if projection[3, 2] else (shift - z) / scale
+    return distances
+
+
 def draw(model: ModelFields, frame: Frame) -> tuple[Picture, list[str]]:
     """The picture, and what it leaves out."""
     pixels = np.empty((frame.height, frame.width, 4), np.uint8)
-    left_out = _drawing_thread(os.getpid()).submit(_draw, model, frame, pixels).result()
+    depths = np.empty(pixels.shape[:2], np.float32) if getattr(frame.view, "pass") == GlPass.DEPTH else None
+    left_out = _drawing_thread(os.getpid()).submit(_draw, model, frame, pixels, depths).result()
     left_out += [extension for extension in model.extensions_used if not _is_drawn(extension)]
-    return Picture(pixels, copy_matrix(frame.view.view), copy_matrix(frame.view.projection)), left_out
+    view, projection = copy_matrix(frame.view.view), copy_matrix(frame.view.projection)
+    return Picture(pixels, view, projection, None if depths is None else _distances(depths, projection)), left_out

@@ -10,7 +10,7 @@ from ._calls import Call, encode
 from ._library import api
 from ._options import fill
 from ._surface import set_pose
-from ._views import Handle
+from ._views import Handle, text
 from .enums import OutputFlag, Severity
 from .records import ModelFields, Report, ReportEntry
 
@@ -54,7 +54,10 @@ class Export:
     def save(self, path: Path) -> None:
         extension, call = path.suffix.lower().removeprefix("."), self.call
         if extension in ("ingot", "obj"):
-            publish(call, path, self._writer(extension))
+            write = self._writer(extension)
+            if self.options.get("mtl_name"):
+                self._save_materials(path.parent)
+            publish(call, path, write)
         elif extension in ("glb", "gltf"):
             gltf = self._convert_to_gltf(path.name)
             call.check(api.ingot_gltf_save(gltf.raw, encode(path.parent), None, call.error))
@@ -79,6 +82,13 @@ class Export:
         write = api.ingot_export_obj if extension == "obj" else api.ingot_write_artifact
         options = self._fill(raw.ingot_obj_options() if extension == "obj" else raw.ingot_artifact_options())
         return lambda sink: write(self.model._raw, options, sink, self.call.error)
+
+    def _save_materials(self, folder: Path) -> None:
+        address = api.ingot_mtl_convert(self.model._raw, self._fill(raw.ingot_obj_options()), self.call.error)
+        mtl = self.call.take(address, raw.ingot_mtl, "ingot_mtl_free", self.model)
+        self.report += Report(mtl.raw.report, mtl).entries
+        for file in (raw.ingot_mtl_file * mtl.raw.file_count).from_address(mtl.raw.files):
+            publish(self.call, folder / text(file.name), lambda sink: sink.write(sink.user, file.data, file.size))
 
     def _convert_to_gltf(self, name: str) -> Handle:
         options = self._fill(raw.ingot_gltf_options())

@@ -511,6 +511,8 @@ class GlPass(IntEnum):
     """The shading normal in world space, as n / 2 + 1 / 2."""
     UV = 3
     """The fractional part of TEXCOORD_0, in red and green."""
+    DEPTH = 4
+    """White at the near plane to black at the far one. Every surface fills the depth buffer."""
 
 
 class GlEnvironment(IntEnum):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
@@ -18,7 +18,7 @@ from ._library import MissingLibrary, api
 from ._options import NO_LIMIT, HostOptions, LoadOptions, ProcessOptions, SaveOptions, fill, member, unsigned
 from ._saving import Export
 from ._views import Handle, array, matrices, text, texts
-from .enums import GlEnvironment, GlPass, Severity, TextureRole, Topology
+from .enums import GlEnvironment, GlPass, MaterialFeature, Severity, TextureRole, Topology
 from .records import ModelFields, ReportEntry
 
 if TYPE_CHECKING:
@@ -162,7 +162,7 @@ class Model(ModelFields):
         return self.decode_image(slot.image) if slot and slot.image != raw.INGOT_NONE else None
 
     def process(
-        self, *, clip_libraries: Sequence[Model] = (), retarget: bool = False, **options: Unpack[ProcessOptions]
+        self, *, clip_libraries: Iterable[Model] = (), retarget: bool = False, **options: Unpack[ProcessOptions]
     ) -> Model:
         """A new model, after the steps that the fields of the C `ingot_process_options` name, such as `optimize=True`.
 
@@ -170,7 +170,8 @@ class Model(ModelFields):
         """
         call = Call()
         struct = fill(call, raw.ingot_process_options(), options)
-        libraries = [raw.ingot_clip_library(call.keep(each._raw), retarget=retarget) for each in clip_libraries]
+        models = list(clip_libraries)  # Nothing else may be keeping them alive.
+        libraries = [raw.ingot_clip_library(call.keep(each._raw), retarget=retarget) for each in models]
         if libraries:
             struct.clip_libraries = call.keep((raw.ingot_clip_library * len(libraries))(*libraries))
             struct.clip_library_count = len(libraries)
@@ -179,8 +180,9 @@ class Model(ModelFields):
     def save(
         self, path: str | os.PathLike[str], clip: Clip = None, time: float | None = None, **options: Unpack[SaveOptions]
     ) -> list[ReportEntry]:
-        """Writes the format that the path's extension names, replacing what is there. A clip is for OBJ only.
+        """Writes the format that the path's extension names, replacing what is there.
 
+        A clip is for OBJ only, as is `mtl_name`, which has its materials and their images written beside it.
         Returns what the format changed or lost. The warnings among that are also given as `IngotWarning`.
         """
         export = Export(self, clip, time, options)
@@ -219,28 +221,32 @@ class Model(ModelFields):
         exposure: float = 0,
         background: Sequence[float] = (0, 0, 0, 0),
         samples: int = 4,
+        shadows: bool = True,
     ) -> _drawing.Picture:
-        """Draws a picture, or the pass "color", "normal" or "uv". It needs OpenGL 4.5, but no display or GPU.
+        """Draws a picture, or the pass "color", "normal", "uv" or "depth". It needs OpenGL 4.5, but no display.
 
         `size` is one side, or the width and the height. It looks through one of the model's cameras; or from `eye` to
         `target` with a vertical `fov` in degrees; or by default so that the scene fills the picture. `background` is
-        sRGB and alpha from 0 to 1, `exposure` is in stops, and `samples=1` turns anti-aliasing off.
+        sRGB and alpha from 0 to 1, `exposure` is in stops, and `samples=1` turns anti-aliasing off. `shadows` also
+        stands for ambient occlusion.
         """
         width, height = (unsigned("size", side) for side in np.broadcast_to(size, 2))
         if not width or not height or len(background) != 4:
             raise ValueError("size must be above 0, and background four numbers")
         view = raw.ingot_gl_view(environment=member(GlEnvironment, environment), exposure=exposure)
         setattr(view, "pass", member(GlPass, pass_))
-        chosen = None if variant is None else self.variants.find(variant)
-        pose = _surface.pose(self, clip, time)
-        frame = _drawing.Frame(pose, view, width, height, unsigned("samples", samples), background, chosen)
+        has_gloss = any(material.features & MaterialFeature.SPECULAR_GLOSSINESS for material in self.materials)
+        model = self.process(convert_gloss=True) if has_gloss else self
+        chosen = None if variant is None else model.variants.find(variant)
+        pose = _surface.pose(model, clip, time)
+        frame = _drawing.Frame(pose, view, width, height, unsigned("samples", samples), background, chosen, shadows)
         if camera is None:
-            _drawing.aim_at_scene(frame, self, eye, target, fov)
+            _drawing.aim_at_scene(frame, model, eye, target, fov)
         elif eye is None and target is None:
-            _drawing.look_through_camera(frame, self, self.cameras.find(camera))
+            _drawing.look_through_camera(frame, model, model.cameras.find(camera))
         else:
             raise ValueError("a camera leaves no room for an eye or a target")
-        picture, left_out = _drawing.draw(self, frame)
+        picture, left_out = _drawing.draw(model, frame)
         for part in left_out:
             warn(f"not drawn: {part}")
         return picture

@@ -1424,6 +1424,15 @@ class ingot_gl_item(c.Structure):
     ]
 
 
+class ingot_gl_look(c.Structure):
+    _fields_ = [
+        ("shadows", c.c_bool),
+        ("ambient_occlusion", c.c_bool),
+        ("point_size", c.c_float),
+        ("focus", ingot_box),
+    ]
+
+
 class ingot_gl_camera(c.Structure):
     _fields_ = [
         ("eye", ingot_vec3),
@@ -1475,6 +1484,24 @@ class ingot_obj_options(c.Structure):
         ("pose", c.c_void_p),
         ("indices", c.c_int32),
         ("output_bytes", c.c_uint64),
+        ("mtl_name", c.c_char_p),
+        ("omit_colors", c.c_bool),
+    ]
+
+
+class ingot_mtl_file(c.Structure):
+    _fields_ = [
+        ("name", c.c_char_p),
+        ("data", c.c_void_p),
+        ("size", c.c_size_t),
+    ]
+
+
+class ingot_mtl(c.Structure):
+    _fields_ = [
+        ("files", c.c_void_p),
+        ("file_count", c.c_uint32),
+        ("report", ingot_report),
     ]
 
 
@@ -1767,6 +1794,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "ingot_gl_draw": (
         "ingot_gl", c.c_bool, c.c_void_p, c.POINTER(ingot_gl_item), c.c_uint32, c.POINTER(ingot_gl_view),
         c.POINTER(ingot_error)),
+    "ingot_gl_draw_with_look": (
+        "ingot_gl", c.c_bool, c.c_void_p, c.POINTER(ingot_gl_item), c.c_uint32, c.POINTER(ingot_gl_view),
+        c.POINTER(ingot_gl_look), c.POINTER(ingot_error)),
     "ingot_gl_draw_skeleton": (
         "ingot_gl", c.c_bool, c.c_void_p, c.POINTER(ingot_pose), c.POINTER(ingot_gl_view), c.POINTER(ingot_error)),
     "ingot_gl_camera_frame": ("ingot_gl", None, c.POINTER(ingot_gl_camera), ingot_box, c.c_float),
@@ -1779,6 +1809,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "ingot_gl_target_free": ("ingot_gl", None, c.c_void_p),
     "ingot_gl_target_begin": ("ingot_gl", None, c.c_void_p, ingot_vec4),
     "ingot_gl_target_read": ("ingot_gl", c.c_bool, c.c_void_p, c.c_void_p, c.POINTER(ingot_error)),
+    "ingot_gl_target_read_depth": ("ingot_gl", c.c_bool, c.c_void_p, c.c_void_p, c.POINTER(ingot_error)),
     "ingot_gl_target_present": ("ingot_gl", None, c.c_void_p),
     "ingot_gl_tracer_create": (
         "ingot_gl", c.c_void_p, c.c_void_p, c.POINTER(ingot_flat_scene), c.c_void_p, c.POINTER(ingot_gl_trace_options),
@@ -1796,6 +1827,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "ingot_gltf_free": ("ingot", None, c.POINTER(ingot_gltf)),
     "ingot_export_obj": (
         "ingot", c.c_bool, c.POINTER(ingot_model), c.POINTER(ingot_obj_options), ingot_sink, c.POINTER(ingot_error)),
+    "ingot_mtl_convert": (
+        "ingot", c.c_void_p, c.POINTER(ingot_model), c.POINTER(ingot_obj_options), c.POINTER(ingot_error)),
+    "ingot_mtl_free": ("ingot", None, c.POINTER(ingot_mtl)),
     "ingot_output_open": ("ingot", c.c_bool, c.POINTER(ingot_output), c.c_char_p, c.c_uint32, c.POINTER(ingot_error)),
     "ingot_output_sink": ("ingot", ingot_sink, c.POINTER(ingot_output)),
     "ingot_output_close": ("ingot", c.c_bool, c.POINTER(ingot_output), c.c_bool, c.POINTER(ingot_error)),

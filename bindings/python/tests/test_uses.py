@@ -85,7 +85,7 @@ class Saving(Case):
         for extension, options, more in [
             ("glb", {"compress": True}, ["--compress"]),
             ("gltf", {}, []),
-            ("obj", {"clip": 0, "time": 0.2}, ["--clip", 0, "--time", 0.2]),
+            ("obj", {"clip": 0, "time": 0.2, "mtl_name": "robot.mtl"}, ["--clip", 0, "--time", 0.2, "--mtl"]),
             ("cnj", {}, []),
             ("xnb", {}, []),
             ("cnb", {}, []),
@@ -120,7 +120,7 @@ class Saving(Case):
 
     def test_clips_from_a_library_and_another_space(self):
         model = ingot.load(SAMPLE)
-        longer = model.process(clip_libraries=[ingot.load(SAMPLE)], space={"unit_scale": 100})
+        longer = model.process(clip_libraries=map(ingot.load, [SAMPLE]), space={"unit_scale": 100})
         self.assertEqual(longer.clip_count, 2 * model.clip_count)
         assert_allclose(longer.world_mesh(-1, 0.3).vertices, 100 * model.world_mesh(-1, 0.3).vertices, atol=1e-3)
 
@@ -148,8 +148,22 @@ class Pictures(Case):
             picture = model.render((300, 200), "uv", camera=camera, samples=1)
             x, y = picture.project(points).astype(int).T
             assert_allclose(picture.pixels[y, x, :2] / 255, points[:, :2], atol=0.03)
+            depths = model.render((300, 200), "depth", camera=camera).depths
+            assert_allclose(depths[y, x], -(points @ picture.view[2, :3] + picture.view[2, 3]), atol=0.01)
+            self.assertEqual(depths[0, 0], np.inf)
         assert_allclose(picture.project(points[0]), [160, 70], atol=1e-4)
         self.assertRaises(ValueError, model.render, camera=0, eye=(1, 1, 1))
+
+    def test_shading_is_the_program_s(self):
+        gloss = {"specularGlossinessTexture": {"index": 0}, "diffuseFactor": [0.5, 0.5, 0.5, 1]}
+        material = {"extensions": {"KHR_materials_pbrSpecularGlossiness": gloss}}
+        members = textured(png(TEXELS)) | {"materials": [material], "extensionsUsed": [*material["extensions"]]}
+        path = self.folder / "gloss.gltf"
+        path.write_bytes(triangle(**members)[0])
+        run_program("render", path, "-o", self.folder / "a.png", "--size", 32, "--transparent", "--plain")
+        assert_array_equal(ingot.load(path).render(32, shadows=False), Image.open(self.folder / "a.png"))
+        plain, shadowed = (ingot.load(SAMPLE).render(64, shadows=shadows).pixels for shadows in (False, True))
+        self.assertLess(shadowed[..., :3].mean(), plain[..., :3].mean())
 
     def test_a_notebook_gets_a_thumbnail(self):
         thumbnail = np.asarray(Image.open(io.BytesIO(ingot.load(SAMPLE)._repr_png_())))

@@ -1345,6 +1345,30 @@ namespace Ingot.Native
         public ObjIndices indices;
         /// <summary>The call fails before the sink would get more. Default: no limit.</summary>
         public ulong output_bytes;
+        /// <summary>The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name apart. Default: none.</summary>
+        public byte* mtl_name;
+        /// <summary>For a reader that takes no more than three numbers after `v`.</summary>
+        public byte omit_colors;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_mtl_file
+    {
+        /// <summary>Without a folder. They all belong beside the OBJ.</summary>
+        public byte* name;
+        /// <summary>An image's bytes are the model's own.</summary>
+        public byte* data;
+        public nuint size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_mtl
+    {
+        /// <summary>The images, and last the MTL file.</summary>
+        public ingot_mtl_file* files;
+        public uint file_count;
+        /// <summary>The textures that MTL could not hold.</summary>
+        public ingot_report report;
     }
 
     /// <summary>Owned by the caller and used by one thread at a time. It allocates nothing. `temporary` is where the bytes are until they are published, for a check of your own; the other fields are private.</summary>
@@ -2023,10 +2047,18 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_gltf_free(ingot_gltf* gltf);
 
-        /// <summary>Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too. Materials are named but not described. It keeps to the model's limits, and keeps nothing; safe on any thread.</summary>
+        /// <summary>Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too. If any primitive has COLOR_0, every `v` ends with a colour in sRGB. It keeps to the model's limits, and keeps nothing; safe on any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_export_obj(ingot_model* model, ingot_obj_options* options, ingot_sink sink, ingot_error* error);
+
+        /// <summary>Describes the materials of the OBJ that has the same options, which need an `mtl_name`. In the files' names, spaces and other such characters become underscores. Returns a result for ingot_mtl_free, which must not be read after the model is freed; or NULL, with `error` filled in. Safe on any thread.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_mtl* ingot_mtl_convert(ingot_model* model, ingot_obj_options* options, ingot_error* error);
+
+        /// <summary>NULL is fine.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ingot_mtl_free(ingot_mtl* mtl);
 
         /// <summary>Starts writing `path`, which is UTF-8, and clears what killed writers of that path left behind. `flags` are bits of ingot_output_flag. After success, call ingot_output_close once. Up to 16 writers may race for one path.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -447,6 +447,10 @@ namespace Ingot
         public ObjIndices Indices { get; set; }
         /// <summary>The call fails before the sink would get more. Default: no limit.</summary>
         public ulong OutputBytes { get; set; }
+        /// <summary>The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name apart. Default: none.</summary>
+        public string? MtlName { get; set; }
+        /// <summary>For a reader that takes no more than three numbers after `v`.</summary>
+        public bool OmitColors { get; set; }
 
         partial void Complete(Call call, ref ingot_obj_options it);
         internal ingot_obj_options ToNative(Call call)
@@ -456,6 +460,8 @@ namespace Ingot
             it.pose = Pose == null ? null : call.Use(Pose)._it;
             it.indices = Indices;
             it.output_bytes = OutputBytes;
+            it.mtl_name = call.Text(MtlName);
+            it.omit_colors = OmitColors ? (byte)1 : (byte)0;
             Complete(call, ref it);
             return it;
         }
