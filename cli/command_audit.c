@@ -3,6 +3,7 @@
 #include "audit/audit.h"
 #include "base/job.h"
 #include "base/platform.h"
+#include "system.h"
 
 enum {
     MOST_JOBS = 64,
@@ -119,6 +120,7 @@ static void summarize(const audit *state) {
 
 static bool run_audit(audit *state, const cli_call *call, uint32_t sort_key) {
     share_threads(state);
+    cli_keep_freed_memory();
     if (state->output == FORM_HTML && !(state->page = audit_open_page(call, cli_value(call, "--html")))) return false;
     if (state->output == FORM_CSV) audit_print_csv_header();
     examine_all(state, sort_key);

@@ -13,6 +13,9 @@ void cli_normalize_path(char *path);
 // Whether the stream goes to a terminal that understands escape sequences.
 bool cli_is_terminal(FILE *stream);
 
+// For a command that loads many models in turn: has the C library keep some freed memory for the next.
+void cli_keep_freed_memory(void);
+
 // Why the last call to the system failed. It holds until the next call of this.
 const char *cli_system_error(void);
 

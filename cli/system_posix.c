@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 int main(int argc, char **argv) {
     return cli_main(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
@@ -28,6 +31,14 @@ double cli_seconds(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (!start.tv_sec && !start.tv_nsec) start = now;
     return (double)(now.tv_sec - start.tv_sec) + (double)(now.tv_nsec - start.tv_nsec) * 1e-9;
+}
+
+// glibc may otherwise hand the top of its heap back after each model, and every page of the next then faults again.
+void cli_keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);  // Setting the first stops glibc from raising this one by itself.
+#endif
 }
 
 const char *cli_system_error(void) {

@@ -118,6 +118,10 @@ bool cli_make_link(const char *link, const char *target) {
     return false;
 }
 
+// Its heap has no such setting.
+void cli_keep_freed_memory(void) {
+}
+
 static volatile LONG is_interrupted;
 static uint32_t deferrals;
 
