@@ -20,14 +20,14 @@ RESULTS = {
     "ingot_bound_clips": "ingot_bound_clips_free",
     "ingot_pixel_set": "ingot_pixel_set_free",
     "ingot_texture_set": "ingot_texture_set_free",
+    "ingot_packed_model": "ingot_packed_model_free",
     "ingot_world_mesh": "ingot_world_mesh_free",
     "ingot_surface_points": "ingot_surface_points_free",
     "ingot_gltf": "ingot_gltf_free",
     "ingot_cnj": "ingot_cnj_free",
 }
 # The options that it takes.
-OPTIONS = ["ingot_vertex_layout"]
-OPTIONS += [f"ingot_{name}_options" for name in "load process decode png bake world_mesh surface".split()]
+OPTIONS = [f"ingot_{name}_options" for name in "load process decode png bake pack world_mesh surface".split()]
 OPTIONS += [f"ingot_{name}_options" for name in "artifact gltf obj cnj xnb".split()]
 # What stands for a struct of callbacks in options. Call.Hook converts each.
 HOOKS = {
@@ -37,8 +37,8 @@ HOOKS = {
     "ingot_progress": "ProgressHandler",
     "ingot_scheduler": "System.Threading.Tasks.TaskScheduler",
 }
-# Left to the raw layer: an allocator is called until the last model that shares its memory is freed.
-RAW_ONLY = {"ingot_allocator"}
+# Left to the raw layer, since they deal in memory that outlives the callback.
+RAW_ONLY = {"ingot_allocator", "ingot_buffer_memory"}
 RENAMED = {"ingot_attribute": "MeshAttribute"}  # System has an Attribute.
 SCALARS = {"void": "void", "bool": "byte", "char": "byte", "float": "float", "double": "double", "size_t": "nuint"}
 SCALARS |= {"intptr_t": "nint", "int8_t": "sbyte", "int16_t": "short", "int32_t": "int", "int64_t": "long"}
@@ -154,7 +154,8 @@ def value_field(types: Types, struct: Record, field: Record) -> list[str]:
     if field["type"]["base"] == "bool":
         access = f"{{ readonly get => {hidden} != 0; set => {hidden} = value ? (byte)1 : (byte)0; }}"
         return [f"private byte {hidden};", *documented(field, f"public bool {name} {access}")]
-    return documented(field, f"public {kind} {name};")
+    bits = types.bit_fields.get(f"{struct['name']}.{field['name']}")
+    return documented(field, f"public {pascal(bits) if bits else kind} {name};")
 
 
 def value_type(types: Types, struct: Record) -> list[str]:

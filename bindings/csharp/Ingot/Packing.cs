@@ -4,6 +4,35 @@ using Ingot.Native;
 
 namespace Ingot
 {
+    public sealed unsafe partial class Model
+    {
+        /// <summary>Packs every primitive into one vertex buffer and one index buffer, which the result owns.</summary>
+        public PackedModel Pack(PackOptions options)
+        {
+            using var call = new Call();
+            ingot_pack_options native = options.ToNative(call);
+            ingot_packed_model* it = Api.ingot_pack_model(call.Use(this)._it, &native, call.Error);
+            return call.Finish(it == null ? null : new PackedModel(it));
+        }
+
+        /// <summary>The meshlets of a primitive, or from level 1 of its levels of detail; or null.</summary>
+        public MeshletSet? FindMeshlets(long primitive, uint level = 0)
+        {
+            ingot_meshlet_set* found = Api.ingot_find_meshlets(Raw, Memory.Index(primitive, PrimitiveCount), level);
+            return found == null ? null : new MeshletSet(this, found, 0);
+        }
+    }
+
+    public sealed unsafe partial class PackedModel
+    {
+        /// <summary>The draws of one level of a primitive, or of its coarsest if it has fewer.</summary>
+        public ReadOnlySpan<Draw> FindDraws(long primitive, uint level = 0, bool mirrored = false)
+        {
+            DrawRange range = Api.ingot_find_draws(Raw, Memory.Index(primitive, Model.None), level, mirrored);
+            return Memory.Span<Draw>(_it->draws + range.FirstDraw, range.DrawCount);
+        }
+    }
+
     public sealed unsafe partial class VertexLayout
     {
         public VertexLayout(params VertexElement[] elements) => Elements = elements;

@@ -37,6 +37,28 @@ namespace Ingot.Tests
             Same(indices.Select(index => index - 100u), quad.Indices.ToArray());
         }
 
+        public static void AWholeModelIsPackedWithItsMeshlets()
+        {
+            using Model source = Everything(), model = source.Process(new() { Meshlets = true });
+            True(source.FindMeshlets(0) == null, "none before the step");
+            MeshletSet set = model.FindMeshlets(2)!.Value;
+            Equal((2u, 1, 6), (set.Meshlets[0].TriangleCount, set.Bounds.Length, set.Indices.Length));
+
+            using PackedModel packed = model.Pack(new()
+            {
+                Layout = new(new VertexElement { Semantic = Semantic.Position }),
+                IndexFormat = IndexFormat.Uint32,
+                BakeMirrors = true,
+            });
+            Draw draw = packed.FindDraws(2)[0];
+            Vec3[] vertices = MemoryMarshal.Cast<byte, Vec3>(packed.Vertices).ToArray();
+            uint[] indices = MemoryMarshal.Cast<byte, uint>(packed.Indices).Slice((int)draw.FirstIndex, 6).ToArray();
+            Vec3[] positions = model.Primitives[2].Positions.ToArray();
+            Same(indices.Select(index => $"{vertices[draw.BaseVertex + index]}").OrderBy(text => text),
+                model.Primitives[2].Indices.ToArray().Select(i => $"{positions[i]}").OrderBy(text => text).ToArray());
+            True(packed.FindDraws(99).IsEmpty, "no such primitive");
+        }
+
         public static void ImagesBecomePixelsAndTextures()
         {
             using Model model = Everything();

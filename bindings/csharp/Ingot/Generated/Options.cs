@@ -105,6 +105,33 @@ namespace Ingot
         }
     }
 
+    /// <summary>Apart from the layout, zero means the default.</summary>
+    public sealed unsafe partial class PackOptions
+    {
+        public Host Host { get; set; } = new();
+        /// <summary>Positions and UVs in a UNORM or SNORM format are fitted to its range, and each draw says how to get them back.</summary>
+        public VertexLayout Layout { get; set; } = new();
+        /// <summary>With 16 bits, a primitive that uses over 65,535 vertices becomes several draws. Default: 16 bits if none has so many, else 32.</summary>
+        public IndexFormat IndexFormat { get; set; }
+        /// <summary>Apply the materials' texture transforms to the UVs. Where that cannot be done, the report has a warning.</summary>
+        public bool BakeTextureTransforms { get; set; }
+        /// <summary>Give each primitive that the scene mirrors a second set of draws, with reversed triangles and tangent signs.</summary>
+        public bool BakeMirrors { get; set; }
+
+        partial void Complete(Call call, ref ingot_pack_options it);
+        internal ingot_pack_options ToNative(Call call)
+        {
+            ingot_pack_options it = default;
+            it.host = Host.ToNative(call);
+            it.layout = Layout.ToNative(call);
+            it.index_format = IndexFormat;
+            it.bake_texture_transforms = BakeTextureTransforms ? (byte)1 : (byte)0;
+            it.bake_mirrors = BakeMirrors ? (byte)1 : (byte)0;
+            Complete(call, ref it);
+            return it;
+        }
+    }
+
     /// <summary>How far a baked channel may be from the original at any time, apart from the rounding of its values to floats. Zero, or NULL for the whole, means 0.0001.</summary>
     public sealed unsafe partial class BakeOptions
     {

@@ -795,7 +795,7 @@ namespace Ingot
         public uint MeshletCount;
         /// <summary>ingot_topology</summary>
         public uint Topology;
-        public uint Flags;
+        public DrawFlag Flags;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -918,7 +918,7 @@ namespace Ingot
         public Vec3 BoundsMax;
         /// <summary>Its shape's.</summary>
         public uint Material;
-        public uint Flags;
+        public FlatInstanceFlag Flags;
         public uint Part;
         /// <summary>In that part's model. The node may be INGOT_NONE.</summary>
         public uint SourceInstance;

@@ -690,6 +690,42 @@ namespace Ingot
         public uint MeshletSetCount => Raw->meshlet_set_count;
     }
 
+    /// <summary>It keeps no pointer into the model.</summary>
+    public sealed unsafe partial class PackedModel : NativeObject
+    {
+        internal PackedModel(ingot_packed_model* it, params NativeObject[] needs) : base(needs) => _it = it;
+        private protected override void Free() => Api.ingot_packed_model_free(_it);
+        internal readonly ingot_packed_model* _it;
+        /// <summary>For the calls of <see cref="Api"/>.</summary>
+        public ingot_packed_model* Raw { get { this.CheckAlive(); return _it; } }
+        /// <summary>NULL for a buffer that went into your memory, or is empty.</summary>
+        public ReadOnlySpan<byte> Vertices => Memory.Span<byte>(Raw->vertices, (ulong)_it->vertices_size);
+        /// <summary>NULL for a buffer that went into your memory, or is empty.</summary>
+        public ReadOnlySpan<byte> Indices => Memory.Span<byte>(Raw->indices, (ulong)_it->indices_size);
+        /// <summary>In bytes.</summary>
+        public nuint VerticesSize => Raw->vertices_size;
+        /// <summary>In bytes.</summary>
+        public nuint IndicesSize => Raw->indices_size;
+        /// <summary>By primitive, then the mirrored ones last, then by level.</summary>
+        public ReadOnlySpan<Draw> Draws => Memory.Span<Draw>(Raw->draws, (ulong)_it->draw_count);
+        /// <summary>For each vertex, which of its primitive's it is: for morph deltas, and whatever else the layout does not hold.</summary>
+        public ReadOnlySpan<uint> SourceVertices => Memory.Span<uint>(Raw->source_vertices, (ulong)_it->vertex_count);
+        /// <summary>These four only if the model has meshlets, which then order the index buffer: a meshlet is also the range of it from first_index. Its vertices count from its draw's base_vertex.</summary>
+        public ReadOnlySpan<Meshlet> Meshlets => Memory.Span<Meshlet>(Raw->meshlets, (ulong)_it->meshlet_count);
+        public ReadOnlySpan<MeshletBounds> MeshletBounds => Memory.Span<MeshletBounds>(Raw->meshlet_bounds, (ulong)_it->meshlet_count);
+        public ReadOnlySpan<uint> MeshletVertices => Memory.Span<uint>(Raw->meshlet_vertices, (ulong)_it->meshlet_vertex_count);
+        public ReadOnlySpan<byte> MeshletIndices => Memory.Span<byte>(Raw->meshlet_indices, (ulong)_it->meshlet_index_count);
+        public uint VertexCount => Raw->vertex_count;
+        public uint IndexCount => Raw->index_count;
+        public uint DrawCount => Raw->draw_count;
+        public uint MeshletCount => Raw->meshlet_count;
+        public uint MeshletVertexCount => Raw->meshlet_vertex_count;
+        public uint MeshletIndexCount => Raw->meshlet_index_count;
+        public uint Stride => Raw->stride;
+        public IndexFormat IndexFormat => Raw->index_format;
+        public Report Report => new(this, &Raw->report, 0);
+    }
+
     /// <summary>Everything about a model that animation can change. Write to the local state as you like, for IK or a ragdoll, but leave the pointers themselves alone.</summary>
     public sealed unsafe partial class Pose : NativeObject
     {
