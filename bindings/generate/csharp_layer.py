@@ -24,6 +24,7 @@ RESULTS = {
     "ingot_world_mesh": "ingot_world_mesh_free",
     "ingot_surface_points": "ingot_surface_points_free",
     "ingot_gltf": "ingot_gltf_free",
+    "ingot_mtl": "ingot_mtl_free",
     "ingot_cnj": "ingot_cnj_free",
 }
 # The options that it takes.

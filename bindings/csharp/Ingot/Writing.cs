@@ -23,6 +23,16 @@ namespace Ingot
             call.Finish(Api.ingot_export_obj(call.Use(this)._it, &native, call.Hook(stream), call.Error));
         }
 
+        /// <summary>The materials of the OBJ that has the same options, which need an MtlName.</summary>
+        public Mtl ToMtl(ObjOptions options)
+        {
+            options.Pose?.CheckIsOf(this, nameof(options));
+            using var call = new Call();
+            ingot_obj_options native = options.ToNative(call);
+            ingot_mtl* it = Api.ingot_mtl_convert(call.Use(this)._it, &native, call.Error);
+            return call.Finish(it == null ? null : new Mtl(it, this));
+        }
+
         /// <summary>Lays out the files. The name is the main file's: it is a GLB unless that ends in ".gltf".</summary>
         public Gltf ToGltf(string name, GltfOptions? options = null)
         {

@@ -158,6 +158,8 @@ namespace Ingot.Tests
             Equal((ulong)glb.Length, gltf.Files[0].Size);
             model.WriteObj(obj);
             True(Encoding.UTF8.GetString(obj.ToArray()).Contains("\nf "), "faces");
+            using Mtl mtl = model.ToMtl(new() { MtlName = "level.mtl" });
+            True(Encoding.UTF8.GetString(mtl.Files[^1].Data).Contains("newmtl "), "materials");
 
             using Cnj cnj = model.ToCnj("level"), cnb = model.ToCnb("level"), xnb = model.ToXnb("level");
             Same(new[] { cnb, xnb }.Select(each => each.Files[^1].Name), "level.cnb", "level.xnb");

@@ -884,6 +884,34 @@ namespace Ingot
         public ulong ImageBytes => Raw->image_bytes;
     }
 
+    public readonly unsafe partial struct MtlFile
+    {
+        internal MtlFile(NativeObject owner, ingot_mtl_file* it, uint outer) { _owner = owner; _it = it; }
+        internal readonly NativeObject _owner;
+        internal readonly ingot_mtl_file* _it;
+        /// <summary>For the calls of <see cref="Api"/>.</summary>
+        public ingot_mtl_file* Raw { get { _owner.CheckAlive(); return _it; } }
+        /// <summary>Without a folder. They all belong beside the OBJ.</summary>
+        public string Name => Utf8.Read(Raw->name);
+        /// <summary>An image's bytes are the model's own.</summary>
+        public ReadOnlySpan<byte> Data => Memory.Span<byte>(Raw->data, (ulong)_it->size);
+        public nuint Size => Raw->size;
+    }
+
+    public sealed unsafe partial class Mtl : NativeObject
+    {
+        internal Mtl(ingot_mtl* it, params NativeObject[] needs) : base(needs) => _it = it;
+        private protected override void Free() => Api.ingot_mtl_free(_it);
+        internal readonly ingot_mtl* _it;
+        /// <summary>For the calls of <see cref="Api"/>.</summary>
+        public ingot_mtl* Raw { get { this.CheckAlive(); return _it; } }
+        /// <summary>The images, and last the MTL file.</summary>
+        public NativeList<MtlFile> Files => new(this, Raw->files, (ulong)_it->file_count, 0, (owner, at, i, outer) => new(owner, (ingot_mtl_file*)at + i, outer));
+        public uint FileCount => Raw->file_count;
+        /// <summary>The textures that MTL could not hold.</summary>
+        public Report Report => new(this, &Raw->report, 0);
+    }
+
     public sealed unsafe partial class WorldMesh : NativeObject
     {
         internal WorldMesh(ingot_world_mesh* it, params NativeObject[] needs) : base(needs) => _it = it;
