@@ -31,7 +31,7 @@ static bool read_json_format(model_builder *builder, input *file, const uint8_t 
 static bool complete_model(model_builder *builder) {
     const ingot_load_options *options = builder->options;
     if (!ingot__job_stage(builder->work, "scene")) return false;
-    if (!ingot__cap_influences(builder, options->max_influences)) return false;
+    if (!ingot__cap_influences(builder, options->max_influences, false)) return false;
     if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
     if (!ingot__convert_space(builder, &GLTF_SPACE)) return false;
     if (!ingot__derive_world_matrices(builder) || !ingot__fit_colliders(builder)) return false;

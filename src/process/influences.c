@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/derive.h"
+#include "process/array_set.h"
 #include "process/steps.h"
 
 typedef struct capped_sets {
@@ -17,6 +18,8 @@ typedef struct capper {
     uint32_t limit;
     table result_by_source;  // Primitives that shared their influences go on doing so.
     list results;
+    bool compares_values;
+    array_set joints, weights;
 } capper;
 
 bool ingot__replace_influences(job *work, ingot_primitive *primitive, const ingot_influence_set *sets, uint32_t count) {
@@ -101,10 +104,16 @@ static bool cap_sets(capper *cap, capped_sets *capped, const ingot_primitive *pr
 static uint32_t *known_result(capper *cap, const ingot_primitive *primitive) {
     job *work = cap->report->work;
     size_t sets_size = primitive->influence_set_count * sizeof(ingot_influence_set);
-    uint8_t *key = ingot__job_workspace(work, sets_size + sizeof(uint32_t));
+    ingot_influence_set *key = ingot__job_workspace(work, sets_size + sizeof(uint32_t));
     if (!key) return NULL;
     memcpy(key, primitive->influence_sets, sets_size);
-    memcpy(key + sets_size, &primitive->vertex_count, sizeof(uint32_t));
+    size_t count = 4 * (size_t)primitive->vertex_count;
+    for (ingot_influence_set *set = key; cap->compares_values && set < key + primitive->influence_set_count; set++) {
+        set->joints = ingot__intern_array(work, &cap->joints, set->joints, count * sizeof(uint16_t), false);
+        set->weights = ingot__intern_array(work, &cap->weights, set->weights, count * sizeof(float), false);
+        if (!set->joints || !set->weights) return NULL;
+    }
+    memcpy(key + primitive->influence_set_count, &primitive->vertex_count, sizeof(uint32_t));
     return ingot__table_entry(&work->scratch, &cap->result_by_source, key, sets_size + sizeof(uint32_t));
 }
 
@@ -124,9 +133,9 @@ static bool cap_primitive(capper *cap, ingot_primitive *primitive, place where) 
     return ingot__replace_influences(cap->report->work, primitive, capped->sets, sets_for(cap->limit));
 }
 
-bool ingot__cap_influences(model_builder *builder, uint32_t limit) {
+bool ingot__cap_influences(model_builder *builder, uint32_t limit, bool compares_values) {
     const ingot_model *model = builder->model;
-    capper cap = {.report = &builder->report, .limit = limit};
+    capper cap = {.report = &builder->report, .limit = limit, .compares_values = compares_values};
     for (uint32_t m = 0; cap.limit > 0 && m < model->mesh_count; m++) {
         ingot_primitive *primitives = WRITABLE(ingot_primitive, model->meshes[m].primitives);
         for (uint32_t i = 0; i < model->meshes[m].primitive_count; i++) {

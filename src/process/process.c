@@ -56,7 +56,7 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     if (!ingot__add_clips(builder, options->clip_libraries, options->clip_library_count)) return false;
     if (options->prune && !ingot__prune(builder, options->tangents)) return false;
     if (options->tangents && !ingot__add_tangents(builder)) return false;
-    if (!ingot__cap_influences(builder, options->max_influences)) return false;
+    if (!ingot__cap_influences(builder, options->max_influences, true)) return false;
     if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
     if (options->space && !change_space(builder, options->space)) return false;
     if (options->quantize && !ingot__quantize_vertices(builder, bits_to_keep(options))) return false;

@@ -36,7 +36,9 @@ bool ingot__apply_material_files(model_builder *builder, const ingot_process_opt
 bool ingot__add_clips(model_builder *builder, const ingot_clip_library *libraries, uint32_t count);
 bool ingot__prune(model_builder *builder, bool keeps_attributes);
 bool ingot__add_tangents(model_builder *builder);
-bool ingot__cap_influences(model_builder *builder, uint32_t limit);
+// The report counts shared vertices once. With `compares_values` equal arrays are shared too, as an artifact makes
+// them, so that a model and its artifact give one report.
+bool ingot__cap_influences(model_builder *builder, uint32_t limit, bool compares_values);
 // Gives every primitive with influences a joint map of at most `limit` joints, splitting those that use more.
 bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
 // For these two, the model's data is in the space `from`, and becomes that of model->space. An import needs only the
