@@ -1,4 +1,4 @@
-// Has meshoptimizer cut triangles into meshlets. Its time is quadratic on hubs and on triangles that coincide, so a
+// Has meshoptimizer cut triangles into meshlets. Its time is quadratic on triangles that coincide, so a
 // large list is sorted along a space-filling curve and given to it in batches. It also squares areas, and loses
 // triangles if those overflow, so it sees positions scaled by a power of two.
 #include "process/meshlets.h"
@@ -137,6 +137,28 @@ static bool reserve_meshlets(job *work, meshlet_builder *state, uint32_t batch_s
            (state->new_indices = NEW(&work->scratch, uint8_t, batch_size + 3 * most)) != NULL;
 }
 
+// With large hubs, triangles are taken in the order in which they come.
+static bool cut_batch(job *work, meshlet_builder *state, const triangle_batch *batch) {
+    uint32_t max_vertices = state->request->max_vertices, max_triangles = state->request->max_triangles;
+    bool has_hubs;
+    if (!ingot__find_large_hubs(work, &has_hubs, (triangle_list){batch->indices, batch->index_count},
+                                batch->vertices.count))
+        return false;
+    size_t count;
+    if (has_hubs) {
+        count = meshopt_buildMeshletsScan(state->new_meshlets, state->new_vertices, state->new_indices, batch->indices,
+                                          batch->index_count, batch->vertices.count, max_vertices, max_triangles);
+    } else {
+        count = meshopt_buildMeshlets(state->new_meshlets, state->new_vertices, state->new_indices, batch->indices,
+                                      batch->index_count, &batch->positions->x, batch->vertices.count,
+                                      sizeof(ingot_vec3), max_vertices, max_triangles, CONE_WEIGHT);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!add_meshlet(work, state, batch, &state->new_meshlets[i])) return false;
+    }
+    return true;
+}
+
 static bool build_in_batches(job *work, void *context, MAY_BE_UNUSED size_t index) {
     meshlet_builder *state = context;
     const meshlet_request *request = state->request;
@@ -148,13 +170,7 @@ static bool build_in_batches(job *work, void *context, MAY_BE_UNUSED size_t inde
         return false;
     for (uint32_t done = 0; done < total; done += batch.index_count) {
         if (!fill_batch(work, &batch, request, (triangle_list){indices + done, MIN(size, total - done)})) return false;
-        size_t count =
-            meshopt_buildMeshlets(state->new_meshlets, state->new_vertices, state->new_indices, batch.indices,
-                                  batch.index_count, &batch.positions->x, batch.vertices.count, sizeof(ingot_vec3),
-                                  request->max_vertices, request->max_triangles, CONE_WEIGHT);
-        for (size_t i = 0; i < count; i++) {
-            if (!add_meshlet(work, state, &batch, &state->new_meshlets[i])) return false;
-        }
+        if (!cut_batch(work, state, &batch)) return false;
         if (!job_pace(work, 300 * (uint64_t)batch.index_count)) return false;
     }
     ingot_meshlet_set *set = state->set;

@@ -22,6 +22,9 @@ typedef struct triangle_list {
     uint32_t index_count;
 } triangle_list;
 
+// Tells whether a method that scans all of a vertex's triangles for each of them would take too long.
+bool ingot__find_large_hubs(job *work, bool *has_hubs, triangle_list triangles, uint32_t vertex_count);
+
 // Orders triangles for the vertex cache, in place and in linear time. `for_size` prefers strips, which compress better.
 bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size);
 

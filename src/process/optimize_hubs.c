@@ -20,13 +20,20 @@ enum {
     FREE_STEPS = 1 << 25
 };
 
-bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size) {
+bool ingot__find_large_hubs(job *work, bool *has_hubs, triangle_list triangles, uint32_t vertex_count) {
     uint32_t *valences = ingot__job_workspace(work, (uint64_t)vertex_count * sizeof *valences);
     if (!valences) return false;
     memset(valences, 0, vertex_count * sizeof *valences);
     uint64_t scans = 0;
-    for (size_t i = 0; i < index_count; i++) scans += valences[indices[i]]++;
-    if (scans <= (uint64_t)SCANS_FOR_EACH_INDEX * index_count + FREE_STEPS / 64) {
+    for (size_t i = 0; i < triangles.index_count; i++) scans += valences[triangles.indices[i]]++;
+    *has_hubs = scans > (uint64_t)SCANS_FOR_EACH_INDEX * triangles.index_count + FREE_STEPS / 64;
+    return true;
+}
+
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size) {
+    bool has_hubs;
+    if (!ingot__find_large_hubs(work, &has_hubs, (triangle_list){indices, index_count}, vertex_count)) return false;
+    if (!has_hubs) {
         (for_size ? meshopt_optimizeVertexCacheStrip : meshopt_optimizeVertexCache)(indices, indices, index_count,
                                                                                     vertex_count);
     } else {

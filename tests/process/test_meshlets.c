@@ -95,7 +95,7 @@ TEST(any_size_suits_triangles_that_coincide_or_have_no_area) {
     uint64_t seed = 2;
     for (uint32_t round = 0; round < 24; round++) {
         ingot_vec3 positions[40];
-        uint16_t indices[900];
+        uint16_t indices[1500];  // On a single vertex, enough for a large hub.
         for (size_t i = 0; i < COUNT_OF(positions); i++)
             positions[i] = (ingot_vec3){(float)random_below(&seed, 9), (float)random_below(&seed, 1 + round % 3), 5};
         for (size_t i = 0; i < COUNT_OF(indices); i++)
