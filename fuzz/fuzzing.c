@@ -4,6 +4,7 @@
 
 #include "artifact/write.h"
 #include "base/text.h"
+#include "ingot/buffers.h"
 #include "ingot/pose.h"
 #include "model/validate/invariants.h"
 
@@ -78,6 +79,31 @@ static void pose_everything(const ingot_model *model) {
     ingot_pose_free(pose);
 }
 
+// Values may be too large for the formats, so it need not succeed.
+static void pack_everything(const ingot_model *model) {
+    static const ingot_vertex_element elements[] = {
+        {INGOT_SEMANTIC_POSITION, .format = INGOT_FORMAT_SNORM16},
+        {INGOT_SEMANTIC_NORMAL, .format = INGOT_FORMAT_OCTAHEDRAL8, .offset = 6},
+        {INGOT_SEMANTIC_TEXCOORD, .format = INGOT_FORMAT_UNORM16, .offset = 8},
+        {INGOT_SEMANTIC_WEIGHTS, .format = INGOT_FORMAT_UNORM8, .offset = 12},
+    };
+    ingot_pack_options options = {{.thread_count = 1},
+                                  {elements, COUNT_OF(elements), 0},
+                                  INGOT_INDEX_UINT16,
+                                  .bake_texture_transforms = true,
+                                  .bake_mirrors = true};
+    ingot_error error;
+    const ingot_packed_model *packed = ingot_pack_model(model, &options, &error);
+    check_outcome(packed != NULL, &error);
+    for (uint32_t d = 0; packed && d < packed->draw_count; d++) {
+        const ingot_draw *draw = &packed->draws[d];
+        REQUIRE(draw->base_vertex + draw->vertex_count <= packed->vertex_count);
+        REQUIRE(load_u16(packed->indices + 2 * ((size_t)draw->first_index + draw->index_count - 1)) <
+                draw->vertex_count);
+    }
+    ingot_packed_model_free(packed);
+}
+
 static void run_backwards(void *user, ingot_task task, void *context, uint32_t count) {
     (void)user;
     while (count-- > 0) task(context, count);
@@ -103,6 +129,7 @@ void check_loading(const void *data, size_t size, const ingot_load_options *opti
     check_artifact(model, false);
     check_artifact(model, true);
     pose_everything(model);
+    pack_everything(model);
     ingot_free(model);
 }
 

@@ -20,7 +20,7 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 
 # The tests that start threads. ./dev test tsan builds and runs these alone.
 set(threaded_test_names test_cook_textures test_same_model test_sweeps test_pixels test_png test_basis test_textures test_optimize test_cancel_threads
-    test_jpeg_webp test_compressed)
+    test_buffers test_meshlets test_jpeg_webp test_compressed)
 add_custom_target(threaded_tests)
 
 function(ingot_add_test source)

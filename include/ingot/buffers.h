@@ -84,7 +84,7 @@ typedef struct ingot_packed_model {
 } ingot_packed_model;
 
 // Packs every primitive with its levels of detail. Primitives that share arrays share vertices and indices, and unused
-// vertices are left out. Values are stored as by ingot_pack_vertices. The buffers must fit the model's limit on memory.
+// vertices are left out. The layout works as for ingot_pack_vertices. The buffers must fit the model's limit on memory.
 //
 // Returns a result for ingot_packed_model_free; or NULL, with `error` filled in. Any number of calls may run at once.
 INGOT_API const ingot_packed_model *ingot_pack_model(const ingot_model *model, const ingot_pack_options *options,

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "pack/direct_elements.h"
 
 #define REFUSE_LAYOUT(error, ...) (ingot__error_set(error, INGOT_ERROR_ARGUMENT, WHOLE_FILE, __VA_ARGS__), false)
 
@@ -108,22 +109,6 @@ const ingot_attribute *ingot__element_attribute(const ingot_primitive *primitive
                : ingot_primitive_attribute(primitive, element->semantic, element->set);
 }
 
-// With a constant size, the copies need no call.
-FOLDED void copy_sized(packer *state, uint8_t *to, const float *from, size_t width, size_t size) {
-    for (size_t i = 0, count = state->count, stride = state->stride; i < count; i++)
-        memcpy(to + i * stride, from + state->vertices[i] * width, size);
-}
-
-static void copy_floats(packer *state, const ingot_vertex_element *element, const ingot_attribute *attribute) {
-    uint8_t *to = state->block + element->offset;
-    switch (ingot_vertex_element_size(element)) {
-    case 4: copy_sized(state, to, attribute->data, attribute->component_count, 4); break;
-    case 8: copy_sized(state, to, attribute->data, attribute->component_count, 8); break;
-    case 12: copy_sized(state, to, attribute->data, attribute->component_count, 12); break;
-    default: copy_sized(state, to, attribute->data, attribute->component_count, 16); break;
-    }
-}
-
 static inline double component_at(const void *data, ingot_component_type type, size_t index) {
     switch (type) {
     case INGOT_UINT16: return ((const uint16_t *)data)[index];
@@ -167,17 +152,13 @@ static void map_values(packer *state, value_map map) {
 static bool pack_element(packer *state, uint32_t index) {
     const ingot_vertex_element *element = &state->layout->elements[index];
     const ingot_attribute *attribute = state->attributes[index];
-    bool are_floats = attribute && attribute->component_type == INGOT_FLOAT;
-    bool is_mapped = state->maps && state->maps[index].is_set;
-    if (are_floats && !is_mapped && element->format == INGOT_FORMAT_FLOAT &&
-        ingot__element_components(element) <= attribute->component_count) {
-        copy_floats(state, element, attribute);
-        return true;
-    }
+    const value_map *map = state->maps ? &state->maps[index] : NULL;
+    element_block block = {state->block + element->offset, state->stride, state->vertices, state->count};
+    if (attribute && ingot__pack_directly(block, element, attribute, map)) return true;
     load_values(state, attribute, ingot__default_value(element));
-    if (is_mapped) map_values(state, state->maps[index]);
-    size_t done = ingot__encode_values(state->block + element->offset, state->stride, element, state->values,
-                                       state->count, attribute && !are_floats);
+    if (map && map->is_set) map_values(state, *map);
+    size_t done = ingot__encode_values(block.destination, block.stride, element, state->values, block.count,
+                                       attribute && attribute->component_type != INGOT_FLOAT);
     return done == state->count ||
            REFUSE_LAYOUT(state->error,
                          "%s of vertex %u does not fit element %u's format, %s; use a wider one, or set `clamp`",
@@ -192,20 +173,17 @@ FOLDED void round_weights(double *weights, size_t count, double steps) {
     double lost[MAX_WEIGHTS], sum = 0, step = 1 / steps;
     for (size_t i = 0; i < count; i++) sum += weights[i];
     if (sum <= 0) return;
-    uint32_t left = (uint32_t)steps;
+    int32_t left = (int32_t)steps, codes[MAX_WEIGHTS];
     for (size_t i = 0; i < count; i++) {
         double exact = weights[i] / sum * steps;
-        weights[i] = (uint32_t)exact;
-        lost[i] = exact - weights[i];
-        left -= (uint32_t)exact;
+        left -= codes[i] = (int32_t)exact;
+        lost[i] = exact - codes[i];
     }
-    for (; left > 0; left--) {
-        size_t most = 0;
-        for (size_t i = 1; i < count; i++) most = lost[i] > lost[most] ? i : most;
-        weights[most]++;
-        lost[most] = -1;
+    for (size_t i = 0; i < count; i++) {
+        int32_t rank = 0;
+        for (size_t k = 0; k < count; k++) rank += k < i ? lost[k] >= lost[i] : lost[k] > lost[i];
+        weights[i] = (codes[i] + (rank < left)) * step;
     }
-    for (size_t i = 0; i < count; i++) weights[i] *= step;
 }
 
 static uint32_t count_influences(const ingot_primitive *primitive, uint32_t vertex) {
@@ -244,7 +222,9 @@ FOLDED bool pack_weight_sets(packer *state, size_t set_count) {
         for (size_t k = 0; k < 4 * set_count; k++)
             weights[k] = k % 4 < widths[k / 4] ? sets[k / 4][4 * (size_t)state->vertices[i] + k % 4] : 0;
         if (may_lack_room && !check_room_for_weights(state, state->vertices[i], weights)) return false;
-        if (rounds) round_weights(weights, 4 * set_count, format->steps);
+        // Rigid parts, which are common, have nothing to round.
+        bool is_rigid = set_count == 1 && weights[0] == 1 && weights[1] + weights[2] + weights[3] == 0;
+        if (rounds && !is_rigid) round_weights(weights, 4 * set_count, format->steps);
         for (size_t k = 0; k < 4 * set_count; k++)
             state->values[k / 4 * state->count + i].components[k % 4] = weights[k];
     }
@@ -256,8 +236,10 @@ FOLDED bool pack_weight_sets(packer *state, size_t set_count) {
     return true;
 }
 
-static bool pack_block(packer *state) {
+// Defaults stay in the block from the first time on.
+static bool pack_block(packer *state, bool is_first) {
     for (uint32_t i = 0; i < state->layout->element_count; i++) {
+        if (!is_first && !state->attributes[i]) continue;
         if (state->has_weights && is_weights(&state->layout->elements[i])) continue;
         if (!pack_element(state, i)) return false;
     }
@@ -293,9 +275,10 @@ bool ingot__pack_some_vertices(uint8_t *destination, const vertex_selection *fro
     memset(state.block, 0, (size_t)MIN(most, from->count) * state.stride);
     for (uint32_t done = 0; done < from->count; done += state.count) {
         state.count = MIN(most, from->count - done);
-        for (uint32_t i = 0, count = state.count, first = from->first + done; i < count; i++)
-            state.vertices[i] = from->vertices ? from->vertices[first + i] : first + i;
-        if (!pack_block(&state)) return false;
+        uint32_t first = from->first + done;
+        if (from->vertices) memcpy(state.vertices, from->vertices + first, state.count * sizeof *state.vertices);
+        for (uint32_t i = 0, count = from->vertices ? 0 : state.count; i < count; i++) state.vertices[i] = first + i;
+        if (!pack_block(&state, done == 0)) return false;
         memcpy(destination + (size_t)done * state.stride, state.block, (size_t)state.count * state.stride);
     }
     return true;

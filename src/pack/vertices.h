@@ -8,7 +8,8 @@
 typedef struct value_map {
     double scale[4], offset[4];
     double x_from_y, y_from_x;
-    bool is_set;  // Otherwise it changes nothing, and need not be applied.
+    bool is_set;        // Otherwise it changes nothing, and need not be applied.
+    bool is_plain_fit;  // Components do not mix, and the attribute surely ends within the format's range.
 } value_map;
 
 #define IDENTITY_MAP ((value_map){.scale = {1, 1, 1, 1}})
@@ -24,7 +25,7 @@ typedef struct vertex_selection {
     const ingot_primitive *primitive;
     const uint32_t *vertices;  // NULL stands for 0, 1, 2 and so on.
     uint32_t first, count;     // A range of those.
-    const value_map *maps;     // NULL, or one for each element of the layout. Weights have none.
+    const value_map *maps;     // NULL; or, for a model's primitive, one for each element. Weights have none.
 } vertex_selection;
 
 // The layout has been checked and has its stride, and there is room.

@@ -2,6 +2,18 @@
 #include "base/limits.h"
 #include "pack/buffers/plan.h"
 
+// Most primitives add one to each list, and growing them would be much of the time for a model of small ones.
+static bool reserve_plan_lists(buffer_plan *plan) {
+    arena *scratch = &plan->work->scratch;
+    size_t count = plan->model->primitive_count;
+    return ingot__list_reserve(scratch, &plan->groups.list, count, sizeof(vertex_group)) &&
+           ingot__list_reserve(scratch, &plan->lists.list, count, sizeof(corner_list)) &&
+           ingot__list_reserve(scratch, &plan->levels, count, sizeof(drawn_level)) &&
+           ingot__list_reserve(scratch, &plan->windows, count, sizeof(vertex_window)) &&
+           ingot__list_reserve(scratch, &plan->runs, count, sizeof(index_run)) &&
+           ingot__list_reserve(scratch, &plan->stored_runs.list, count, sizeof(stored_run));
+}
+
 static bool start_buffer_plan(buffer_plan *plan) {
     job *work = plan->work;
     if (!plan->model || !plan->options)
@@ -10,7 +22,7 @@ static bool start_buffer_plan(buffer_plan *plan) {
     if (format && format != INGOT_INDEX_UINT16 && format != INGOT_INDEX_UINT32)
         return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "an index has 2 or 4 bytes");
     ingot__job_limit(work, plan->model->limits);
-    return ingot__job_stage(work, "plan") && ingot__take_layout(plan);
+    return ingot__job_stage(work, "plan") && ingot__take_layout(plan) && reserve_plan_lists(plan);
 }
 
 static bool fill_buffers(buffer_plan *plan) {

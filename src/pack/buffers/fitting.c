@@ -2,6 +2,7 @@
 // and offset for a whole mesh, so that its primitives round alike and no cracks open; and so have meshes that share
 // vertices.
 #include "base/vector.h"
+#include "model/kernels/kernels.h"
 #include "pack/buffers/plan.h"
 
 // FITTED_KIND_COUNT for an element that is none of them.
@@ -44,33 +45,33 @@ bool ingot__take_layout(buffer_plan *plan) {
     return true;
 }
 
-static value_map baked_map(const buffer_plan *plan, const vertex_group *group, uint32_t element) {
-    value_map map = IDENTITY_MAP;
+static void find_baked_map(value_map *map, const buffer_plan *plan, const vertex_group *group, uint32_t element) {
+    *map = IDENTITY_MAP;
     const ingot_texture_slot *slot = group->baked_slots ? group->baked_slots[element] : NULL;
     if (slot) {
         double sine, cosine, x = slot->scale.x, y = slot->scale.y;
         ingot__sine_and_cosine(&sine, &cosine, slot->rotation);
-        map = (value_map){{cosine * x, cosine * y, 1, 1}, {slot->offset.x, slot->offset.y}, sine * y, -sine * x, true};
+        *map = (value_map){
+            {cosine * x, cosine * y, 1, 1}, {slot->offset.x, slot->offset.y}, sine * y, -sine * x, .is_set = true};
     } else if (group->flips_tangents && plan->layout.elements[element].semantic == INGOT_SEMANTIC_TANGENT) {
-        map.scale[3] = -1;
-        map.is_set = true;
+        map->scale[3] = -1;
+        map->is_set = true;
     }
-    return map;
 }
 
-value_map ingot__element_map(const buffer_plan *plan, const vertex_group *group, uint32_t element) {
-    value_map map = baked_map(plan, group, element);
-    if (!fitted_format_of(&plan->layout.elements[element])) return map;
+void ingot__element_map(value_map *map, const buffer_plan *plan, const vertex_group *group, uint32_t element) {
+    find_baked_map(map, plan, group, element);
+    if (!fitted_format_of(&plan->layout.elements[element])) return;
     fitted_kind kind = fitted_kind_of(&plan->layout.elements[element]);
     const value_fit *fit = &group->fits[kind];
     for (size_t c = 0; c < (kind == FITTED_POSITIONS ? 3U : 2U); c++) {
         double factor = fit->scale[c] > 0 ? 1 / (double)fit->scale[c] : 0;
-        map.scale[c] *= factor;
-        map.offset[c] = (map.offset[c] - (double)fit->offset[c]) * factor;
-        if (c < 2) *(c == 0 ? &map.x_from_y : &map.y_from_x) *= factor;
+        map->scale[c] *= factor;
+        map->offset[c] = (map->offset[c] - (double)fit->offset[c]) * factor;
+        if (c < 2) *(c == 0 ? &map->x_from_y : &map->y_from_x) *= factor;
     }
-    map.is_set = true;
-    return map;
+    map->is_plain_fit = !map->is_set;
+    map->is_set = true;
 }
 
 typedef struct value_extent {
@@ -90,10 +91,17 @@ static inline void widen_extent(value_extent *extent, const double *min, const d
 }
 
 // `width` is a constant: 2 or 3.
-FOLDED ingot_box box_of_window(const vertex_window *window, const float *values, size_t width) {
+FOLDED ingot_box box_of_window(const job *work, const vertex_window *window, const float *values, size_t width) {
+    if (!window->sources) {
+        float_range range;
+        (void)kernels_of(work)->measure_floats(&range, values, width * window->vertex_count, width);
+        // Adding zero takes the sign from a zero, in which the kernels may differ.
+        return (ingot_box){{range.min[0] + 0.0F, range.min[1] + 0.0F, width == 3 ? range.min[2] + 0.0F : 0},
+                           {range.max[0] + 0.0F, range.max[1] + 0.0F, width == 3 ? range.max[2] + 0.0F : 0}};
+    }
     float4 min = float4_all(FLT_MAX), max = float4_all(-FLT_MAX);
     for (size_t i = 0; i < window->vertex_count; i++) {
-        const float *at = values + width * (window->sources ? window->sources[i] : i);
+        const float *at = values + width * window->sources[i];
         float4 value = float4_of(at[0], at[1], width == 3 ? at[2] : 0, 0);
         min = float4_min(min, value);
         max = float4_max(max, value);
@@ -110,13 +118,14 @@ static void measure_element(const buffer_plan *plan, value_extent *extent, const
     const ingot_vertex_element *element = &plan->layout.elements[index];
     const vertex_group *group = group_at(plan, window->group);
     const ingot_attribute *attribute = ingot__element_attribute(group->primitive, element);
-    value_map map = baked_map(plan, group, index);
+    value_map map;
+    find_baked_map(&map, plan, group, index);
     if (!attribute) {
         vertex_value fill = ingot__default_value(element);
         widen_extent(extent, fill.components, fill.components);
     } else if (!map.is_set) {
-        widen_by_box(extent,
-                     attribute->component_count == 3 ? window->bounds : box_of_window(window, attribute->data, 2));
+        widen_by_box(extent, attribute->component_count == 3 ? window->bounds
+                                                             : box_of_window(plan->work, window, attribute->data, 2));
     } else {
         for (size_t i = 0; i < window->vertex_count; i++) {
             ingot_vec2 uv = ((const ingot_vec2 *)attribute->data)[window->sources ? window->sources[i] : i];
@@ -130,7 +139,8 @@ static bool measure_windows(const buffer_plan *plan, group_extents *extents) {
     for (size_t w = 0; w < plan->windows.count; w++) {
         vertex_window *window = window_at(plan, w);
         if (window->sources || plan->fitted_formats[FITTED_POSITIONS])
-            window->bounds = box_of_window(window, &group_at(plan, window->group)->primitive->positions->x, 3);
+            window->bounds =
+                box_of_window(plan->work, window, &group_at(plan, window->group)->primitive->positions->x, 3);
         for (uint32_t i = 0; i < plan->layout.element_count; i++) {
             const ingot_vertex_element *element = &plan->layout.elements[i];
             if (fitted_format_of(element))

@@ -117,6 +117,6 @@ bool ingot__make_draws(buffer_plan *plan);
 bool ingot__write_buffers(buffer_plan *plan);
 
 // From a group's values to those that an element stores.
-value_map ingot__element_map(const buffer_plan *plan, const vertex_group *group, uint32_t element);
+void ingot__element_map(value_map *map, const buffer_plan *plan, const vertex_group *group, uint32_t element);
 
 #endif

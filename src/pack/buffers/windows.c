@@ -15,14 +15,15 @@ typedef struct window_slot {
     uint32_t window, index;
 } window_slot;
 
-// The arrays have an element for each vertex of the largest group, and are never cleared: stamps and window numbers
-// only grow.
+// The arrays have an element for each vertex of the largest group, and are never cleared: stamps, places and
+// window numbers only grow.
 typedef struct windowing {
     buffer_plan *plan;
     uint32_t most_vertices;
     uint32_t *stamps, stamp;
-    window_slot *latest;  // Where a vertex was last put. NULL until a group needs it, as is the next.
-    window_slot *homes;   // Where a full level last put it.
+    // Where in the buffer a vertex was last put, from 1. NULL until a group needs it, as is the next.
+    uint32_t *latest;
+    window_slot *homes;  // Where a full level last used it.
     uint32_t group, first_window;
     uint32_t capacity;  // Of a window of this group.
     corner_list *list;
@@ -52,16 +53,18 @@ static uint32_t fresh_stamp(windowing *state) {
 }
 
 static bool uses_every_vertex(windowing *state, const vertex_group *group) {
-    uint32_t stamp = fresh_stamp(state), *stamps = state->stamps, unused = group->primitive->vertex_count;
-    for (uint32_t l = group->first_list; l != INGOT_NONE && unused > 0; l = corner_list_at(state->plan, l)->next) {
+    uint32_t stamp = fresh_stamp(state), *stamps = state->stamps, count = group->primitive->vertex_count, used = 0;
+    uint64_t index_count = 0;
+    for (uint32_t l = group->first_list; l != INGOT_NONE; l = corner_list_at(state->plan, l)->next) {
         const corner_list *each = corner_list_at(state->plan, l);
-        for (const uint32_t *at = each->indices, *end = at + each->index_count; at < end; at++) {
-            uint32_t *mark = &stamps[*at];
-            unused -= *mark != stamp;
-            *mark = stamp;
-        }
+        if (each->is_coarse) continue;
+        for (const uint32_t *at = each->indices, *end = at + each->index_count; at < end; at++) stamps[*at] = stamp;
+        index_count += each->index_count;
     }
-    return unused == 0;
+    // A few indices into a vast array must not cost its size.
+    if (index_count < count) return false;
+    for (size_t i = 0; i < count; i++) used += stamps[i] == stamp;
+    return used == count;
 }
 
 static vertex_window *last_window(const windowing *state) {
@@ -71,24 +74,34 @@ static vertex_window *last_window(const windowing *state) {
 // Whether the vertices that the last window lacks are no more than `most`, and it has room for them.
 static bool fits_last_window(windowing *state, corner_span corners, uint32_t most) {
     uint32_t room = MIN(most, state->capacity - last_window(state)->vertex_count);
-    uint32_t window = (uint32_t)state->plan->windows.count;
+    uint32_t base = last_window(state)->base_vertex;
     if (corners.count <= room || state->capacity == group_at(state->plan, state->group)->primitive->vertex_count)
         return true;
     uint32_t stamp = fresh_stamp(state);
     for (const uint32_t *at = corners.indices; at < corners.indices + corners.count; at++) {
-        if (state->stamps[*at] == stamp || state->latest[*at].window == window) continue;
+        if (state->stamps[*at] == stamp || state->latest[*at] > base) continue;
         if (room-- == 0) return false;
         state->stamps[*at] = stamp;
     }
     return true;
 }
 
+// Ends the last window. Every graphics API takes a signed base vertex, which limits their sum.
+static bool count_packed_vertices(const windowing *state) {
+    buffer_plan *plan = state->plan;
+    if (plan->windows.count > 0)
+        plan->packed.vertex_count = last_window(state)->base_vertex + last_window(state)->vertex_count;
+    return MAX(plan->packed.vertex_count, state->most_vertices) <= INT32_MAX ||
+           FAIL(plan->work, INGOT_ERROR_LIMIT, AT_POINTER("/meshes"), "one buffer holds under 2^31 vertices");
+}
+
 // `room` is the most vertices that it will get; 0 for one that has all of the group's as they are.
 static bool open_window(windowing *state, uint32_t room) {
     arena *scratch = &state->plan->work->scratch;
+    if (!count_packed_vertices(state)) return false;
     uint32_t *sources = room ? NEW(scratch, uint32_t, room) : NULL;
     vertex_window *added = sources || !room ? APPEND(scratch, &state->plan->windows, vertex_window) : NULL;
-    if (added) *added = (vertex_window){state->group, .sources = sources};
+    if (added) *added = (vertex_window){state->group, state->plan->packed.vertex_count, .sources = sources};
     return added != NULL;
 }
 
@@ -104,18 +117,19 @@ static bool add_run(windowing *state, index_run run) {
 // Writes the corners' indices in the last window, which has room for those that it lacks.
 static inline void place_corners(windowing *state, uint32_t *indices, corner_span corners) {
     vertex_window *window = last_window(state);
-    window_slot *latest = state->latest, *homes = state->list->is_coarse ? NULL : state->homes;
-    uint32_t number = (uint32_t)state->plan->windows.count, count = window->vertex_count, *sources = window->sources;
+    uint32_t *latest = state->latest, *sources = window->sources;
+    uint32_t base = window->base_vertex, count = window->vertex_count;
     for (size_t i = 0; i < corners.count; i++) {
         uint32_t vertex = corners.indices[i];
-        if (latest[vertex].window != number) {
-            latest[vertex] = (window_slot){number, count};
-            if (homes) homes[vertex] = latest[vertex];
+        if (latest[vertex] <= base) {
             sources[count++] = vertex;
+            latest[vertex] = base + count;
         }
-        indices[i] = latest[vertex].index;
+        indices[i] = latest[vertex] - base - 1;
     }
     window->vertex_count = count;
+    for (size_t i = 0; state->homes && !state->list->is_coarse && i < corners.count; i++)
+        state->homes[corners.indices[i]] = (window_slot){(uint32_t)state->plan->windows.count, indices[i]};
 }
 
 // Places the units that `all` names, in that order, and opens a window whenever one is full.
@@ -189,6 +203,7 @@ static bool place_list(windowing *state) {
     if (!last_window(state)->sources) return add_run(state, run);
     uint32_t *indices = NEW(&state->plan->work->scratch, uint32_t, from->index_count);
     if (!indices) return false;
+    if (last_window(state)->vertex_count == 0) return place_in_order(state, indices, run);
     corner_span all = {from->indices, from->index_count};
     if (fits_last_window(state, all, from->is_coarse ? FEW_VERTICES : UINT32_MAX)) {
         place_corners(state, indices, all);
@@ -196,8 +211,7 @@ static bool place_list(windowing *state) {
         return add_run(state, run);
     }
     if (from->is_coarse) return place_at_homes(state, indices);
-    return (last_window(state)->vertex_count == 0 || open_window(state, state->capacity)) &&
-           place_in_order(state, indices, run);
+    return open_window(state, state->capacity) && place_in_order(state, indices, run);
 }
 
 // Opens the first window of a group that must be numbered anew.
@@ -209,7 +223,7 @@ static bool start_renumbered_group(windowing *state, const vertex_group *group) 
         index_count += corner_list_at(state->plan, l)->index_count;
         needs_homes |= corner_list_at(state->plan, l)->is_coarse && state->capacity < group->primitive->vertex_count;
     }
-    if (!state->latest && !(state->latest = NEW_ZEROED(scratch, window_slot, state->most_vertices))) return false;
+    if (!state->latest && !(state->latest = NEW_ZEROED(scratch, uint32_t, state->most_vertices))) return false;
     if (needs_homes && !state->homes && !(state->homes = NEW_ZEROED(scratch, window_slot, state->most_vertices)))
         return false;
     return open_window(state, (uint32_t)MIN(index_count, state->capacity));
@@ -242,13 +256,5 @@ bool ingot__choose_windows(buffer_plan *plan) {
     for (; state.group < plan->groups.list.count; state.group++) {
         if (!place_group(&state)) return false;
     }
-    for (size_t i = 0; i < plan->windows.count; i++) {
-        vertex_window *window = window_at(plan, i);
-        window->base_vertex = plan->packed.vertex_count;
-        // Every graphics API takes a signed base vertex.
-        if (window->vertex_count > INT32_MAX - window->base_vertex)
-            return FAIL(plan->work, INGOT_ERROR_LIMIT, AT_POINTER("/meshes"), "one buffer holds under 2^31 vertices");
-        plan->packed.vertex_count += window->vertex_count;
-    }
-    return true;
+    return count_packed_vertices(&state);
 }

@@ -31,7 +31,7 @@ static bool write_vertex_piece(job *work, const buffer_writer *out, const buffer
     for (uint32_t i = 0, count = piece->count, vertex = piece->first; !window->sources && i < count; i++)
         sources[i] = vertex + i;
     value_map maps[INGOT_MAX_VERTEX_ELEMENTS];
-    for (uint32_t i = 0; i < plan->layout.element_count; i++) maps[i] = ingot__element_map(plan, group, i);
+    for (uint32_t i = 0; i < plan->layout.element_count; i++) ingot__element_map(&maps[i], plan, group, i);
     vertex_selection selection = {group->primitive, window->sources, piece->first, piece->count, maps};
     if (ingot__pack_some_vertices(out->vertices + first * plan->layout.stride, &selection, &plan->layout, work->error))
         return job_pace(work, (uint64_t)NANOSECONDS_PER_VERTEX * piece->count);
