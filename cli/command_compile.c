@@ -226,7 +226,8 @@ static const cli_option options[] = {
     {"--deny-warnings", NULL, "Fail a file whose import has a warning.", 0},
     {"--budget", "FILE",
      "Limits from a JSON object, or the preset `upload`. Its keys are output_bytes, seconds, self_contained, and the "
-     "names in 'ingot help limits' without --max-, such as input_bytes or input-bytes. The options win over it.",
+     "names in 'ingot help limits' without --max-, such as input_bytes or input-bytes. The options win over it. "
+     "Keys that only audit checks get a warning.",
      0},
     {"--max-output-bytes", "N", "Refuse to write a larger artifact.", 0},
     {"--max-seconds", "S", "The deadline for each file, or 'none'. Default: 600.", 0},

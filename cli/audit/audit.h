@@ -51,6 +51,8 @@ typedef struct audit_budget audit_budget;
 
 // For free(). NULL, with a message printed, on failure.
 audit_budget *audit_read_budget(const char *name);
+// Whether an audit measures this budget on a finished model.
+bool audit_measures(const char *key);
 // Lowers the limits that only an import can measure to the budget's.
 void audit_tighten_limits(ingot_limits *limits, const audit_budget *budget);
 // If one of those stopped a load, adds the breach, puts that limit back to the one `given`, and returns true.

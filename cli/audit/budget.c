@@ -85,6 +85,10 @@ static const rule *find_rule(const char *key) {
     return &general_rule;
 }
 
+bool audit_measures(const char *key) {
+    return find_rule(key)->offset != BY_IMPORT;
+}
+
 static uint64_t *limit_in(ingot_limits *limits, const ingot_limit_info *info) {
     return (void *)((char *)limits + info->offset);
 }

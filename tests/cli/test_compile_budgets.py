@@ -70,6 +70,17 @@ class Budgets(CompileTest):
         self.assertIn("not '0'", self.says(*COMPILE, '-j0', status=2))
         self.assertIn('Did you mean --json?', self.says(*COMPILE, '-json', status=2))
 
+    def test_one_file_serves_audit_too(self) -> None:
+        self.put('a.gltf', quad(nodes=[{'mesh': 0}] * 2))
+        self.put('budget.json', {'triangles': 1, 'nodes': 2, 'draw-calls': 0})
+        done = self.ingot(*COMPILE, '--budget', 'budget.json')
+        self.assertEqual(done.returncode, 0)
+        self.assertIn('does not check triangles, draw_calls;', done.stderr)
+        self.says('audit', 'a.ingot', '--budget', 'budget.json', status=1)
+        for budget, complaint in ({'triangles': 9, 'nodes': 1}, 'limit on nodes'), ({'clips': '1'}, 'whole number'):
+            self.put('budget.json', budget)
+            self.assertIn(complaint, self.says(*COMPILE, '--budget', 'budget.json', status=1))
+
     def test_the_budget_is_never_replaced(self) -> None:
         self.put('a.gltf', quad())
         self.put('budget.json', b'{}')
