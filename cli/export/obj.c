@@ -20,30 +20,24 @@ static void warn_of_long_names(const char *source, const ingot_model *model) {
         cli_line(stderr, CLI_YELLOW, "%s: names of over %d bytes are cut in the OBJ", source, INGOT_OBJ_LONGEST_NAME);
 }
 
-static bool write_obj(void *context, ingot_sink sink, ingot_error *error) {
-    const ingot_obj_options *options = context;
-    return ingot_export_obj(options->pose->model, options, sink, error);
-}
-
 // `mtl` may be NULL.
-static int publish_obj(const cli_inputs *inputs, const char *source, const char *path, ingot_obj_options options,
-                       const ingot_mtl *mtl) {
-    uint32_t count = mtl ? mtl->file_count : 0;
-    output_file *files = cli_allocate(count + 1, sizeof *files);
-    for (uint32_t i = 0; i < count; i++) {
-        const ingot_mtl_file *file = &mtl->files[i];
-        files[i] = (output_file){file->name, file->data, .size = file->size};
-        // The OBJ gets what is left of the limit, but zero would lift it.
-        if (options.output_bytes)
-            options.output_bytes = options.output_bytes > file->size ? options.output_bytes - file->size : 1;
-    }
+static int save_obj(const cli_inputs *inputs, const char *source, const char *path, const ingot_obj_options *options,
+                    const ingot_mtl *mtl) {
     char *folder = cli_folder_of(path);
-    files[count] = (output_file){path + strlen(folder), .write = write_obj, .context = &options, .is_entry = true};
-    int status = cli_publish(inputs, source, folder, files, count + 1);
-    if (mtl && status == CLI_DONE) cli_print_warnings(source, &mtl->report);
+    bool is_safe = cli_spares_inputs(inputs, path);
+    for (uint32_t i = 0; is_safe && mtl && i < mtl->file_count; i++) {
+        const ingot_mtl_file *file = &mtl->files[i];
+        is_safe = cli_file_spares_inputs(inputs, folder, &(output_file){file->name, file->data, .size = file->size});
+    }
     free(folder);
-    free(files);
-    return status;
+    if (!is_safe) return CLI_FAILED;
+    ingot_error error;
+    cli_defer_interruptions();
+    bool is_saved = ingot_obj_save(options->pose->model, options, mtl, path, &error);
+    cli_allow_interruptions();
+    if (!is_saved) return cli_print_error(error.code == INGOT_ERROR_FILE ? path : source, &error);
+    if (mtl) cli_print_warnings(source, &mtl->report);
+    return CLI_DONE;
 }
 
 int export_obj(const cli_call *call, const char *source, const char *path) {
@@ -66,7 +60,7 @@ int export_obj(const cli_call *call, const char *source, const char *path) {
     const ingot_mtl *mtl = pose && mtl_name ? ingot_mtl_convert(model, &options, &error) : NULL;
     int status = CLI_FAILED;
     if (pose)
-        status = mtl_name && !mtl ? cli_print_error(source, &error) : publish_obj(&inputs, source, path, options, mtl);
+        status = mtl_name && !mtl ? cli_print_error(source, &error) : save_obj(&inputs, source, path, &options, mtl);
     ingot_mtl_free(mtl);
     free(mtl_name);
     free(folder);

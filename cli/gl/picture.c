@@ -8,7 +8,6 @@
 #include "clips.h"
 
 #define DIGITS "0123456789"
-#define FLAT_SUBJECT_RISE 0.35F  // Radians.
 
 enum {
     LARGEST_SIDE = 32768
@@ -75,22 +74,16 @@ void read_picture_options(picture *settings, const cli_call *call) {
     settings->background = (ingot_vec4){color.x / 255, color.y / 255, color.z / 255, 1};
 }
 
-subject choose_subject(const picture *settings, const ingot_pose *const *poses, uint32_t count) {
-    return settings->is_plain ? plain_subject(poses, count) : find_subject(poses, count);
+ingot_gl_framing_options framing_options(const picture *settings) {
+    return (ingot_gl_framing_options){
+        .yfov = settings->camera.yfov, .aspect_ratio = aspect_ratio_of(settings), .plain = settings->is_plain};
 }
 
-ingot_space picture_space(const picture *settings, const ingot_model *model) {
-    return settings->is_plain ? model->space : facing_space(model);
-}
-
-ingot_gl_camera aim_camera(const picture *settings, const subject *shown, bool is_turntable) {
-    ingot_gl_camera camera = {.yfov = settings->camera.yfov, .space = picture_space(settings, shown->poses[0]->model)};
-    ingot_gl_camera_frame(&camera, shown->bounds, aspect_ratio_of(settings));
+ingot_gl_camera aim_camera(const picture *settings, const ingot_gl_framing *framing) {
+    ingot_gl_camera camera = framing->camera;
     if (settings->has_eye) {
+        ingot_gl_camera_frame(&camera, framing->subject, aspect_ratio_of(settings));
         camera.eye = settings->camera.eye;
-    } else if (!settings->is_plain || is_turntable) {
-        if (is_flat(shown)) ingot_gl_camera_orbit(&camera, 0, FLAT_SUBJECT_RISE, 1);
-        frame_subject(&camera, shown, aspect_ratio_of(settings), is_turntable);
     }
     if (settings->has_target) camera.target = settings->camera.target;
     return camera;
@@ -102,41 +95,22 @@ double distance_at_depth(const ingot_mat4 *projection, double depth) {
     return z + scale < 0 ? shift / (z + scale) : INFINITY;
 }
 
-// The library keeps the near plane at a share of the far one, which under a vast sky could be beyond the subject.
+// A target that was given may be any point on the line of sight, so it says nothing of where the subject is.
 void look_through(picture *settings, const ingot_gl_camera *camera, ingot_box bounds) {
-    ingot_gl_view *view = &settings->view;
-    ingot_gl_view_from_camera(view, camera, bounds, aspect_ratio_of(settings));
-    double distance = vec3_length(vec3_subtract(camera->eye, camera->target));
-    double zfar = distance_at_depth(&view->projection, 1);
-    if (settings->is_plain || settings->has_target || !(distance > 0 && zfar > 250 * distance)) return;
-    // Sixteen bits that reached to the sky would leave the subject only a few steps.
-    if (view->pass == INGOT_GL_PASS_DEPTH) zfar = 50 * distance;
-    ingot_camera lens = {.yfov = camera->yfov, .znear = (float)(distance / 20), .zfar = (float)zfar};
-    view->projection = ingot_camera_projection(&lens, aspect_ratio_of(settings), INGOT_DEPTH_MINUS_ONE_TO_ONE);
+    float aspect_ratio = aspect_ratio_of(settings);
+    if (settings->is_plain || settings->has_target)
+        ingot_gl_view_from_camera(&settings->view, camera, bounds, aspect_ratio);
+    else
+        ingot_gl_view_from_framing(&settings->view, &(ingot_gl_framing){*camera, .scene = bounds}, aspect_ratio);
 }
 
-// As large as it takes for the points of a scan to close up, and for a few lone ones to be seen.
-static float point_size_for(const picture *settings, const subject *shown) {
-    double count = 1, side = MIN(settings->width, settings->height);
-    for (uint32_t i = 0; i < shown->pose_count; i++) {
-        const ingot_model *model = shown->poses[i]->model;
-        for (uint32_t j = 0; j < model->primitive_count; j++) {
-            if (model->primitives[j].topology == INGOT_TOPOLOGY_POINTS) count += model->primitives[j].index_count;
-        }
-    }
-    return (float)round(fmax(2, fmin(side / sqrt(count), fmax(side / 50, 5))));
-}
-
-ingot_gl_look choose_look(const picture *settings, const subject *shown) {
+ingot_gl_look choose_look(const picture *settings, const ingot_gl_framing *framing) {
     if (settings->is_plain) return (ingot_gl_look){0};
-    return (ingot_gl_look){.shadows = true,
-                           .ambient_occlusion = true,
-                           .point_size = point_size_for(settings, shown),
-                           .focus = shown->bounds};
+    return ingot_gl_look_from_framing(framing, settings->width, settings->height);
 }
 
 bool shows_skeleton(const picture *settings, const ingot_model *model) {
-    return settings->shows_skeleton || (!settings->is_plain && is_bare_skeleton(model));
+    return settings->shows_skeleton || (!settings->is_plain && ingot_gl_is_bare_skeleton(model));
 }
 
 uint32_t find_variant(const ingot_model *model, const char *path, const char *wanted) {

@@ -3,7 +3,7 @@
 #define INGOT_CLI_GL_PICTURE_H
 
 #include "cli.h"
-#include "gl/framing.h"
+#include "ingot/gl.h"
 
 typedef struct picture {
     uint32_t width, height, samples;
@@ -21,15 +21,12 @@ static inline float aspect_ratio_of(const picture *settings) {
     return (float)settings->width / (float)settings->height;
 }
 
-// What the picture is of. `poses` must outlive it.
-subject choose_subject(const picture *settings, const ingot_pose *const *poses, uint32_t count);
-// The axes that the camera and the studio's lights go by.
-ingot_space picture_space(const picture *settings, const ingot_model *model);
-// Where --eye and --target say, or else framing the subject.
-ingot_gl_camera aim_camera(const picture *settings, const subject *shown, bool is_turntable);
+ingot_gl_framing_options framing_options(const picture *settings);
+// Where --eye and --target say, or else the framing's own.
+ingot_gl_camera aim_camera(const picture *settings, const ingot_gl_framing *framing);
 // Sets the view's matrices, with clip planes that hold `bounds`.
 void look_through(picture *settings, const ingot_gl_camera *camera, ingot_box bounds);
-ingot_gl_look choose_look(const picture *settings, const subject *shown);
+ingot_gl_look choose_look(const picture *settings, const ingot_gl_framing *framing);
 bool shows_skeleton(const picture *settings, const ingot_model *model);
 
 // The distance along the line of sight for a value of the depth buffer. At 1 it is infinite without a far plane.

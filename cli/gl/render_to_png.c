@@ -26,7 +26,7 @@ typedef struct render_state {
     posed_model *models;
     const ingot_pose **poses;  // Theirs.
     uint32_t count;
-    subject shown;
+    ingot_gl_framing framing;
     uint32_t view;  // Which of a turntable's is being drawn.
     ingot_gl_target *target;
     ingot_error error;  // Still INGOT_OK after a failure that has been printed.
@@ -88,12 +88,11 @@ static bool use_own_camera(picture *settings, const cli_call *call, const posed_
     settings->view.view = ingot_pose_view_matrix(owner->pose, node);
     if (settings->view.pass == INGOT_GL_PASS_DEPTH) tighten_planes(&camera, &settings->view.view, bounds);
     settings->view.projection = ingot_camera_projection(&camera, camera.aspect_ratio, INGOT_DEPTH_MINUS_ONE_TO_ONE);
-    settings->view.space = picture_space(settings, owner->model);
     return true;
 }
 
 static bool draw_frame(render_state *state, const ingot_gl_item *items) {
-    ingot_gl_look look = choose_look(&state->settings, &state->shown);
+    ingot_gl_look look = choose_look(&state->settings, &state->framing);
     ingot_gl_target_begin(state->target, state->settings.background);
     return ingot_gl_draw_with_look(state->setup->gl, items, state->count, &state->settings.view, &look, &state->error);
 }
@@ -228,13 +227,16 @@ static char *view_path(const render_setup *setup, const char *output, uint32_t v
 static bool draw_views(render_state *state, const char *output) {
     const render_setup *setup = state->setup;
     picture *settings = &state->settings;
-    ingot_box bounds = state->shown.scene_bounds;
+    ingot_gl_framing_options options = framing_options(settings);
+    options.turntable = setup->view_count > 1;
+    if (!ingot_gl_frame_subject(&state->framing, state->poses, state->count, &options, &state->error)) return false;
+    settings->view.space = state->framing.camera.space;
+    ingot_box bounds = state->framing.scene;
     bool has_own_camera = cli_value(setup->call, "--camera");
     if (has_own_camera && !use_own_camera(settings, setup->call, state->models, bounds)) return false;
     if (!has_own_camera && box_is_empty(bounds) && !setup->is_quiet)
         cli_line(stderr, CLI_YELLOW, "%s: the scene shows nothing", state->models[0].path);
-    ingot_gl_camera first =
-        has_own_camera ? (ingot_gl_camera){0} : aim_camera(settings, &state->shown, setup->view_count > 1);
+    ingot_gl_camera first = aim_camera(settings, &state->framing);
     bool done = true;
     for (; done && state->view < MAX(setup->view_count, 1); state->view++) {
         ingot_gl_camera camera = first;
@@ -267,7 +269,6 @@ bool render_to_png(const render_setup *setup, const char *const *paths, uint32_t
         done = cli_spares_inputs(setup->inputs, path);
         free(path);
     }
-    if (done) state.shown = choose_subject(&state.settings, state.poses, count);
     done = done && draw_views(&state, output);
     if (state.error.code != INGOT_OK) cli_print_failure(setup->call, paths[0], &state.error);
     ingot_gl_target_free(state.target);

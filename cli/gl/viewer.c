@@ -28,8 +28,8 @@ typedef struct viewer {
     ingot_gl_target *target;
     exhibit current;
     ingot_gl_camera camera;
-    subject framed;          // Of the current model, as it was posed when it was loaded or last framed.
-    uint32_t clip, variant;  // INGOT_NONE: at rest, and the default materials.
+    ingot_gl_framing framed;  // Of the current model, as it was posed when it was loaded or last framed.
+    uint32_t clip, variant;   // INGOT_NONE: at rest, and the default materials.
     double time;
     bool is_paused, is_stale, is_closed;
 } viewer;
@@ -64,8 +64,13 @@ static void show_title(const viewer *v) {
     free(clip);
 }
 
-static void find_viewed_subject(viewer *v) {
-    v->framed = choose_subject(&v->settings, (const ingot_pose *const *)&v->current.pose, 1);
+// A failure is printed, and leaves the framing as it was.
+static bool find_viewed_subject(viewer *v) {
+    ingot_gl_framing_options options = framing_options(&v->settings);
+    options.heading = vec3_subtract(v->camera.eye, v->camera.target);
+    ingot_error error;
+    return ingot_gl_frame_subject(&v->framed, (const ingot_pose *const *)&v->current.pose, 1, &options, &error) ||
+           !cli_print_error(v->path, &error);
 }
 
 static void reload(viewer *v) {
@@ -112,8 +117,7 @@ static void press(viewer *v, char key) {
     case 's': v->settings.shows_skeleton = !v->settings.shows_skeleton; break;
     case 'p': v->settings.view.pass = (ingot_gl_pass)((v->settings.view.pass + 1) % (INGOT_GL_PASS_DEPTH + 1)); break;
     case 'f':
-        find_viewed_subject(v);
-        frame_subject(&v->camera, &v->framed, aspect_ratio_of(&v->settings), false);
+        if (find_viewed_subject(v)) v->camera = v->framed.camera;
         break;
     case 'q':
     case KEY_ESCAPE: v->is_closed = true; break;
@@ -142,11 +146,11 @@ static bool draw(viewer *v, uint32_t width, uint32_t height, ingot_error *error)
     update_pose(v);
     const exhibit *shown = &v->current;
     ingot_box bounds = v->clip == INGOT_NONE ? shown->model->bounds : ingot_pose_bounds(shown->pose);
-    if (box_is_empty(bounds)) bounds = v->framed.scene_bounds;
+    if (box_is_empty(bounds)) bounds = v->framed.scene;
     look_through(settings, &v->camera, bounds);
     ingot_gl_look look = choose_look(settings, &v->framed);
     // A clip can carry the model away from where it was framed.
-    if (!v->framed.backdrop_count && v->clip != INGOT_NONE) look.focus = bounds;
+    if (!v->framed.has_backdrop && v->clip != INGOT_NONE) look.focus = bounds;
     ingot_gl_item item = {shown->uploaded, shown->pose, v->variant != INGOT_NONE, v->variant};
     ingot_gl_target_begin(v->target, settings->background);
     if (!ingot_gl_draw_with_look(v->gl, &item, 1, &settings->view, &look, error)) return false;
@@ -190,8 +194,8 @@ static bool choose_start(viewer *v) {
     v->time = cli_number(v->call, "--time", v->time);
     v->is_paused = cli_value(v->call, "--time");
     update_pose(v);
-    find_viewed_subject(v);
-    v->camera = aim_camera(&v->settings, &v->framed, false);
+    if (!find_viewed_subject(v)) return false;
+    v->camera = aim_camera(&v->settings, &v->framed);
     return (!clip || v->clip != INGOT_NONE) && (!variant || v->variant != INGOT_NONE);
 }
 

@@ -132,6 +132,37 @@ INGOT_API void ingot_gl_camera_pan(ingot_gl_camera *camera, float right, float u
 INGOT_API void ingot_gl_view_from_camera(ingot_gl_view *view, const ingot_gl_camera *camera, ingot_box bounds,
                                          float aspect_ratio);
 
+// What a picture is of, and a camera that fills the picture with it, as `ingot render` chooses them. These four calls
+// use no OpenGL either.
+typedef struct ingot_gl_framing {
+    ingot_gl_camera camera;  // Its space is the first model's, turned about for an avatar of VRM 0, which faces back.
+    ingot_box subject;       // The scene without its backdrops, which are sky domes and vast ground planes.
+    ingot_box scene;
+    uint64_t point_count;  // Of the primitives that are points.
+    bool has_backdrop;
+} ingot_gl_framing;
+
+// Zero, or a NULL pointer to the whole, means the default.
+typedef struct ingot_gl_framing_options {
+    ingot_allocator allocator;
+    float yfov;          // Radians. Default: 35 degrees.
+    float aspect_ratio;  // Width over height. Default: 1.
+    ingot_vec3 heading;  // From the subject to the eye. Default: from the front, a little from the right and above.
+    bool turntable;      // The subject stays in the picture while the camera orbits it.
+    bool plain;          // Frames the whole scene's box, and places no vertex.
+} ingot_gl_framing_options;
+
+// Fits the camera to the subject's posed vertices. There is at least one pose, and all are up to date.
+INGOT_API bool ingot_gl_frame_subject(ingot_gl_framing *framing, const ingot_pose *const *poses, uint32_t pose_count,
+                                      const ingot_gl_framing_options *options, ingot_error *error);
+// As ingot_gl_view_from_camera, but however vast the scene is, the near plane stays before the camera's target. Set the
+// view's pass first.
+INGOT_API void ingot_gl_view_from_framing(ingot_gl_view *view, const ingot_gl_framing *framing, float aspect_ratio);
+// Shadows and ambient occlusion for the subject, and points that are large enough in a picture of this size.
+INGOT_API ingot_gl_look ingot_gl_look_from_framing(const ingot_gl_framing *framing, uint32_t width, uint32_t height);
+// A model with joints or a tree of nodes, and no mesh. Its joints are framed, for ingot_gl_draw_skeleton.
+INGOT_API bool ingot_gl_is_bare_skeleton(const ingot_model *model);
+
 // A framebuffer off the screen. These calls also change the framebuffer bindings.
 typedef struct ingot_gl_target ingot_gl_target;
 

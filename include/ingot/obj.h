@@ -55,6 +55,11 @@ typedef struct ingot_mtl {
 INGOT_API const ingot_mtl *ingot_mtl_convert(const ingot_model *model, const ingot_obj_options *options,
                                              ingot_error *error);
 
+// Writes the OBJ to `path`, and beside it the files of `mtl`, which may be NULL. It makes missing folders, and replaces
+// either all of the files or none. `output_bytes` bounds their sum. Safe on any thread.
+INGOT_API bool ingot_obj_save(const ingot_model *model, const ingot_obj_options *options, const ingot_mtl *mtl,
+                              const char *path, ingot_error *error);
+
 // NULL is fine.
 INGOT_API void ingot_mtl_free(const ingot_mtl *mtl);
 

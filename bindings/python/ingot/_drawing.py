@@ -4,6 +4,7 @@ One thread of the package's own holds the OpenGL context and draws everything. S
 may ask for a picture, and a context of the caller's stays current.
 """
 
+import ctypes
 import functools
 import math
 import os
@@ -71,17 +72,30 @@ class Frame:
     samples: int
     background: Sequence[float]
     variant: int | None
-    shadows: bool
+    look: raw.ingot_gl_look
+    shows_skeleton: bool
 
 
-def aim_at_scene(
-    frame: Frame, model: ModelFields, eye: Sequence[float] | None, target: Sequence[float] | None, fov: float
-) -> None:
+def frame_subject(pose: Handle, fov: float, aspect_ratio: float, plain: bool) -> raw.ingot_gl_framing:
     if not 0 < fov < 180:
         raise ValueError("fov takes degrees between 0 and 180")
-    bounds, aspect_ratio = api.ingot_pose_bounds(frame.pose.raw), frame.width / frame.height
-    camera = raw.ingot_gl_camera(yfov=math.radians(fov), space=model._raw.space)
-    api.ingot_gl_camera_frame(camera, bounds, aspect_ratio)
+    call, framing = Call(), raw.ingot_gl_framing()
+    options = raw.ingot_gl_framing_options(yfov=math.radians(fov), aspect_ratio=aspect_ratio, plain=plain)
+    poses = (ctypes.c_void_p * 1)(call.keep(pose.raw))
+    call.check(api.ingot_gl_frame_subject(framing, poses, 1, options, call.error))
+    return framing
+
+
+def aim(
+    frame: Frame,
+    framing: raw.ingot_gl_framing,
+    eye: Sequence[float] | None,
+    target: Sequence[float] | None,
+    plain: bool,
+) -> None:
+    camera, aspect_ratio = framing.camera, frame.width / frame.height
+    if eye is not None:
+        api.ingot_gl_camera_frame(camera, framing.subject, aspect_ratio)
     for name, point in (("eye", eye), ("target", target)):
         if point is not None:
             if len(point) != 3 or not all(map(math.isfinite, point)):
@@ -89,7 +103,10 @@ def aim_at_scene(
             setattr(camera, name, raw.ingot_vec3(*point))
     if bytes(camera.eye) == bytes(camera.target):
         raise ValueError("the eye and the target are the same point")
-    api.ingot_gl_view_from_camera(frame.view, camera, bounds, aspect_ratio)
+    if plain or target is not None:
+        api.ingot_gl_view_from_camera(frame.view, camera, framing.scene, aspect_ratio)
+    else:
+        api.ingot_gl_view_from_framing(frame.view, framing, aspect_ratio)
 
 
 def look_through_camera(frame: Frame, model: ModelFields, index: int) -> None:
@@ -104,7 +121,6 @@ def look_through_camera(frame: Frame, model: ModelFields, index: int) -> None:
         camera.xmag = math.copysign(camera.ymag * camera.aspect_ratio, camera.xmag)
     frame.view.view = api.ingot_pose_view_matrix(frame.pose.raw, min(holders)[1])
     frame.view.projection = api.ingot_camera_projection(camera, camera.aspect_ratio, DepthRange.MINUS_ONE_TO_ONE)
-    frame.view.space = model._raw.space
 
 
 @functools.cache
@@ -134,8 +150,9 @@ def _draw(model: ModelFields, frame: Frame, pixels: NDArray[np.uint8], depths: N
         call.check(target)
         api.ingot_gl_target_begin(target, raw.ingot_vec4(*frame.background))
         item = raw.ingot_gl_item(uploaded, call.keep(frame.pose.raw), frame.variant is not None, frame.variant or 0)
-        look = raw.ingot_gl_look(shadows=frame.shadows, ambient_occlusion=frame.shadows)
-        call.check(api.ingot_gl_draw_with_look(gl, item, 1, frame.view, look, call.error))
+        call.check(api.ingot_gl_draw_with_look(gl, item, 1, frame.view, frame.look, call.error))
+        if frame.shows_skeleton:
+            call.check(api.ingot_gl_draw_skeleton(gl, frame.pose.raw, frame.view, call.error))
         call.check(api.ingot_gl_target_read(target, pixels.ctypes, call.error))
         if depths is not None:
             call.check(api.ingot_gl_target_read_depth(target, depths.ctypes, call.error))

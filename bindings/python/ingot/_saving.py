@@ -1,4 +1,4 @@
-"""The writers. Every file is published whole or not at all, by the C library."""
+"""The writers. The files of one export are published together or not at all, by the C library."""
 
 import io
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from ._calls import Call, encode
 from ._library import api
 from ._options import fill
 from ._surface import set_pose
-from ._views import Handle, text
+from ._views import Handle
 from .enums import OutputFlag, Severity
 from .records import ModelFields, Report, ReportEntry
 
@@ -53,11 +53,10 @@ class Export:
 
     def save(self, path: Path) -> None:
         extension, call = path.suffix.lower().removeprefix("."), self.call
-        if extension in ("ingot", "obj"):
-            write = self._writer(extension)
-            if self.options.get("mtl_name"):
-                self._save_materials(path.parent)
-            publish(call, path, write)
+        if extension == "ingot":
+            publish(call, path, self._writer(extension))
+        elif extension == "obj":
+            self._save_obj(path)
         elif extension in ("glb", "gltf"):
             gltf = self._convert_to_gltf(path.name)
             call.check(api.ingot_gltf_save(gltf.raw, encode(path.parent), None, call.error))
@@ -83,12 +82,14 @@ class Export:
         options = self._fill(raw.ingot_obj_options() if extension == "obj" else raw.ingot_artifact_options())
         return lambda sink: write(self.model._raw, options, sink, self.call.error)
 
-    def _save_materials(self, folder: Path) -> None:
-        address = api.ingot_mtl_convert(self.model._raw, self._fill(raw.ingot_obj_options()), self.call.error)
-        mtl = self.call.take(address, raw.ingot_mtl, "ingot_mtl_free", self.model)
-        self.report += Report(mtl.raw.report, mtl).entries
-        for file in (raw.ingot_mtl_file * mtl.raw.file_count).from_address(mtl.raw.files):
-            publish(self.call, folder / text(file.name), lambda sink: sink.write(sink.user, file.data, file.size))
+    def _save_obj(self, path: Path) -> None:
+        options, mtl = self._fill(raw.ingot_obj_options()), None
+        if options.mtl_name:
+            address = api.ingot_mtl_convert(self.model._raw, options, self.call.error)
+            mtl = self.call.take(address, raw.ingot_mtl, "ingot_mtl_free", self.model)
+            self.report += Report(mtl.raw.report, mtl).entries
+        materials = mtl.raw if mtl else None
+        self.call.check(api.ingot_obj_save(self.model._raw, options, materials, encode(path), self.call.error))
 
     def _convert_to_gltf(self, name: str) -> Handle:
         options = self._fill(raw.ingot_gltf_options())

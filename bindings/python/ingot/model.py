@@ -221,14 +221,14 @@ class Model(ModelFields):
         exposure: float = 0,
         background: Sequence[float] = (0, 0, 0, 0),
         samples: int = 4,
-        shadows: bool = True,
+        plain: bool = False,
     ) -> _drawing.Picture:
         """Draws a picture, or the pass "color", "normal", "uv" or "depth". It needs OpenGL 4.5, but no display.
 
         `size` is one side, or the width and the height. It looks through one of the model's cameras; or from `eye` to
-        `target` with a vertical `fov` in degrees; or by default so that the scene fills the picture. `background` is
-        sRGB and alpha from 0 to 1, `exposure` is in stops, and `samples=1` turns anti-aliasing off. `shadows` also
-        stands for ambient occlusion.
+        `target` with a vertical `fov` in degrees; or by default so that the subject fills the picture. `background` is
+        sRGB and alpha from 0 to 1, `exposure` is in stops, and `samples=1` turns anti-aliasing off. `plain` frames the
+        whole scene's box, and leaves out shadows and ambient occlusion.
         """
         width, height = (unsigned("size", side) for side in np.broadcast_to(size, 2))
         if not width or not height or len(background) != 4:
@@ -239,9 +239,14 @@ class Model(ModelFields):
         model = self.process(convert_gloss=True) if has_gloss else self
         chosen = None if variant is None else model.variants.find(variant)
         pose = _surface.pose(model, clip, time)
-        frame = _drawing.Frame(pose, view, width, height, unsigned("samples", samples), background, chosen, shadows)
+        framing = _drawing.frame_subject(pose, fov, width / height, plain)
+        view.space = framing.camera.space
+        look = raw.ingot_gl_look() if plain else api.ingot_gl_look_from_framing(framing, width, height)
+        skeleton = not plain and api.ingot_gl_is_bare_skeleton(model._raw)
+        samples = unsigned("samples", samples)
+        frame = _drawing.Frame(pose, view, width, height, samples, background, chosen, look, skeleton)
         if camera is None:
-            _drawing.aim_at_scene(frame, model, eye, target, fov)
+            _drawing.aim(frame, framing, eye, target, plain)
         elif eye is None and target is None:
             _drawing.look_through_camera(frame, model, model.cameras.find(camera))
         else:

@@ -118,6 +118,14 @@ class Saving(Case):
         self.assertRaisesRegex(ValueError, "must end in", model.save, self.folder / "a.fbx")
         self.assertEqual([(file.name, file.read_text()) for file in self.folder.iterdir()], [("a.obj", "old")])
 
+    def test_an_obj_and_its_materials_are_replaced_together(self):
+        model, names = ingot.load(triangle(**textured(png(TEXELS)))[0]), ["a.mtl", "a.obj"]
+        (self.folder / "a.mtl").write_text("old")
+        (self.folder / "a.obj").mkdir()
+        self.refusal("file", model.save, self.folder / "a.obj", mtl_name="a.mtl")
+        self.assertEqual(sorted(file.name for file in self.folder.iterdir()), names)
+        self.assertEqual((self.folder / "a.mtl").read_text(), "old")
+
     def test_clips_from_a_library_and_another_space(self):
         model = ingot.load(SAMPLE)
         longer = model.process(clip_libraries=map(ingot.load, [SAMPLE]), space={"unit_scale": 100})
@@ -161,9 +169,26 @@ class Pictures(Case):
         path = self.folder / "gloss.gltf"
         path.write_bytes(triangle(**members)[0])
         run_program("render", path, "-o", self.folder / "a.png", "--size", 32, "--transparent", "--plain")
-        assert_array_equal(ingot.load(path).render(32, shadows=False), Image.open(self.folder / "a.png"))
-        plain, shadowed = (ingot.load(SAMPLE).render(64, shadows=shadows).pixels for shadows in (False, True))
-        self.assertLess(shadowed[..., :3].mean(), plain[..., :3].mean())
+        assert_array_equal(ingot.load(path).render(32, plain=True), Image.open(self.folder / "a.png"))
+
+    def test_framing_and_look_are_the_program_s(self):
+        level = [-(0.5**0.5), 0, 0, 0.5**0.5]
+        ground = {"mesh": 0, "rotation": level, "scale": [900] * 3, "translation": [-300, 0, 300]}
+        cases = {
+            "ground": {"nodes": [{"mesh": 0}, ground], "scenes": [{"nodes": [0, 1]}]},
+            "points": {"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}]},
+            "skeleton": {"nodes": [{"children": [1]}, {"translation": [0, 1, 0]}]},
+        }
+        (self.folder / "in").mkdir()
+        (self.folder / "in/sample.glb").write_bytes(SAMPLE.read_bytes())
+        for name, members in cases.items():
+            (self.folder / f"in/{name}.gltf").write_bytes(triangle(**members)[0])
+        run_program("render", self.folder / "in", "-o", self.folder / "out", "--size", 48, "--background", "0,0,0")
+        for path in (self.folder / "in").iterdir():
+            model, expected = ingot.load(path), np.asarray(Image.open(self.folder / f"out/{path.stem}.png"))[..., :3]
+            framed, plain = (model.render(48, background=(0, 0, 0, 1), plain=plain) for plain in (False, True))
+            assert_array_equal(framed.pixels[..., :3], expected, path.name)
+            self.assertTrue((plain.pixels[..., :3] != expected).any(), path.name)
 
     def test_a_notebook_gets_a_thumbnail(self):
         thumbnail = np.asarray(Image.open(io.BytesIO(ingot.load(SAMPLE)._repr_png_())))

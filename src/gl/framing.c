@@ -1,10 +1,13 @@
 // Tells a scene's subject from its backdrops, and fits a camera to the subject's posed vertices.
-#include "gl/framing.h"
+#include "ingot/gl.h"
 
 #include <string.h>
 
+#include "base/job.h"
 #include "base/vector.h"
 
+#define DEFAULT_YFOV ((float)(35 * PI / 180))
+#define FLAT_SUBJECT_RISE 0.35F  // Radians.
 #define MARGIN 1.08F
 // A backdrop is at least this many times as large as all else.
 #define LEAST_BACKDROP_RATIO 4
@@ -12,6 +15,28 @@
 #define SURE_BACKDROP_RATIO 30
 // About a second for each pass. A scene with more is framed by its box.
 #define MOST_VERTEX_STEPS 2e8
+
+enum {
+    MOST_BACKDROPS = 8
+};
+
+// One primitive of one instance of one of the poses.
+typedef struct scene_part {
+    uint32_t pose, instance;
+    const ingot_primitive *primitive;
+    ingot_box bounds;
+    double size;  // The diagonal of those.
+} scene_part;
+
+typedef struct subject {
+    const ingot_pose *const *poses;
+    uint32_t pose_count;
+    ingot_box bounds, scene_bounds;  // The second is with the backdrops.
+    scene_part backdrops[MOST_BACKDROPS];
+    uint32_t backdrop_count;
+    bool is_box;            // Only its box is framed, not its vertices.
+    ingot_vertices placed;  // Room for the positions and normals of any one part.
+} subject;
 
 static double diagonal_of(ingot_box box) {
     return box_is_empty(box) ? 0 : vec3_length(vec3_subtract(box.max, box.min));
@@ -37,7 +62,7 @@ static bool uses_extension(const ingot_model *model, const char *name) {
 }
 
 // An avatar of VRM 0 faces -Z. One of VRM 1 faces +Z, as glTF does.
-ingot_space facing_space(const ingot_model *model) {
+static ingot_space facing_space(const ingot_model *model) {
     static const ingot_axis turned[] = {
         [INGOT_AXIS_POSITIVE_X] = INGOT_AXIS_NEGATIVE_X, [INGOT_AXIS_NEGATIVE_X] = INGOT_AXIS_POSITIVE_X,
         [INGOT_AXIS_POSITIVE_Y] = INGOT_AXIS_POSITIVE_Y, [INGOT_AXIS_NEGATIVE_Y] = INGOT_AXIS_NEGATIVE_Y,
@@ -50,7 +75,7 @@ ingot_space facing_space(const ingot_model *model) {
     return space;
 }
 
-bool is_bare_skeleton(const ingot_model *model) {
+bool ingot_gl_is_bare_skeleton(const ingot_model *model) {
     bool has_tree = false;
     for (uint32_t i = 0; !model->instance_count && i < model->node_count; i++) {
         const ingot_node *node = &model->nodes[i];
@@ -79,11 +104,11 @@ static void visit_joints(const ingot_pose *pose, point_visitor visitor) {
     }
 }
 
-// The arrays are for free().
+// The arrays hold until the next call.
 static ingot_vertices place_vertices(const subject *shown, const scene_part *part, bool with_normals) {
     const ingot_primitive *primitive = part->primitive;
-    ingot_vertices placed = {.positions = cli_resize(NULL, primitive->vertex_count, sizeof(ingot_vec3))};
-    if (with_normals) placed.normals = cli_resize(NULL, primitive->vertex_count, sizeof(ingot_vec3));
+    ingot_vertices placed = shown->placed;
+    if (!with_normals) placed.normals = NULL;
     ingot_placement placement = ingot_pose_placement(shown->poses[part->pose], part->instance, primitive);
     ingot_deform(&placed, primitive, &placement);
     return placed;
@@ -94,7 +119,6 @@ static void visit_vertices(const subject *shown, const scene_part *part, point_v
     ingot_vec3 *positions = place_vertices(shown, part, false).positions;
     for (uint32_t i = 0; i < part->primitive->index_count; i++)
         visitor.visit(visitor.context, positions[part->primitive->indices[i]]);
-    free(positions);
 }
 
 // Steps through the visible parts. Start with all zero.
@@ -141,8 +165,6 @@ static bool is_sky(const subject *shown, const scene_part *part, ingot_box rest)
         distant += vec3_length(towards) > rest_size;
         inward += vec3_dot(towards, placed.normals[primitive->indices[i]]) > 0;
     }
-    free(placed.positions);
-    free(placed.normals);
     const ingot_material *material = &shown->poses[part->pose]->materials[primitive->material];
     bool glows = (material->features & INGOT_FEATURE_UNLIT) || vec3_length(material->emissive) > 0;
     bool is_vast = part->size > SURE_BACKDROP_RATIO * rest_size;
@@ -173,43 +195,53 @@ static void rank_part(subject *shown, scene_part part) {
         shown->bounds = box_union(shown->bounds, part.bounds);
 }
 
-subject plain_subject(const ingot_pose *const *poses, uint32_t count) {
-    subject shown = {.poses = poses, .pose_count = count, .bounds = EMPTY_BOX, .is_box = true};
-    for (uint32_t i = 0; i < count; i++) shown.bounds = box_union(shown.bounds, ingot_pose_bounds(poses[i]));
-    shown.scene_bounds = shown.bounds;
-    return shown;
+static void find_box(subject *shown) {
+    for (uint32_t i = 0; i < shown->pose_count; i++)
+        shown->bounds = box_union(shown->bounds, ingot_pose_bounds(shown->poses[i]));
+    shown->scene_bounds = shown->bounds;
+    shown->is_box = true;
 }
 
-subject find_subject(const ingot_pose *const *poses, uint32_t count) {
-    subject shown = {.poses = poses, .pose_count = count, .bounds = EMPTY_BOX, .scene_bounds = EMPTY_BOX};
+static bool find_subject(job *work, subject *shown) {
     double steps = 0;
-    for (scene_part part = {0}; next_part(&shown, &part);)
+    uint32_t most_vertices = 0;
+    for (scene_part part = {0}; steps <= MOST_VERTEX_STEPS && next_part(shown, &part);) {
         steps += (double)part.primitive->vertex_count + part.primitive->index_count;
-    if (steps > MOST_VERTEX_STEPS) return plain_subject(poses, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_bare_skeleton(poses[i]->model)) visit_joints(poses[i], (point_visitor){widen_box, &shown.bounds});
+        most_vertices = MAX(most_vertices, part.primitive->vertex_count);
     }
-    for (scene_part part = {0}; next_part(&shown, &part);) {
+    if (steps > MOST_VERTEX_STEPS) {
+        find_box(shown);
+        return true;
+    }
+    shown->placed.positions = NEW(&work->scratch, ingot_vec3, most_vertices);
+    shown->placed.normals = NEW(&work->scratch, ingot_vec3, most_vertices);
+    if (!shown->placed.positions || !shown->placed.normals) return false;
+    for (uint32_t i = 0; i < shown->pose_count; i++) {
+        if (ingot_gl_is_bare_skeleton(shown->poses[i]->model))
+            visit_joints(shown->poses[i], (point_visitor){widen_box, &shown->bounds});
+    }
+    for (scene_part part = {0}; next_part(shown, &part);) {
         part.bounds = EMPTY_BOX;
-        visit_vertices(&shown, &part, (point_visitor){widen_box, &part.bounds});
+        visit_vertices(shown, &part, (point_visitor){widen_box, &part.bounds});
         part.size = diagonal_of(part.bounds);
-        shown.scene_bounds = box_union(shown.scene_bounds, part.bounds);
-        rank_part(&shown, part);
+        shown->scene_bounds = box_union(shown->scene_bounds, part.bounds);
+        rank_part(shown, part);
     }
     // The smallest candidate joins the subject, until all that are left are backdrops to it.
-    for (uint32_t passed = 0; passed < shown.backdrop_count;) {
-        if (is_backdrop(&shown, &shown.backdrops[shown.backdrop_count - 1 - passed], shown.bounds)) {
+    for (uint32_t passed = 0; passed < shown->backdrop_count;) {
+        if (is_backdrop(shown, &shown->backdrops[shown->backdrop_count - 1 - passed], shown->bounds)) {
             passed++;
         } else {
-            shown.bounds = box_union(shown.bounds, shown.backdrops[--shown.backdrop_count].bounds);
+            shown->bounds = box_union(shown->bounds, shown->backdrops[--shown->backdrop_count].bounds);
             passed = 0;
         }
     }
-    shown.scene_bounds = box_union(shown.scene_bounds, shown.bounds);
-    return shown;
+    shown->scene_bounds = box_union(shown->scene_bounds, shown->bounds);
+    return true;
 }
 
-bool is_flat(const subject *shown) {
+// Far wider than high, like a map or a tile.
+static bool is_flat(const subject *shown) {
     ingot_vec3 extent = vec3_subtract(shown->bounds.max, shown->bounds.min), up = up_in(&shown->poses[0]->model->space);
     return !shown->is_box && fabsf(vec3_dot(extent, up)) < 0.12 * diagonal_of(shown->bounds);
 }
@@ -254,7 +286,7 @@ static void visit_subject(const subject *shown, point_visitor visitor) {
                                                     i & 4 ? box.max.z : box.min.z});
     }
     for (uint32_t i = 0; !shown->is_box && i < shown->pose_count; i++) {
-        if (is_bare_skeleton(shown->poses[i]->model)) visit_joints(shown->poses[i], visitor);
+        if (ingot_gl_is_bare_skeleton(shown->poses[i]->model)) visit_joints(shown->poses[i], visitor);
     }
     for (scene_part part = {0}; !shown->is_box && next_part(shown, &part);) {
         bool is_left_out = false;
@@ -265,7 +297,7 @@ static void visit_subject(const subject *shown, point_visitor visitor) {
     }
 }
 
-void frame_subject(ingot_gl_camera *camera, const subject *shown, float aspect_ratio, bool is_turntable) {
+static void fit_camera(ingot_gl_camera *camera, const subject *shown, float aspect_ratio, bool is_turntable) {
     ingot_gl_camera_frame(camera, shown->bounds, aspect_ratio);
     float size = (float)diagonal_of(shown->bounds);
     if (!(size > 0 && is_finite(size)) || (shown->is_box && !is_turntable)) return;
@@ -296,4 +328,76 @@ void frame_subject(ingot_gl_camera *camera, const subject *shown, float aspect_r
     ingot_vec3 target = is_turntable && upright > 0.1F ? vec3_scale(pyramid.up, vec3_dot(eye, up) / upright) : eye;
     camera->target = vec3_add(pyramid.centre, target);
     camera->eye = vec3_add(pyramid.centre, vec3_add(eye, vec3_scale(back, distance)));
+}
+
+static ingot_gl_camera aim_camera(const subject *shown, const ingot_gl_framing_options *options) {
+    const ingot_model *first = shown->poses[0]->model;
+    float aspect_ratio = options->aspect_ratio > 0 ? options->aspect_ratio : 1;
+    ingot_gl_camera camera = {.eye = options->heading,
+                              .yfov = options->yfov > 0 ? options->yfov : DEFAULT_YFOV,
+                              .space = options->plain ? first->space : facing_space(first)};
+    ingot_gl_camera_frame(&camera, shown->bounds, aspect_ratio);
+    if (options->plain && !options->turntable) return camera;
+    if (vec3_length(options->heading) == 0 && is_flat(shown)) ingot_gl_camera_orbit(&camera, 0, FLAT_SUBJECT_RISE, 1);
+    fit_camera(&camera, shown, aspect_ratio, options->turntable);
+    return camera;
+}
+
+static uint64_t count_points(const ingot_model *model) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < model->primitive_count; i++) {
+        if (model->primitives[i].topology == INGOT_TOPOLOGY_POINTS) count += model->primitives[i].index_count;
+    }
+    return count;
+}
+
+static bool frame_subject(job *work, ingot_gl_framing *framing, subject *shown,
+                          const ingot_gl_framing_options *options) {
+    if (!shown->poses || !shown->pose_count)
+        return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "there is no pose to frame");
+    if (!ingot__job_stage(work, "frame")) return false;
+    if (options->plain)
+        find_box(shown);
+    else if (!find_subject(work, shown))
+        return false;
+    *framing = (ingot_gl_framing){.camera = aim_camera(shown, options),
+                                  .subject = shown->bounds,
+                                  .scene = shown->scene_bounds,
+                                  .has_backdrop = shown->backdrop_count > 0};
+    for (uint32_t i = 0; i < shown->pose_count; i++) framing->point_count += count_points(shown->poses[i]->model);
+    return true;
+}
+
+bool ingot_gl_frame_subject(ingot_gl_framing *framing, const ingot_pose *const *poses, uint32_t pose_count,
+                            const ingot_gl_framing_options *options, ingot_error *error) {
+    ingot_gl_framing_options chosen = options ? *options : (ingot_gl_framing_options){0};
+    subject shown = {.poses = poses, .pose_count = pose_count, .bounds = EMPTY_BOX, .scene_bounds = EMPTY_BOX};
+    job_root root;
+    job *work = ingot__job_start(&root, &(ingot_host){.allocator = chosen.allocator}, error);
+    bool is_framed = frame_subject(work, framing, &shown, &chosen);
+    ingot__job_finish(work);
+    return is_framed;
+}
+
+// ingot_gl_view_from_camera keeps the near plane at a share of the far one, which under a vast sky could be beyond the
+// subject.
+void ingot_gl_view_from_framing(ingot_gl_view *view, const ingot_gl_framing *framing, float aspect_ratio) {
+    const ingot_gl_camera *camera = &framing->camera;
+    ingot_gl_view_from_camera(view, camera, framing->scene, aspect_ratio);
+    double distance = vec3_length(vec3_subtract(camera->eye, camera->target));
+    double scale = view->projection.m[10], zfar = 1 + scale < 0 ? view->projection.m[14] / (1 + scale) : INFINITY;
+    if (!(distance > 0 && zfar > 250 * distance)) return;
+    // Sixteen bits that reached to the sky would leave the subject only a few steps.
+    if (view->pass == INGOT_GL_PASS_DEPTH) zfar = 50 * distance;
+    ingot_camera lens = {.yfov = camera->yfov, .znear = (float)(distance / 20), .zfar = (float)zfar};
+    view->projection = ingot_camera_projection(&lens, aspect_ratio, INGOT_DEPTH_MINUS_ONE_TO_ONE);
+}
+
+// Points are as large as it takes for those of a scan to close up, and for a few lone ones to be seen.
+ingot_gl_look ingot_gl_look_from_framing(const ingot_gl_framing *framing, uint32_t width, uint32_t height) {
+    double side = MIN(width, height), spacing = side / sqrt(1 + (double)framing->point_count);
+    return (ingot_gl_look){.shadows = true,
+                           .ambient_occlusion = true,
+                           .point_size = (float)round(fmax(2, fmin(spacing, fmax(side / 50, 5)))),
+                           .focus = framing->subject};
 }
