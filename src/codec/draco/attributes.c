@@ -18,8 +18,10 @@ enum {
 };
 
 typedef struct attribute_group {
-    draco_traversal *order;
-    uint32_t end;  // Of its attributes.
+    uint32_t set;  // Of seams.
+    bool heeds_seams;
+    draco_traversal_method method;
+    uint32_t begin, end;  // Of its attributes.
 } attribute_group;
 
 static bool refuse_attribute(draco_decoder *decoder, const char *reason) {
@@ -28,8 +30,7 @@ static bool refuse_attribute(draco_decoder *decoder, const char *reason) {
 
 // The specification takes it that group i has set i - 1. The group names its set, and only a group that is stored by
 // corner heeds the seams.
-static bool read_group_order(draco_decoder *decoder, draco_channels *channels, attribute_group *group,
-                             const draco_connectivity *mesh) {
+static bool read_group_order(draco_decoder *decoder, attribute_group *group) {
     uint32_t set = draco_read_byte(&decoder->in);
     bool heeds_seams = draco_read_byte(&decoder->in) != GROUP_BY_VERTEX;
     uint32_t method = draco_read_byte(&decoder->in);
@@ -39,17 +40,28 @@ static bool read_group_order(draco_decoder *decoder, draco_channels *channels, a
     if (method >= DRACO_TRAVERSAL_METHOD_COUNT || (heeds_seams && method != DRACO_DEPTH_FIRST)) {
         return refuse_attribute(decoder, "an attribute has an unknown traversal");
     }
-    const draco_seams *seams = heeds_seams ? mesh->sets[set] : &mesh->whole;
-    for (uint32_t i = 0; i < channels->traversal_count; i++) {
-        group->order = channels->traversals[i];
-        if (group->order->seams == seams && group->order->method == method) return true;
-    }
-    group->order = ingot__draco_plan_traversal(decoder, mesh, seams, (draco_traversal_method)method);
-    channels->traversals[channels->traversal_count++] = group->order;
-    return group->order != NULL;
+    *group = (attribute_group){.set = set, .heeds_seams = heeds_seams, .method = (draco_traversal_method)method};
+    return true;
 }
 
-static bool read_description(draco_decoder *decoder, draco_channel *channel, draco_traversal *order) {
+// Gives the group's attributes their traversal, which an earlier group may have too.
+static bool order_group(draco_decoder *decoder, draco_channels *channels, const attribute_group *group,
+                        const draco_connectivity *mesh) {
+    const draco_seams *seams = group->heeds_seams ? mesh->sets[group->set] : &mesh->whole;
+    draco_traversal **order = channels->traversals, **end = order + channels->traversal_count;
+    while (order < end && ((*order)->seams != seams || (*order)->method != group->method)) order++;
+    if (order == end) {
+        if (!(*order = ingot__draco_plan_traversal(decoder, mesh, seams, group->method))) return false;
+        channels->traversal_count++;
+    }
+    for (uint32_t i = group->begin; i < group->end; i++) {
+        channels->at[i].order = *order;
+        channels->at[i].value_count = seams->wedge_count;
+    }
+    return true;
+}
+
+static bool read_description(draco_decoder *decoder, draco_channel *channel) {
     draco_reader *in = &decoder->in;
     uint32_t kind = draco_read_byte(in), data_type = draco_read_byte(in), component_count = draco_read_byte(in);
     if (kind > LAST_ATTRIBUTE_KIND || data_type < DRACO_INT8 || data_type > DRACO_BOOL || component_count == 0) {
@@ -58,8 +70,7 @@ static bool read_description(draco_decoder *decoder, draco_channel *channel, dra
     *channel = (draco_channel){.data_type = (draco_data_type)data_type,
                                .component_count = component_count,
                                .is_position = kind == POSITION_ATTRIBUTE,
-                               .order = order,
-                               .value_count = order ? order->seams->wedge_count : decoder->point_count,
+                               .value_count = decoder->point_count,
                                .width = component_count,
                                .predictor = DRACO_NO_PREDICTOR};
     channel->is_normalized = draco_read_byte(in) != 0;
@@ -87,10 +98,10 @@ static bool read_group_descriptions(draco_decoder *decoder, list *described, att
     if (!ingot__list_reserve(&decoder->memory, described, first + count, sizeof(draco_channel))) return false;
     draco_channel *added = (draco_channel *)described->items + first;
     described->count += count;
+    group->begin = (uint32_t)first;
     group->end = (uint32_t)described->count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!draco_goes_on(decoder->work, i, count) || !read_description(decoder, &added[i], group->order))
-            return false;
+        if (!draco_goes_on(decoder->work, i, count) || !read_description(decoder, &added[i])) return false;
     }
     for (uint32_t i = 0; i < count && decoder->header.method != DRACO_POINTS_IN_TREE; i++) {
         if (!read_coding(decoder, &added[i])) return false;
@@ -211,17 +222,17 @@ bool ingot__draco_read_quantization(draco_decoder *decoder, draco_channel *chann
            refuse_attribute(decoder, "an attribute is quantized to an impossible number of bits");
 }
 
-static bool open_groups(draco_decoder *decoder, draco_channels *channels, const attribute_group *groups) {
-    const draco_channel *positions = NULL;
-    for (uint32_t first = 0; first < channels->count; first = groups++->end) {
-        for (uint32_t i = first; i < groups->end; i++) {
-            draco_channel *channel = &channels->at[i];
-            if (!draco_goes_on_to_attribute(decoder->work, i, channels->count) ||
+static bool open_groups(draco_decoder *decoder, draco_channels *channels) {
+    const draco_channel *positions = channels->opened_count > 0 ? channels->at : NULL;
+    for (const attribute_group *group = channels->groups; group < channels->groups + channels->group_count; group++) {
+        for (; channels->opened_count < group->end; channels->opened_count++) {
+            draco_channel *channel = &channels->at[channels->opened_count];
+            if (!draco_goes_on_to_attribute(decoder->work, channels->opened_count, channels->count) ||
                 !open_values(decoder, channel, positions))
                 return false;
             if (!positions && channel->is_position) positions = channel;
         }
-        for (uint32_t i = first; i < groups->end; i++) {
+        for (uint32_t i = group->begin; i < group->end; i++) {
             if (channels->at[i].coding < DRACO_QUANTIZED) continue;
             if (!ingot__draco_read_quantization(decoder, &channels->at[i])) return false;
         }
@@ -229,18 +240,19 @@ static bool open_groups(draco_decoder *decoder, draco_channels *channels, const 
     return draco_check_reader(decoder);
 }
 
-bool ingot__draco_open_attributes(draco_decoder *decoder, draco_channels *channels, const draco_connectivity *mesh) {
+bool ingot__draco_describe_attributes(draco_decoder *decoder, draco_channels *channels) {
     arena *memory = &decoder->memory;
     uint32_t group_count = draco_read_byte(&decoder->in);
     attribute_group *groups = NEW_ZEROED(memory, attribute_group, group_count);
-    *channels = (draco_channels){.traversals = NEW(memory, draco_traversal *, group_count)};
+    *channels = (draco_channels){
+        .traversals = NEW(memory, draco_traversal *, group_count), .groups = groups, .group_count = group_count};
     list described = {0};
     if (!groups || !channels->traversals ||
         !ingot__list_reserve(memory, &described, group_count, sizeof *channels->at)) {
         return false;
     }
-    for (uint32_t i = 0; mesh && i < group_count; i++) {
-        if (!read_group_order(decoder, channels, &groups[i], mesh)) return false;
+    for (uint32_t i = 0; decoder->header.method == DRACO_MESH_EDGEBREAKER && i < group_count; i++) {
+        if (!read_group_order(decoder, &groups[i])) return false;
     }
     for (uint32_t i = 0; i < group_count; i++) {
         if (!read_group_descriptions(decoder, &described, &groups[i])) return false;
@@ -249,8 +261,25 @@ bool ingot__draco_open_attributes(draco_decoder *decoder, draco_channels *channe
     channels->count = (uint32_t)described.count;
     if (!(channels->symbols = NEW_ZEROED(memory, draco_symbols, channels->count))) return false;
     for (uint32_t i = 0; i < channels->count; i++) channels->at[i].symbols = &channels->symbols[i];
-    if (decoder->header.method != DRACO_POINTS_IN_TREE || group_count == 0)
-        return open_groups(decoder, channels, groups);
-    return group_count == 1 ? ingot__draco_decode_tree(decoder, channels)
-                            : refuse_attribute(decoder, "a point cloud has several trees");
+    return true;
+}
+
+bool ingot__draco_plan_by_vertex(draco_decoder *decoder, draco_channels *channels, const draco_connectivity *view) {
+    const attribute_group *group = channels->groups, *end = group + channels->group_count;
+    while (group < end && group->heeds_seams) group++;
+    if (group == end) return true;
+    if (!order_group(decoder, channels, group, view)) return false;
+    if (group->begin > 0 || !channels->at[0].is_position) return true;
+    channels->opened_count = 1;
+    return open_values(decoder, channels->at, NULL);
+}
+
+bool ingot__draco_open_attributes(draco_decoder *decoder, draco_channels *channels, const draco_connectivity *mesh) {
+    for (uint32_t i = 0; mesh && i < channels->group_count; i++) {
+        if (!order_group(decoder, channels, &channels->groups[i], mesh)) return false;
+    }
+    if (decoder->header.method != DRACO_POINTS_IN_TREE || channels->group_count == 0)
+        return open_groups(decoder, channels);
+    return channels->group_count == 1 ? ingot__draco_decode_tree(decoder, channels)
+                                      : refuse_attribute(decoder, "a point cloud has several trees");
 }

@@ -88,6 +88,9 @@ typedef struct draco_channels {
     uint32_t count;
     draco_traversal **traversals;  // The distinct ones.
     uint32_t traversal_count;
+    struct attribute_group *groups;
+    uint32_t group_count;
+    uint32_t opened_count;  // Of the attributes.
 } draco_channels;
 
 // A stream can have any number of attributes, each too short to report by itself.
@@ -95,7 +98,12 @@ static inline bool draco_goes_on_to_attribute(job *work, size_t index, size_t co
     return (index + 1) % 8 != 0 || ingot__draco_report_progress(work, index, count);
 }
 
-// Reads what attributes there are, and opens the data of each. `mesh` is NULL for any method but Edgebreaker.
+// Reads what attributes there are.
+bool ingot__draco_describe_attributes(draco_decoder *decoder, draco_channels *channels);
+// Begins what needs no points. The first group that heeds no seams, as that of the positions does, gets the first
+// traversal, on the view of the vertices. If positions lead that group and the stream, their data is opened too.
+bool ingot__draco_plan_by_vertex(draco_decoder *decoder, draco_channels *channels, const draco_connectivity *view);
+// Opens the data of the other attributes. `mesh` is NULL for any method but Edgebreaker.
 // A k-d tree is decoded at once, since its attributes are interleaved.
 bool ingot__draco_open_attributes(draco_decoder *decoder, draco_channels *channels, const draco_connectivity *mesh);
 bool ingot__draco_read_quantization(draco_decoder *decoder, draco_channel *channel);

@@ -70,6 +70,13 @@ draco_edgebreaker *ingot__draco_open_edgebreaker(draco_decoder *decoder, draco_c
 // Fills in the corner table and the vertices.
 bool ingot__draco_build_faces(job *work, draco_edgebreaker *symbols);
 
+// Fills in all of `whole` that needs no points. The next two need that.
+bool ingot__draco_start_whole(draco_decoder *decoder, draco_connectivity *mesh);
+
+// The built faces as a mesh whose points are its vertices, which can be walked before or while the real points are
+// numbered. For the latter it gets indices of its own.
+bool ingot__draco_view_vertices(draco_decoder *decoder, draco_connectivity *view, const draco_connectivity *mesh);
+
 // Cuts the mesh along its decoded seams, numbers its points and finds each set's wedges.
 bool ingot__draco_assign_points(draco_decoder *decoder, draco_connectivity *mesh);
 
@@ -89,11 +96,18 @@ typedef struct draco_traversal {
     uint32_t *corner_of;  // For each value, where it was met.
     uint8_t *is_blocked;  // For each corner, whether the walk may not enter its face by its edge.
     uint32_t *value_of_wedge;
+    uint32_t value_count;  // How many wedges the walk has met.
+    bool is_by_vertex;     // It was walked on the view of the vertices, so those are its wedges.
 } draco_traversal;
 
 // Allocates a traversal, which can then be run as a task. NULL on failure.
 draco_traversal *ingot__draco_plan_traversal(draco_decoder *decoder, const draco_connectivity *mesh,
                                              const draco_seams *seams, draco_traversal_method method);
+// Only walks. It fails only if it is cancelled.
+bool ingot__draco_walk(job *work, draco_traversal *traversal);
+// Makes a finished walk over the view of the vertices a traversal of the real mesh.
+bool ingot__draco_adopt_walk(draco_decoder *decoder, draco_traversal *traversal, const draco_connectivity *mesh);
+// Walks, unless the walk was adopted, and gives each point its value.
 bool ingot__draco_traverse(job *work, const draco_decoder *decoder, draco_traversal *traversal);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct draco_decoder {
     place where;
     draco_reader in;
     draco_header header;
-    arena memory;  // Lasts for this stream. Tasks never allocate.
+    arena memory;  // Lasts for this stream. Of the tasks, only the one that numbers the points allocates.
     bool uses_threads;
     uint32_t point_count;
     uint32_t *indices;  // Three points for each face, in the job's result.

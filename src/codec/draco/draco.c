@@ -18,10 +18,10 @@
 
 enum {
     // From here on a second thread saves more time than it takes to start.
-    LEAST_SIZE_FOR_THREADS = THRESHOLD(6000, 0),
+    LEAST_SIZE_FOR_THREADS = THRESHOLD(2500, 0),
     // Working memory that nearly every stream fits in. More is allocated as it is needed, but costs page faults.
     USUAL_TABLE_BYTES = THRESHOLD(160 << 10, 0),
-    USUAL_BYTES_PER_FACE = THRESHOLD(224, 0),
+    USUAL_BYTES_PER_FACE = THRESHOLD(240, 0),
     MOST_USUAL_BYTES = 24 << 20
 };
 
@@ -50,15 +50,67 @@ static bool run_connectivity_task(job *work, void *context, size_t index) {
     return ingot__draco_decode_bits(work, seams->is_seam, seams->bits, 3 * (size_t)round->mesh->face_count / 2);
 }
 
-static bool decode_edgebreaker_mesh(draco_decoder *decoder, draco_connectivity *mesh) {
+typedef struct numbering_round {
+    draco_decoder *decoder;
+    draco_connectivity *mesh;
+    const draco_channels *channels;
+    shared_number is_over;
+} numbering_round;
+
+// The points, and meanwhile the walk over the vertices. Symbols that are open follow if the points take longer, and are
+// otherwise left to the next round. The second task never uses the decoder, so the first borrows it, memory included.
+static bool run_numbering_task(job *work, void *context, size_t index) {
+    numbering_round *round = context;
+    if (index == 1) {
+        const draco_channels *channels = round->channels;
+        return ingot__draco_walk(work, channels->traversals[0]) &&
+               (shared_peek(&round->is_over) ||
+                ingot__draco_decode_symbols(work, channels->symbols, channels->opened_count));
+    }
+    draco_decoder *decoder = round->decoder;
+    job *caller = decoder->work;
+    decoder->work = work;
+    decoder->memory.error = work->error;
+    bool is_numbered = ingot__draco_assign_points(decoder, round->mesh);
+    decoder->work = caller;
+    decoder->memory.error = caller->error;
+    shared_set(&round->is_over, 1);
+    return is_numbered;
+}
+
+// Without seams the points are soon numbered, and the walk is better left to overlap with the attributes' symbols.
+static bool has_many_seams(const draco_decoder *decoder, const draco_connectivity *mesh) {
+    for (uint32_t i = 0; i < decoder->header.seam_set_count; i++) {
+        if (mesh->listed[i].bits.chance_of_one > 1) return true;
+    }
+    return false;
+}
+
+static bool number_and_walk(draco_decoder *decoder, draco_connectivity *mesh, draco_channels *channels) {
+    draco_connectivity view;
+    if (!ingot__draco_start_whole(decoder, mesh)) return false;
+    if (has_many_seams(decoder, mesh) &&
+        !(ingot__draco_view_vertices(decoder, &view, mesh) && ingot__draco_plan_by_vertex(decoder, channels, &view))) {
+        return false;
+    }
+    if (channels->traversal_count == 0) return ingot__draco_assign_points(decoder, mesh);
+    numbering_round round = {.decoder = decoder, .mesh = mesh, .channels = channels};
+    draco_traversal *order = channels->traversals[0];
+    // On one thread the view shares the indices, so it is walked before they change.
+    bool is_done = decoder->uses_threads
+                       ? ingot__parallel(decoder->work, 2, run_numbering_task, &round)
+                       : ingot__draco_walk(decoder->work, order) && ingot__draco_assign_points(decoder, mesh);
+    return is_done && ingot__draco_adopt_walk(decoder, order, mesh);
+}
+
+static bool decode_edgebreaker_faces(draco_decoder *decoder, draco_connectivity *mesh) {
     connectivity_round round = {ingot__draco_open_edgebreaker(decoder, mesh), mesh};
     if (!round.symbols) return false;
     for (uint32_t i = 0; i < decoder->header.seam_set_count; i++) {
         mesh->listed[i].is_seam = NEW(&decoder->memory, uint64_t, 3 * mesh->face_count / 2 / 64 + 1);
         if (!mesh->listed[i].is_seam) return false;
     }
-    return run_draco_tasks(decoder, 1 + decoder->header.seam_set_count, run_connectivity_task, &round) &&
-           ingot__draco_assign_points(decoder, mesh);
+    return run_draco_tasks(decoder, 1 + decoder->header.seam_set_count, run_connectivity_task, &round);
 }
 
 typedef struct wanted_values {
@@ -135,7 +187,7 @@ static bool predict_channel(job *work, const draco_decoder *decoder, draco_chann
     return ingot__draco_predict_from_neighbors(work, decoder, channel);
 }
 
-// The first round: the positions from start to finish, the symbols of all other attributes, and each other traversal.
+// The first round: all that is left of the positions, the symbols of all other attributes, and each other traversal.
 static bool run_ordering_task(job *work, void *context, size_t index) {
     const attribute_rounds *all = context;
     const draco_channels *channels = &all->channels;
@@ -168,12 +220,15 @@ static bool run_finishing_task(job *work, void *context, size_t index) {
     return true;
 }
 
-static bool decode_draco_attributes(draco_decoder *decoder, draco_mesh *mesh, const draco_connectivity *connectivity) {
+static bool decode_draco_attributes(draco_decoder *decoder, draco_mesh *mesh, draco_connectivity *connectivity) {
     attribute_rounds all = {.decoder = decoder};
-    if (!ingot__draco_open_attributes(decoder, &all.channels, connectivity) ||
+    if (!ingot__draco_describe_attributes(decoder, &all.channels) ||
+        (connectivity && !number_and_walk(decoder, connectivity, &all.channels)) ||
+        !ingot__draco_open_attributes(decoder, &all.channels, connectivity) ||
         !plan_attribute_rounds(decoder, &all, mesh)) {
         return false;
     }
+    mesh->vertex_count = decoder->point_count;
     // On one thread, the symbols of the positions are best decoded in step with the others.
     return (decoder->uses_threads ||
             ingot__draco_decode_symbols(decoder->work, all.channels.symbols, all.channels.count)) &&
@@ -189,14 +244,13 @@ static bool decode_draco_stream(draco_decoder *decoder, draco_mesh *mesh) {
     if (header->method >= DRACO_MESH_IN_SEQUENCE) {
         decoder->indices = NEW(&decoder->work->result, uint32_t, 3ULL * header->face_count);
         if (!decoder->indices) return false;
-        if (!(is_edgebreaker ? decode_edgebreaker_mesh(decoder, &connectivity)
+        if (!(is_edgebreaker ? decode_edgebreaker_faces(decoder, &connectivity)
                              : ingot__draco_decode_index_list(decoder))) {
             return false;
         }
     }
     mesh->indices = decoder->indices;
     mesh->index_count = 3 * header->face_count;
-    mesh->vertex_count = decoder->point_count;
     return decode_draco_attributes(decoder, mesh, is_edgebreaker ? &connectivity : NULL);
 }
 

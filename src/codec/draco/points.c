@@ -25,6 +25,15 @@ static void follow_merges(uint32_t *entries, const draco_connectivity *mesh) {
     for (uint32_t i = mesh->merge_count; i-- > 0;) entries[mesh->merges[i].lost] = entries[mesh->merges[i].kept];
 }
 
+// For each vertex, the one that it was merged into, or itself.
+static uint32_t *list_kept_vertices(arena *memory, const draco_connectivity *mesh) {
+    uint32_t *kept = NEW(memory, uint32_t, mesh->vertex_count);
+    if (!kept) return NULL;
+    for (uint32_t vertex = 0, count = mesh->vertex_count; vertex < count; vertex++) kept[vertex] = vertex;
+    follow_merges(kept, mesh);
+    return kept;
+}
+
 // Lists each inner edge by its lower corner, which is the order of the seams' bits.
 static bool list_inner_edges(job *work, uint32_t *edges, uint32_t *edge_count, const draco_connectivity *mesh) {
     const uint32_t *opposite = mesh->opposite;
@@ -234,11 +243,10 @@ static bool find_wedges(const point_numbering *all, draco_seams *seams) {
 static bool find_whole_wedges(const point_numbering *all) {
     draco_connectivity *mesh = all->mesh;
     uint32_t *wedge_of = mesh->whole.wedge_of = NEW(&all->decoder->memory, uint32_t, mesh->point_count);
-    if (!wedge_of || !allocate_cuts(&all->decoder->memory, &mesh->whole, mesh)) return false;
+    if (!wedge_of) return false;
     for (uint32_t point = 0, count = mesh->point_count; point < count; point++) {
         wedge_of[point] = all->first_point[mesh->vertex_of[point]];
     }
-    mesh->whole.wedge_count = mesh->vertex_count - mesh->merge_count;
     return true;
 }
 
@@ -260,12 +268,22 @@ static bool find_all_wedges(point_numbering *all) {
     return true;
 }
 
+bool ingot__draco_start_whole(draco_decoder *decoder, draco_connectivity *mesh) {
+    mesh->whole.wedge_count = mesh->vertex_count - mesh->merge_count;
+    return allocate_cuts(&decoder->memory, &mesh->whole, mesh);
+}
+
+bool ingot__draco_view_vertices(draco_decoder *decoder, draco_connectivity *view, const draco_connectivity *mesh) {
+    *view = *mesh;
+    view->point_count = mesh->vertex_count;
+    if (decoder->uses_threads)
+        view->indices = NEW_COPY(&decoder->memory, uint32_t, mesh->indices, 3ULL * mesh->face_count);
+    return view->indices && (view->whole.wedge_of = list_kept_vertices(&decoder->memory, mesh));
+}
+
 bool ingot__draco_assign_points(draco_decoder *decoder, draco_connectivity *mesh) {
-    point_numbering all = {
-        .decoder = decoder, .mesh = mesh, .first_point = NEW(&decoder->memory, uint32_t, mesh->vertex_count)};
+    point_numbering all = {.decoder = decoder, .mesh = mesh, .first_point = list_kept_vertices(&decoder->memory, mesh)};
     if (!all.first_point) return false;
-    for (uint32_t vertex = 0, count = mesh->vertex_count; vertex < count; vertex++) all.first_point[vertex] = vertex;
-    follow_merges(all.first_point, mesh);
     bool has_sets = decoder->header.seam_set_count > 0;
     if (has_sets && !cut_along_seams(&all)) return false;
 

@@ -132,15 +132,15 @@ draco_traversal *ingot__draco_plan_traversal(draco_decoder *decoder, const draco
     draco_traversal *plan = NEW(memory, draco_traversal, 1);
     if (!plan) return NULL;
     *plan = (draco_traversal){.mesh = mesh, .seams = seams, .method = method};
-    uint64_t stack_size = method == DRACO_DEPTH_FIRST ? mesh->face_count : 3ULL * mesh->face_count + seams->wedge_count;
+    uint64_t stack_size = method == DRACO_DEPTH_FIRST ? mesh->face_count : 3ULL * mesh->face_count + mesh->point_count;
     bool has_memory = (plan->value_of = NEW(memory, uint32_t, MAX(stack_size + 2, mesh->point_count))) &&
                       (plan->value_of_wedge = NEW(memory, uint32_t, mesh->point_count)) &&
-                      (plan->corner_of = NEW(memory, uint32_t, seams->wedge_count + 1)) &&
+                      (plan->corner_of = NEW(memory, uint32_t, mesh->point_count + 1ULL)) &&
                       (plan->is_blocked = NEW(memory, uint8_t, 4ULL * mesh->face_count));
     return has_memory ? plan : NULL;
 }
 
-bool ingot__draco_traverse(job *work, const draco_decoder *decoder, draco_traversal *traversal) {
+bool ingot__draco_walk(job *work, draco_traversal *traversal) {
     const draco_connectivity *mesh = traversal->mesh;
     const draco_seams *seams = traversal->seams;
     face_walk walk = {mesh->opposite,
@@ -150,13 +150,33 @@ bool ingot__draco_traverse(job *work, const draco_decoder *decoder, draco_traver
                       traversal->corner_of,
                       traversal->is_blocked,
                       0};
-    uint32_t point_count = mesh->point_count, *value_of = traversal->value_of;
     memcpy(walk.is_blocked, seams->is_cut, 4 * (size_t)mesh->face_count);
-    memset(walk.value_of_wedge, 0xff, point_count * sizeof(uint32_t));
+    memset(walk.value_of_wedge, 0xff, mesh->point_count * sizeof(uint32_t));
     if (!(traversal->method == DRACO_DEPTH_FIRST ? walk_depth_first : walk_by_degree)(work, &walk, traversal)) {
         return false;
     }
-    if (walk.value_count != seams->wedge_count) return DRACO_DAMAGED(work, decoder, "a vertex belongs to no face");
-    for (uint32_t point = 0; point < point_count; point++) value_of[point] = walk.value_of_wedge[walk.wedge_of[point]];
+    traversal->value_count = walk.value_count;
     return true;
+}
+
+bool ingot__draco_adopt_walk(draco_decoder *decoder, draco_traversal *traversal, const draco_connectivity *mesh) {
+    traversal->mesh = mesh;
+    traversal->seams = &mesh->whole;
+    traversal->is_by_vertex = true;
+    // The stack has room for a value for each face.
+    if (mesh->point_count > mesh->face_count) traversal->value_of = NEW(&decoder->memory, uint32_t, mesh->point_count);
+    return traversal->value_of != NULL;
+}
+
+bool ingot__draco_traverse(job *work, const draco_decoder *decoder, draco_traversal *traversal) {
+    if (!traversal->is_by_vertex && !ingot__draco_walk(work, traversal)) return false;
+    const uint32_t *wedge_of = traversal->is_by_vertex ? traversal->mesh->vertex_of : traversal->seams->wedge_of;
+    const uint32_t *value_of_wedge = traversal->value_of_wedge;
+    uint32_t *value_of = traversal->value_of, highest = 0;
+    for (uint32_t point = 0, count = traversal->mesh->point_count; point < count; point++) {
+        uint32_t value = value_of[point] = value_of_wedge[wedge_of[point]];
+        highest = MAX(highest, value);
+    }
+    return (traversal->value_count == traversal->seams->wedge_count && highest < APPROACHED) ||
+           DRACO_DAMAGED(work, decoder, "a vertex belongs to no face");
 }

@@ -8,7 +8,7 @@
 
 enum {
     // Of faces or points in all streams. From here on a second thread saves more time than it takes to start.
-    LEAST_COST_TO_SHARE_STREAMS = THRESHOLD(3000, 0)
+    LEAST_COST_TO_SHARE_STREAMS = THRESHOLD(1200, 0)
 };
 
 typedef struct compressed_primitive {
@@ -224,6 +224,8 @@ static bool check_draco_limits(model_builder *builder, compressed_primitive *con
     }
     values = saturating_add(values, indices);
     job *work = builder->work;
+    // Half as much again allows for the seams.
+    if (!is_decoded) ingot__pool_plan(&work->root->result, saturating_multiply(values, sizeof(float) * 3 / 2));
     place where = AT_POINTER("/meshes");
     return CHECK_LIMIT(work, &builder->limits, vertices, vertices, where) &&
            CHECK_LIMIT(work, &builder->limits, indices, indices, where) &&
