@@ -10,6 +10,7 @@
 enum {
     PRIMITIVE_COST = 200,
     STREAM_COST = 1,
+    CONVERTING_COST = 2,  // For each element of a quantized attribute.
     GENERATING_COST = 30,
     GENERATING_SIZE = 64,           // Bytes for each index.
     MOST_CORNERS_FOR_A_VERTEX = 16  // A closed mesh has six.
@@ -21,6 +22,8 @@ static bool plan_streams(importer *import, const primitive_plan *plan) {
     if (source->indices != INGOT_NONE && !ingot__streams_plan(streams, source->indices, USE_INDICES)) return false;
     for (uint32_t i = 0; i < source->attributes.count; i++) {
         const doc_attribute *attribute = &source->attributes.at[i];
+        const doc_accessor *values = import->doc->accessors.at[attribute->accessor];
+        if (values->component_type < INGOT_UINT32) import->primitives_cost += (uint64_t)values->count * CONVERTING_COST;
         if (plan->needs_tangents && attribute->semantic == INGOT_SEMANTIC_TANGENT)
             streams->tangents_needed[attribute->accessor] = true;
         if (!ingot__streams_plan(streams, attribute->accessor, ingot__attribute_use(&source->attributes, attribute)))

@@ -267,10 +267,65 @@ TEST(indices_in_a_wrong_type_must_still_be_whole) {
     }
 }
 
+// Random elements. Now and then one has no direction, and a fourth component is not +1 or -1.
+static void add_quantized(test_document *doc, const form *kind, uint32_t count, size_t padding, uint64_t *seed) {
+    size_t size = COMPONENTS[kind->component].size, width = SHAPES[kind->shape].rows, stride = size * width + padding;
+    double lowest = COMPONENTS[kind->component].lowest, highest = COMPONENTS[kind->component].highest;
+    uint8_t bytes[64 * 16] = {0};
+    for (size_t i = 0; i < count * width; i++) {
+        int32_t value = (int32_t)random_between(seed, (float)lowest, (float)highest);
+        if (i % width == 3 && i / width != 29) value = (int32_t)(value < 0 ? lowest : highest);
+        if (i / width == 9 && count % 2) value = 0;
+        memcpy(bytes + i / width * stride + i % width * size, &value, size);
+    }
+    test_bytes json = {0};
+    append_json(&json, padding ? "'byteStride':%zu" : "'name':'%zu'", stride);
+    unsigned view = add_view(doc, bytes, (count - 1) * stride + size * width, json.data);
+    json.size = 0;
+    append_json(&json, "'bufferView':%u,'count':%u,'type':'%s','componentType':%d,'normalized':%s", view,
+                (unsigned)count, SHAPES[kind->shape].name, (int)COMPONENTS[kind->component].type,
+                kind->normalized ? "true" : "false");
+    add_accessor_json(doc, json.data);
+    free(json.data);
+}
+
+static const ingot_model *load_quantized(form kind, uint32_t count, size_t padding, bool portable) {
+    test_document doc = {0};
+    uint64_t seed = count;
+    for (kind.shape = 0; kind.shape < 4; kind.shape++) add_quantized(&doc, &kind, count, padding, &seed);
+    kind.shape = 2;
+    add_quantized(&doc, &kind, count, padding, &seed);
+    return load_document(&doc,
+                         "'meshes':[{'primitives':[{'mode':0,'attributes':"
+                         "{'_ONE':0,'TEXCOORD_0':1,'NORMAL':2,'TANGENT':3,'POSITION':4}}]}]",
+                         &(ingot_load_options){.host.portable = portable});
+}
+
+TEST(vector_code_converts_and_normalizes_as_plain_code_does) {
+    for (size_t i = 0; i < 4 * 2 * 3; i++) {
+        form kind = {.component = i % 4, .normalized = i / 4 % 2};
+        for (uint32_t count = 1; count < 64; count += 1 + count / 12 * 2) {
+            size_t padding = i / 8 * COMPONENTS[kind.component].size;
+            const ingot_model *plain = load_quantized(kind, count, padding, true);
+            const ingot_model *model = load_quantized(kind, count, padding, false);
+            assert_int_equal(model->primitives[0].attribute_count, 5);
+            assert_int_equal(ingot_model_hash(model), ingot_model_hash(plain));
+            assert_int_equal(model->report.entry_count, plain->report.entry_count);
+            for (uint32_t e = 0; e < model->report.entry_count; e++) {
+                assert_int_equal(model->report.entries[e].count, plain->report.entries[e].count);
+                assert_true(model->report.entries[e].worst == plain->report.entries[e].worst);
+            }
+            ingot_free(plain);
+            ingot_free(model);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_in_every_layout),
         cmocka_unit_test(standard_attributes_take_their_documented_form),
+        cmocka_unit_test(vector_code_converts_and_normalizes_as_plain_code_does),
         cmocka_unit_test(every_mode_becomes_a_list),
         cmocka_unit_test(a_shared_accessor_is_decoded_once),
         cmocka_unit_test(spans_are_checked),

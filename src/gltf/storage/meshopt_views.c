@@ -1,13 +1,20 @@
 // Decompresses the buffer views of EXT_meshopt_compression and KHR_meshopt_compression. All streams are checked against
 // the limits first, and then decoded in parallel. From there on they are views like any other.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "codec/mesh_codecs.h"
 #include "gltf/extensions.h"
 #include "gltf/storage/storage.h"
 
+enum {
+    // Nanoseconds for all streams. From here on a second thread saves more time than it takes to start.
+    LEAST_COST_TO_SHARE_VIEWS = THRESHOLD(150000, 0)
+};
+
 typedef struct compressed_view {
     doc_view *view;
+    uint32_t index;
     meshopt_stream stream;
     place where;
 } compressed_view;
@@ -42,13 +49,37 @@ static bool describe_stream(job *work, compressed_view *item, const document *do
     return ingot__meshopt_check(work, &item->stream, item->where);
 }
 
-static bool decode_view_range(report_builder *report, void *context, size_t begin, size_t end) {
-    const compressed_view *items = context;
-    for (const compressed_view *item = items + begin; item < items + end; item++) {
-        uint8_t *bytes = arena_allocate(&report->work->result, item->stream.count, item->stream.stride);
-        if (!bytes || !ingot__meshopt_decode(report->work, bytes, &item->stream, item->where)) return false;
-        item->view->data = bytes;
-        item->view->is_decoded = true;
+static bool decode_view(job *work, void *context, size_t index) {
+    const compressed_view *item = (const compressed_view *)context + index;
+    uint8_t *bytes = arena_allocate(&work->result, item->stream.count, item->stream.stride);
+    if (!bytes || !ingot__meshopt_decode(work, bytes, &item->stream, item->where)) return false;
+    item->view->data = bytes;
+    item->view->is_decoded = true;
+    return true;
+}
+
+// In nanoseconds, roughly.
+static uint64_t view_cost(const compressed_view *item) {
+    const meshopt_stream *stream = &item->stream;
+    return stream->mode == MESHOPT_ATTRIBUTES ? (uint64_t)stream->count * stream->stride * 2 / 3 : 2ULL * stream->count;
+}
+
+static int compare_view_costs(const void *a, const void *b) {
+    const compressed_view *first = a, *second = b;
+    if (view_cost(first) != view_cost(second)) return view_cost(first) > view_cost(second) ? -1 : 1;
+    return (first->index > second->index) - (first->index < second->index);
+}
+
+// A file has few streams, of very different sizes. The largest go first, so that the threads finish together.
+static bool decode_views(job *work, compressed_view *items, size_t count) {
+    uint64_t cost = 0;
+    for (size_t i = 0; i < count; i++) cost = saturating_add(cost, view_cost(&items[i]));
+    if (cost > LEAST_COST_TO_SHARE_VIEWS) {
+        qsort(items, count, sizeof *items, compare_view_costs);
+        return ingot__parallel(work, count, decode_view, items);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!decode_view(work, items, i)) return false;
     }
     return true;
 }
@@ -65,13 +96,15 @@ bool ingot__decode_meshopt(model_builder *builder, document *doc) {
         compressed_view *item = APPEND(&work->scratch, &items, compressed_view);
         if (!item) return false;
         item->view = view;
+        item->index = i;
         item->where =
             AT_KEY(is_khr ? "KHR_meshopt_compression" : "EXT_meshopt_compression", "/bufferViews/#/extensions", i);
         if (!describe_stream(work, item, doc, is_khr ? view->khr_meshopt : view->ext_meshopt)) return false;
         size = saturating_add(size, (uint64_t)item->stream.count * item->stream.stride);
     }
+    // The views are nearly always quantized, and their floats take two or three times as much again.
+    ingot__pool_plan(&work->root->result, saturating_multiply(size, 4));
     // The accessors will count what these bytes hold: at least one value for every four.
     return CHECK_LIMIT(work, &builder->limits, decoded_values, size / 4, AT_POINTER("/bufferViews")) &&
-           ingot__arena_expect(&work->result, size) &&
-           (items.count == 0 || ingot__for_ranges(&builder->report, items.count, size, decode_view_range, items.items));
+           ingot__arena_expect(&work->result, size) && decode_views(work, items.items, items.count);
 }

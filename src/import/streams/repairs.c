@@ -1,6 +1,7 @@
 // Checks float data against the rules of its use, and repairs what breaks them: values must be finite, directions and
 // rotations of unit length, and weights must sum to 1. Valid data passes one vector kernel and is never copied.
 #include "base/vector.h"
+#include "import/streams/quantized.h"
 #include "import/streams/stream_checks.h"
 #include "import/streams/weights.h"
 
@@ -81,29 +82,35 @@ static bool measure_positions(stream_decoder *state) {
     return true;
 }
 
-// Normals, or tangents with their sign. Those without a direction become zero, for ingot__complete_shading to rebuild.
+// A normal, or a tangent with its sign. Without a direction it becomes zero, and this returns false.
+static bool normalize_vector(length_repairs *repairs, float *v, size_t width) {
+    double length = vec3_length((ingot_vec3){v[0], v[1], v[2]});
+    bool has_direction = length > 0 && length <= DBL_MAX;
+    double scale = has_direction ? 1 / length : 0;
+    for (size_t k = 0; k < 3; k++) v[k] = has_direction ? (float)((double)v[k] * scale) : 0;
+    float deviation = has_direction ? (float)MIN(fabs(length - 1), (double)FLT_MAX) : 0;
+    bool has_bad_sign = width == 4 && fabsf(v[3]) != 1;
+    if (has_bad_sign) v[3] = v[3] < 0 ? -1 : 1;
+    repairs->count += has_direction && (deviation > UNIT_LENGTH_ROUNDING || has_bad_sign);
+    repairs->worst = MAX(repairs->worst, deviation);
+    return has_direction;
+}
+
+// The zeros are left for ingot__complete_shading to rebuild.
 static bool normalize_vectors(stream_decoder *state) {
     stream *result = state->result;
     float *values = own_floats(state);
     if (!values) return false;
-    uint64_t count = 0;
-    float worst = 0;
-    for (float *v = values; v < values + float_count(result); v += result->width) {
-        ingot_vec3 vector = {v[0], v[1], v[2]};
-        double length = vec3_length(vector);
-        bool has_direction = length > 0 && length <= DBL_MAX;
-        double scale = has_direction ? 1 / length : 0;
-        for (size_t k = 0; k < 3; k++) v[k] = has_direction ? (float)((double)v[k] * scale) : 0;
-        float deviation = has_direction ? (float)MIN(fabs(length - 1), (double)FLT_MAX) : 0;
-        bool has_bad_sign = result->width == 4 && fabsf(v[3]) != 1;
-        if (has_bad_sign) v[3] = v[3] < 0 ? -1 : 1;
-        result->has_zero_vectors |= !has_direction;
-        count += has_direction && (deviation > UNIT_LENGTH_ROUNDING || has_bad_sign);
-        worst = MAX(worst, deviation);
+    length_repairs repairs = {0};
+    for (size_t i = 0, count = result->count, width = result->width; i < count;) {
+        i += ingot__normalize_start(state->report->work, &repairs, values + i * width, count - i, width);
+        // Where one needs the plain code, its neighbours are likely to.
+        for (size_t end = MIN(i + 16, count); i < end; i++)
+            result->has_zero_vectors |= !normalize_vector(&repairs, values + i * width, width);
     }
     // What a lossy codec did to a length is no fault of the file.
     report_code code = state->tangents_are_unused ? REPORT_UNUSED_TANGENTS_REPAIRED : REPORT_VECTORS_RENORMALIZED;
-    if (!state->accessor->is_decoded) note_repair(state, code, count, worst);
+    if (!state->accessor->is_decoded) note_repair(state, code, repairs.count, repairs.worst);
     return true;
 }
 
@@ -232,6 +239,6 @@ bool ingot__repair_floats(stream_decoder *state) {
     case USE_COLORS: return check_colors(state);
     case USE_TIMES: return check_times(state);
     case USE_INVERSE_BINDS: return repair_inverse_binds(state);
-    default: return make_finite(state);
+    default: return state->accessor->component_type != INGOT_FLOAT || make_finite(state);
     }
 }

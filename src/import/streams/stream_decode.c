@@ -2,6 +2,7 @@
 // which formats each use allows. Data that has the right format already is used where it lies.
 #include "base/vector.h"
 #include "gltf/storage/storage.h"
+#include "import/streams/quantized.h"
 #include "import/streams/stream_checks.h"
 
 // A bit for each component type, plain and normalised.
@@ -197,6 +198,32 @@ static bool decode_floats(stream_decoder *state, const ingot_accessor *values, v
     return ingot__repair_floats(state);
 }
 
+// Whether small integers only have to become floats, with nothing to check or change in their own type.
+static bool is_simply_quantized(const stream_decoder *state, const doc_accessor *source) {
+    return source->component_type < INGOT_UINT32 && state->result->component_type == INGOT_FLOAT && source->data &&
+           !source->sparse && source->type <= TYPE_VEC4 && source->width == state->result->width &&
+           !has_checkable_bounds(state->accessor);
+}
+
+// Converts as many elements as it can from where they lie, and gathers only the rest.
+static bool dequantize_stream(stream_decoder *state, const doc_accessor *source, bool normalized) {
+    job *work = state->report->work;
+    float *floats = NEW(&work->result, float, (uint64_t)source->count * source->width);
+    if (!floats) return false;
+    doc_accessor rest = *source;
+    size_t done = ingot__dequantize_start(work, floats, source, normalized);
+    if (done < source->count) {
+        rest.data += done * source->stride;
+        rest.count -= (uint32_t)done;
+        ingot_accessor values = {tight_values(work, &rest, false, &(void *){NULL}), rest.count, rest.width,
+                                 (ingot_component_type)rest.component_type, normalized};
+        if (!values.data) return false;
+        ingot_accessor_read_floats(floats + done * source->width, &values);
+    }
+    state->result->data = state->own = floats;
+    return ingot__repair_floats(state);
+}
+
 // Turns sparse deltas over zeros into an accessor of their entries alone.
 static bool keep_sparse(const stream_decoder *state, doc_accessor *entries) {
     const doc_sparse *sparse = state->accessor->sparse;
@@ -243,8 +270,10 @@ bool ingot__stream_decode(report_builder *report, const stream_set *set, stream 
         }
     }
 
-    // Gather the values into a tight array, and convert that to the format of the use.
     result->count = source->count;
+    if (is_simply_quantized(&state, source)) return dequantize_stream(&state, source, normalized);
+
+    // Gather the values into a tight array, and convert that to the format of the use.
     void *own = NULL;
     bool is_final = source->component_type == (uint32_t)result->component_type && source->width == result->width;
     ingot_accessor values = {tight_values(report->work, source, is_final, &own), source->count, source->width,

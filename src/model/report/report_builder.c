@@ -12,9 +12,10 @@ enum {
     MAX_ENTRY_SUBJECTS = 32,
     MOST_RANGES = 256,
     NAME_KEY_SIZE = 512,  // In a file's names, only so many bytes are compared.
-    // Nanoseconds of work: less is not worth starting a thread for, or making a range of.
-    PARALLEL_COST = THRESHOLD(300000, 1),
-    RANGE_COST = THRESHOLD(50000, 1)
+    // Nanoseconds of work: less is not worth starting a thread for, or making a range of. Once threads are running, two
+    // ranges are enough.
+    PARALLEL_COST = THRESHOLD(150000, 1),
+    RANGE_COST = THRESHOLD(25000, 1)
 };
 
 enum {
@@ -262,7 +263,8 @@ static bool run_range(job *work, void *context, size_t index) {
 }
 
 bool ingot__for_ranges(report_builder *builder, size_t count, uint64_t cost, range_function function, void *context) {
-    if (count < 2 || cost < PARALLEL_COST || builder->work->in_task) return function(builder, context, 0, count);
+    uint64_t least_cost = builder->work->root->thread_pool ? THRESHOLD(2 * RANGE_COST, 1) : PARALLEL_COST;
+    if (count < 2 || cost < least_cost || builder->work->in_task) return function(builder, context, 0, count);
     size_t range_count = (size_t)MIN(MIN(cost / RANGE_COST, (uint64_t)count), (uint64_t)THRESHOLD(MOST_RANGES, 3));
     ranges all = {function, context, count, range_count, NEW(&builder->work->scratch, report_builder, range_count)};
     if (!all.builders || !ingot__parallel(builder->work, range_count, run_range, &all)) return false;
