@@ -23,7 +23,7 @@ static wide_vec3 wide_add(wide_vec3 a, wide_vec3 b) {
 }
 
 static wide_vec3 wide_between(ingot_vec3 from, ingot_vec3 to) {
-    return wide_add(widen_vec3(to), widen_vec3(vec3_scale(from, -1)));
+    return (wide_vec3){(double)to.x - (double)from.x, (double)to.y - (double)from.y, (double)to.z - (double)from.z};
 }
 
 static double wide_dot(wide_vec3 a, wide_vec3 b) {
@@ -37,7 +37,7 @@ static ingot_vec3 direction_of(wide_vec3 v) {
 }
 
 // The normal times twice the area.
-static wide_vec3 face_vector(const surface *mesh, uint32_t first_corner) {
+ALWAYS_INLINE wide_vec3 face_vector(const surface *mesh, uint32_t first_corner) {
     const uint32_t *corners = mesh->indices + first_corner;
     wide_vec3 a = wide_between(mesh->positions[corners[0]], mesh->positions[corners[1]]);
     wide_vec3 b = wide_between(mesh->positions[corners[0]], mesh->positions[corners[2]]);

@@ -40,7 +40,7 @@
 #define WORDS(name, ...) static const keyword name[] = {__VA_ARGS__, {"", 0}}
 
 // The schemas that a file may have thousands of have readers of their own, which are at the end of this file.
-static object_reader read_view, read_accessor, read_morph_target, read_primitive, read_mesh, read_node,
+static object_reader read_meshopt, read_view, read_accessor, read_morph_target, read_primitive, read_mesh, read_node,
     read_channel_target, read_channel, read_keys, read_material;
 
 // clang-format off
@@ -72,7 +72,7 @@ static const schema MESHOPT = {FIELDS(
     INTEGER("count", count, REQUIRED),
     ONE_OF("mode", mode, MESHOPT_MODES, REQUIRED),
     ONE_OF("filter", filter, MESHOPT_FILTERS, 0)),
-    DEFAULTS(.offset = 0)};
+    DEFAULTS(.offset = 0), .read = read_meshopt};
 #undef OWNER_TYPE
 
 #define OWNER_TYPE doc_view
@@ -428,6 +428,7 @@ bool ingot__material_field(schema_field *found, const char *pointer) {
         return read_quickly(state, at, &(shape), object);                       \
     }
 
+SPECIALIZE(read_meshopt, MESHOPT)
 SPECIALIZE(read_view, VIEW)
 SPECIALIZE(read_accessor, ACCESSOR)
 SPECIALIZE(read_primitive, PRIMITIVE)

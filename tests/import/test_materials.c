@@ -240,6 +240,14 @@ TEST(skipped_images_are_not_looked_for) {
     ingot_free(model);
 }
 
+TEST(a_key_that_spells_a_pointer_names_no_factor) {
+    const ingot_model *model =
+        load_document(&(test_document){0},
+                      "'materials':[{'pbrMetallicRoughness/metallicFactor':0,'alphaCutoff\\u0000x':0.25}]", NULL);
+    assert_true(model->materials[0].metallic == 1 && model->materials[0].alpha_cutoff == 0.5F);
+    ingot_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_factor_is_read_and_has_its_default),
@@ -247,6 +255,7 @@ int main(void) {
         cmocka_unit_test(flags_samplers_and_the_factors_within_slots),
         cmocka_unit_test(an_ior_is_zero_or_at_least_one),
         cmocka_unit_test(specular_glossiness_converts_plastic_and_metal),
+        cmocka_unit_test(a_key_that_spells_a_pointer_names_no_factor),
         cmocka_unit_test(variants_choose_materials),
         cmocka_unit_test(skipped_images_are_not_looked_for),
     };

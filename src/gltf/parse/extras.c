@@ -46,7 +46,7 @@ static ingot_annotation *annotation_here(gltf_reader *state) {
     job *work = state->work;
     list *annotations = &state->doc->annotations;
     char pointer[POINTER_CAPACITY];
-    ingot__reader_pointer(pointer, state, 0, state->depth - 1);
+    ingot__reader_pointer(pointer, state, state->depth - 1);
     uint32_t *index = ingot__table_entry(&work->scratch, &state->annotation_by_pointer, pointer, strlen(pointer));
     if (!index) return NULL;
     if (*index != INGOT_NONE) return (ingot_annotation *)annotations->items + *index;

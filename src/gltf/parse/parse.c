@@ -88,7 +88,7 @@ static bool read_document(gltf_reader *state) {
     if (at) return true;
     if (state->scanner.fault_at) {
         char pointer[POINTER_CAPACITY];
-        ingot__reader_pointer(pointer, state, 0, state->depth);
+        ingot__reader_pointer(pointer, state, state->depth);
         if (starts_comment(state->scanner.fault_at)) {
             ingot__error_set(state->work->error, INGOT_ERROR_SYNTAX, AT_POINTER(pointer),
                              "the text has a comment, and JSON allows none; remove it");

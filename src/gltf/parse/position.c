@@ -4,11 +4,11 @@
 
 #include "gltf/parse/reader.h"
 
-void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *state, uint32_t first, uint32_t end) {
+void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *state, uint32_t end) {
     // Room is kept for one more step of the longest kind: a slash and twenty digits.
     const size_t last = POINTER_CAPACITY - 24;
     size_t length = 0;
-    for (const path_step *step = state->path + first; step < state->path + end && length < last; step++) {
+    for (const path_step *step = state->path; step < state->path + end && length < last; step++) {
         pointer[length++] = '/';
         if (!step->key) length += (size_t)snprintf(pointer + length, POINTER_CAPACITY - length, "%zu", step->value);
         for (size_t i = 0; step->key && i < step->value && length < last; i++) {
@@ -23,7 +23,7 @@ void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *st
 bool ingot__reader_note(gltf_reader *state, report_code code) {
     if (!state->report) return false;
     char pointer[POINTER_CAPACITY];
-    ingot__reader_pointer(pointer, state, 0, state->depth);
+    ingot__reader_pointer(pointer, state, state->depth);
     NOTE(state->report, code, AT_POINTER(pointer));
     return true;
 }
@@ -31,7 +31,7 @@ bool ingot__reader_note(gltf_reader *state, report_code code) {
 const char *ingot__reader_refuse(gltf_reader *state, const char *at, const char *format, ...) {
     if (!state->report) return NULL;
     char pointer[POINTER_CAPACITY], message[MESSAGE_CAPACITY];
-    ingot__reader_pointer(pointer, state, 0, state->depth);
+    ingot__reader_pointer(pointer, state, state->depth);
     va_list arguments;
     va_start(arguments, format);
     ingot__message_format(message, format, arguments);

@@ -5,7 +5,7 @@
 #include "base/limits.h"
 
 static bool key_is(text_span key, const char *text, size_t length) {
-    return key.length == length && memcmp(key.text, text, length) == 0;
+    return key.length == length && key.text[0] == text[0] && memcmp(key.text, text, length) == 0;
 }
 
 const char *ingot__close_object(gltf_reader *state, const char *at, const schema *shape, uint32_t present) {
@@ -152,6 +152,23 @@ static const char *read_null(gltf_reader *state, const char *at, const schema_fi
     return ingot__reader_note(state, REPORT_NULL_VALUE) ? at + 4 : NULL;
 }
 
+// Looks up the member that the path ends with. The first two steps lead to the material, and the later ones are known
+// keys, so only the last could need escaping. No key in the tables does.
+static bool find_material_row(schema_field *row, const gltf_reader *state, text_span key) {
+    if (memchr(key.text, '/', key.length) || memchr(key.text, 0, key.length)) return false;
+    char pointer[POINTER_CAPACITY];
+    size_t length = 0;
+    for (const path_step *step = state->path + 2; step < state->path + state->depth; step++) {
+        assert(step->key);
+        if (length + 1 + step->value >= sizeof pointer) return false;
+        pointer[length] = '/';
+        memcpy(pointer + length + 1, step->key, step->value);
+        length += 1 + step->value;
+    }
+    pointer[length] = 0;
+    return ingot__material_field(row, pointer);
+}
+
 // A member for which the schema has no row. The path holds the key.
 static const char *read_other_member(gltf_reader *state, const char *at, text_span key, const schema *shape,
                                      void *object) {
@@ -159,15 +176,9 @@ static const char *read_other_member(gltf_reader *state, const char *at, text_sp
     if (key_is(key, "extensions", 10)) {
         return is_null(at) ? read_null(state, at, NULL) : ingot__read_extensions(state, at, shape, object, NULL);
     }
-    if (shape->is_of_material) {
-        // The first two steps lead to the material.
-        char pointer[POINTER_CAPACITY];
-        ingot__reader_pointer(pointer, state, 2, state->depth);
-        schema_field row;
-        if (ingot__material_field(&row, pointer)) {
-            return is_null(at) ? read_null(state, at, NULL) : ingot__read_field(state, at, shape, &row, object);
-        }
-    }
+    schema_field row;
+    if (shape->is_of_material && find_material_row(&row, state, key))
+        return is_null(at) ? read_null(state, at, NULL) : ingot__read_field(state, at, shape, &row, object);
     // When reading ahead, an unknown key most likely means that the schema was guessed wrongly.
     return state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
 }

@@ -96,8 +96,8 @@ const char *ingot__read_extensions(gltf_reader *state, const char *at, const sch
 
 // position.c: saying where the reader is.
 
-// The pointer made of steps `first` to `end` of the path.
-void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *state, uint32_t first, uint32_t end);
+// The pointer made of the first `end` steps of the path.
+void ingot__reader_pointer(char pointer[POINTER_CAPACITY], const gltf_reader *state, uint32_t end);
 // False while reading ahead.
 bool ingot__reader_note(gltf_reader *state, report_code code);
 // Each of these returns NULL.

@@ -121,7 +121,7 @@ const char *ingot__read_index(gltf_reader *state, const char *at, const schema_f
     }
     if (row->flags & MAY_DANGLE) {
         char pointer[POINTER_CAPACITY];
-        ingot__reader_pointer(pointer, state, 0, state->depth);
+        ingot__reader_pointer(pointer, state, state->depth);
         NOTE(state->dangling, REPORT_DANGLING_REFERENCE, AT_POINTER(pointer));
         return after;
     }

@@ -64,6 +64,7 @@ static lookup read_related_file(fetcher *state, cached_file *contents, input *fi
 }
 
 static bool has_scheme(const char *uri) {
+    if (!strchr(uri, ':')) return false;
     size_t length = strspn(uri, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
     return length > 1 && uri[length] == ':';
 }
@@ -78,8 +79,9 @@ static bool replace_backslashes(char *path) {
 // Spaces pass, since the Khronos samples have them and the Khronos validator accepts them.
 static bool breaks_syntax(const char *uri) {
     const char *hex = "0123456789ABCDEFabcdef";
+    if (strpbrk(uri, "\"<>[]^`{|}\x7f")) return true;
     for (const char *at = uri; *at; at++) {
-        if ((unsigned char)*at < ' ' || strchr("\"<>[]^`{|}\x7f", *at)) return true;
+        if ((unsigned char)*at < ' ') return true;
         if (*at == '%' && !(at[1] && at[2] && strchr(hex, at[1]) && strchr(hex, at[2]))) return true;
     }
     return false;

@@ -21,12 +21,17 @@ const ingot_texture_role_info *ingot_texture_role_at(uint32_t role) {
     return role < COUNT_OF(ROLES) ? &ROLES[role] : NULL;
 }
 
+static void fill_lanes(void *member, size_t lane_count, float value) {
+    for (size_t k = 0; k < lane_count; k++) ((float *)member)[k] = value;
+}
+
 ingot_material ingot__default_material(void) {
     ingot_material material = {.name = "", .extras = "", .extensions = ""};
-    for (size_t i = 0; i < COUNT_OF(PARAMETERS); i++) {
-        float *values = (float *)((uint8_t *)&material + PARAMETERS[i].offset);
-        for (uint32_t k = 0; k < PARAMETERS[i].component_count; k++) values[k] = PARAMETERS[i].default_value;
-    }
+    // Spelled out, so that it compiles to a few stores: this runs for every material that is read.
+#define SET_DEFAULT(member, pointer, feature, value, ...) fill_lanes(&material.member, PARAMETER_LANES(member), value);
+    MATERIAL_PARAMETERS(SET_DEFAULT)
+    ADDED_MATERIAL_PARAMETERS(SET_DEFAULT)
+#undef SET_DEFAULT
     return material;
 }
 
