@@ -125,7 +125,7 @@ static bool has_exited(const worker *child) {
 }
 
 void worker_wait(worker *const *children, size_t count, double seconds) {
-    HANDLE processes[MOST_RUNNING_WORKERS];
+    HANDLE processes[MOST_RUNNING_WORKERS] = {0};
     for (size_t i = 0; i < count; i++) processes[i] = (HANDLE)children[i]->process;
     WaitForMultipleObjects((DWORD)count, processes, FALSE, (DWORD)ceil(1000 * seconds));
     for (size_t i = 0; i < count; i++) children[i]->has_ended = has_exited(children[i]);

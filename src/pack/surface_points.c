@@ -1,6 +1,7 @@
 // Scatters points over a model's world mesh. A point picks its triangle by a search in the running sum of the areas,
 // and its place from a parallelogram folded in half. Its random numbers depend only on the seed and its own index, so
 // threads change nothing. Textures come last, a few images at a time, so that all are never in memory together.
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -182,7 +183,7 @@ static ingot_vec4 sample_slot(const surface_sampler *sampler, const ingot_textur
     double s = (double)slot->offset.x + cosine * u + sine * v, t = (double)slot->offset.y - sine * u + cosine * v;
     if (sampler->model->space.uv_origin_bottom_left) t = 1 - t;
     double x = s * level->width, y = t * level->height;
-    if (!isfinite(x + y)) x = y = 0;  // Morph targets can take a UV out of the range of a float.
+    if (!(fabs(x + y) <= DBL_MAX)) x = y = 0;  // Morph targets can take a UV out of the range of a float.
     bool is_nearest = state->mag_filter == INGOT_FILTER_NEAREST;
     x = is_nearest ? floor(x) : x - 0.5;
     y = is_nearest ? floor(y) : y - 0.5;
