@@ -135,6 +135,10 @@ static int run(const cli_call *call) {
     uint32_t sort_key = cli_choice(call, "--sort", 0);
     const char *budget = cli_value(call, "--budget");
     if (budget && !(state.budget = audit_read_budget(budget))) return CLI_FAILED;
+    if (state.load.skip_images) {
+        cli_text(stderr, CLI_YELLOW, "warning  ");
+        cli_line(stderr, CLI_PLAIN, "with --skip-images, no texture counts towards GPU memory or a budget");
+    }
     bool is_good = cli_find_models(&state.files, call);
     if (state.files.count) is_good &= run_audit(&state, call, sort_key);
     cli_free_files(&state.files);

@@ -56,6 +56,9 @@ class Audit(ProgramTest):
         self.assertEqual(row["texture_bytes"], 4 * (32 + 8 + 2 + 1))
         self.assertEqual(row["file_bytes"], sum(path.stat().st_size for path in self.folder.iterdir()))
 
+    def test_skipped_images_are_not_passed_in_silence(self) -> None:
+        self.assertIn("no texture counts", self.ingot("audit", self.write_textured(8, 8), "--skip-images").stderr)
+
     def test_cooked_textures_count_as_blocks(self) -> None:
         if "\n  compile " not in self.ingot("--help").stdout:
             self.skipTest("no compiler")
