@@ -3,6 +3,7 @@
 
 #include "base/output_names.h"
 #include "base/output_set.h"
+#include "base/text.h"
 
 typedef struct pending_obj {
     const ingot_model *model;
@@ -24,6 +25,8 @@ static bool publish_obj(job *work, pending_obj *obj, const ingot_mtl *mtl, const
     uint64_t *room = &obj->options.output_bytes;
     for (size_t i = 0; i < count; i++) {
         const ingot_mtl_file *file = &mtl->files[i];
+        if (ingot__equal_ignoring_case(file->name, path + folder_length))
+            return FAIL(work, INGOT_ERROR_ARGUMENT, WHOLE_FILE, "the OBJ has the name of one of its materials' files");
         files[i] = (output_file){file->name, file->data, .size = file->size};
         // The OBJ gets what is left of the limit, but zero would lift it.
         if (*room) *room = *room > file->size ? *room - file->size : 1;

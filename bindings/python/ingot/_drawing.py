@@ -25,6 +25,8 @@ from ._views import Handle, copy_matrix, text
 from .enums import DepthRange, GlPass, Projection
 from .records import ModelFields
 
+_LARGEST_SIDE = 32768
+
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Picture:
@@ -74,6 +76,15 @@ class Frame:
     variant: int | None
     look: raw.ingot_gl_look
     shows_skeleton: bool
+
+
+def check_settings(width: int, height: int, background: Sequence[float], exposure: float) -> None:
+    if not 0 < width <= _LARGEST_SIDE or not 0 < height <= _LARGEST_SIDE:
+        raise ValueError(f"size takes sides from 1 to {_LARGEST_SIDE}")
+    if len(background) != 4 or not all(0 <= part <= 1 for part in background):
+        raise ValueError("background takes four numbers from 0 to 1")
+    if not abs(exposure) <= 64:
+        raise ValueError("exposure takes stops from -64 to 64")
 
 
 def frame_subject(pose: Handle, fov: float, aspect_ratio: float, plain: bool) -> raw.ingot_gl_framing:

@@ -41,19 +41,26 @@ class ProcessOptions(ProcessFields, HostOptions, total=False):
 class SaveOptions(SaveFields, HostOptions, total=False):
     """The keywords of `Model.save`. A format refuses those that its own C options lack."""
 
+    storage_options: Mapping[str, Any]
+    """For the fsspec file system of a URL."""
+
 
 def member(enum: type[IntEnum], value: int | str) -> int:
     """A value of an enumeration, from that or its name."""
-    if not isinstance(value, str):
+    if not isinstance(value, (str, bool)):
         return enum(value)
-    if value.upper() not in enum.__members__:
+    # True would be taken for the value 1, which for tangents is "never".
+    if isinstance(value, bool) or value.upper() not in enum.__members__:
         raise ValueError(f"{value!r} is none of {', '.join(name.lower() for name in enum.__members__)}")
     return enum[value.upper()]
 
 
 def unsigned(name: str, value: int, bits: int = 32) -> int:
     """ctypes would cut a value that is too large down to size, in silence."""
-    number = operator.index(value)
+    try:
+        number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is {value!r}, and must be a whole number") from None
     if not 0 <= number < 2**bits:
         raise ValueError(f"{name} is {number}, and must be from 0 to {2**bits - 1}")
     return number

@@ -1,12 +1,15 @@
 """The writers. The files of one export are published together or not at all, by the C library."""
 
 import io
+import posixpath
+import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from . import raw
 from ._calls import Call, encode
+from ._files import Source
 from ._library import api
 from ._options import fill
 from ._surface import set_pose
@@ -51,7 +54,18 @@ class Export:
         gltf = self._convert_to_gltf("model.glb")
         return collect(self.call, lambda sink: api.ingot_gltf_write(gltf.raw, 0, sink, self.call.error))
 
-    def save(self, path: Path) -> None:
+    def save(self, target: Source) -> None:
+        if not target.system:
+            return self._save_locally(Path(target.path))
+        folder, name = posixpath.split(target.path)
+        with tempfile.TemporaryDirectory(prefix="ingot-") as scratch:
+            self._save_locally(Path(scratch, name))
+            target.system.makedirs(folder, exist_ok=True)
+            # The file that names the others goes last.
+            for file in sorted(Path(scratch).iterdir(), key=lambda file: file.name == name):
+                target.system.put_file(str(file), posixpath.join(folder, file.name))
+
+    def _save_locally(self, path: Path) -> None:
         extension, call = path.suffix.lower().removeprefix("."), self.call
         if extension == "ingot":
             publish(call, path, self._writer(extension))

@@ -142,7 +142,24 @@ def _audit_flags(options: Mapping[str, Any]) -> list[str]:
     return flags
 
 
-def audit(budget: str | None, options: Mapping[str, Any], item: Item) -> Outcome:
+def _budget_flags(budget: bytes | str | None, scratch: str) -> list[str]:
+    """A budget is the bytes of its file, or the name of a preset."""
+    if isinstance(budget, bytes):
+        Path(scratch, "budget.json").write_bytes(budget)
+        budget = os.path.join(scratch, "budget.json")
+    return [] if budget is None else ["--budget", budget]
+
+
+def check_budget(budget: bytes) -> None:
+    """The program reads the budget before any model, and gives even an absent model a row."""
+    with tempfile.TemporaryDirectory(prefix="ingot-") as scratch:
+        command = [str(program()), "audit", "--json", os.path.join(scratch, "absent"), *_budget_flags(budget, scratch)]
+        ran = subprocess.run(command, capture_output=True)
+    if not ran.stdout:
+        raise ValueError(f"the budget: {ran.stderr.decode(errors='replace').split('budget.json: ', 1)[-1].strip()}")
+
+
+def audit(budget: bytes | str | None, options: Mapping[str, Any], item: Item) -> Outcome:
     """The program makes the row. A load comes first, which tells the model's files and fetches those of a URL."""
     source = Source(item.location, options.get("storage_options"))
     if _is_done(item, source):
@@ -153,9 +170,7 @@ def audit(budget: str | None, options: Mapping[str, Any], item: Item) -> Outcome
         command = [program(), "audit", _copy_of(source.path, copy) if copy else source.path, *_audit_flags(options)]
         if root := copy or options.get("root"):
             command += ["--root", root]
-        if budget:
-            Path(scratch, "budget.json").write_text(budget, "utf-8")
-            command += ["--budget", Path(scratch, "budget.json")]
+        command += _budget_flags(budget, scratch)
         try:
             ran = subprocess.run(command, capture_output=True, timeout=options.get("seconds"))
         except subprocess.TimeoutExpired as late:

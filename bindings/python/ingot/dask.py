@@ -75,15 +75,14 @@ def audit(
 ) -> list[Row]:
     """The rows of `ingot audit --json`, with `triangles`, `draw_calls`, `gpu_bytes`, `license` and the rest.
 
-    `budget` is a dict, or a JSON file on this machine. `journal` is as for `map`. Of the options of `ingot.load`, it
-    takes those that leave the model as it is.
+    `budget` is a dict, a JSON file on this machine, or "upload". `journal` is as for `map`. Of the options of
+    `ingot.load`, it takes those that leave the model as it is.
     """
     if unknown := options.keys() - _tasks.AUDIT_OPTIONS:
         raise TypeError(f"an audit has no option {min(unknown)!r}; there are {', '.join(_tasks.AUDIT_OPTIONS)}")
-    if budget is not None:
-        budget = json.dumps(dict(budget)) if isinstance(budget, Mapping) else Path(budget).read_text("utf-8")
-    task = functools.partial(_tasks.audit, budget, _checked(options))
-    return _run(client, task, _items(paths), {"verdict": "refused"}, journal, ("audit", budget, options))
+    checked = None if budget is None else _checked_budget(budget)
+    task = functools.partial(_tasks.audit, checked, _checked(options))
+    return _run(client, task, _items(paths), {"verdict": "refused"}, journal, ("audit", checked, options))
 
 
 def compile(
@@ -120,6 +119,14 @@ def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
     """A wrong option is raised here, and not made a row for each file. The cluster already keeps every core busy."""
     Source("").load_options(Call(), options)
     return {"thread_count": 1, **options}
+
+
+def _checked_budget(budget: Location | Mapping[str, Any]) -> bytes | str:
+    if budget == "upload":
+        return "upload"
+    text = json.dumps(dict(budget)).encode() if isinstance(budget, Mapping) else Path(budget).read_bytes()
+    _tasks.check_budget(text)
+    return text
 
 
 def _absolute(location: Location) -> str:

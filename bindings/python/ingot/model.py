@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,17 +27,19 @@ Clip = int | str | None
 Pixels = NDArray[np.uint8] | NDArray[np.uint16]
 
 
-def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, **options: Unpack[LoadOptions]) -> Model:
-    """Loads glTF, GLB, VRM, an ingot artifact or CNJ, from a path, an fsspec URL or bytes. Raises `Error`.
+def load(
+    source: str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO, **options: Unpack[LoadOptions]
+) -> Model:
+    """Loads glTF, GLB, VRM, an ingot artifact or CNJ, from a path, an fsspec URL, bytes or a file. Raises `Error`.
 
     The options are the fields of the C `ingot_load_options`. `limits` is a dict, and `space` a dict, an engine such as
-    "unity", or axes such as "z,-x,y". Bytes may refer to other files only if there is a `base_folder`.
+    "unity", or axes such as "z,-x,y". Bytes or an open file may refer to others only if there is a `base_folder`.
     """
     if isinstance(source, (str, os.PathLike)):
         call = Call(os.fspath(source))
         file = Source(call.file, options.get("storage_options"))
         return load_file(call, file, file.load_options(call, options))
-    call, data = Call(), np.frombuffer(source, np.uint8)
+    call, data = Call(), np.frombuffer(source.read() if hasattr(source, "read") else source, np.uint8)
     struct = fill(call, raw.ingot_load_options(), options)
     address = api.ingot_load_memory(data.ctypes.data, data.size, struct, call.error)
     return Model._take(call, address, data if struct.map_files else None)
@@ -180,13 +181,14 @@ class Model(ModelFields):
     def save(
         self, path: str | os.PathLike[str], clip: Clip = None, time: float | None = None, **options: Unpack[SaveOptions]
     ) -> list[ReportEntry]:
-        """Writes the format that the path's extension names, replacing what is there.
+        """Writes the format that the extension of a path or an fsspec URL names, replacing what is there.
 
         A clip is for OBJ only, as is `mtl_name`, which has its materials and their images written beside it.
         Returns what the format changed or lost. The warnings among that are also given as `IngotWarning`.
         """
+        target = Source(os.fspath(path), options.pop("storage_options", None))
         export = Export(self, clip, time, options)
-        export.save(Path(path))
+        export.save(target)
         for message in export.warnings():
             warn(message)
         return export.report
@@ -231,8 +233,7 @@ class Model(ModelFields):
         whole scene's box, and leaves out shadows and ambient occlusion.
         """
         width, height = (unsigned("size", side) for side in np.broadcast_to(size, 2))
-        if not width or not height or len(background) != 4:
-            raise ValueError("size must be above 0, and background four numbers")
+        _drawing.check_settings(width, height, background, exposure)
         view = raw.ingot_gl_view(environment=member(GlEnvironment, environment), exposure=exposure)
         setattr(view, "pass", member(GlPass, pass_))
         has_gloss = any(material.features & MaterialFeature.SPECULAR_GLOSSINESS for material in self.materials)

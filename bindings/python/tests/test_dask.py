@@ -115,6 +115,9 @@ class OnCluster(Case):
         remote = ingot.dask.audit(self.zipped(), budget={"triangles": 10}, limits={"nodes": ingot.NO_LIMIT})
         self.check(remote, verdict=["over-budget", "refused", "ok"])
         self.assertEqual(remote[2]["file_bytes"], rows[2]["file_bytes"])
+        self.check(ingot.dask.audit(self.paths[2:], budget="upload"), verdict=["over-budget"])
+        with self.assertRaisesRegex(ValueError, '"triangle" is no budget'):
+            ingot.dask.audit(self.paths, budget={"triangle": 10})
 
     def test_compile(self):
         def run(paths=self.paths, **options):

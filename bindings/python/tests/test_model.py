@@ -121,6 +121,11 @@ class Loading(Case):
             row = json.loads(run_program("check", SAMPLE, "--json", *flags.split()))
             self.assertEqual(f"{ingot.load(SAMPLE, **options).hash:016x}", row["hash"], flags)
 
+    def test_an_open_file_and_a_limit_with_an_exponent(self):
+        with open(SAMPLE, "rb") as file:
+            model = ingot.load(file, limits={"memory": 1e9})
+        self.assertEqual((model.hash, model.limits.memory), (ingot.load(SAMPLE).hash, 10**9))
+
     def test_wrong_options_are_refused(self):
         for options, kind, words in [
             ({"stritc": True}, TypeError, "did you mean 'strict'"),
@@ -129,6 +134,8 @@ class Loading(Case):
             ({"scene": -1}, ValueError, "from 0"),
             ({"scene": 2**32}, ValueError, "from 0"),
             ({"tangents": "often"}, ValueError, "where_needed, never, always"),
+            ({"tangents": True}, ValueError, "where_needed, never, always"),
+            ({"limits": {"memory": "1G"}}, TypeError, "memory is '1G'"),
             ({"space": "up"}, ValueError, "engine"),
             ({"space": {"origin": (1, 2)}}, ValueError, "3 numbers"),
             ({"claimed_extensions": "EXT_mine"}, TypeError, "list"),

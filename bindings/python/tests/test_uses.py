@@ -125,6 +125,15 @@ class Saving(Case):
         self.refusal("file", model.save, self.folder / "a.obj", mtl_name="a.mtl")
         self.assertEqual(sorted(file.name for file in self.folder.iterdir()), names)
         self.assertEqual((self.folder / "a.mtl").read_text(), "old")
+        self.refusal("argument", model.save, self.folder / "b.obj", mtl_name="B.obj")
+
+    def test_a_url_gets_all_the_files(self):
+        model = ingot.load(SAMPLE)
+        model.save(f"file://{self.folder}/a.gltf")
+        model.save("memory://saved/deep/a.gltf", storage_options={})
+        local, remote = ingot.load(self.folder / "a.gltf"), ingot.load("memory://saved/deep/a.gltf")
+        self.assertEqual(remote.hash, local.hash)
+        self.assertEqual([image.status.name for image in remote.images], ["OK"] * 3)
 
     def test_clips_from_a_library_and_another_space(self):
         model = ingot.load(SAMPLE)
@@ -161,6 +170,8 @@ class Pictures(Case):
             self.assertEqual(depths[0, 0], np.inf)
         assert_allclose(picture.project(points[0]), [160, 70], atol=1e-4)
         self.assertRaises(ValueError, model.render, camera=0, eye=(1, 1, 1))
+        for wrong in {"size": 10**5}, {"background": (255, 255, 255, 255)}, {"exposure": np.nan}:
+            self.assertRaises(ValueError, model.render, **wrong)
 
     def test_shading_is_the_program_s(self):
         gloss = {"specularGlossinessTexture": {"index": 0}, "diffuseFactor": [0.5, 0.5, 0.5, 1]}
