@@ -23,6 +23,16 @@ namespace Ingot
             call.Finish(Api.ingot_export_obj(call.Use(this)._it, &native, call.Hook(stream), call.Error));
         }
 
+        /// <summary>Writes an OBJ file, and beside it those of its materials if they are given: all or none.</summary>
+        public void SaveObj(string path, ObjOptions? options = null, Mtl? materials = null)
+        {
+            options?.Pose?.CheckIsOf(this, nameof(options));
+            using var call = new Call();
+            ingot_obj_options native = options?.ToNative(call) ?? default;
+            ingot_mtl* mtl = materials == null ? null : call.Use(materials)._it;
+            call.Finish(Api.ingot_obj_save(call.Use(this)._it, &native, mtl, call.Text(path), call.Error));
+        }
+
         /// <summary>The materials of the OBJ that has the same options, which need an MtlName.</summary>
         public Mtl ToMtl(ObjOptions options)
         {

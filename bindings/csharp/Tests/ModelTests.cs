@@ -166,6 +166,8 @@ namespace Ingot.Tests
             string folder = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
             gltf.Save(folder);
             cnj.Save(folder);
+            model.SaveObj(Path.Combine(folder, "level.obj"), new() { MtlName = "level.mtl" }, mtl);
+            Same(File.ReadAllBytes(Path.Combine(folder, "level.mtl")), mtl.Files[^1].Data.ToArray());
             using Model saved = Model.Load(Path.Combine(folder, "lével.glb"));
             Equal(model.Bounds, saved.Bounds);
             Same(File.ReadAllBytes(Path.Combine(folder, cnj.Files[0].Name)), cnj.Files[0].Data.ToArray());

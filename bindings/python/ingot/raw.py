@@ -1442,6 +1442,27 @@ class ingot_gl_camera(c.Structure):
     ]
 
 
+class ingot_gl_framing(c.Structure):
+    _fields_ = [
+        ("camera", ingot_gl_camera),
+        ("subject", ingot_box),
+        ("scene", ingot_box),
+        ("point_count", c.c_uint64),
+        ("has_backdrop", c.c_bool),
+    ]
+
+
+class ingot_gl_framing_options(c.Structure):
+    _fields_ = [
+        ("allocator", ingot_allocator),
+        ("yfov", c.c_float),
+        ("aspect_ratio", c.c_float),
+        ("heading", ingot_vec3),
+        ("turntable", c.c_bool),
+        ("plain", c.c_bool),
+    ]
+
+
 class ingot_gl_trace_options(c.Structure):
     _fields_ = [
         ("view", ingot_gl_view),
@@ -1804,6 +1825,12 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "ingot_gl_camera_pan": ("ingot_gl", None, c.POINTER(ingot_gl_camera), c.c_float, c.c_float),
     "ingot_gl_view_from_camera": (
         "ingot_gl", None, c.POINTER(ingot_gl_view), c.POINTER(ingot_gl_camera), ingot_box, c.c_float),
+    "ingot_gl_frame_subject": (
+        "ingot_gl", c.c_bool, c.POINTER(ingot_gl_framing), c.c_void_p, c.c_uint32, c.POINTER(ingot_gl_framing_options),
+        c.POINTER(ingot_error)),
+    "ingot_gl_view_from_framing": ("ingot_gl", None, c.POINTER(ingot_gl_view), c.POINTER(ingot_gl_framing), c.c_float),
+    "ingot_gl_look_from_framing": ("ingot_gl", ingot_gl_look, c.POINTER(ingot_gl_framing), c.c_uint32, c.c_uint32),
+    "ingot_gl_is_bare_skeleton": ("ingot_gl", c.c_bool, c.POINTER(ingot_model)),
     "ingot_gl_target_create": (
         "ingot_gl", c.c_void_p, c.c_void_p, c.c_uint32, c.c_uint32, c.c_uint32, c.POINTER(ingot_error)),
     "ingot_gl_target_free": ("ingot_gl", None, c.c_void_p),
@@ -1829,6 +1856,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         "ingot", c.c_bool, c.POINTER(ingot_model), c.POINTER(ingot_obj_options), ingot_sink, c.POINTER(ingot_error)),
     "ingot_mtl_convert": (
         "ingot", c.c_void_p, c.POINTER(ingot_model), c.POINTER(ingot_obj_options), c.POINTER(ingot_error)),
+    "ingot_obj_save": (
+        "ingot", c.c_bool, c.POINTER(ingot_model), c.POINTER(ingot_obj_options), c.POINTER(ingot_mtl), c.c_char_p,
+        c.POINTER(ingot_error)),
     "ingot_mtl_free": ("ingot", None, c.POINTER(ingot_mtl)),
     "ingot_output_open": ("ingot", c.c_bool, c.POINTER(ingot_output), c.c_char_p, c.c_uint32, c.POINTER(ingot_error)),
     "ingot_output_sink": ("ingot", ingot_sink, c.POINTER(ingot_output)),

@@ -1707,7 +1707,7 @@ namespace Ingot.Native
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_pack_indices(void* destination, nuint size, uint* indices, uint count, IndexFormat format, uint base_vertex, ingot_error* error);
 
-        /// <summary>Packs every primitive with its levels of detail. Primitives that share arrays share vertices and indices, and unused vertices are left out. Values are stored as by ingot_pack_vertices. The buffers must fit the model's limit on memory. Returns a result for ingot_packed_model_free; or NULL, with `error` filled in. Any number of calls may run at once.</summary>
+        /// <summary>Packs every primitive with its levels of detail. Primitives that share arrays share vertices and indices, and unused vertices are left out. The layout works as for ingot_pack_vertices. The buffers must fit the model's limit on memory. Returns a result for ingot_packed_model_free; or NULL, with `error` filled in. Any number of calls may run at once.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ingot_packed_model* ingot_pack_model(ingot_model* model, ingot_pack_options* options, ingot_error* error);
 
@@ -2055,6 +2055,11 @@ namespace Ingot.Native
         /// <summary>Describes the materials of the OBJ that has the same options, which need an `mtl_name`. In the files' names, spaces and other such characters become underscores. Returns a result for ingot_mtl_free, which must not be read after the model is freed; or NULL, with `error` filled in. Safe on any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ingot_mtl* ingot_mtl_convert(ingot_model* model, ingot_obj_options* options, ingot_error* error);
+
+        /// <summary>Writes the OBJ to `path`, and beside it the files of `mtl`, which may be NULL. It makes missing folders, and replaces either all of the files or none. `output_bytes` bounds their sum. Safe on any thread.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        public static extern bool ingot_obj_save(ingot_model* model, ingot_obj_options* options, ingot_mtl* mtl, byte* path, ingot_error* error);
 
         /// <summary>NULL is fine.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
