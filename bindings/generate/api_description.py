@@ -19,6 +19,7 @@ POINTERS = {
     "ingot_bound_clips.node_from_library": "library_node_count",
     "ingot_channel.times": "key_count",
     "ingot_channel.values": "array",
+    "ingot_flat_scene.layers": "material_count",
     "ingot_flat_scene.positions": "vertex_count",
     "ingot_influence_set.joints": "owner.vertex_count * 4",
     "ingot_influence_set.weights": "owner.vertex_count",

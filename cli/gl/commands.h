@@ -14,7 +14,8 @@
     {"--variant", "N|NAME", "Use this material variant.", 0}, \
     {"--pass", "shaded|color|normal|uv|depth", "What to show: the lit picture, the base colour alone, the shading " \
                                                "normal in world space, the first UV set, or the depth.", 0}, \
-    {"--environment", "studio|white|none", "The light from all around, to which the model's own lights add.", 0}, \
+    {"--environment", "studio|white|none|FILE.hdr", "The light from all around, to which the model's own lights add. " \
+                                                    "A file is an equirectangular Radiance picture.", 0}, \
     {"--exposure", "STOPS", "Brighten the picture, or darken it with a negative number.", 0}, \
     {"--background", "R,G,B", "Its sRGB colour, from 0 to 255 each. Default: 104,110,120.", 0}, \
     {"--skeleton", NULL, "Draw the joints and bones over the model.", 0}, \

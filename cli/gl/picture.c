@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/platform.h"
 #include "base/vector.h"
 #include "clips.h"
 
@@ -62,7 +63,10 @@ void read_picture_options(picture *settings, const cli_call *call) {
     settings->shows_skeleton = cli_flag(call, "--skeleton");
     settings->is_plain = cli_flag(call, "--plain");
     settings->view.pass = (ingot_gl_pass)cli_choice(call, "--pass", 0);
-    settings->view.environment = (ingot_gl_environment)cli_choice(call, "--environment", 0);
+    const char *environment = cli_value(call, "--environment");
+    settings->panorama = environment && cli_has_extension(environment, ".hdr") ? environment : NULL;
+    settings->view.environment =
+        settings->panorama ? INGOT_GL_ENVIRONMENT_PANORAMA : (ingot_gl_environment)cli_choice(call, "--environment", 0);
     settings->view.exposure = (float)cli_number(call, "--exposure", 0);
     if (fabsf(settings->view.exposure) > 64) cli_usage_error(call, "--exposure takes stops from -64 to 64");
 
@@ -124,26 +128,35 @@ uint32_t find_variant(const ingot_model *model, const char *path, const char *wa
     return INGOT_NONE;
 }
 
-// The registry speaks for the rasteriser; the tracer draws two more.
-static bool is_drawn(const char *extension, bool is_traced) {
-    if (is_traced && strcmp(extension, "KHR_materials_transmission") == 0) return true;
-    if (is_traced && strcmp(extension, "KHR_materials_volume") == 0) return true;
-    const ingot_extension_info *row = ingot_find_extension(extension);
-    return row && row->drawn;
-}
-
-void print_undrawn_extensions(const ingot_model *model, const char *path, bool is_traced) {
+void print_undrawn_extensions(const ingot_model *model, const char *path) {
     for (uint32_t i = 0; i < model->extension_used_count; i++) {
-        const char *name = model->extensions_used[i];
-        if (is_drawn(name, is_traced)) continue;
-        cli_line(stderr, CLI_YELLOW, "%s: not drawn: %s%s", path, name,
-                 is_drawn(name, true) ? " (--trace draws it)" : "");
+        const ingot_extension_info *row = ingot_find_extension(model->extensions_used[i]);
+        if (!row || !row->drawn) cli_line(stderr, CLI_YELLOW, "%s: not drawn: %s", path, model->extensions_used[i]);
     }
 }
 
 void print_undrawn_image(const ingot_model *model, const char *path, uint32_t image, const char *failure) {
     const char *uri = model->images[image].uri;
     cli_line(stderr, CLI_YELLOW, "%s: not drawn: image %u%s%s: %s", path, image, *uri ? ", " : "", uri, failure);
+}
+
+bool load_panorama(ingot_gl *gl, const picture *settings) {
+    const char *path = settings->panorama;
+    if (!path) return true;
+    os_file file;
+    os_status status = ingot__os_open(&file, path);
+    if (status != OS_OK) {
+        cli_fail("%s: %s", path, status == OS_NOT_FOUND ? "there is no such file" : "it cannot be opened as a file");
+        return false;
+    }
+    size_t size = (size_t)file.size;
+    uint8_t *bytes = cli_allocate(size + 1, 1);
+    ingot_error error = {.code = INGOT_ERROR_FILE, .message = "it cannot be read"};
+    bool is_loaded = ingot__os_read(&file, 0, bytes, size) && ingot_gl_load_panorama(gl, bytes, size, &error);
+    if (!is_loaded) cli_fail("%s: %s", path, error.message);
+    free(bytes);
+    ingot__os_close(&file);
+    return is_loaded;
 }
 
 ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path,
@@ -156,7 +169,7 @@ ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_mod
         return NULL;
     }
     if (is_quiet) return uploaded;
-    print_undrawn_extensions(model, path, false);
+    print_undrawn_extensions(model, path);
     for (uint32_t i = 0; i < model->image_count; i++) {
         const char *failure = ingot_gl_image_failure(uploaded, i);
         if (failure) print_undrawn_image(model, path, i, failure);

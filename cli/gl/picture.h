@@ -10,6 +10,7 @@ typedef struct picture {
     ingot_vec4 background;
     ingot_gl_view view;      // Without its matrices.
     ingot_gl_camera camera;  // As far as it was given.
+    const char *panorama;    // The file that --environment names, or NULL.
     bool has_eye, has_target, shows_skeleton, is_plain;
 } picture;
 
@@ -36,8 +37,11 @@ double distance_at_depth(const ingot_mat4 *projection, double depth);
 uint32_t find_variant(const ingot_model *model, const char *path, const char *wanted);
 
 // These print a line to standard error for each thing that the picture lacks.
-void print_undrawn_extensions(const ingot_model *model, const char *path, bool is_traced);
+void print_undrawn_extensions(const ingot_model *model, const char *path);
 void print_undrawn_image(const ingot_model *model, const char *path, uint32_t image, const char *failure);
+
+// Gives the context the panorama, if there is one. On failure prints the error.
+bool load_panorama(ingot_gl *gl, const picture *settings);
 
 // Uploads, and unless it `is_quiet` prints what will not be drawn. On failure prints the error and returns NULL.
 ingot_gl_model *upload_model(ingot_gl *gl, const cli_call *call, const ingot_model *model, const char *path,

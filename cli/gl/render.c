@@ -96,8 +96,9 @@ int cli_render(const cli_call *call) {
 
     ingot_error error;
     if (!(setup.gl = ingot_gl_create_headless(NULL, &error))) return cli_fail("%s", error.message);
-    bool done = is_folder ? make_thumbnails(&setup, call->operands[0], output)
-                          : render_to_png(&setup, call->operands, call->operand_count, output);
+    bool done = load_panorama(setup.gl, &setup.settings) &&
+                (is_folder ? make_thumbnails(&setup, call->operands[0], output)
+                           : render_to_png(&setup, call->operands, call->operand_count, output));
     ingot_gl_free(setup.gl);
     cli_free_inputs(&inputs);
     cli_progress_clear();

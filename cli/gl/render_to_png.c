@@ -133,7 +133,7 @@ static bool flatten(render_state *state, ingot_flat_scene *scene, const posed_mo
     ingot_flat_part part;
     if (!ingot_flat_append(scene, posed->model, &options, &part, &state->error)) return false;
     if (state->view > 0) return true;
-    print_undrawn_extensions(posed->model, posed->path, true);
+    print_undrawn_extensions(posed->model, posed->path);
     if (part.skipped_primitives) {
         cli_line(stderr, CLI_YELLOW, "%s: not drawn: %u primitive%s of points or lines", posed->path,
                  part.skipped_primitives, cli_plural(part.skipped_primitives));

@@ -207,7 +207,8 @@ static bool open_viewer(viewer *v) {
         cli_fail("%s", error.message);
         return false;
     }
-    return (v->current.uploaded = upload_model(v->gl, v->call, v->current.model, v->path, false));
+    return load_panorama(v->gl, &v->settings) &&
+           (v->current.uploaded = upload_model(v->gl, v->call, v->current.model, v->path, false));
 }
 
 int cli_view(const cli_call *call) {

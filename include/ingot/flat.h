@@ -75,7 +75,7 @@ typedef struct ingot_flat_texture {
     uint32_t reserved[2];
 } ingot_flat_texture;
 
-// The fields mean what those of ingot_material do, which has the rarer ones too. 192 bytes.
+// The fields mean what those of ingot_material do. 192 bytes.
 typedef struct ingot_flat_material {
     ingot_vec4 base_color;
     ingot_vec3 emissive;  // Already multiplied by the emissive strength.
@@ -98,6 +98,16 @@ typedef struct ingot_flat_material {
     float sheen_roughness;
     uint32_t reserved[8];
 } ingot_flat_material;
+
+// A material's rarer factors, likewise. 48 bytes.
+typedef struct ingot_flat_layers {
+    ingot_vec3 diffuse_transmission_color;
+    float diffuse_transmission;
+    float iridescence, iridescence_ior, iridescence_thickness_min, iridescence_thickness_max;
+    float anisotropy_strength, anisotropy_rotation;
+    float dispersion;
+    float clearcoat_normal_scale;
+} ingot_flat_layers;
 
 // Where to find an image's bytes. The scene does not copy them.
 typedef struct ingot_flat_image {
@@ -132,8 +142,10 @@ typedef struct ingot_flat_scene {
     ingot_flat_image *images;
     uint32_t vertex_count, index_count, shape_count, instance_count, material_count, texture_count, image_count;
     uint32_t part_count;
-    ingot_box bounds;        // Of all instances; meaningful after the first append.
-    uint32_t capacities[8];  // Private.
+    ingot_box bounds;           // Of all instances; meaningful after the first append.
+    uint32_t capacities[8];     // Private.
+    ingot_flat_layers *layers;  // As many as materials.
+    uint32_t layer_capacity;    // Private.
 } ingot_flat_scene;
 
 // Zero, or a NULL pointer to the whole, means the default.

@@ -8,8 +8,9 @@
 //
 // An ingot_gl and all that is made from it belong to the thread on which its context is current; free them before it,
 // and it before the context. Calls expect OpenGL's default pixel storage, clip control, scissor, stencil and write
-// masks. They change the program, vertex array, blend, depth and cull state, texture and sampler units 0 to 15, image
-// unit 0 and buffer bindings 0 to 7, and they clear OpenGL's error flags.
+// masks. They change the program, vertex array, blend, depth and cull state, texture and sampler units 0 to 15 (and
+// one more for each of a material's textures after its twelfth), image unit 0 and buffer bindings 0 to 7, and they
+// clear OpenGL's error flags.
 #ifndef INGOT_GL_H
 #define INGOT_GL_H
 
@@ -68,8 +69,17 @@ typedef enum ingot_gl_pass {
 typedef enum ingot_gl_environment {
     INGOT_GL_ENVIRONMENT_STUDIO = 0,
     INGOT_GL_ENVIRONMENT_WHITE = 1,  // A radiance of 1 from every direction.
-    INGOT_GL_ENVIRONMENT_NONE = 2
+    INGOT_GL_ENVIRONMENT_NONE = 2,
+    INGOT_GL_ENVIRONMENT_PANORAMA = 3  // The one that the context was last given.
 } ingot_gl_environment;
+
+// Gives the context a panorama of linear radiance, from the top row down. It is equirectangular: in glTF's axes its top
+// is +Y, its centre +X, and +Z lies to the right of that. It is averaged down to 1024 x 512, and `pixels` is not needed
+// afterwards. On failure the earlier panorama stays.
+INGOT_API bool ingot_gl_set_panorama(ingot_gl *gl, const ingot_vec3 *pixels, uint32_t width, uint32_t height,
+                                     ingot_error *error);
+// The same from the bytes of a Radiance .hdr file.
+INGOT_API bool ingot_gl_load_panorama(ingot_gl *gl, const void *data, size_t size, ingot_error *error);
 
 typedef struct ingot_gl_view {
     ingot_mat4 view;        // As from ingot_pose_view_matrix.
@@ -89,8 +99,9 @@ typedef struct ingot_gl_item {
 } ingot_gl_item;
 
 // Draws the items as one scene, lit by the lights of all, into the bound framebuffer and viewport. That needs a depth
-// buffer, and gets sRGB-encoded colour with premultiplied alpha: leave GL_FRAMEBUFFER_SRGB off. A shader is compiled
-// the first time that it is needed.
+// buffer, and gets sRGB-encoded colour with premultiplied alpha: leave GL_FRAMEBUFFER_SRGB off. Glass shows what the
+// framebuffer holds already, so draw the rest of your scene first. A shader is compiled the first time that it is
+// needed.
 INGOT_API bool ingot_gl_draw(ingot_gl *gl, const ingot_gl_item *items, uint32_t item_count, const ingot_gl_view *view,
                              ingot_error *error);
 

@@ -30,9 +30,9 @@ async function serve(folders) {
     return server;
 }
 
-export async function openReference(here, samples) {
+export async function openReference(here, samples, out) {
     const executablePath = findChromium();
-    const server = await serve({page: here, three: path.join(here, 'node_modules/three'), samples});
+    const server = await serve({page: here, three: path.join(here, 'node_modules/three'), samples, out});
     const browser = await chromium.launch({executablePath, args: FLAGS});
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/page/page.html`);

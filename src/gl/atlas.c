@@ -7,7 +7,6 @@
 #include "base/table.h"
 
 typedef struct decoded_image {
-    const ingot_pixels *pixels;
     const ingot_pixel_level *level;  // The largest that fits the device; NULL if the image is left out.
     uint32_t index;
 } decoded_image;
@@ -26,10 +25,11 @@ static void decode_image(ingot_gl *gl, job *work, atlas *images, decoded_image *
                              4 * (uint64_t)image->width * image->height * (image->status == INGOT_IMAGE_OK)))
         return;
     ingot_error error;
-    decoded->pixels = ingot_decode_image(image, &options, &error);
-    if (decoded->pixels) {
-        decoded->level = decoded->pixels->levels;
+    const ingot_pixels *pixels = images->decoded[decoded->index] = ingot_decode_image(image, &options, &error);
+    if (pixels) {
+        decoded->level = pixels->levels;
         while (decoded->level->width > largest || decoded->level->height > largest) decoded->level++;
+        images->levels[decoded->index] = decoded->level;
     } else if (error.code == INGOT_ERROR_MEMORY || error.code == INGOT_ERROR_CANCELLED) {
         ingot__gl_fail(&gl->error, error.code, "%s", error.message);
     } else {
@@ -114,6 +114,8 @@ bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_f
                            const ingot_pose *const *poses, const ingot_decode_options *options) {
     images->image_count = scene->image_count;
     images->tiles = NEW_ZEROED(&work->scratch, atlas_tile, scene->image_count);
+    images->levels = NEW_ZEROED(&work->scratch, const ingot_pixel_level *, scene->image_count);
+    images->decoded = NEW_ZEROED(&work->scratch, const ingot_pixels *, scene->image_count);
     images->failures = NEW_ZEROED(&work->result, const char *, scene->image_count);
     decoded_image *decoded = NEW_ZEROED(&work->scratch, decoded_image, scene->image_count);
     uint32_t *twins = NEW(&work->scratch, uint32_t, scene->image_count);
@@ -133,8 +135,14 @@ bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_f
     if (!has_failed(gl)) upload_tiles(gl, work, images, decoded);
     for (uint32_t i = 0; i < scene->image_count && !has_failed(gl); i++) {
         images->tiles[i] = images->tiles[twins[i]];
+        images->levels[i] = images->levels[twins[i]];
         images->failures[i] = images->failures[twins[i]];
     }
-    for (uint32_t i = 0; decoded && i < scene->image_count; i++) ingot_pixels_free(decoded[i].pixels);
     return !has_failed(gl);
+}
+
+void ingot__gl_release_pixels(atlas *images) {
+    for (uint32_t i = 0; images->decoded && i < images->image_count; i++) ingot_pixels_free(images->decoded[i]);
+    images->levels = NULL;
+    images->decoded = NULL;
 }

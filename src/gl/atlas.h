@@ -10,14 +10,18 @@ typedef struct atlas_tile {
 } atlas_tile;
 
 typedef struct atlas {
-    GLuint linear, srgb;    // Two views of the same texels.
-    atlas_tile *tiles;      // For each of the scene's images, in the job's scratch memory.
-    const char **failures;  // For each of them too, in its result.
+    GLuint linear, srgb;  // Two views of the same texels.
+    atlas_tile *tiles;    // For each of the scene's images, in the job's scratch memory.
+    // Likewise, until ingot__gl_release_pixels: the 8-bit RGBA that each tile was filled from, or NULL, and its owner.
+    const ingot_pixel_level **levels;
+    const ingot_pixels **decoded;
+    const char **failures;  // For each image too, in the job's result.
     uint32_t image_count;
 } atlas;
 
-// False after failing the call. Either way, the textures are the caller's to delete.
+// False after failing the call. Either way, the textures are the caller's to delete, and the pixels to release.
 bool ingot__gl_build_atlas(ingot_gl *gl, job *work, atlas *images, const ingot_flat_scene *scene,
                            const ingot_pose *const *poses, const ingot_decode_options *options);
+void ingot__gl_release_pixels(atlas *images);
 
 #endif

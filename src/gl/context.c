@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/backdrop.h"
+#include "gl/environment.h"
 #include "gl/occlusion.h"
 #include "gl/programs.h"
 
@@ -61,6 +63,29 @@ bool ingot__gl_fits(ingot_gl *gl, GLenum name, uint64_t needed, const char *what
 void ingot__gl_fill(ingot_gl *gl, GLuint buffer, const void *data, size_t size, GLenum usage) {
     // An empty buffer could not be bound.
     gl->NamedBufferData(buffer, size ? (GLsizeiptr)size : 256, size ? data : NULL, usage);
+}
+
+void ingot__gl_create_buffer_texture(ingot_gl *gl, buffer_texture *made, GLenum format, const void *data, size_t count,
+                                     const char *what) {
+    if (!ingot__gl_fits(gl, GL_MAX_TEXTURE_BUFFER_SIZE, count, what)) return;
+    gl->CreateBuffers(1, &made->buffer);
+    gl->CreateTextures(GL_TEXTURE_BUFFER, 1, &made->texture);
+    // The buffer's size is never a power of two, or llvmpipe would compile each shader again for that case.
+    size_t size = count * (format == GL_R32F ? 4 : 16);
+    ingot__gl_fill(gl, made->buffer, NULL, (size / 48 + 1) * 48, GL_STATIC_DRAW);
+    if (size) gl->NamedBufferSubData(made->buffer, 0, (GLsizeiptr)size, data);
+    gl->TextureBuffer(made->texture, format, made->buffer);
+}
+
+void ingot__gl_delete_buffer_texture(ingot_gl *gl, buffer_texture *made) {
+    gl->DeleteTextures(1, &made->texture);
+    gl->DeleteBuffers(1, &made->buffer);
+    *made = (buffer_texture){0};
+}
+
+void ingot__gl_bind_texture(ingot_gl *gl, GLuint unit, GLuint texture) {
+    gl->BindTextureUnit(unit, texture);
+    gl->BindSampler(unit, 0);
 }
 
 void ingot__gl_stream(ingot_gl *gl, stream which, GLenum target, GLuint binding, const void *data, size_t size) {
@@ -133,7 +158,8 @@ void ingot_gl_free(ingot_gl *gl) {
     if (!gl) return;
     ingot__gl_delete_programs(gl);
     gl->DeleteBuffers(STREAM_COUNT, gl->streams);
-    gl->DeleteTextures(ENVIRONMENT_TEXTURE_COUNT, gl->environment);
+    ingot__gl_delete_environments(gl);
+    ingot__gl_delete_backdrop(gl);
     ingot__gl_delete_occlusion(gl);
     if (gl->headless.context) ingot__gl_close_headless(&gl->headless);
     ingot__job_finish(&gl->lifetime.main);

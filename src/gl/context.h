@@ -23,10 +23,33 @@ typedef enum stream {
     STREAM_COUNT
 } stream;
 
-// The reflection map, the irradiance map and the albedo table of lighting.glsl.
+// Where the shaders expect their textures.
 enum {
-    ENVIRONMENT_TEXTURE_COUNT = 3
+    UNIT_REFLECTION_MAP,
+    UNIT_IRRADIANCE_MAP,
+    UNIT_ALBEDO_TABLE,
+    UNIT_SPARE,      // The rasteriser's backdrop, the tracer's table of the environment, or a prefilter's source.
+    UNIT_FIRST_FREE  // A material's maps, or a traced scene.
 };
+
+// An array in a buffer, which shaders read as a texture.
+typedef struct buffer_texture {
+    GLuint buffer, texture;
+} buffer_texture;
+
+// What environment.c makes of the studio or of a panorama; all zero before that.
+typedef struct environment_maps {
+    GLuint reflection, irradiance;
+    GLsizei size;          // Of a face of the reflection map.
+    float gain;            // Times a texel, this is the radiance.
+    buffer_texture table;  // Made when a tracer first needs it.
+} environment_maps;
+
+// What backdrop.c keeps from one picture to the next; all zero before the first.
+typedef struct backdrop_copy {
+    GLsizei width, height;
+    GLuint framebuffer, encoded, decoded;  // Two views of the same texels.
+} backdrop_copy;
 
 // A context of our own; all NULL for the caller's.
 typedef struct headless_context {
@@ -50,7 +73,9 @@ struct ingot_gl {
     keyed_list programs;                             // Of GLuint, by kind and definitions.
     list lights, draws, matrices, deformers, lines;  // Emptied and filled again for each picture.
     GLuint streams[STREAM_COUNT];
-    GLuint environment[ENVIRONMENT_TEXTURE_COUNT];
+    GLuint albedo_table;
+    environment_maps studio, panorama;
+    backdrop_copy backdrop;
     occlusion_targets occlusion;
 };
 
@@ -76,6 +101,12 @@ bool ingot__gl_fits(ingot_gl *gl, GLenum name, uint64_t needed, const char *what
 
 // Replaces a buffer's contents. `data` may be NULL.
 void ingot__gl_fill(ingot_gl *gl, GLuint buffer, const void *data, size_t size, GLenum usage);
+// Makes one of `count` texels, of GL_R32F or of a format of 16 bytes, or fails the call. `what` is as above.
+void ingot__gl_create_buffer_texture(ingot_gl *gl, buffer_texture *made, GLenum format, const void *data, size_t count,
+                                     const char *what);
+void ingot__gl_delete_buffer_texture(ingot_gl *gl, buffer_texture *made);
+// Binds a texture, to be sampled by its own parameters.
+void ingot__gl_bind_texture(ingot_gl *gl, GLuint unit, GLuint texture);
 // Fills a stream and binds it as a uniform or storage block.
 void ingot__gl_stream(ingot_gl *gl, stream which, GLenum target, GLuint binding, const void *data, size_t size);
 void ingot__gl_enable(ingot_gl *gl, GLenum capability, bool enabled);

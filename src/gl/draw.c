@@ -1,7 +1,9 @@
 // Lists a scene's draws, sorts them, and issues those that differ only in their matrix as one instanced call.
 #include <stdlib.h>
 
+#include "gl/backdrop.h"
 #include "gl/deform.h"
+#include "gl/environment.h"
 #include "gl/frame.h"
 #include "gl/occlusion.h"
 
@@ -38,6 +40,10 @@ static uint64_t program_key(const draw *d) {
 
 static bool is_deformed(const draw *d) {
     return d->chosen.flags & (SHADER_MORPHED | SHADER_SKINNED);
+}
+
+static bool is_glass(const draw *d) {
+    return d->chosen.flags & SHADER_TRANSMISSION;
 }
 
 static float depth_of(const draw *d, const ingot_pose *pose, uint32_t instance, const ingot_gl_view *view) {
@@ -172,18 +178,36 @@ static void bind_vertices(ingot_gl *gl, const draw *d) {
     }
 }
 
-static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool view_reflects) {
+// Glass with two sides is two layers, unless it bounds a volume, whose front already stands for all of it.
+static bool is_two_layers(const draw *d) {
+    return draws_back_first(d) && !(d->chosen.flags & SHADER_VOLUME);
+}
+
+static glass_layers count_glass_layers(const ingot_gl *gl) {
+    const draw *draws = gl->draws.items;
+    glass_layers layers = {0};
+    for (size_t i = 0; i < gl->draws.count; i++) {
+        if (is_glass(&draws[i]) && (i == 0 || !can_share_call(&draws[i - 1], &draws[i])))
+            layers.count += is_two_layers(&draws[i]) ? 2 : 1;
+    }
+    return layers;
+}
+
+static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool view_reflects, glass_layers *layers) {
     static const GLenum modes[] = {[INGOT_TOPOLOGY_POINTS] = GL_POINTS,
                                    [INGOT_TOPOLOGY_LINES] = GL_LINES,
                                    [INGOT_TOPOLOGY_TRIANGLES] = GL_TRIANGLES};
     bind_vertices(gl, d);
-    ingot__gl_enable(gl, GL_BLEND, d->chosen.is_blended);
+    // Glass replaces what is behind it with its own view of that.
+    bool blends = d->chosen.flags & SHADER_ALPHA_BLEND;
+    ingot__gl_enable(gl, GL_BLEND, blends);
     ingot__gl_enable(gl, GL_CULL_FACE, !d->material->double_sided || draws_back_first(d));
-    gl->DepthMask(!d->chosen.is_blended);
+    gl->DepthMask(!blends);
     bool is_clockwise = d->placement.mirrored != d->placement.reverse_winding;
     gl->FrontFace(is_clockwise != view_reflects ? GL_CW : GL_CCW);
     uintptr_t indices = ingot__gl_array_offset(&d->model->geometry, d->primitive->indices);
-    for (int side = draws_back_first(d) ? 0 : 1; side < 2; side++) {
+    for (int first_side = draws_back_first(d) ? 0 : 1, side = first_side; side < 2; side++) {
+        if (is_glass(d) && (side == first_side || is_two_layers(d)) && !ingot__gl_begin_glass_layer(gl, layers)) return;
         gl->CullFace(side == 0 ? GL_FRONT : GL_BACK);
         gl->DrawElementsInstancedBaseInstance(modes[d->primitive->topology], (GLsizei)d->primitive->index_count,
                                               GL_UNSIGNED_INT, (const void *)indices, (GLsizei)count, (GLuint)first);
@@ -193,6 +217,7 @@ static void issue(ingot_gl *gl, const draw *d, size_t first, size_t count, bool 
 static void issue_draws(ingot_gl *gl, const ingot_gl_view *view, float point_size) {
     const draw *draws = gl->draws.items, *previous = NULL;
     const ingot_mat4 *bound_palette = NULL;
+    glass_layers layers = count_glass_layers(gl);
     ingot__gl_begin_overlay(gl);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LEQUAL);
@@ -208,7 +233,7 @@ static void issue_draws(ingot_gl *gl, const ingot_gl_view *view, float point_siz
                                                           &d->chosen, &bound_palette)) {
             break;
         }
-        issue(gl, d, first, end - first, matrix_determinant(&view->view) < 0);
+        issue(gl, d, first, end - first, matrix_determinant(&view->view) < 0, &layers);
         previous = d;
     }
     gl->DepthMask(GL_TRUE);
@@ -218,7 +243,8 @@ static void issue_draws(ingot_gl *gl, const ingot_gl_view *view, float point_siz
 static bool draw_scene(ingot_gl *gl, const scene *shown) {
     if (!list_draws(gl, shown) || gl->draws.count == 0) return !has_failed(gl);
     if (!device_can_deform(gl) || !ingot__gl_bind_frame(gl, shown->view, &gl->lights)) return false;
-    if (shown->wanted == ALL_SURFACES && shown->view->pass == INGOT_GL_PASS_SHADED && !ingot__gl_bind_environment(gl))
+    if (shown->wanted == ALL_SURFACES && shown->view->pass == INGOT_GL_PASS_SHADED &&
+        !ingot__gl_bind_environment(gl, shown->view->environment))
         return false;
     qsort(gl->draws.items, gl->draws.count, sizeof(draw), compare_draws);
     if (upload_matrices(gl)) issue_draws(gl, shown->view, shown->point_size);
@@ -262,7 +288,8 @@ static bool prepare_look(ingot_gl *gl, scene *shown, ingot_gl_look look) {
         if (!has_size(look.focus)) return true;
     }
     // The environment comes first, because computing it takes the image unit.
-    shown->is_occluded = ingot__gl_bind_environment(gl) && ingot__gl_bind_occlusion(gl, view, &look, draw_depth, shown);
+    shown->is_occluded = ingot__gl_bind_environment(gl, view->environment) &&
+                         ingot__gl_bind_occlusion(gl, view, &look, draw_depth, shown);
     return shown->is_occluded;
 }
 

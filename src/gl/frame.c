@@ -1,12 +1,9 @@
-// Fills in what all draws of a picture share: the camera's matrices and the punctual lights. The first shaded picture
-// also computes the maps for image-based lighting, from the built-in environment.
+// Fills in what all draws of a picture share: the camera's matrices and the punctual lights.
 #include "gl/frame.h"
-
-#include "gl/programs.h"
 
 typedef struct frame_block {
     ingot_mat4 view, projection, camera, to_environment;
-    float studio_gain, white_gain, exposure;
+    float map_gain, white_gain, exposure;
     uint32_t light_count;
 } frame_block;
 
@@ -19,15 +16,6 @@ typedef struct punctual_light {
     float cone_scale, cone_offset;
     float padding[3];
 } punctual_light;
-
-enum {
-    REFLECTION_SIZE = 128,
-    REFLECTION_LEVELS = 5,
-    IRRADIANCE_SIZE = 16,
-    ALBEDO_SIZE = 32,
-    GROUP_SIZE = 8,
-    FIRST_ENVIRONMENT_UNIT = 13
-};
 
 ingot_mat4 ingot__gl_to_gltf_axes(const ingot_space *space) {
     const ingot_axis axes[3] = {space->x, space->y, space->z};
@@ -76,10 +64,12 @@ bool ingot__gl_gather_lights(arena *from, list *lights, const ingot_pose *pose) 
 }
 
 bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights) {
+    bool is_studio = view->environment == INGOT_GL_ENVIRONMENT_STUDIO;
     frame_block uniforms = {.view = view->view,
                             .projection = view->projection,
                             .to_environment = ingot__gl_to_gltf_axes(&view->space),
-                            .studio_gain = view->environment == INGOT_GL_ENVIRONMENT_STUDIO,
+                            .map_gain = view->environment == INGOT_GL_ENVIRONMENT_PANORAMA ? gl->panorama.gain
+                                                                                           : (float)is_studio,
                             .white_gain = view->environment == INGOT_GL_ENVIRONMENT_WHITE,
                             .exposure = exp2f(view->exposure),
                             .light_count = lights ? (uint32_t)lights->count : 0};
@@ -92,53 +82,5 @@ bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *l
     ingot__gl_stream(gl, STREAM_FRAME, GL_UNIFORM_BUFFER, 0, &uniforms, sizeof uniforms);
     ingot__gl_stream(gl, STREAM_LIGHTS, GL_SHADER_STORAGE_BUFFER, 0, lights ? lights->items : NULL,
                      uniforms.light_count * sizeof(punctual_light));
-    return true;
-}
-
-static GLuint create_map(ingot_gl *gl, GLenum target, GLsizei size, GLsizei levels) {
-    GLuint texture;
-    gl->CreateTextures(target, 1, &texture);
-    gl->TextureStorage2D(texture, levels, GL_RGBA16F, size, size);
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return texture;
-}
-
-static void prefilter_level(ingot_gl *gl, GLuint cube, GLuint size, GLint level, float roughness, GLuint samples) {
-    gl->BindImageTexture(0, cube, level, GL_TRUE, 0, GL_WRITE_ONLY, GL_RGBA16F);
-    gl->Uniform1f(0, roughness);
-    gl->Uniform1ui(1, samples);
-    gl->DispatchCompute((size >> level) / GROUP_SIZE, (size >> level) / GROUP_SIZE, 6);
-}
-
-static bool compute_environment(ingot_gl *gl) {
-    static const GLuint samples[REFLECTION_LEVELS] = {1, 32, 128, 256, 512};
-    GLuint *maps = gl->environment;
-    // Both programs are built before any texture, so that a failure leaves none half made.
-    if (!ingot__gl_use_program(gl, PROGRAM_ALBEDO, "") || !ingot__gl_use_program(gl, PROGRAM_PREFILTER, ""))
-        return false;
-    maps[0] = create_map(gl, GL_TEXTURE_CUBE_MAP, REFLECTION_SIZE, REFLECTION_LEVELS);
-    for (GLint level = 0; level < REFLECTION_LEVELS; level++) {
-        prefilter_level(gl, maps[0], REFLECTION_SIZE, level, (float)level / (REFLECTION_LEVELS - 1), samples[level]);
-    }
-    maps[1] = create_map(gl, GL_TEXTURE_CUBE_MAP, IRRADIANCE_SIZE, 1);
-    prefilter_level(gl, maps[1], IRRADIANCE_SIZE, 0, -1, 512);
-
-    maps[2] = create_map(gl, GL_TEXTURE_2D, ALBEDO_SIZE, 1);
-    ingot__gl_use_program(gl, PROGRAM_ALBEDO, "");
-    gl->BindImageTexture(0, maps[2], 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
-    gl->DispatchCompute(ALBEDO_SIZE / GROUP_SIZE, ALBEDO_SIZE / GROUP_SIZE, 1);
-    gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    return true;
-}
-
-bool ingot__gl_bind_environment(ingot_gl *gl) {
-    if (!gl->environment[0] && !compute_environment(gl)) return false;
-    gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
-    for (GLuint i = 0; i < ENVIRONMENT_TEXTURE_COUNT; i++) {
-        gl->BindTextureUnit(FIRST_ENVIRONMENT_UNIT + i, gl->environment[i]);
-        gl->BindSampler(FIRST_ENVIRONMENT_UNIT + i, 0);
-    }
     return true;
 }

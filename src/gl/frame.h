@@ -1,4 +1,4 @@
-// What a whole picture shares: the view, the punctual lights and the environment.
+// What a whole picture shares: the view and the punctual lights.
 #ifndef INGOT_GL_FRAME_H
 #define INGOT_GL_FRAME_H
 
@@ -15,7 +15,5 @@ ingot_vec3 ingot__gl_from_gltf_axes(const ingot_space *space, ingot_vec3 v);
 bool ingot__gl_gather_lights(arena *from, list *lights, const ingot_pose *pose);
 // Binds frame.glsl's block and the lights, which may be NULL.
 bool ingot__gl_bind_frame(ingot_gl *gl, const ingot_gl_view *view, const list *lights);
-// Binds lighting.glsl's textures, which the first call computes.
-bool ingot__gl_bind_environment(ingot_gl *gl);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "gl/factors.h"
 #include "gl/programs.h"
 
 #define MAP(role) \
@@ -13,9 +14,25 @@ static const struct {
     ingot_texture_role role;
     const char *name;
 } maps[MAP_COUNT] = {
-    MAP(BASE_COLOR), MAP(NORMAL),         MAP(CLEARCOAT_NORMAL),    MAP(METALLIC_ROUGHNESS), MAP(OCCLUSION),
-    MAP(EMISSIVE),   MAP(CLEARCOAT),      MAP(CLEARCOAT_ROUGHNESS), MAP(SHEEN_COLOR),        MAP(SHEEN_ROUGHNESS),
-    MAP(SPECULAR),   MAP(SPECULAR_COLOR), MAP(TRANSMISSION),
+    MAP(BASE_COLOR),
+    MAP(NORMAL),
+    MAP(CLEARCOAT_NORMAL),
+    MAP(METALLIC_ROUGHNESS),
+    MAP(OCCLUSION),
+    MAP(EMISSIVE),
+    MAP(CLEARCOAT),
+    MAP(CLEARCOAT_ROUGHNESS),
+    MAP(SHEEN_COLOR),
+    MAP(SHEEN_ROUGHNESS),
+    MAP(SPECULAR),
+    MAP(SPECULAR_COLOR),
+    MAP(TRANSMISSION),
+    MAP(THICKNESS),
+    MAP(ANISOTROPY),
+    MAP(IRIDESCENCE),
+    MAP(IRIDESCENCE_THICKNESS),
+    MAP(DIFFUSE_TRANSMISSION),
+    MAP(DIFFUSE_TRANSMISSION_COLOR),
 };
 
 enum {
@@ -25,9 +42,17 @@ enum {
 };
 
 // In the order of shader_flag.
-static const char *const flag_names[] = {
-    "MORPHED",   "SKINNED", "FACE_NORMALS", "NO_NORMALS",  "TANGENTS", "UNLIT",      "ALPHA_MASK", "ALPHA_BLEND",
-    "CLEARCOAT", "SHEEN",   "LIGHTS",       "PASS_NORMAL", "PASS_UV",  "PASS_DEPTH", "SOLID_ONLY", "OCCLUDED"};
+static const char *const flag_names[] = {"MORPHED",      "SKINNED",
+                                         "FACE_NORMALS", "NO_NORMALS",
+                                         "TANGENTS",     "UNLIT",
+                                         "ALPHA_MASK",   "ALPHA_BLEND",
+                                         "CLEARCOAT",    "SHEEN",
+                                         "LIGHTS",       "PASS_NORMAL",
+                                         "PASS_UV",      "PASS_DEPTH",
+                                         "SOLID_ONLY",   "OCCLUDED",
+                                         "TRANSMISSION", "VOLUME",
+                                         "DISPERSION",   "ANISOTROPY",
+                                         "IRIDESCENCE",  "DIFFUSE_TRANSMISSION"};
 
 typedef struct map_transform {
     ingot_vec3 u;
@@ -37,18 +62,9 @@ typedef struct map_transform {
 } map_transform;
 
 typedef struct material_block {
-    ingot_vec4 base_color;
-    ingot_vec3 emission;
-    float alpha_cutoff;
-    ingot_vec3 specular_color;
-    float specular;
-    ingot_vec3 sheen_color;
-    float sheen_roughness;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float coat, coat_roughness, coat_normal_scale, ior;
-    float transmission;
-    uint32_t maps_without_z, padding[2];
-    map_transform transforms[MAP_COUNT];
+    material_factors given;
+    uint32_t maps_without_z, padding[3];
+    map_transform transforms[MAP_COUNT];  // Of the maps in use, in order.
 } material_block;
 
 ingot_texture_role ingot__gl_map_role(uint32_t map) {
@@ -74,6 +90,20 @@ static void choose_maps(shading *chosen, const ingot_gl_model *model, const ingo
     if (chosen->uv_count == 0) chosen->uv_count = 1;
 }
 
+static uint32_t layer_flags(const ingot_material *material) {
+    uint32_t flags = 0;
+    if (material->clearcoat > 0) flags |= SHADER_CLEARCOAT;
+    if (vec3_length(material->sheen_color) > 0) flags |= SHADER_SHEEN;
+    if (material->anisotropy_strength > 0) flags |= SHADER_ANISOTROPY;
+    if (material->iridescence > 0) flags |= SHADER_IRIDESCENCE;
+    if (material->transmission > 0) flags |= SHADER_TRANSMISSION;
+    if (material->diffuse_transmission > 0) flags |= SHADER_DIFFUSE_TRANSMISSION;
+    if (material->thickness > 0 && (flags & (SHADER_TRANSMISSION | SHADER_DIFFUSE_TRANSMISSION)))
+        flags |= SHADER_VOLUME;
+    if (material->thickness > 0 && material->transmission > 0 && material->dispersion > 0) flags |= SHADER_DISPERSION;
+    return flags;
+}
+
 shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_material *material, ingot_gl_pass pass,
                                    bool has_lights) {
     shading chosen = {.flags = material->alpha_mode == INGOT_ALPHA_MASK ? SHADER_ALPHA_MASK : 0};
@@ -90,8 +120,7 @@ shading ingot__gl_material_shading(const ingot_gl_model *model, const ingot_mate
     } else if (pass == INGOT_GL_PASS_COLOR || (material->features & INGOT_FEATURE_UNLIT)) {
         chosen.flags |= SHADER_UNLIT;
     } else {
-        if (material->clearcoat > 0) chosen.flags |= SHADER_CLEARCOAT;
-        if (vec3_length(material->sheen_color) > 0) chosen.flags |= SHADER_SHEEN;
+        chosen.flags |= layer_flags(material);
         if (has_lights) chosen.flags |= SHADER_LIGHTS;
         chosen.is_blended = material->transmission > 0;
         wanted = UINT32_MAX;
@@ -116,9 +145,10 @@ shading ingot__gl_solid_shading(const ingot_gl_model *model, const ingot_materia
 uint32_t ingot__gl_primitive_flags(const shading *of_material, const ingot_primitive *primitive, uint32_t deformed) {
     uint32_t flags = of_material->flags | deformed;
     if (flags & (SHADER_UNLIT | SHADER_PASS_UV | SHADER_PASS_DEPTH)) return flags;
-    if (!primitive->normals) return flags | SHADER_NO_NORMALS;
+    if (!primitive->normals) return (flags & ~(uint32_t)SHADER_TRANSMISSION) | SHADER_NO_NORMALS;
     if (deformed && (primitive->generated & INGOT_GENERATED_FLAT_NORMALS)) flags |= SHADER_FACE_NORMALS;
-    if (primitive->tangents && (of_material->maps & (NORMAL_BIT | CLEARCOAT_NORMAL_BIT))) flags |= SHADER_TANGENTS;
+    bool has_direction = (of_material->maps & (NORMAL_BIT | CLEARCOAT_NORMAL_BIT)) || (flags & SHADER_ANISOTROPY);
+    if (primitive->tangents && has_direction) flags |= SHADER_TANGENTS;
     return flags;
 }
 
@@ -129,11 +159,14 @@ bool ingot__gl_use_shading(ingot_gl *gl, const shading *chosen) {
         if (!(chosen->flags >> i & 1)) continue;
         size += (size_t)snprintf(defines + size, sizeof defines - size, "#define %s\n", flag_names[i]);
     }
+    uint32_t used = 0;
     for (uint32_t i = 0; i < MAP_COUNT; i++) {
         if (!(chosen->maps >> i & 1)) continue;
-        size += (size_t)snprintf(defines + size, sizeof defines - size, "#define %s_MAP %u\n", maps[i].name, i);
+        size += (size_t)snprintf(defines + size, sizeof defines - size, "#define %s_MAP %u\n", maps[i].name, used++);
     }
-    return ingot__gl_use_program(gl, PROGRAM_MESH, defines);
+    snprintf(defines + size, sizeof defines - size, "#define MAPS_IN_USE %u\n", MAX(used, 1));
+    return ingot__gl_fits(gl, GL_MAX_TEXTURE_IMAGE_UNITS, UNIT_FIRST_FREE + used, "texture units for one material") &&
+           ingot__gl_use_program(gl, PROGRAM_MESH, defines);
 }
 
 static map_transform transform_of(const ingot_texture_slot *slot, const shading *chosen) {
@@ -143,36 +176,55 @@ static map_transform transform_of(const ingot_texture_slot *slot, const shading 
                            .set = find_uv_set(chosen, slot->uv_set)};
 }
 
+static material_factors factors_of(const ingot_material *material) {
+    return (material_factors){
+        .base_color = material->base_color,
+        .emission = vec3_scale(material->emissive, material->emissive_strength),
+        .alpha_cutoff = material->alpha_cutoff,
+        .specular_color = material->specular_color,
+        .specular = material->specular,
+        .sheen_color = material->sheen_color,
+        .sheen_roughness = material->sheen_roughness,
+        .metallic = material->metallic,
+        .roughness = material->roughness,
+        .normal_scale = material->normal_scale,
+        .occlusion_strength = material->occlusion_strength,
+        .coat = material->clearcoat,
+        .coat_roughness = material->clearcoat_roughness,
+        .coat_normal_scale = material->clearcoat_normal_scale,
+        .ior = material->ior,
+        .attenuation_color = material->attenuation_color,
+        .attenuation_distance = material->attenuation_distance,
+        .diffuse_transmission_color = material->diffuse_transmission_color,
+        .diffuse_transmission = material->diffuse_transmission,
+        .iridescence = material->iridescence,
+        .film_ior = material->iridescence_ior,
+        .thinnest_film = material->iridescence_thickness_min,
+        .film_thickness = material->iridescence_thickness_max,
+        .transmission = material->transmission,
+        .thickness = material->thickness,
+        .dispersion = material->dispersion,
+        .anisotropy = material->anisotropy_strength,
+        .anisotropy_direction = {cosf(material->anisotropy_rotation), sinf(material->anisotropy_rotation)},
+    };
+}
+
 void ingot__gl_bind_material(const ingot_gl_model *model, const ingot_material *material, const shading *chosen) {
     ingot_gl *gl = model->gl;
-    material_block uniforms = {.base_color = material->base_color,
-                               .emission = vec3_scale(material->emissive, material->emissive_strength),
-                               .alpha_cutoff = material->alpha_cutoff,
-                               .specular_color = material->specular_color,
-                               .specular = material->specular,
-                               .sheen_color = material->sheen_color,
-                               .sheen_roughness = material->sheen_roughness,
-                               .metallic = material->metallic,
-                               .roughness = material->roughness,
-                               .normal_scale = material->normal_scale,
-                               .occlusion_strength = material->occlusion_strength,
-                               .coat = material->clearcoat,
-                               .coat_roughness = material->clearcoat_roughness,
-                               .coat_normal_scale = material->clearcoat_normal_scale,
-                               .ior = material->ior,
-                               .transmission = material->transmission};
-    for (uint32_t map = 0; map < MAP_COUNT; map++) {
+    material_block uniforms = {.given = factors_of(material)};
+    for (uint32_t map = 0, used = 0; map < MAP_COUNT; map++) {
         if (!(chosen->maps >> map & 1)) continue;
         const ingot_texture_slot *slot = ingot_material_slot(material, maps[map].role);
-        uniforms.transforms[map] = transform_of(slot, chosen);
+        uniforms.transforms[used] = transform_of(slot, chosen);
         if (model->source->space.uv_origin_bottom_left) {
             // The images were uploaded from their top row.
-            ingot_vec3 *v = &uniforms.transforms[map].v;
+            ingot_vec3 *v = &uniforms.transforms[used].v;
             *v = vec3_subtract((ingot_vec3){0, 0, 1}, *v);
         }
-        if (ingot__gl_slot_lacks_z(model, slot)) uniforms.maps_without_z |= 1U << map;
-        gl->BindTextureUnit(map, ingot__gl_slot_texture(model, slot));
-        gl->BindSampler(map, model->samplers[slot->sampler]);
+        if (ingot__gl_slot_lacks_z(model, slot)) uniforms.maps_without_z |= 1U << used;
+        gl->BindTextureUnit(UNIT_FIRST_FREE + used, ingot__gl_slot_texture(model, slot));
+        gl->BindSampler(UNIT_FIRST_FREE + used, model->samplers[slot->sampler]);
+        used++;
     }
     ingot__gl_stream(gl, STREAM_MATERIAL, GL_UNIFORM_BUFFER, 1, &uniforms, sizeof uniforms);
 }

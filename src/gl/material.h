@@ -4,9 +4,9 @@
 
 #include "gl/upload.h"
 
-// The texture roles that are drawn. A map's number is its texture unit.
+// The texture roles that are drawn. Those that a material has take texture units in this order.
 enum {
-    MAP_COUNT = 13
+    MAP_COUNT = 19
 };
 
 ingot_texture_role ingot__gl_map_role(uint32_t map);
@@ -28,7 +28,13 @@ typedef enum shader_flag {
     SHADER_PASS_UV = 1 << 12,
     SHADER_PASS_DEPTH = 1 << 13,
     SHADER_SOLID_ONLY = 1 << 14,  // Leaves out what a blended surface lets through.
-    SHADER_OCCLUDED = 1 << 15
+    SHADER_OCCLUDED = 1 << 15,
+    SHADER_TRANSMISSION = 1 << 16,
+    SHADER_VOLUME = 1 << 17,
+    SHADER_DISPERSION = 1 << 18,
+    SHADER_ANISOTROPY = 1 << 19,
+    SHADER_IRIDESCENCE = 1 << 20,
+    SHADER_DIFFUSE_TRANSMISSION = 1 << 21
 } shader_flag;
 
 typedef struct shading {
@@ -36,7 +42,7 @@ typedef struct shading {
     uint32_t maps;                  // A bit for each map in use.
     uint32_t uv_count;              // At least 1.
     uint32_t uv_sets[MAX_UV_SETS];  // The TEXCOORD set behind each of the shader's.
-    bool is_blended;
+    bool is_blended;                // Or is glass: either is drawn after what lies behind it.
 } shading;
 
 // All that depends on the material and the pass alone.

@@ -7,7 +7,7 @@
 
 enum {
     MAX_STAGES = 2,
-    MAX_FILES = 7
+    MAX_FILES = 12
 };
 
 typedef struct stage {
@@ -15,20 +15,26 @@ typedef struct stage {
     const char *files[MAX_FILES];  // Joined in this order, after the definitions.
 } stage;
 
+#define TRACER_FILES "frame.glsl", "microfacet.glsl", "lighting.glsl", "path.glsl", "traverse.glsl"
+
 static const stage recipes[][MAX_STAGES] = {
     [PROGRAM_MESH] = {{GL_VERTEX_SHADER, {"frame.glsl", "mesh.vert"}},
                       {GL_FRAGMENT_SHADER,
-                       {"frame.glsl", "display.glsl", "microfacet.glsl", "lighting.glsl", "occlusion.glsl",
-                        "mesh.frag"}}},
+                       {"frame.glsl", "display.glsl", "microfacet.glsl", "lighting.glsl", "surface.glsl",
+                        "occlusion.glsl", "backdrop.glsl", "mesh.frag"}}},
     [PROGRAM_SKELETON] = {{GL_VERTEX_SHADER, {"frame.glsl", "skeleton.vert"}}, {GL_FRAGMENT_SHADER, {"skeleton.frag"}}},
     [PROGRAM_OCCLUDE] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "occlusion.glsl", "occlude.comp"}}},
     [PROGRAM_SMOOTH] = {{GL_COMPUTE_SHADER, {"occlusion.glsl", "smooth.comp"}}},
-    [PROGRAM_PREFILTER] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "prefilter.comp"}}},
+    [PROGRAM_PREFILTER] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "cube.glsl", "prefilter.comp"}}},
+    [PROGRAM_UNWRAP] = {{GL_COMPUTE_SHADER, {"frame.glsl", "cube.glsl", "unwrap.comp"}}},
     [PROGRAM_ALBEDO] = {{GL_COMPUTE_SHADER, {"frame.glsl", "microfacet.glsl", "albedo.comp"}}},
     [PROGRAM_LAUNCH] = {{GL_COMPUTE_SHADER, {"frame.glsl", "path.glsl", "launch.comp"}}},
-    [PROGRAM_BOUNCE] = {{GL_COMPUTE_SHADER,
-                         {"frame.glsl", "microfacet.glsl", "lighting.glsl", "path.glsl", "traverse.glsl", "hit.glsl",
-                          "bounce.comp"}}},
+    [PROGRAM_INTERSECT] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "cube.glsl", "light_choice.glsl", "intersect.comp"}}},
+    [PROGRAM_SHADE] = {{GL_COMPUTE_SHADER,
+                        {TRACER_FILES, "cube.glsl", "light_choice.glsl", "surface.glsl", "hit.glsl", "bsdf.glsl",
+                         "shade.comp"}}},
+    [PROGRAM_SHADOW] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "shadow.comp"}}},
+    [PROGRAM_GATHER] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "surface.glsl", "hit.glsl", "gather.comp"}}},
     [PROGRAM_RESOLVE] = {{GL_VERTEX_SHADER, {"resolve.vert"}},
                          {GL_FRAGMENT_SHADER, {"frame.glsl", "display.glsl", "resolve.frag"}}},
 };

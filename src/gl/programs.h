@@ -16,16 +16,20 @@ typedef enum program_kind {
     PROGRAM_SKELETON,
     PROGRAM_OCCLUDE,
     PROGRAM_SMOOTH,
+    PROGRAM_UNWRAP,
     PROGRAM_PREFILTER,
     PROGRAM_ALBEDO,
     PROGRAM_LAUNCH,
-    PROGRAM_BOUNCE,
+    PROGRAM_INTERSECT,
+    PROGRAM_SHADE,
+    PROGRAM_SHADOW,
+    PROGRAM_GATHER,
     PROGRAM_RESOLVE
 } program_kind;
 
 // Room for every definition at once.
 enum {
-    DEFINES_SIZE = 1024
+    DEFINES_SIZE = 1536
 };
 
 // Makes a program current, in the variant that the #define lines choose. False after failing the call.

@@ -1,6 +1,7 @@
 // Runs the path tracer in batches of pixels. path.glsl explains the wavefront.
 #include <time.h>
 
+#include "gl/environment.h"
 #include "gl/frame.h"
 #include "gl/programs.h"
 #include "gl/traced_scene.h"
@@ -10,10 +11,24 @@
 
 enum {
     GROUP_SIZE = 64,
-    PATH_SIZE = 48,
+    PATH_SIZE = 128,
     SMALLEST_BATCH = 1024,
     LARGEST_BATCH = 1 << 19,
-    MAX_STEPS = 48  // Surfaces along one path.
+    MAX_STEPS = 48,      // Surfaces along one path.
+    STEPS_PER_CHECK = 4  // Asking whether any path still lives makes the CPU wait for the GPU.
+};
+
+// As in path.glsl.
+typedef enum queue_kind {
+    QUEUE_RAYS,
+    QUEUE_HITS,
+    QUEUE_SHADOWS,
+    QUEUE_GATHERS,
+    QUEUE_KINDS
+} queue_kind;
+
+enum {
+    QUEUE_COUNT = (MAX_STEPS + 1) * QUEUE_KINDS
 };
 
 typedef struct queue {
@@ -69,7 +84,9 @@ static void create_film(ingot_gl *gl, ingot_gl_tracer *tracer, const ingot_gl_tr
     gl->ClearTexImage(tracer->sums, 0, GL_RGBA, GL_FLOAT, NULL);
     gl->CreateBuffers(1, &tracer->paths);
     gl->CreateBuffers(1, &tracer->queues);
-    ingot__gl_fill(gl, tracer->paths, NULL, 2 * (size_t)tracer->largest_batch * PATH_SIZE, GL_DYNAMIC_COPY);
+    ingot__gl_fill(gl, tracer->paths, NULL, (size_t)tracer->largest_batch * PATH_SIZE, GL_DYNAMIC_COPY);
+    size_t entries = QUEUE_KINDS * (size_t)tracer->largest_batch;
+    ingot__gl_fill(gl, tracer->queues, NULL, QUEUE_COUNT * sizeof(queue) + entries * sizeof(uint32_t), GL_DYNAMIC_COPY);
 }
 
 static void delete_tracer(ingot_gl_tracer *tracer) {
@@ -111,27 +128,66 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static size_t queue_offset(GLuint step, queue_kind kind) {
+    return ((size_t)step * QUEUE_KINDS + kind) * sizeof(queue);
+}
+
+// With the program that reads this kind of queue in use.
+static void run_queue(ingot_gl *gl, GLuint step, queue_kind kind) {
+    gl->Uniform1ui(0, step);
+    gl->DispatchComputeIndirect((GLintptr)queue_offset(step, kind));
+    gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                      GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+static bool trace_queue(ingot_gl *gl, const ingot_gl_tracer *tracer, program_kind program, GLuint step,
+                        queue_kind kind) {
+    if (!ingot__gl_use_program(gl, program, "")) return false;
+    gl->Uniform1ui(1, tracer->scene.root);
+    run_queue(gl, step, kind);
+    return true;
+}
+
+// A plain scene pays neither for compiling nor for running the rest. LIGHTS are those besides the environment.
+static bool use_shade_program(ingot_gl *gl, const ingot_gl_tracer *tracer) {
+    const traced_scene *scene = &tracer->scene;
+    if (!scene->has_rare_layers && tracer->lights.count == 0 && scene->emitted_power == 0)
+        return ingot__gl_use_program(gl, PROGRAM_SHADE, "");
+    const char *defines =
+        scene->has_rare_layers ? "#define LIGHTS\n#define ANISOTROPY\n#define IRIDESCENCE\n" : "#define LIGHTS\n";
+    if (!ingot__gl_use_program(gl, PROGRAM_SHADE, defines)) return false;
+    gl->Uniform1f(2, scene->emitted_power);
+    return true;
+}
+
+static bool take_step(ingot_gl *gl, const ingot_gl_tracer *tracer, GLuint step) {
+    if (!trace_queue(gl, tracer, PROGRAM_INTERSECT, step, QUEUE_RAYS) || !use_shade_program(gl, tracer)) return false;
+    run_queue(gl, step, QUEUE_HITS);
+    uint32_t needs_materials =
+        INSTANCE_HAS_HOLES | INSTANCE_HAS_UNEVEN_EMISSION | (tracer->lights.count ? INSTANCE_IS_GLASS : 0);
+    bool gathers = tracer->scene.instance_flags & needs_materials;
+    return trace_queue(gl, tracer, PROGRAM_SHADOW, step, QUEUE_SHADOWS) &&
+           (!gathers || trace_queue(gl, tracer, PROGRAM_GATHER, step, QUEUE_GATHERS));
+}
+
 // `count` paths, numbered as launch.comp does, sample after sample. No pixel may come twice.
 static bool trace_batch(ingot_gl *gl, ingot_gl_tracer *tracer, uint64_t first, uint32_t count) {
-    queue queues[MAX_STEPS + 1] = {{{(count + GROUP_SIZE - 1) / GROUP_SIZE, 1, 1}, count}};
-    for (size_t i = 1; i <= MAX_STEPS; i++) queues[i] = (queue){{0, 1, 1}, 0};
-    ingot__gl_fill(gl, tracer->queues, queues, sizeof queues, GL_DYNAMIC_COPY);
-    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, tracer->queues);
-    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, tracer->queues);
+    queue queues[QUEUE_COUNT] = {{{(count + GROUP_SIZE - 1) / GROUP_SIZE, 1, 1}, count}};
+    for (size_t i = 1; i < QUEUE_COUNT; i++) queues[i] = (queue){{0, 1, 1}, 0};
+    gl->NamedBufferSubData(tracer->queues, 0, sizeof queues, queues);
 
     if (!ingot__gl_use_program(gl, PROGRAM_LAUNCH, "")) return false;
-    gl->Uniform1ui(0, (GLuint)(first % tracer->pixel_count));
-    gl->Uniform1ui(1, (GLuint)(first / tracer->pixel_count));
-    gl->Uniform1ui(2, tracer->row_stride);
+    gl->Uniform1ui(1, (GLuint)(first % tracer->pixel_count));
+    gl->Uniform1ui(2, (GLuint)(first / tracer->pixel_count));
+    gl->Uniform1ui(3, tracer->row_stride);
     gl->DispatchComputeIndirect(0);
+    gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 
-    const char *defines = tracer->lights.count ? "#define LIGHTS\n#define CLEARCOAT\n#define SHEEN\n" : "";
-    if (!ingot__gl_use_program(gl, PROGRAM_BOUNCE, defines)) return false;
-    gl->Uniform1ui(1, tracer->scene.root);
-    for (GLuint step = 0; step < MAX_STEPS; step++) {
-        gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
-        gl->Uniform1ui(0, step);
-        gl->DispatchComputeIndirect((GLintptr)(step * sizeof(queue)));
+    queue living = queues[0];
+    for (GLuint step = 0; step < MAX_STEPS && living.count > 0;) {
+        if (!take_step(gl, tracer, step++)) return false;
+        if (step % STEPS_PER_CHECK == 0)
+            gl->GetNamedBufferSubData(tracer->queues, (GLintptr)queue_offset(step, QUEUE_RAYS), sizeof living, &living);
     }
     gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
     gl->Finish();
@@ -148,6 +204,8 @@ static void resize_batch(ingot_gl_tracer *tracer, uint32_t count, double seconds
 static void trace_samples(ingot_gl *gl, ingot_gl_tracer *tracer, uint32_t samples, const ingot_progress *progress) {
     ingot__gl_bind_scene(gl, &tracer->scene);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, tracer->paths);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, tracer->queues);
+    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, tracer->queues);
     gl->BindImageTexture(0, tracer->sums, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
     uint64_t first = (uint64_t)tracer->sample_count * tracer->pixel_count;
     uint64_t total = (uint64_t)samples * tracer->pixel_count;
@@ -168,8 +226,13 @@ static void trace_samples(ingot_gl *gl, ingot_gl_tracer *tracer, uint32_t sample
 bool ingot_gl_trace(ingot_gl_tracer *tracer, uint32_t samples, const ingot_progress *progress, ingot_error *error) {
     ingot_gl *gl = tracer->gl;
     ingot__gl_begin(gl);
-    if (ingot__gl_bind_frame(gl, &tracer->view, &tracer->lights) && ingot__gl_bind_environment(gl)) {
+    ingot_gl_environment environment = tracer->view.environment;
+    if (ingot__gl_bind_frame(gl, &tracer->view, &tracer->lights) && ingot__gl_bind_environment(gl, environment) &&
+        ingot__gl_bind_environment_table(gl, environment)) {
+        // The table knows nothing of light that is filtered from one face of the environment into the next.
+        gl->Disable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
         trace_samples(gl, tracer, samples, progress);
+        gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     }
     return ingot__gl_end(gl, error);
 }
@@ -181,8 +244,7 @@ bool ingot_gl_tracer_draw(ingot_gl_tracer *tracer, ingot_error *error) {
         GLuint no_vertices;
         gl->CreateVertexArrays(1, &no_vertices);
         gl->BindVertexArray(no_vertices);
-        gl->BindTextureUnit(0, tracer->sums);
-        gl->BindSampler(0, 0);
+        ingot__gl_bind_texture(gl, 0, tracer->sums);
         gl->Uniform1ui(0, tracer->sample_count);
         ingot__gl_begin_overlay(gl);
         gl->DrawArrays(GL_TRIANGLES, 0, 3);

@@ -82,6 +82,21 @@ static ingot_flat_material flatten_material(const ingot_flat_scene *scene, const
     };
 }
 
+static ingot_flat_layers flatten_layers(const ingot_material *from) {
+    return (ingot_flat_layers){
+        .diffuse_transmission_color = from->diffuse_transmission_color,
+        .diffuse_transmission = from->diffuse_transmission,
+        .iridescence = from->iridescence,
+        .iridescence_ior = from->iridescence_ior,
+        .iridescence_thickness_min = from->iridescence_thickness_min,
+        .iridescence_thickness_max = from->iridescence_thickness_max,
+        .anisotropy_strength = from->anisotropy_strength,
+        .anisotropy_rotation = from->anisotropy_rotation,
+        .dispersion = from->dispersion,
+        .clearcoat_normal_scale = from->clearcoat_normal_scale,
+    };
+}
+
 // `flat_images` has the scene's index for each of the model's images, or INGOT_NONE so far. All arrays have room.
 static void add_textures(ingot_flat_scene *scene, ingot_flat_part *part, const ingot_model *model,
                          const ingot_material *material, uint32_t *flat_images) {
@@ -107,6 +122,7 @@ bool ingot__flat_add_materials(job *work, ingot_flat_scene *scene, ingot_flat_pa
                                const ingot_material *materials) {
     uint32_t *flat_images = NEW(&work->scratch, uint32_t, model->image_count);
     if (!flat_images || !ingot__flat_reserve(work, scene, FLAT_MATERIALS, model->material_count) ||
+        !ingot__flat_reserve(work, scene, FLAT_LAYERS, model->material_count) ||
         !ingot__flat_reserve(work, scene, FLAT_IMAGES, model->image_count)) {
         return false;
     }
@@ -117,6 +133,7 @@ bool ingot__flat_add_materials(job *work, ingot_flat_scene *scene, ingot_flat_pa
         if (!ingot__flat_reserve(work, scene, FLAT_TEXTURES, materials[i].slot_count)) return false;
         uint32_t first_texture = scene->texture_count;
         add_textures(scene, part, model, &materials[i], flat_images);
+        scene->layers[scene->material_count] = flatten_layers(&materials[i]);
         scene->materials[scene->material_count++] = flatten_material(scene, &materials[i], first_texture);
     }
     return true;

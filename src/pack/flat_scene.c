@@ -5,9 +5,10 @@
 #include <string.h>
 
 static_assert(sizeof(ingot_flat_vertex) == 64 && sizeof(ingot_flat_shape) == 64 && sizeof(ingot_flat_instance) == 192 &&
-                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 192,
+                  sizeof(ingot_flat_texture) == 64 && sizeof(ingot_flat_material) == 192 &&
+                  sizeof(ingot_flat_layers) == 48,
               "shaders rely on these sizes");
-static_assert(COUNT_OF(((ingot_flat_scene *)0)->capacities) == FLAT_ARRAY_COUNT, "each array needs a capacity");
+static_assert(COUNT_OF(((ingot_flat_scene *)0)->capacities) == FLAT_ARRAY_COUNT - 1, "each array needs a capacity");
 
 typedef struct array_info {
     const char *name;
@@ -25,10 +26,15 @@ static const array_info arrays[FLAT_ARRAY_COUNT] = {
     [FLAT_INDICES] = FLAT_ARRAY(indices, index_count),        [FLAT_SHAPES] = FLAT_ARRAY(shapes, shape_count),
     [FLAT_INSTANCES] = FLAT_ARRAY(instances, instance_count), [FLAT_MATERIALS] = FLAT_ARRAY(materials, material_count),
     [FLAT_TEXTURES] = FLAT_ARRAY(textures, texture_count),    [FLAT_IMAGES] = FLAT_ARRAY(images, image_count),
+    [FLAT_LAYERS] = FLAT_ARRAY(layers, material_count),
 };
 
 static uint32_t *count_of(ingot_flat_scene *scene, size_t array) {
     return (uint32_t *)((uint8_t *)scene + arrays[array].count_offset);
+}
+
+static uint32_t *capacity_of(ingot_flat_scene *scene, size_t array) {
+    return array == FLAT_LAYERS ? &scene->layer_capacity : &scene->capacities[array];
 }
 
 // Moves an array's elements to `memory`, if there is any, and frees the old.
@@ -41,22 +47,22 @@ static void move_array(ingot_flat_scene *scene, size_t array, void *memory, uint
     if (!scene->allocator.release) {
         free(old);
     } else if (old) {
-        scene->allocator.release(scene->allocator.user, old, scene->capacities[array] * element_size);
+        scene->allocator.release(scene->allocator.user, old, *capacity_of(scene, array) * element_size);
     }
     memcpy(field, (const void *)&memory, sizeof memory);
-    scene->capacities[array] = capacity;
+    *capacity_of(scene, array) = capacity;
 }
 
 bool ingot__flat_reserve(job *work, ingot_flat_scene *scene, flat_array array, uint32_t extra) {
     uint64_t needed = (uint64_t)*count_of(scene, array) + extra;
     if (!ingot__arena_charge(&work->scratch, (uint64_t)extra * arrays[array].element_size)) return false;
-    if (needed <= scene->capacities[array]) return true;
+    if (needed <= *capacity_of(scene, array)) return true;
     uint64_t most = MIN(INGOT_NONE - 1, SIZE_MAX / arrays[array].element_size);
     if (needed > most) {
         return FAIL(work, INGOT_ERROR_LIMIT, WHOLE_FILE, "a flat scene cannot hold %llu %s; use several scenes",
                     (unsigned long long)needed, arrays[array].name);
     }
-    uint64_t capacity = MIN(most, MAX(needed, (uint64_t)scene->capacities[array] * 2));
+    uint64_t capacity = MIN(most, MAX(needed, (uint64_t)*capacity_of(scene, array) * 2));
     size_t size = (size_t)capacity * arrays[array].element_size;
     void *memory = scene->allocator.allocate ? scene->allocator.allocate(scene->allocator.user, size) : malloc(size);
     if (!memory) {

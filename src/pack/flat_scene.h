@@ -14,6 +14,7 @@ typedef enum flat_array {
     FLAT_MATERIALS,
     FLAT_TEXTURES,
     FLAT_IMAGES,
+    FLAT_LAYERS,
     FLAT_ARRAY_COUNT
 } flat_array;
 

@@ -64,8 +64,9 @@ class Commands(ProgramTest):
             rows = re.findall(r"^  (?:(-\w), )?(--[\w-]+)(?: (\S+))?", self.ingot("help", topic).stdout, re.MULTILINE)
             for short, long, value in rows:
                 yield from (f"flag {topic} {name}{' VALUE' if value else ''}" for name in (short, long) if name)
-                if value.islower():
-                    yield from (f"choice {topic} {long} {word}" for word in value.split("|"))
+                words = value.split("|")
+                if words[0].islower():
+                    yield from (f"choice {topic} {long} {word}" for word in words)
 
     def fields(self) -> Iterator[str]:
         shutil.copytree(HERE / "programs/data", self.folder, dirs_exist_ok=True)

@@ -165,6 +165,52 @@ TEST(punctual_lights_fall_off) {
     assert_pixel(&picture, 0.4F, 0, 0, 0, 0, 255);
 }
 
+// Panes of glass in front of a wall that glows at 0.6, and ends at x = 0. `panes` are nodes of meshes 1 and 2.
+static canvas draw_glass(const char *pbr, const char *volume, const char *dispersion, const char *panes) {
+    test_document doc = quad_document();
+    test_bytes json = {0};
+    append_json(&json,
+                "'materials':[{'emissiveFactor':[0.6,0.6,0.6]},{'pbrMetallicRoughness':{'metallicFactor':0,%s},"
+                "'extensions':{" NO_SPECULAR ",'KHR_materials_transmission':{'transmissionFactor':1},"
+                "'KHR_materials_volume':{%s},'KHR_materials_dispersion':{'dispersion':%s}}}],"
+                "'meshes':[{'primitives':[{" QUAD ",'material':0}]},{'primitives':[{" QUAD ",'material':1}]},"
+                "{'primitives':[{" QUAD ",'material':1}]}],"
+                "'nodes':[{'mesh':0,'translation':[-1,0,-2],'scale':[2,2,1]},%s]",
+                pbr, volume, dispersion, panes);
+    canvas picture = draw_and_free(load_scene(&doc, json.data, NULL), DARK_VIEW);
+    free(json.data);
+    return picture;
+}
+
+TEST(glass_tints_and_blurs_what_is_behind_it) {
+    canvas picture = draw_glass("'roughnessFactor':0,'baseColorFactor':[0.5,0.5,0.5,1]", "", "0",
+                                "{'mesh':1},{'mesh':2,'translation':[0,0.5,1]}");
+    assert_near(radiance_of(pixel_at(&picture, -0.25F, -0.25F)), 0.3, 0.01);
+    assert_near(radiance_of(pixel_at(&picture, -0.25F, 0.25F)), 0.15, 0.01);
+    assert_pixel(&picture, 0.25F, -0.25F, 0, 0, 0, 128);
+
+    picture = draw_glass("'roughnessFactor':0.6", "", "0", "{'mesh':1}");
+    assert_true(radiance_of(pixel_at(&picture, -0.05F, 0)) < 0.55 && pixel_at(&picture, 0.1F, 0)[1] > 20);
+}
+
+TEST(a_volume_absorbs_refracts_and_disperses) {
+    // The node's scale doubles the thickness.
+    canvas picture = draw_glass("'roughnessFactor':0",
+                                "'thicknessFactor':1,'attenuationDistance':1,'attenuationColor':[0.5,0.5,0.5]", "0.001",
+                                "{'mesh':1,'scale':[2,2,2]}");
+    assert_near(radiance_of(pixel_at(&picture, -0.5F, 0)), 0.15, 0.01);
+
+    // At 45 degrees, iors of 1.25, 1.5 and 1.75 bend a ray by 10.6, 16.9 and 21.2: over two units, by 0.37, 0.58 and
+    // 0.72.
+    picture = draw_glass("'roughnessFactor':0", "'thicknessFactor':0.5", "20",
+                         "{'mesh':1,'scale':[4,4,4],'rotation':[0,0.3826834,0,0.9238795]}");
+    const float places[] = {0.28F, 0.47F, 0.65F, 0.8F};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        for (size_t channel = 0; channel < 3; channel++)
+            assert_int_equal(pixel_at(&picture, places[i], 0)[channel] > 100, channel >= i);
+    }
+}
+
 static const ingot_model *load_sharing_model(void) {
     test_document doc = quad_document();
     add_four_colors(&doc);
@@ -217,6 +263,8 @@ int main(void) {
         cmocka_unit_test(each_layer_reflects_its_share_of_a_white_room),
         cmocka_unit_test(highlights_are_compressed_and_unlit_is_not),
         cmocka_unit_test(punctual_lights_fall_off),
+        cmocka_unit_test(glass_tints_and_blurs_what_is_behind_it),
+        cmocka_unit_test(a_volume_absorbs_refracts_and_disperses),
         cmocka_unit_test(what_is_shared_is_uploaded_once),
         cmocka_unit_test(any_allocation_of_an_upload_may_fail),
     };

@@ -11,6 +11,7 @@
 #define GLASS "'KHR_materials_transmission':{'transmissionFactor':1}"
 #define VELVET "'KHR_materials_sheen':{'sheenColorFactor':[1,1,1],'sheenRoughnessFactor':0.6}"
 #define NO_SPECULAR "'KHR_materials_specular':{'specularFactor':0}"
+#define PRISM GLASS ",'KHR_materials_volume':{'thicknessFactor':1},'KHR_materials_dispersion':{'dispersion':20}"
 
 typedef struct film {
     ingot_vec4 pixels[CANVAS_SIZE][CANVAS_SIZE];
@@ -115,11 +116,16 @@ TEST(white_things_vanish_in_a_white_furnace) {
         PBR("'metallicFactor':0,'roughnessFactor':0.4") ",'extensions':{" GLASS "}",
         PBR("'metallicFactor':0,'roughnessFactor':0.2") ",'extensions':{" GLASS
                                                         ",'KHR_materials_volume':{'thicknessFactor':1}}",
+        PBR("'roughnessFactor':0.2") ",'extensions':{'KHR_materials_anisotropy':{'anisotropyStrength':1}}",
+        PBR("'roughnessFactor':0.5") ",'extensions':{'KHR_materials_iridescence':{'iridescenceFactor':1}}",
+        PBR("'metallicFactor':0") ",'extensions':{'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0."
+                                  "5}}",
+        PBR("'metallicFactor':0,'roughnessFactor':0") ",'extensions':{" PRISM "}",
     };
     const char *nodes = "{'mesh':0,'translation':[-0.46,0,0],'scale':[0.45,0.9,0.6]},"
                         "{'mesh':0,'translation':[0.46,0,0],'scale':[-0.45,0.9,0.6]}";
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
-        film picture = trace_and_free(load_spheres(materials[i], nodes), INGOT_GL_ENVIRONMENT_WHITE, 64);
+        film picture = trace_and_free(load_spheres(materials[i], nodes), INGOT_GL_ENVIRONMENT_WHITE, 16);
         print_message("material %zu returns %.4f\n", i, mean_radiance(&picture));
         assert_near(mean_radiance(&picture), 1, 0.02);
     }
@@ -153,6 +159,61 @@ TEST(glass_refracts) {
     assert_near(texel_at(&picture, 0, -0.4F).y, 1, 0.02);
     assert_near(texel_at(&picture, 0, 0.4F).y, 0, 0.02);
     for (size_t i = 0; i < 2; i++) ingot_free(models[i]);
+}
+
+// A ball lens brings blue to a focus before red, so a wall between the two is upside down for blue alone.
+TEST(glass_disperses) {
+    test_document doc = quad_document();
+    const ingot_model *models[] = {load_spheres(PBR("'metallicFactor':0,'roughnessFactor':0") ",'extensions':{" PRISM
+                                                                                              "," NO_SPECULAR "}",
+                                                "{'mesh':0}"),
+                                   load_scene(&doc,
+                                              "'materials':[{'extensions':{'KHR_materials_unlit':{}}}]," QUAD_MESH
+                                              ",'nodes':[{'mesh':0,'translation':[0,5,-1.5],'scale':[10,10,1]}]",
+                                              NULL)};
+    film picture = finish(try_tracer(models, 2, INGOT_GL_ENVIRONMENT_NONE, NULL), 16);
+    ingot_vec4 above = texel_at(&picture, 0, 0.35F), below = texel_at(&picture, 0, -0.35F);
+    assert_true(above.x > 0.8F && above.z < 0.2F && below.x < 0.2F && below.z > 0.8F);
+    for (size_t i = 0; i < 2; i++) ingot_free(models[i]);
+}
+
+// Inside walls that emit 1 and reflect half, the radiance is 1 + 1/2 + 1/4 ... however the samples share the work. A
+// mask sends them by way of gather.comp, and the scale makes the triangles' chances uneven.
+TEST(a_glowing_room_is_counted_once) {
+#define GLOWING                                                 \
+    PBR("'metallicFactor':0,'baseColorFactor':[0.5,0.5,0.5,1]") \
+    ",'emissiveFactor':[1,1,1],'doubleSided':true,'extensions':{" NO_SPECULAR "}"
+    const char *const materials[] = {GLOWING, GLOWING ",'alphaMode':'MASK'"};
+    for (size_t i = 0; i < COUNT_OF(materials); i++) {
+        film picture =
+            trace_and_free(load_spheres(materials[i], "{'mesh':0,'scale':[3,4,6]}"), INGOT_GL_ENVIRONMENT_STUDIO, 8);
+        assert_near(mean_radiance(&picture), 2, 0.03);
+    }
+}
+
+// A panel of 0.02 by 0.02 hangs two units above a white floor. One path in 30,000 would meet it by chance. It has
+// either its own radiance, or four times that in the one green texel of four.
+TEST(a_small_panel_lights_every_pixel) {
+    const char *const panels[] = {"'emissiveFactor':[0,0.25,0]",
+                                  "'emissiveFactor':[0,1,0],'emissiveTexture':{'index':0}"};
+    for (size_t i = 0; i < COUNT_OF(panels); i++) {
+        test_document doc = quad_document();
+        add_image(&doc, (const uint8_t[]){0, 0, 0, 255, 0, 255, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255}, 2, 2);
+        test_bytes json = {0};
+        append_json(
+            &json,
+            ONE_IMAGE(NEAREST) ",'materials':[{" PBR(
+                "'metallicFactor':0") ",'extensions':{" NO_SPECULAR "}},"
+                                      "{%s,'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':40000}}}"
+                                      "],"
+                                      "'meshes':[{'primitives':[{" QUAD ",'material':0}]},{'primitives':[{" QUAD
+                                      ",'material':1}]}],"
+                                      "'nodes':[{'mesh':0},{'mesh':1,'translation':[0,0,2],'scale':[-0.02,0.02,-1]}]",
+            panels[i]);
+        film picture = trace_and_free(load_scene(&doc, json.data, NULL), INGOT_GL_ENVIRONMENT_NONE, 64);
+        for (int x = -3; x < 3; x++) assert_near(texel_at(&picture, (float)x / 16, 0.1F).y, 1 / PI, 0.08);
+        free(json.data);
+    }
 }
 
 static const ingot_model *load_glowing_texture(void) {
@@ -215,6 +276,108 @@ TEST(it_agrees_with_the_rasteriser) {
     compare_with_rasteriser(GREY, INGOT_GL_ENVIRONMENT_STUDIO);
     // The rasteriser lights sheen from around the normal, which is exact only in uniform light.
     compare_with_rasteriser(GREY ",'extensions':{" VELVET "}", INGOT_GL_ENVIRONMENT_WHITE);
+}
+
+// A square under a directional light, which is turned about Y by a quaternion's y and w. It always has a little of each
+// rare layer, so that all such squares share their shaders.
+typedef struct lit_square {
+    const char *members, *anisotropy, *iridescence, *diffuse_transmission, *coat, *turn;
+} lit_square;
+
+static const ingot_model *load_lit_square(lit_square square) {
+    test_document doc = quad_document();
+    add_image(&doc, (const uint8_t[]){176, 128, 245, 255}, 1, 1);  // A normal 22.5 degrees towards +X.
+    test_bytes json = {0};
+    append_json(
+        &json,
+        ONE_IMAGE(
+            "") ",'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'}]}},"
+                "'materials':[{%s,'extensions':{'KHR_materials_anisotropy':{'anisotropyStrength':%s},"
+                "'KHR_materials_iridescence':{'iridescenceFactor':%s},"
+                "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':%s},"
+                "'KHR_materials_clearcoat':{'clearcoatNormalTexture':{'index':0},'clearcoatFactor':%s}}}]," QUAD_MESH
+                ",'nodes':[{'mesh':0},{'rotation':[0,%s],'extensions':{'KHR_lights_punctual':{'light':0}}}]",
+        square.members, square.anisotropy ? square.anisotropy : "1e-6",
+        square.iridescence ? square.iridescence : "1e-6",
+        square.diffuse_transmission ? square.diffuse_transmission : "1e-6", square.coat ? square.coat : "1e-6",
+        square.turn);
+    const ingot_model *model = load_scene(&doc, json.data, NULL);
+    free(json.data);
+    return model;
+}
+
+static void check_both_renderers(lit_square square, ingot_gl_environment environment, double expected,
+                                 double tolerance) {
+    canvas drawn = draw_and_free(load_lit_square(square), front_view(INGOT_GL_PASS_SHADED, environment));
+    film traced = trace_and_free(load_lit_square(square), environment, 2);
+    print_message("expected %.4f, drawn %.4f, traced %.4f\n", expected, radiance_of(pixel_at(&drawn, 0, 0)),
+                  mean_radiance(&traced));
+    assert_near(radiance_of(pixel_at(&drawn, 0, 0)), expected, tolerance);
+    assert_near(mean_radiance(&traced), expected, tolerance);
+}
+
+#define FROM_THE_RIGHT "0.3826834,0,0.9238795"
+#define FROM_BEHIND "1,0,0"
+#define BLACK_MIRROR PBR("'metallicFactor':0,'roughnessFactor':0,'baseColorFactor':[0,0,0,1]")
+
+// D V cos at 45 degrees is 0.296 for alphas of 0.52 along the light and 0.25 across it, and 0.059 the other way round.
+TEST(anisotropy_stretches_a_highlight_along_its_direction) {
+    lit_square square = {PBR("'roughnessFactor':0.5,'baseColorFactor':[0.2,0.2,0.2,1]"), .anisotropy = "0.6",
+                         .turn = FROM_THE_RIGHT};
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_NONE, 0.2 * 0.296, 0.005);
+    square.anisotropy = "0.6,'anisotropyRotation':1.5708";
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_NONE, 0.2 * 0.059, 0.002);
+}
+
+// For green, a film of a quarter wave reflects ((n^2 - 1.5) / (n^2 + 1.5))^2, and one of half a wave is not there.
+TEST(a_thin_film_interferes) {
+    lit_square square = {BLACK_MIRROR, .iridescence = "1,'iridescenceIor':2,'iridescenceThicknessMaximum':68",
+                         .turn = FROM_BEHIND};
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_WHITE, 0.207, 0.01);
+    square.iridescence = "1,'iridescenceIor':2,'iridescenceThicknessMaximum':136";
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_WHITE, 0.04, 0.01);
+}
+
+TEST(light_from_behind_diffuses_through) {
+    lit_square square = {BLACK_MIRROR, .diffuse_transmission = "0.8,'diffuseTransmissionColorFactor':[0.5,0.5,0.5]",
+                         .turn = FROM_BEHIND};
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_NONE, 0.96 * 0.4 / PI, 0.003);
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_WHITE, 0.96 * 0.4 * (1 + 1 / PI) + 0.04, 0.01);
+}
+
+TEST(a_coat_darkens_emission_and_has_its_own_normal) {
+    lit_square square = {BLACK_MIRROR ",'emissiveFactor':[0.7,0.7,0.7]", .coat = "1", .turn = FROM_BEHIND};
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_NONE, 0.96 * 0.7, 0.006);
+    // Its normal lies halfway between the eye and the light, where D is 1 / (pi alpha^2).
+    square = (lit_square){BLACK_MIRROR, .coat = "1,'clearcoatRoughnessFactor':0.4", .turn = FROM_THE_RIGHT};
+    check_both_renderers(square, INGOT_GL_ENVIRONMENT_NONE, 0.04 / (PI * 0.0256 * 4 * 0.9239), 0.005);
+}
+
+// A sun of one pixel, too bright for a half, in a picture that must be averaged down. It stands at (1, 0, 1), and gives
+// an irradiance of 2.
+TEST(a_panorama_lights_both_renderers) {
+    enum {
+        WIDTH = 1500,
+        HEIGHT = 601
+    };
+    ingot_vec3 *pixels = calloc((size_t)WIDTH * HEIGHT, sizeof *pixels);
+    assert_non_null(pixels);
+    float sun = (float)(2 / (2 * PI / WIDTH * PI / HEIGHT));
+    pixels[HEIGHT / 2 * WIDTH + WIDTH * 5 / 8] = (ingot_vec3){sun, sun, sun};
+    assert_true(ingot_gl_set_panorama(test_gl, pixels, WIDTH, HEIGHT, NULL));
+    free(pixels);
+    const char *white = PBR("'metallicFactor':0") ",'extensions':{" NO_SPECULAR "}";
+    canvas drawn = draw_and_free(load_spheres(white, "{'mesh':0}"),
+                                 front_view(INGOT_GL_PASS_SHADED, INGOT_GL_ENVIRONMENT_PANORAMA));
+    film traced = trace_and_free(load_spheres(white, "{'mesh':0}"), INGOT_GL_ENVIRONMENT_PANORAMA, 96);
+    for (int column = 1; column < CANVAS_SIZE - 2; column += 7) {
+        float x = ((float)column + 0.5F) * 2 / CANVAS_SIZE - 1;
+        double expected = 2 / PI * fmax(sqrt(0.5) * (x + sqrt(1 - x * x)), 0);
+        print_message("expected %.4f, drawn %.4f, traced %.4f\n", expected, radiance_of(pixel_at(&drawn, x, 0)),
+                      texel_at(&traced, x, 0).y);
+        assert_near(radiance_of(pixel_at(&drawn, x, 0)), expected, 0.04);
+        assert_near(texel_at(&traced, x, 0).y, expected, 0.04);
+    }
 }
 
 TEST(many_instances_are_all_found) {
@@ -304,9 +467,17 @@ int main(void) {
         cmocka_unit_test(white_things_vanish_in_a_white_furnace),
         cmocka_unit_test(a_volume_absorbs_along_its_depth),
         cmocka_unit_test(glass_refracts),
+        cmocka_unit_test(glass_disperses),
+        cmocka_unit_test(a_glowing_room_is_counted_once),
+        cmocka_unit_test(a_small_panel_lights_every_pixel),
         cmocka_unit_test(two_files_keep_their_own_textures),
         cmocka_unit_test(a_light_casts_a_shadow),
         cmocka_unit_test(it_agrees_with_the_rasteriser),
+        cmocka_unit_test(anisotropy_stretches_a_highlight_along_its_direction),
+        cmocka_unit_test(a_thin_film_interferes),
+        cmocka_unit_test(light_from_behind_diffuses_through),
+        cmocka_unit_test(a_coat_darkens_emission_and_has_its_own_normal),
+        cmocka_unit_test(a_panorama_lights_both_renderers),
         cmocka_unit_test(many_instances_are_all_found),
         cmocka_unit_test(a_hierarchy_never_outgrows_the_stack),
         cmocka_unit_test(samples_add_up_and_can_be_cancelled),

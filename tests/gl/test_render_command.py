@@ -158,15 +158,28 @@ class Render(unittest.TestCase):
 
     def test_says_what_it_did_not_draw(self) -> None:
         (self.folder / 'odd.gltf').write_text(square(
-            RED, extensionsUsed=['KHR_materials_variants', 'KHR_materials_iridescence'], images=[{'uri': 'gone.png'}],
+            RED, extensionsUsed=['KHR_materials_variants', 'TEST_materials_fur'], images=[{'uri': 'gone.png'}],
             textures=[{'source': 0}],
-            materials=[{'emissiveTexture': {'index': 0}, 'extensions': {'KHR_materials_iridescence': {}}}, {}]))
+            materials=[{'emissiveTexture': {'index': 0}, 'extensions': {'TEST_materials_fur': {}}}, {}]))
         lines = self.run_render('odd.gltf -o out.png --size 8').splitlines()
+        lines = [line for line in lines if 'not drawn' in line or 'TEST_' not in line]
         self.assertRegex(lines.pop(0), '^odd.gltf: image-missing: /images/0')
         self.assertRegex(lines.pop(0), '^odd.gltf: uv-set-missing: /meshes/0')
         self.assertEqual(len(lines), 2, lines)
-        self.assertIn('not drawn: KHR_materials_iridescence', lines[0])
+        self.assertIn('not drawn: TEST_materials_fur', lines[0])
         self.assertIn('gone.png', lines[1])
+
+    def test_a_panorama_gives_the_light(self) -> None:
+        (self.folder / 'metal.gltf').write_text(square(RED, materials=[{}, {}]))
+        header = b'#?RADIANCE\n\n-Y 1 +X 1\n'
+        (self.folder / 'green.hdr').write_bytes(header + bytes([0, 128, 0, 128]))
+        (self.folder / 'short.hdr').write_bytes(header)
+        red, green, blue, _ = self.picture('metal.gltf --size 8 --plain --environment green.hdr').at(.5, .5)
+        self.assertAlmostEqual(green, 188, delta=2)
+        self.assertLess(max(red, blue), 4)
+        for name, status, words in [('short.hdr', 1, 'short.hdr: row 1 of 1'), ('gone.hdr', 1, 'gone.hdr: there is no'),
+                                    ('sky.exr', 2, 'FILE.hdr')]:
+            self.assertIn(words, self.run_render(f'metal.gltf -o bad.png --environment {name}', status))
 
     def test_mistakes_are_named_and_write_nothing(self) -> None:
         for line, status, words in [('--variant Day', 1, 'Night'), ('--clip Run', 1, 'Slide'),

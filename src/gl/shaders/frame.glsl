@@ -8,7 +8,7 @@ layout(std140, binding = 0) uniform frame_block {
     mat4 projection;
     mat4 camera;          // The inverse of `view`.
     mat4 to_environment;  // From world space to glTF's axes.
-    float studio_gain;
+    float map_gain;       // The environment is its maps times this, plus white_gain.
     float white_gain;
     float exposure;
     uint light_count;

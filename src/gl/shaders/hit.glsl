@@ -1,24 +1,12 @@
-// From a hit to the surface there. The structs are those of ingot/flat.h.
+// From a hit to the surface there.
 
-struct flat_material {
-    vec4 base_color;
-    vec3 emissive;
-    float alpha_cutoff;
-    vec3 attenuation_color;
-    float attenuation_distance;
-    vec3 specular_color;
-    float specular;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float ior, transmission, thickness, clearcoat;
-    float clearcoat_roughness;
-    uint alpha_mode, double_sided, features;
-    uint named_textures[6];
-    uint first_texture, texture_count;
-    vec3 sheen_color;
-    float sheen_roughness;
-    uint reserved[8];
+// traced_material in traced_scene.c.
+struct material {
+    factors given;
+    uint alpha_mode, double_sided, features, first_texture, texture_count;
 };
 
+// ingot_flat_texture
 struct flat_texture {
     vec3 u_transform;
     uint image;
@@ -35,7 +23,7 @@ struct tile {
 };
 
 layout(std430, binding = 4) readonly buffer material_block {
-    flat_material materials[];
+    material materials[];
 };
 layout(std430, binding = 5) readonly buffer texture_block {
     flat_texture textures[];
@@ -43,22 +31,20 @@ layout(std430, binding = 5) readonly buffer texture_block {
 layout(std430, binding = 6) readonly buffer tile_block {
     tile tiles[];
 };
-layout(binding = 3) uniform samplerBuffer vertices;  // Normal, tangent, colour and two UV sets.
-layout(binding = 4) uniform sampler2DArray linear_atlas;
-layout(binding = 5) uniform sampler2DArray srgb_atlas;
+layout(binding = 7) uniform samplerBuffer vertices;  // Normal, tangent, colour and two UV sets.
+layout(binding = 9) uniform sampler2DArray linear_atlas;
+layout(binding = 10) uniform sampler2DArray srgb_atlas;
 
-const uint ALPHA_MASK = 1u, ALPHA_BLEND = 2u, FEATURE_UNLIT = 0x800u, FLAG_MIRRORED = 1u;
+const uint ALPHA_MASK = 1u, ALPHA_BLEND = 2u, FEATURE_UNLIT = 0x800u;
 const uint NEAREST = 9728u, REPEAT = 10497u, MIRRORED_REPEAT = 33648u;
-const uint ROLE_BASE_COLOR = 0u, ROLE_METALLIC_ROUGHNESS = 1u, ROLE_NORMAL = 2u, ROLE_EMISSIVE = 4u,
-           ROLE_CLEARCOAT = 6u, ROLE_CLEARCOAT_ROUGHNESS = 7u, ROLE_SHEEN_COLOR = 13u, ROLE_SHEEN_ROUGHNESS = 14u,
-           ROLE_SPECULAR = 15u, ROLE_SPECULAR_COLOR = 16u, ROLE_TRANSMISSION = 17u;
 
 struct contact {
     vec3 position;
     vec3 face_normal;  // Like the surface's normals, on the side that the ray came from.
+    vec3 area_vector;  // A normal as long as the triangle is large.
     float clearance;   // How far to step off the triangle so as not to meet it again.
-    bool is_back;
-    flat_material material;
+    float coverage;    // The share of rays that do not pass through.
+    bool is_back, is_double_sided, is_volume, is_unlit;
     surface s;
 };
 
@@ -78,28 +64,20 @@ vec4 sample_texture(flat_texture map, tile place, vec4 uvs) {
     return map.color_space == 0u ? textureLod(linear_atlas, at, 0.0) : textureLod(srgb_atlas, at, 0.0);
 }
 
-// Returns the normal in tangent space.
-vec3 apply_textures(inout flat_material m, vec4 uvs) {
-    vec3 normal = vec3(0.0, 0.0, 1.0);
+// The two normals are in tangent space.
+void apply_textures(inout material m, vec4 uvs, out vec3 normal, out vec3 coat_normal) {
+    normal = coat_normal = vec3(0.0, 0.0, 1.0);
     for (uint i = m.first_texture; i < m.first_texture + m.texture_count; i++) {
         flat_texture map = textures[i];
         tile place = tiles[map.image];
         if (place.size.x == 0u) continue;
         vec4 texel = sample_texture(map, place, uvs);
-        if (map.role == ROLE_BASE_COLOR) m.base_color *= texel;
-        if (map.role == ROLE_METALLIC_ROUGHNESS) m.roughness *= texel.g;
-        if (map.role == ROLE_METALLIC_ROUGHNESS) m.metallic *= texel.b;
-        if (map.role == ROLE_NORMAL) normal = (texel.rgb * 2.0 - 1.0) * vec3(m.normal_scale, m.normal_scale, 1.0);
-        if (map.role == ROLE_EMISSIVE) m.emissive *= texel.rgb;
-        if (map.role == ROLE_CLEARCOAT) m.clearcoat *= texel.r;
-        if (map.role == ROLE_CLEARCOAT_ROUGHNESS) m.clearcoat_roughness *= texel.g;
-        if (map.role == ROLE_SHEEN_COLOR) m.sheen_color *= texel.rgb;
-        if (map.role == ROLE_SHEEN_ROUGHNESS) m.sheen_roughness *= texel.a;
-        if (map.role == ROLE_SPECULAR) m.specular *= texel.a;
-        if (map.role == ROLE_SPECULAR_COLOR) m.specular_color *= texel.rgb;
-        if (map.role == ROLE_TRANSMISSION) m.transmission *= texel.r;
+        apply_texel(m.given, map.role, texel);
+        if (map.role == ROLE_NORMAL) normal = texel.rgb * 2.0 - 1.0;
+        if (map.role == ROLE_CLEARCOAT_NORMAL) coat_normal = texel.rgb * 2.0 - 1.0;
     }
-    return normal;
+    normal.xy *= m.given.normal_scale;
+    coat_normal.xy *= m.given.coat_normal_scale;
 }
 
 vec4 interpolate(ivec3 corners, vec3 weights, int field) {
@@ -112,44 +90,44 @@ vec3 facing(vec3 normal, vec3 v) {
     return unit(normal + v * max(0.02 - dot(normal, v), 0.0));
 }
 
-surface surface_of(flat_material m, vec3 normal, vec3 coat_normal) {
-    float alpha = m.alpha_mode == ALPHA_BLEND ? m.base_color.a
-                                              : float(m.alpha_mode != ALPHA_MASK || m.base_color.a >= m.alpha_cutoff);
-    return surface(normal, clamp(m.base_color.rgb, 0.0, 1.0), alpha, m.emissive, m.metallic,
-                   clamp(m.roughness, LEAST_ROUGHNESS, 1.0), dielectric_f0(m.ior, m.specular_color, m.specular),
-                   m.specular, m.transmission, coat_normal, m.clearcoat,
-                   clamp(m.clearcoat_roughness, LEAST_ROUGHNESS, 1.0), m.sheen_color, m.sheen_roughness);
-}
-
 contact contact_at(hit h, vec3 direction) {
     instance placed = instances[h.instance];
-    ivec3 corners = ivec3(texelFetch(triangles, int(h.triangle)).xyz);
+    ivec3 corners = corners_of(h.triangle);
     vec3 weights = vec3(1.0 - h.weights.x - h.weights.y, h.weights);
-    mat3 p = mat3(texelFetch(positions, corners.x).xyz, texelFetch(positions, corners.y).xyz,
-                  texelFetch(positions, corners.z).xyz);
+    mat3 p = corner_positions(corners);
     mat3 linear = mat3(placed.world), normal_matrix = transpose(mat3(placed.inverse_world));
 
     contact c;
     c.position = linear * (p * weights) + placed.world[3].xyz;
     c.face_normal = unit(normal_matrix * cross(unit(p[1] - p[0]), unit(p[2] - p[0])));
+    c.area_vector = 0.5 * cross(linear * (p[1] - p[0]), linear * (p[2] - p[0]));
     vec3 magnitude = abs(p[0]) + abs(p[1]) + abs(p[2]);
     c.clearance = 1e-6 * max_component(mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * magnitude +
                                        abs(placed.world[3].xyz));
     c.is_back = dot(c.face_normal, direction) > 0.0;
-    c.material = materials[placed.material];
-    c.material.base_color *= interpolate(corners, weights, 2);
-    vec3 bump = apply_textures(c.material, interpolate(corners, weights, 3));
-
-    vec3 normal = unit(normal_matrix * interpolate(corners, weights, 0).xyz), mapped = normal;
-    vec4 tangent = interpolate(corners, weights, 1);
-    if (tangent.w != 0.0) {
-        vec3 t = unit(linear * tangent.xyz);
-        float handedness = (placed.flags & FLAG_MIRRORED) != 0u ? -tangent.w : tangent.w;
-        mapped = unit(mat3(t, cross(normal, t) * handedness, normal) * bump);
-    }
     float side = c.is_back ? -1.0 : 1.0;
     c.face_normal *= side;
-    c.s = surface_of(c.material, facing(mapped * side, -direction), facing(normal * side, -direction));
+
+    material m = materials[placed.material];
+    c.is_double_sided = m.double_sided != 0u;
+    c.is_volume = m.given.thickness > 0.0;
+    c.is_unlit = (m.features & FEATURE_UNLIT) != 0u;
+    m.given.base_color *= interpolate(corners, weights, 2);
+    vec3 bump, coat_bump;
+    apply_textures(m, interpolate(corners, weights, 3), bump, coat_bump);
+    float alpha = clamp(m.given.base_color.a, 0.0, 1.0);
+    bool is_cut_out = m.alpha_mode == ALPHA_MASK && alpha < m.given.alpha_cutoff;
+    c.coverage = m.alpha_mode == ALPHA_BLEND ? alpha : float(!is_cut_out);
+
+    vec3 normal = unit(normal_matrix * interpolate(corners, weights, 0).xyz);
+    vec4 tangent = interpolate(corners, weights, 1);
+    if (tangent.w == 0.0) bump = coat_bump = vec3(0.0, 0.0, 1.0);
+    vec3 t = unit(linear * tangent.xyz);
+    float handedness = (placed.flags & IS_MIRRORED) != 0u ? -tangent.w : tangent.w;
+    mat3 tangent_space = side * mat3(t, cross(normal, t) * handedness, normal);
+    c.s = surface_of(m.given, facing(unit(tangent_space * bump), -direction),
+                     facing(unit(tangent_space * coat_bump), -direction),
+                     tangent_space * vec3(m.given.anisotropy_direction, 0.0), -direction);
     return c;
 }
 

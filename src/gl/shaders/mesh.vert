@@ -14,6 +14,9 @@ out vertex_data {
     vec4 tangent;
     vec4 color;
     vec2 uvs[UV_COUNT];
+#ifdef VOLUME
+    float scale;  // From the mesh's lengths to the world's.
+#endif
 } vertex;
 
 #if defined(MORPHED) || defined(SKINNED)
@@ -93,6 +96,9 @@ void place(mat4 world) {
     float handedness = dot(m[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     vertex.normal = unit(cofactors * vertex.normal * handedness);
     vertex.tangent = vec4(unit(m * vertex.tangent.xyz), vertex.tangent.w * handedness);
+#ifdef VOLUME
+    vertex.scale = (length(world[0].xyz) + length(world[1].xyz) + length(world[2].xyz)) / 3.0;
+#endif
 }
 
 void main() {

@@ -12,13 +12,13 @@ float ggx_distribution(float n_h, float alpha) {
     return k * k / PI;
 }
 
-float smith_root(float cosine, float alpha) {
-    return sqrt(alpha * alpha + (1.0 - alpha * alpha) * cosine * cosine);
-}
-
-// Height-correlated masking and shadowing, over 4 n.l n.v.
-float ggx_visibility(float n_v, float n_l, float alpha) {
-    return 0.5 / max(n_l * smith_root(n_v, alpha) + n_v * smith_root(n_l, alpha), 1e-6);
+// For directions in the lobe's own basis, and an alpha along each of X and Y: the BRDF times the cosine, without
+// Fresnel, and the density with which sample_facet gives `l`. Masking and shadowing are height-correlated.
+vec2 ggx_reflection(vec3 v, vec3 l, vec2 alpha) {
+    vec3 stretch = vec3(alpha, 1.0), h = unit(v + l) / stretch;
+    float distribution = h.z > 0.0 ? 1.0 / (PI * alpha.x * alpha.y * dot(h, h) * dot(h, h)) : 0.0;
+    float n_v = max(v.z, 1e-3), n_l = max(l.z, 0.0), v_root = length(v * stretch), l_root = length(l * stretch);
+    return 0.5 * distribution * vec2(n_l / max(n_l * v_root + n_v * l_root, 1e-6), 1.0 / (n_v + v_root));
 }
 
 // Estevez and Kulla's sheen distribution, times Ashikhmin's visibility.
@@ -44,13 +44,14 @@ vec3 sample_cosine(vec2 random) {
 }
 
 // A facet that is visible from `v`: Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps".
-vec3 sample_facet(vec3 v, float alpha, vec2 random) {
+vec3 sample_facet(vec3 v, vec2 alpha, vec2 random) {
     vec3 stretched = normalize(vec3(v.xy * alpha, v.z));
     vec3 facet = stretched + on_sphere(random.x, 1.0 - random.y * (1.0 + stretched.z));
     return normalize(vec3(facet.xy * alpha, max(facet.z, 1e-6)));
 }
 
 // BRDF times cosine over density, without Fresnel, for a reflection in such a facet.
-float facet_weight(float n_v, float n_l, float alpha) {
-    return n_l > 0.0 ? 2.0 * n_l * (n_v + smith_root(n_v, alpha)) * ggx_visibility(n_v, n_l, alpha) : 0.0;
+float facet_weight(vec3 v, vec3 l, vec2 alpha) {
+    float v_root = length(v * vec3(alpha, 1.0)), l_root = length(l * vec3(alpha, 1.0));
+    return l.z > 0.0 ? l.z * (v.z + v_root) / max(l.z * v_root + v.z * l_root, 1e-6) : 0.0;
 }

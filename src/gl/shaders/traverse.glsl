@@ -1,33 +1,32 @@
 // Finds the nearest triangle in the two-level hierarchy that bvh.h describes.
 
-const uint NONE = 0xffffffffu;
 const uint LEAF = 0x80000000u;
 const float FAR = 1e30;
+const uint IS_MIRRORED = 1u, HAS_HOLES = 2u, IS_GLASS = 4u, HAS_UNEVEN_EMISSION = 8u;
 
-// ingot_flat_instance, with the root of its shape's hierarchy in place of the shape.
+// traced_instance in traced_scene.h.
 struct instance {
     mat4 world, inverse_world;
-    vec3 bounds_min;
-    uint root;
-    vec3 bounds_max;
-    uint material;
-    uint flags;
-    uint unused[7];
+    uint root, shape, material, flags;
+    uint first_triangle, triangle_count, emitter_table;
 };
 
 layout(std430, binding = 3) readonly buffer instance_block {
     instance instances[];
 };
-layout(binding = 0) uniform usamplerBuffer nodes;      // Four texels each.
-layout(binding = 1) uniform usamplerBuffer triangles;  // Three vertex indices, and 1 for the last of a leaf.
-layout(binding = 2) uniform samplerBuffer positions;
+layout(binding = 4) uniform usamplerBuffer nodes;      // Four texels each.
+layout(binding = 5) uniform usamplerBuffer triangles;  // Three vertex indices, and 1 for the last of a leaf.
+layout(binding = 6) uniform samplerBuffer positions;
 layout(location = 1) uniform uint scene_root;
 
-struct hit {
-    float t;
-    uint instance, triangle;
-    vec2 weights;  // Of the second and the third corner.
-};
+ivec3 corners_of(uint triangle) {
+    return ivec3(texelFetch(triangles, int(triangle)).xyz);
+}
+
+mat3 corner_positions(ivec3 corners) {
+    return mat3(texelFetch(positions, corners.x).xyz, texelFetch(positions, corners.y).xyz,
+                texelFetch(positions, corners.z).xyz);
+}
 
 // Where a ray enters a box, or FAR.
 float box_entry(uvec4 low, uvec4 high, vec3 origin, vec3 inverse_direction, float limit) {
@@ -53,19 +52,20 @@ void intersect_leaf(inout hit nearest, uint triangle, uint instance_index, vec3 
         vec3 found = vec3(dot(origin - a, p), dot(direction, q), dot(ac, q)) / volume;
         bool inside = found.x >= -1e-6 && found.y >= -1e-6 && found.x + found.y <= 1.000001;
         if (volume != 0.0 && inside && found.z > 0.0 && found.z < nearest.t) {
-            nearest = hit(found.z, instance_index, triangle, found.xy);
+            nearest = hit(found.xy, found.z, instance_index, triangle);
         }
         triangle++;
     } while (corners.w == 0u);
 }
 
-hit trace(vec3 world_origin, vec3 world_direction, float limit) {
-    hit nearest = hit(limit, NONE, 0u, vec2(0.0));
+// With `takes_any`, the first triangle that it comes upon will do.
+hit trace(vec3 world_origin, vec3 world_direction, float limit, bool takes_any) {
+    hit nearest = hit(vec2(0.0), limit, NONE, 0u);
     uint stack[64];
     // `base` is the stack's height when the current instance was entered; an exhausted level gives NONE.
     uint height = 0u, base = 0u, current_instance = NONE, next = scene_root;
     vec3 origin = world_origin, direction = world_direction;
-    while (next != NONE) {
+    while (next != NONE && !(takes_any && nearest.instance != NONE)) {
         vec3 inverse_direction = safe_inverse(direction);
         while (next < LEAF) {
             int at = 4 * int(next);
