@@ -183,16 +183,30 @@ static const char *read_other_member(gltf_reader *state, const char *at, text_sp
     return state->report ? ingot__json_skip_value(&state->scanner, at, state->depth) : NULL;
 }
 
+// Reads a key and its colon, and returns the position of the value. `*index` is the key's row, or the number of rows.
+ALWAYS_INLINE const char *find_row(gltf_reader *state, const char *at, const schema *shape, text_span *key,
+                                   uint32_t *index) {
+    // Nearly every key is spelled as in its row, and need not be scanned first.
+    for (*index = 0; *index < shape->field_count; ++*index) {
+        const keyword *word = &shape->fields[*index].key;
+        if (word->text[1] != at[1] || !keyword_is_at(word, at) || at[word->length] != ':') continue;
+        *key = (text_span){at + 1, word->length - 2U};
+        return skip_space(state, at + word->length + 1);
+    }
+    at = ingot__read_key(state, at, key);
+    for (*index = 0; at && *index < shape->field_count; ++*index) {
+        const keyword *word = &shape->fields[*index].key;
+        if (key_is(*key, word->text + 1, word->length - 2U)) break;
+    }
+    return at;
+}
+
 const char *ingot__read_member(gltf_reader *state, const char *at, const schema *shape, void *object,
                                uint32_t *present) {
     text_span key;
-    at = ingot__read_key(state, at, &key);
+    uint32_t index;
+    at = find_row(state, at, shape, &key, &index);
     if (!at) return NULL;
-    uint32_t index = 0;
-    while (index < shape->field_count &&
-           !key_is(key, shape->fields[index].key.text + 1, shape->fields[index].key.length - 2U)) {
-        index++;
-    }
     enter(state, key.text, key.length);
     if (index == shape->field_count) return leave(state, read_other_member(state, at, key, shape, object));
 

@@ -102,8 +102,9 @@ bool ingot__decode_meshopt(model_builder *builder, document *doc) {
         if (!describe_stream(work, item, doc, is_khr ? view->khr_meshopt : view->ext_meshopt)) return false;
         size = saturating_add(size, (uint64_t)item->stream.count * item->stream.stride);
     }
-    // The views are nearly always quantized, and their floats take two or three times as much again.
-    ingot__pool_plan(&work->root->result, saturating_multiply(size, 4));
+    // The floats of quantized views take two or three times as much again.
+    ingot__pool_plan(&work->root->result,
+                     saturating_multiply(size, ingot__document_uses(doc, ID_KHR_mesh_quantization) ? 4 : 2));
     // The accessors will count what these bytes hold: at least one value for every four.
     return CHECK_LIMIT(work, &builder->limits, decoded_values, size / 4, AT_POINTER("/bufferViews")) &&
            ingot__arena_expect(&work->result, size) && decode_views(work, items.items, items.count);
