@@ -1,5 +1,6 @@
 // Meshlets: their triangles, spheres and cones, and what other steps and the artifact do to them.
 #include "base/vector.h"
+#include "ingot/artifact.h"
 #include "ingot/gltf.h"
 #include "model/derive.h"
 #include "support/processing.h"
@@ -193,6 +194,19 @@ TEST(an_artifact_holds_them_and_checks_them_and_gltf_says_that_it_cannot) {
     ingot_free(model);
 }
 
+// Such a file has next to no plain data, so the bound on overlap must count what it unpacks to.
+TEST(a_compressed_artifact_holds_them_too) {
+    const ingot_model *model =
+        replace_model(load_tube(60, 1, NULL), (ingot_process_options){.quantize = true, .meshlets = true});
+    test_bytes bytes = {0};
+    assert_true(ingot_write_artifact(model, &(ingot_artifact_options){.compress = true}, sink_into(&bytes), NULL));
+    const ingot_model *opened = load_memory(bytes.data, bytes.size, NULL);
+    assert_int_equal(ingot_model_hash(opened), ingot_model_hash(model));
+    ingot_free(opened);
+    ingot_free(model);
+    free(bytes.data);
+}
+
 TEST(bad_options_and_failures_give_errors) {
     const ingot_model *model = load_tube(12, 1, NULL);
     ingot_error error;
@@ -226,6 +240,7 @@ int main(void) {
         cmocka_unit_test(any_size_suits_triangles_that_coincide_or_have_no_area),
         cmocka_unit_test(every_step_leaves_them_right),
         cmocka_unit_test(an_artifact_holds_them_and_checks_them_and_gltf_says_that_it_cannot),
+        cmocka_unit_test(a_compressed_artifact_holds_them_too),
         cmocka_unit_test(bad_options_and_failures_give_errors),
     };
     const struct CMUnitTest any_build[] = {

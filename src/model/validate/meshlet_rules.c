@@ -45,7 +45,7 @@ static const char *meshlet_arrays_fault(const ingot_meshlet_set *set, uint32_t *
 
 bool ingot__check_meshlets(job *work, const ingot_model *model, const array_region *region) {
     table highest_vertices = {0};
-    uint64_t read = 0;
+    uint64_t read = 0, room = region ? (uint64_t)region->size + region->unpacked_size : UINT64_MAX;
     for (record_path where = {NULL, "meshlet_sets", 0}; where.index < model->meshlet_set_count; where.index++) {
         const ingot_meshlet_set *set = &model->meshlet_sets[where.index];
         const uint64_t key[] = {(uintptr_t)set->meshlets, (uintptr_t)set->vertices, (uintptr_t)set->indices,
@@ -57,8 +57,8 @@ bool ingot__check_meshlets(job *work, const ingot_model *model, const array_regi
         if (!fault && *highest == INGOT_NONE) {
             read += set->index_count;
             if (!job_pace(work, set->index_count)) return false;
-            fault = region && read / MOST_OVERLAP > region->size ? "its arrays overlap many times over"
-                                                                 : meshlet_arrays_fault(set, highest);
+            fault =
+                read / MOST_OVERLAP > room ? "its arrays overlap many times over" : meshlet_arrays_fault(set, highest);
         }
         if (!fault && *highest >= model->primitives[set->primitive].vertex_count) fault = "a vertex is out of range";
         if (fault) return ingot__refuse_model(work, &where, NULL, fault);
