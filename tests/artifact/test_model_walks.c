@@ -37,6 +37,11 @@ static void check_only_padding(const record_type *type) {
         memset(covered + offsetof(ingot_model, limits), true, sizeof(void *));
         alignments[offsetof(ingot_model, limits)] = sizeof(void *);
     }
+    // A collider's `shape` is derived from its `type` whenever a model is made.
+    const field *lists[LIST_COUNT];
+    ingot__find_lists(lists);
+    if (type == lists[LIST_COLLIDERS]->child)
+        memset(covered + offsetof(ingot_collider, shape), true, sizeof(ingot_collider_shape));
     for (size_t i = 0, gap = 0; i <= type->size; i++) {
         bool ends_gap = i == type->size || covered[i];
         if (ends_gap && gap && gap >= (i == type->size ? 8U : MAX(alignments[i], 4U))) {
@@ -76,9 +81,12 @@ static size_t count_felt_changes(const ingot_model *model, const record_type *ty
             continue;
         }
         *WRITABLE(uint8_t, at) ^= 1;
-        if (ingot_model_hash(model) == hash) fail_msg("the hash does not feel \"%s\"", member->name);
+        bool is_felt = ingot_model_hash(model) != hash;
+        // The field table says why this one is left out.
+        if (is_felt == (strcmp(member->name, "mesh_matrix") == 0))
+            fail_msg("the hash %s \"%s\"", is_felt ? "feels" : "does not feel", member->name);
         *WRITABLE(uint8_t, at) ^= 1;
-        count++;
+        count += is_felt;
     }
     return count;
 }
