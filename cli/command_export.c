@@ -95,9 +95,9 @@ static int export_gltf(const cli_call *call, const char *source, const char *pat
 
 static int run(const cli_call *call) {
     const char *source = call->operands[0], *path = cli_required_value(call, "--output");
-    if ((cli_flag(call, "--mtl") || cli_flag(call, "--omit-colors")) &&
+    if ((cli_flag(call, "--mtl") || cli_flag(call, "--vertex-colors")) &&
         (cli_flag(call, "--format") || !cli_has_extension(path, ".obj")))
-        cli_usage_error(call, "--mtl and --omit-colors are for .obj");
+        cli_usage_error(call, "--mtl and --vertex-colors are for .obj");
     if (cli_flag(call, "--format") || cli_has_extension(path, ".glb") || cli_has_extension(path, ".gltf"))
         return export_gltf(call, source, path);
     if (cli_flag(call, "--compress") || cli_flag(call, "--ship") || cli_flag(call, "--keep-generated"))
@@ -146,7 +146,7 @@ const cli_command command_export = {
             {"--ship", NULL, "Make glTF small: --prune --optimize --quantize --reduce-keys --compress.", 0},
             {"--keep-generated", NULL, "Also write the flat normals and the tangents that ingot made into glTF.", 0},
             {"--mtl", NULL, "Also write the OBJ's materials as OUT.mtl, with their images beside it.", 0},
-            {"--omit-colors", NULL, "Leave vertex colours out of the OBJ, for a reader that does not know them.", 0},
+            {"--vertex-colors", NULL, "Also write vertex colours into the OBJ, for a reader that knows them.", 0},
             {"--clip", "N|NAME", "Pose the model with this clip, by its number or its name.", 0},
             {"--time", "T", "Seconds on the clip's own time line. Default: its start.", 0},
             {"--max-output-bytes", "N", "Refuse to write more, in all files together.", 0},

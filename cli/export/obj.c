@@ -55,7 +55,7 @@ int export_obj(const cli_call *call, const char *source, const char *path) {
                                  .pose = pose,
                                  .output_bytes = cli_limit(call, "--max-output-bytes"),
                                  .mtl_name = mtl_name,
-                                 .omit_colors = cli_flag(call, "--omit-colors")};
+                                 .vertex_colors = cli_flag(call, "--vertex-colors")};
     ingot_error error;
     const ingot_mtl *mtl = pose && mtl_name ? ingot_mtl_convert(model, &options, &error) : NULL;
     int status = CLI_FAILED;

@@ -27,13 +27,13 @@ typedef struct ingot_obj_options {
     // The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name
     // apart. Default: none.
     const char *mtl_name;
-    bool omit_colors;  // For a reader that takes no more than three numbers after `v`.
+    bool
+        vertex_colors;  // If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that.
 } ingot_obj_options;
 
 // Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at
 // the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too.
-// If any primitive has COLOR_0, every `v` ends with a colour in sRGB. It keeps to the model's limits, and keeps
-// nothing; safe on any thread.
+// It keeps to the model's limits, and keeps nothing; safe on any thread.
 INGOT_API bool ingot_export_obj(const ingot_model *model, const ingot_obj_options *options, ingot_sink sink,
                                 ingot_error *error);
 

@@ -265,7 +265,7 @@ static bool write_pose(job *work, ingot_sink sink, const ingot_pose *pose, const
     obj->compacted = NEW_ZEROED(&work->scratch, const ingot_primitive *, model->primitive_count);
     if (!obj->compacted) return false;
     if (options->mtl_name && !ingot__name_for_mtl(work, &obj->mtl, model, options->mtl_name)) return false;
-    for (uint32_t i = 0; !options->omit_colors && i < model->primitive_count; i++)
+    for (uint32_t i = 0; options->vertex_colors && i < model->primitive_count; i++)
         obj->has_colors |= model->primitives[i].colors != NULL;
     ingot_writer_start(&obj->text, (ingot_sink){forward_text, obj}, 0);
     if (obj->mtl.file) write_statement(&obj->text, "mtllib ", obj->mtl.file);

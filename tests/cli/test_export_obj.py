@@ -37,6 +37,12 @@ class ExportObj(ProgramTest):
             self.assertRegex(done.stderr, "--max-output-bytes|INGOT_WITH_XNA")
             self.assertEqual(list(self.folder.glob("out/*")), [])
 
+    def test_vertex_colors_on_request(self) -> None:
+        model = self.write_model(meshes=[{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 0}}]}])
+        for options, line in ("", "\nv 1 0 0\n"), ("--vertex-colors", "\nv 1 0 0 1 0 0\n"):
+            self.ingot("export", model, "-o", "a.obj", *options.split())
+            self.assertIn(line, (self.folder / "a.obj").read_text())
+
     def test_materials_on_request(self) -> None:
         self.ingot("export", SAMPLE, "-o", "plain/a.obj")
         self.assertEqual([path.name for path in self.folder.glob("plain/*")], ["a.obj"])

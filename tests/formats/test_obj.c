@@ -98,7 +98,7 @@ TEST(failures_are_errors) {
     ingot_free(model);
 }
 
-TEST(colors_are_morphed_and_in_srgb_and_on_every_vertex) {
+TEST(colors_on_request_are_morphed_and_in_srgb_and_on_every_vertex) {
     test_document doc = {0};
     ADD_FLOATS(&doc, "VEC3", 1, 2, 3);
     ADD_FLOATS(&doc, "VEC3", 0.25F, 0.001F, 7);
@@ -109,11 +109,12 @@ TEST(colors_are_morphed_and_in_srgb_and_on_every_vertex) {
                       "'targets':[{'COLOR_0':2}]}]},{'primitives':[{'mode':0,'attributes':{'POSITION':0}}]}]",
                       NULL);
     check_obj(model, NULL,
-              "o instance0\nv 1 2 3 0.7354 0.01292 1\nusemtl material0\np 1\n"
-              "o instance1\nv 1 2 3 1 1 1\nusemtl material0\np 2\n");
+              "o instance0\nv 1 2 3\nusemtl material0\np 1\n"
+              "o instance1\nv 1 2 3\nusemtl material0\np 2\n");
     test_bytes text = {0};
-    assert_true(ingot_export_obj(model, &(ingot_obj_options){.omit_colors = true}, sink_into(&text), NULL));
-    assert_contains(text.data, "o instance0\nv 1 2 3\n");
+    assert_true(ingot_export_obj(model, &(ingot_obj_options){.vertex_colors = true}, sink_into(&text), NULL));
+    assert_contains(text.data, "o instance0\nv 1 2 3 0.7354 0.01292 1\nusemtl material0\np 1\n"
+                               "o instance1\nv 1 2 3 1 1 1\nusemtl material0\np 2\n");
     free(text.data);
     ingot_free(model);
 }
@@ -192,7 +193,7 @@ int main(void) {
         cmocka_unit_test(relative_indices_count_back_to_vertices_written_just_in_time),
         cmocka_unit_test(only_vertices_in_use_are_written_and_names_stay_text),
         cmocka_unit_test(failures_are_errors),
-        cmocka_unit_test(colors_are_morphed_and_in_srgb_and_on_every_vertex),
+        cmocka_unit_test(colors_on_request_are_morphed_and_in_srgb_and_on_every_vertex),
         cmocka_unit_test(the_mtl_describes_what_the_obj_names),
         cmocka_unit_test(an_mtl_can_fail),
     };
