@@ -2,6 +2,7 @@
 
 import json
 import unittest
+from pathlib import Path
 
 from fault_testing import FaultTest
 from program import ProgramTest
@@ -22,6 +23,12 @@ class ExportGltf(ProgramTest):
         self.ingot("export", "model.gltf", "-o", "a.glb")
         self.ingot("export", "a.ingot", "-o", "b.glb")
         self.assertEqual((self.folder / "a.glb").read_bytes(), (self.folder / "b.glb").read_bytes())
+
+    def test_an_artifact_keeps_its_gpu_copies(self) -> None:
+        artifact = Path(__file__).parent.parent / "artifact/fixtures/terrain-flat.ingot"
+        self.ingot("export", artifact, "-o", "a.gltf")
+        self.assertIn("EXT_mesh_gpu_instancing", (self.folder / "a.gltf").read_text())
+        self.assertEqual(self.info("a.gltf")["counts"]["instances"], self.info(artifact)["counts"]["instances"])
 
     def test_an_extension_keeps_its_view(self) -> None:
         model = self.write_model(extensionsUsed=["X_a"], extensions={"X_a": {"bufferView": 0}})

@@ -129,8 +129,8 @@ static doc_attributes *export_instancing(exporter *out, const ingot_instancing *
         at[attributes->count++] = (doc_attribute){
             names[k], .accessor = add_float_accessor(out, ROLE_INSTANCE_DATA, parts[k], copies->count, k == 0 ? 4 : 3)};
     }
-    for (const ingot_attribute *each = copies->attributes; each < copies->attributes + copies->attribute_count;
-         each++) {
+    for (uint32_t i = 0; i < copies->attribute_count; i++) {
+        const ingot_attribute *each = &copies->attributes[i];
         ingot_accessor values = {each->data, copies->count, each->component_count, each->component_type, false};
         at[attributes->count++] =
             (doc_attribute){each->name, .accessor = ingot__add_accessor_of(out, ROLE_INSTANCE_DATA, values)};
