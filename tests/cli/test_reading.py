@@ -154,6 +154,8 @@ class Others(ProgramTest):
         self.ingot("bench", self.write_model(nodes=BROKEN), status=1)
 
     def test_bench_decodes_images(self) -> None:
+        if "INGOT_WITH_PNG" in self.ingot("check", "--json", "--decode-images", SAMPLE).stdout:
+            self.skipTest("this build cannot decode PNG")
         result = json.loads(self.ingot("bench", SAMPLE, "--runs", "1", "--decode-images", "--json").stdout)
         self.assertEqual(result["stages"][-1]["name"], "decode")
         self.assertNotIn("decode", self.ingot("bench", SAMPLE, "--runs", "1").stdout)
