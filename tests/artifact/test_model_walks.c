@@ -22,6 +22,11 @@ static void check_only_padding(const record_type *type) {
     bool covered[1024] = {0};
     assert_true(type->size < sizeof covered);
     for (const field *member = type->fields; member < type->end; member++) {
+        // A row that was added to a struct in place comes last in the record, and lies within that struct.
+        if (member->name && strchr(member->name, '.')) {
+            assert_true(covered[member->offset]);
+            continue;
+        }
         size_t size = size_in_struct(member);
         for (size_t i = 0; i < size; i++) assert_false(covered[member->offset + i]);
         memset(covered + member->offset, true, size);
