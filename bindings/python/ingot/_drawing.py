@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,10 @@ from numpy.typing import NDArray
 from . import raw
 from ._calls import Call
 from ._library import api
+from ._options import member
 from ._saving import collect
 from ._views import Handle, copy_matrix, text
-from .enums import DepthRange, GlPass, Projection
+from .enums import DepthRange, GlEnvironment, GlPass, Projection
 from .records import ModelFields
 
 _LARGEST_SIDE = 32768
@@ -76,6 +78,7 @@ class Frame:
     variant: int | None
     look: raw.ingot_gl_look
     shows_skeleton: bool
+    panorama: bytes | None  # The contents of a Radiance file.
 
 
 def check_settings(width: int, height: int, background: Sequence[float], exposure: float) -> None:
@@ -85,6 +88,16 @@ def check_settings(width: int, height: int, background: Sequence[float], exposur
         raise ValueError("background takes four numbers from 0 to 1")
     if not abs(exposure) <= 64:
         raise ValueError("exposure takes stops from -64 to 64")
+
+
+def read_environment(environment: GlEnvironment | str | os.PathLike[str]) -> tuple[int, bytes | None]:
+    """One of the built-in ones, or a panorama with its file's contents."""
+    if isinstance(environment, os.PathLike) or isinstance(environment, str) and environment.lower().endswith(".hdr"):
+        return GlEnvironment.PANORAMA, Path(environment).read_bytes()
+    chosen = member(GlEnvironment, environment)
+    if chosen == GlEnvironment.PANORAMA:
+        raise ValueError("for a panorama, give the path of its .hdr file")
+    return chosen, None
 
 
 def frame_subject(pose: Handle, fov: float, aspect_ratio: float, plain: bool) -> raw.ingot_gl_framing:
@@ -148,8 +161,17 @@ def _context(process: int) -> int:
     return int(gl)
 
 
+@functools.lru_cache(maxsize=1)
+def _load_panorama(gl: int, data: bytes) -> None:
+    """A context keeps its last panorama, so a run of pictures under one prepares it once."""
+    call = Call()
+    call.check(api.ingot_gl_load_panorama(gl, data, len(data), call.error))
+
+
 def _draw(model: ModelFields, frame: Frame, pixels: NDArray[np.uint8], depths: NDArray[np.float32] | None) -> list[str]:
     call, gl = Call(), _context(os.getpid())
+    if frame.panorama is not None:
+        _load_panorama(gl, frame.panorama)
     with ExitStack() as cleanup:
         decoding = raw.ingot_decode_options(memory_limit=model.limits.memory if model.limits else 0)
         uploaded = api.ingot_gl_upload(gl, model._raw, decoding, call.error)

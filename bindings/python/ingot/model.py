@@ -219,7 +219,7 @@ class Model(ModelFields):
         target: Sequence[float] | None = None,
         fov: float = 35,
         variant: int | str | None = None,
-        environment: GlEnvironment | str = "studio",
+        environment: GlEnvironment | str | os.PathLike[str] = "studio",
         exposure: float = 0,
         background: Sequence[float] = (0, 0, 0, 0),
         samples: int = 4,
@@ -230,11 +230,13 @@ class Model(ModelFields):
         `size` is one side, or the width and the height. It looks through one of the model's cameras; or from `eye` to
         `target` with a vertical `fov` in degrees; or by default so that the subject fills the picture. `background` is
         sRGB and alpha from 0 to 1, `exposure` is in stops, and `samples=1` turns anti-aliasing off. `plain` frames the
-        whole scene's box, and leaves out shadows and ambient occlusion.
+        whole scene's box, and leaves out shadows and ambient occlusion. `environment` is "studio", "white", "none" or
+        the path of an equirectangular .hdr file.
         """
         width, height = (unsigned("size", side) for side in np.broadcast_to(size, 2))
         _drawing.check_settings(width, height, background, exposure)
-        view = raw.ingot_gl_view(environment=member(GlEnvironment, environment), exposure=exposure)
+        light, panorama = _drawing.read_environment(environment)
+        view = raw.ingot_gl_view(environment=light, exposure=exposure)
         setattr(view, "pass", member(GlPass, pass_))
         has_gloss = any(material.features & MaterialFeature.SPECULAR_GLOSSINESS for material in self.materials)
         model = self.process(convert_gloss=True) if has_gloss else self
@@ -245,7 +247,7 @@ class Model(ModelFields):
         look = raw.ingot_gl_look() if plain else api.ingot_gl_look_from_framing(framing, width, height)
         skeleton = not plain and api.ingot_gl_is_bare_skeleton(model._raw)
         samples = unsigned("samples", samples)
-        frame = _drawing.Frame(pose, view, width, height, samples, background, chosen, look, skeleton)
+        frame = _drawing.Frame(pose, view, width, height, samples, background, chosen, look, skeleton, panorama)
         if camera is None:
             _drawing.aim(frame, framing, eye, target, plain)
         elif eye is None and target is None:

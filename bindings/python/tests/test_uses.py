@@ -201,6 +201,17 @@ class Pictures(Case):
             assert_array_equal(framed.pixels[..., :3], expected, path.name)
             self.assertTrue((plain.pixels[..., :3] != expected).any(), path.name)
 
+    def test_a_panorama_lights_the_model(self):
+        model, header = ingot.load(triangle()[0]), b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"
+        path = self.folder / "sky.hdr"
+        for channel, texel in (0, [128, 0, 0, 129]), (2, [0, 0, 128, 129]):
+            path.write_bytes(header + bytes(texel) * 8)
+            pixels = model.render(16, environment=str(path)).pixels
+            self.assertEqual(pixels[..., :3].sum((0, 1)).argmax(), channel)
+        path.write_bytes(header)
+        self.assertRaises(ingot.Error, model.render, 16, environment=path)
+        self.assertRaises(ValueError, model.render, 16, environment="panorama")
+
     def test_a_notebook_gets_a_thumbnail(self):
         thumbnail = np.asarray(Image.open(io.BytesIO(ingot.load(SAMPLE)._repr_png_())))
         self.assertEqual(thumbnail.shape, (256, 256, 4))
