@@ -111,8 +111,8 @@ class SaveFields(TypedDict, total=False):
     mtl_name: str | PathLike[str]
     """The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name
     apart. Default: none."""
-    omit_colors: bool
-    """For a reader that takes no more than three numbers after `v`."""
+    vertex_colors: bool
+    """If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that."""
     memory_limit: int
     """Bytes allocated at once. Default: 4 GiB."""
     dxt: bool
@@ -179,7 +179,7 @@ KEYWORDS = {
         "textures", "meshlets", "meshlet_vertices", "meshlet_triangles",),
     "ingot_gltf_options": ("output_bytes", "keep_generated", "compress",),
     "ingot_artifact_options": ("output_bytes", "compress",),
-    "ingot_obj_options": ("indices", "output_bytes", "mtl_name", "omit_colors",),
+    "ingot_obj_options": ("indices", "output_bytes", "mtl_name", "vertex_colors",),
     "ingot_cnj_options": ("memory_limit", "output_bytes",),
     "ingot_xnb_options": ("memory_limit", "output_bytes", "dxt",),
     "ingot_limits": (

@@ -522,6 +522,8 @@ class GlEnvironment(IntEnum):
     WHITE = 1
     """A radiance of 1 from every direction."""
     NONE = 2
+    PANORAMA = 3
+    """The one that the context was last given."""
 
 
 class ObjIndices(IntEnum):

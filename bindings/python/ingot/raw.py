@@ -1242,6 +1242,21 @@ class ingot_flat_material(c.Structure):
     ]
 
 
+class ingot_flat_layers(c.Structure):
+    _fields_ = [
+        ("diffuse_transmission_color", ingot_vec3),
+        ("diffuse_transmission", c.c_float),
+        ("iridescence", c.c_float),
+        ("iridescence_ior", c.c_float),
+        ("iridescence_thickness_min", c.c_float),
+        ("iridescence_thickness_max", c.c_float),
+        ("anisotropy_strength", c.c_float),
+        ("anisotropy_rotation", c.c_float),
+        ("dispersion", c.c_float),
+        ("clearcoat_normal_scale", c.c_float),
+    ]
+
+
 class ingot_flat_image(c.Structure):
     _fields_ = [
         ("part", c.c_uint32),
@@ -1287,6 +1302,8 @@ class ingot_flat_scene(c.Structure):
         ("part_count", c.c_uint32),
         ("bounds", ingot_box),
         ("capacities", c.c_uint32 * 8),
+        ("layers", c.c_void_p),
+        ("layer_capacity", c.c_uint32),
     ]
 
 
@@ -1506,7 +1523,7 @@ class ingot_obj_options(c.Structure):
         ("indices", c.c_int32),
         ("output_bytes", c.c_uint64),
         ("mtl_name", c.c_char_p),
-        ("omit_colors", c.c_bool),
+        ("vertex_colors", c.c_bool),
     ]
 
 
@@ -1812,6 +1829,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         c.POINTER(ingot_error)),
     "ingot_gl_model_free": ("ingot_gl", None, c.c_void_p),
     "ingot_gl_image_failure": ("ingot_gl", c.c_char_p, c.c_void_p, c.c_uint32),
+    "ingot_gl_set_panorama": (
+        "ingot_gl", c.c_bool, c.c_void_p, c.POINTER(ingot_vec3), c.c_uint32, c.c_uint32, c.POINTER(ingot_error)),
+    "ingot_gl_load_panorama": ("ingot_gl", c.c_bool, c.c_void_p, c.c_void_p, c.c_size_t, c.POINTER(ingot_error)),
     "ingot_gl_draw": (
         "ingot_gl", c.c_bool, c.c_void_p, c.POINTER(ingot_gl_item), c.c_uint32, c.POINTER(ingot_gl_view),
         c.POINTER(ingot_error)),

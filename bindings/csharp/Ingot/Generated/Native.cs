@@ -1156,6 +1156,10 @@ namespace Ingot.Native
         public Box bounds;
         /// <summary>Private.</summary>
         public fixed uint capacities[8];
+        /// <summary>As many as materials.</summary>
+        public FlatLayers* layers;
+        /// <summary>Private.</summary>
+        public uint layer_capacity;
     }
 
     /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
@@ -1347,8 +1351,8 @@ namespace Ingot.Native
         public ulong output_bytes;
         /// <summary>The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name apart. Default: none.</summary>
         public byte* mtl_name;
-        /// <summary>For a reader that takes no more than three numbers after `v`.</summary>
-        public byte omit_colors;
+        /// <summary>If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that.</summary>
+        public byte vertex_colors;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2047,7 +2051,7 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_gltf_free(ingot_gltf* gltf);
 
-        /// <summary>Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too. If any primitive has COLOR_0, every `v` ends with a colour in sRGB. It keeps to the model's limits, and keeps nothing; safe on any thread.</summary>
+        /// <summary>Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at the bottom left, and `f`, `l` or `p`. Every face is counter-clockwise from its front, a mirrored instance's too. It keeps to the model's limits, and keeps nothing; safe on any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_export_obj(ingot_model* model, ingot_obj_options* options, ingot_sink sink, ingot_error* error);

@@ -476,8 +476,8 @@ namespace Ingot
         public ulong OutputBytes { get; set; }
         /// <summary>The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name apart. Default: none.</summary>
         public string? MtlName { get; set; }
-        /// <summary>For a reader that takes no more than three numbers after `v`.</summary>
-        public bool OmitColors { get; set; }
+        /// <summary>If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that.</summary>
+        public bool VertexColors { get; set; }
 
         partial void Complete(Call call, ref ingot_obj_options it);
         internal ingot_obj_options ToNative(Call call)
@@ -488,7 +488,7 @@ namespace Ingot
             it.indices = Indices;
             it.output_bytes = OutputBytes;
             it.mtl_name = call.Text(MtlName);
-            it.omit_colors = OmitColors ? (byte)1 : (byte)0;
+            it.vertex_colors = VertexColors ? (byte)1 : (byte)0;
             Complete(call, ref it);
             return it;
         }

@@ -956,7 +956,7 @@ namespace Ingot
         public void SetReserved(int index, uint value) => _reserved[Memory.Index(index, 2)] = value;
     }
 
-    /// <summary>The fields mean what those of ingot_material do, which has the rarer ones too. 192 bytes.</summary>
+    /// <summary>The fields mean what those of ingot_material do. 192 bytes.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FlatMaterial
     {
@@ -1002,6 +1002,22 @@ namespace Ingot
         private fixed uint _reserved[8];
         public readonly uint GetReserved(int index) => _reserved[Memory.Index(index, 8)];
         public void SetReserved(int index, uint value) => _reserved[Memory.Index(index, 8)] = value;
+    }
+
+    /// <summary>A material's rarer factors, likewise. 48 bytes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FlatLayers
+    {
+        public Vec3 DiffuseTransmissionColor;
+        public float DiffuseTransmission;
+        public float Iridescence;
+        public float IridescenceIor;
+        public float IridescenceThicknessMin;
+        public float IridescenceThicknessMax;
+        public float AnisotropyStrength;
+        public float AnisotropyRotation;
+        public float Dispersion;
+        public float ClearcoatNormalScale;
     }
 
     /// <summary>Where to find an image's bytes. The scene does not copy them.</summary>
