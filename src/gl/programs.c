@@ -31,10 +31,10 @@ static const stage recipes[][MAX_STAGES] = {
     [PROGRAM_LAUNCH] = {{GL_COMPUTE_SHADER, {"frame.glsl", "path.glsl", "launch.comp"}}},
     [PROGRAM_INTERSECT] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "cube.glsl", "light_choice.glsl", "intersect.comp"}}},
     [PROGRAM_SHADE] = {{GL_COMPUTE_SHADER,
-                        {TRACER_FILES, "cube.glsl", "light_choice.glsl", "surface.glsl", "hit.glsl", "bsdf.glsl",
-                         "shade.comp"}}},
+                        {"atlas.glsl", TRACER_FILES, "cube.glsl", "light_choice.glsl", "surface.glsl", "hit.glsl",
+                         "bsdf.glsl", "shade.comp"}}},
     [PROGRAM_SHADOW] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "shadow.comp"}}},
-    [PROGRAM_GATHER] = {{GL_COMPUTE_SHADER, {TRACER_FILES, "surface.glsl", "hit.glsl", "gather.comp"}}},
+    [PROGRAM_GATHER] = {{GL_COMPUTE_SHADER, {"atlas.glsl", TRACER_FILES, "surface.glsl", "hit.glsl", "gather.comp"}}},
     [PROGRAM_RESOLVE] = {{GL_VERTEX_SHADER, {"resolve.vert"}},
                          {GL_FRAGMENT_SHADER, {"frame.glsl", "display.glsl", "resolve.frag"}}},
 };

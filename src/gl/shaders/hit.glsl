@@ -6,22 +6,6 @@ struct material {
     uint alpha_mode, double_sided, features, first_texture, texture_count;
 };
 
-// ingot_flat_texture
-struct flat_texture {
-    vec3 u_transform;
-    uint image;
-    vec3 v_transform;
-    uint uv_set;
-    uvec2 wrap;
-    uint mag_filter, min_filter, color_space, role;
-};
-
-// atlas_tile in atlas.h. The size is zero for an image that was left out.
-struct tile {
-    uvec2 corner, size;
-    uint layer;
-};
-
 layout(std430, binding = 4) readonly buffer material_block {
     material materials[];
 };
@@ -32,11 +16,8 @@ layout(std430, binding = 6) readonly buffer tile_block {
     tile tiles[];
 };
 layout(binding = 7) uniform samplerBuffer vertices;  // Normal, tangent, colour and two UV sets.
-layout(binding = 9) uniform sampler2DArray linear_atlas;
-layout(binding = 10) uniform sampler2DArray srgb_atlas;
 
 const uint ALPHA_MASK = 1u, ALPHA_BLEND = 2u, FEATURE_UNLIT = 0x800u;
-const uint NEAREST = 9728u, REPEAT = 10497u, MIRRORED_REPEAT = 33648u;
 
 struct contact {
     vec3 position;
@@ -47,22 +28,6 @@ struct contact {
     bool is_back, is_double_sided, is_volume, is_unlit;
     surface s;
 };
-
-// In texels. A tile has a border from its opposite edges, which only repeating coordinates reach.
-float wrap_coordinate(float u, uint mode, float size) {
-    if (mode == REPEAT) return fract(u) * size;
-    if (mode == MIRRORED_REPEAT) u = 1.0 - abs(2.0 * fract(0.5 * u) - 1.0);
-    return clamp(u * size, 0.5, size - 0.5);
-}
-
-vec4 sample_texture(flat_texture map, tile place, vec4 uvs) {
-    vec3 uv = vec3(map.uv_set == 0u ? uvs.xy : uvs.zw, 1.0);
-    vec2 texel = vec2(wrap_coordinate(dot(map.u_transform, uv), map.wrap.x, float(place.size.x)),
-                      wrap_coordinate(dot(map.v_transform, uv), map.wrap.y, float(place.size.y)));
-    if (map.mag_filter == NEAREST) texel = floor(texel) + 0.5;
-    vec3 at = vec3((texel + vec2(place.corner)) / vec2(textureSize(linear_atlas, 0).xy), float(place.layer));
-    return map.color_space == 0u ? textureLod(linear_atlas, at, 0.0) : textureLod(srgb_atlas, at, 0.0);
-}
 
 // The two normals are in tangent space.
 void apply_textures(inout material m, vec4 uvs, out vec3 normal, out vec3 coat_normal) {
