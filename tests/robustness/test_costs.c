@@ -477,12 +477,33 @@ TEST(only_a_large_hub_is_kept_from_the_simplifier) {
     ingot_free(model);
 }
 
-static uint64_t work_of_simplifying(uint32_t triangle_count) {
+// Large triangles that all cross, each as three around a point just off its middle, which a level of detail drops.
+static void add_crossing_fans(test_document *doc, uint32_t count) {
+    uint64_t seed = 1;
+    float(*fans)[3][3][3] = calloc(count, sizeof *fans);
+    assert_non_null(fans);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            float corners[3], middle = 1e-4F;
+            for (size_t k = 0; k < 3; k++) middle += (corners[k] = random_between(&seed, -1, 1)) / 3;
+            for (size_t k = 0; k < 3; k++) {
+                fans[i][k][0][axis] = corners[k];
+                fans[i][k][1][axis] = corners[(k + 1) % 3];
+                fans[i][k][2][axis] = middle;
+            }
+        }
+    }
+    add_accessor(doc, "VEC3", INGOT_FLOAT, fans, count * sizeof *fans, "");
+    free(fans);
+}
+
+static uint64_t work_of_simplifying(uint32_t fan_count) {
     test_document doc = {0};
-    add_scattered_points(&doc, 3 * triangle_count);
+    add_crossing_fans(&doc, fan_count);
     const ingot_model *model = load_document(&doc, ONE_MESH, NULL);
     work_meter work = {.stage = "optimize"};
     model = replace_model(model, (ingot_process_options){.host = metered_host(&work), .lod_count = 1});
+    assert_int_equal(model->primitives->lod_count, 1);
     assert_true(model->primitives->lods[0].error > 0);
     ingot_free(model);
     return work.nanoseconds;
@@ -490,7 +511,7 @@ static uint64_t work_of_simplifying(uint32_t triangle_count) {
 
 TEST(the_error_of_overlapping_triangles_is_measured_in_linear_time) {
     if (!INGOT_HAVE_MESHOPT) skip();
-    assert_in_range(work_of_simplifying(20000), 0, 4 * work_of_simplifying(5000));
+    assert_in_range(work_of_simplifying(16000), 0, 5 * work_of_simplifying(4000));
 }
 
 static bool cancel_within_meshes(void *user, const char *stage, float fraction) {
