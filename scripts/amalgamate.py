@@ -81,8 +81,7 @@ def options() -> list[Option]:
 
 
 def system_of(source: Path) -> str:
-    suffix = source.stem.rpartition("_")[2]
-    return suffix if suffix in SYSTEM_CONDITIONS else ""
+    return next((system for system in SYSTEM_CONDITIONS if source.stem.endswith(f"_{system}")), "")
 
 
 def sources(with_compiler: bool) -> list[Path]:
