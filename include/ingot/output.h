@@ -42,6 +42,7 @@ INGOT_API ingot_sink ingot_output_sink(ingot_output *output);
 INGOT_API bool ingot_output_close(ingot_output *output, bool complete, ingot_error *error);
 
 // Removes the temporary files of killed writers from one folder, and leaves those of live ones. Safe on any thread.
+// Where files have no locks, as in WebAssembly, the two look alike and all are left.
 INGOT_API void ingot_output_clear_litter(const char *folder);
 
 #ifdef __cplusplus

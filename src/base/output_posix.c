@@ -63,8 +63,15 @@ write_status ingot__os_create_temporary(intptr_t *handle, const char *path) {
     return WRITE_OK;
 }
 
+// Emscripten grants every lock, so there a live file would look abandoned.
+#ifdef __EMSCRIPTEN__
+#define LOCKS_EXCLUDE false
+#else
+#define LOCKS_EXCLUDE true
+#endif
+
 void ingot__os_remove_abandoned(const char *path) {
-    if (ingot__os_probe(path) != WRITE_EXISTS) return;
+    if (!LOCKS_EXCLUDE || ingot__os_probe(path) != WRITE_EXISTS) return;
     int file = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0) return;
     if (flock(file, LOCK_EX | LOCK_NB) == 0 && still_has_name(file, path)) unlink(path);

@@ -120,9 +120,6 @@ TEST(refuses_what_is_no_file) {
 }
 
 TEST(the_first_of_two_writers_wins) {
-#ifdef __EMSCRIPTEN__
-    skip();  // It has no file locks.
-#endif
     ingot_output first, second;
     start(&first, 0, "first");
     start(&second, 0, "second");
@@ -136,6 +133,9 @@ TEST(the_first_of_two_writers_wins) {
 }
 
 TEST(clears_only_its_own_litter) {
+#ifdef __EMSCRIPTEN__
+    skip();  // Without file locks, litter cannot be told from a live writer's file.
+#endif
     ingot_output output;
     start(&output, 0, "");
     assert_false(ingot_output_close(&output, false, NULL));

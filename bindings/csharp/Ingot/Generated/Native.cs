@@ -2083,7 +2083,7 @@ namespace Ingot.Native
         [return: MarshalAs(UnmanagedType.U1)]
         public static extern bool ingot_output_close(ingot_output* output, [MarshalAs(UnmanagedType.U1)] bool complete, ingot_error* error);
 
-        /// <summary>Removes the temporary files of killed writers from one folder, and leaves those of live ones. Safe on any thread.</summary>
+        /// <summary>Removes the temporary files of killed writers from one folder, and leaves those of live ones. Safe on any thread. Where files have no locks, as in WebAssembly, the two look alike and all are left.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_output_clear_litter(byte* folder);
 
