@@ -7,6 +7,11 @@
 #include "support/testing.h"
 #include "json/decimal.h"
 
+// Wine's Universal CRT, which the clang-cl build runs on, rounds ties away from zero.
+#if defined(_MSC_VER) && defined(__MINGW64_VERSION_MAJOR)
+#define snprintf __mingw_snprintf
+#endif
+
 #define check_text(call, expected)                \
     do {                                          \
         char text[DECIMAL_CAPACITY];              \

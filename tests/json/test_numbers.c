@@ -5,6 +5,11 @@
 #include "support/document.h"
 #include "json/number.h"
 
+// Wine's Universal CRT, which the clang-cl build runs on, rounds to a double first.
+#if defined(_MSC_VER) && defined(__MINGW64_VERSION_MAJOR)
+#define strtof __mingw_strtof
+#endif
+
 enum {
     // Stress builds are the ones under sanitizers.
     FLOAT_CASES = THRESHOLD(10000000, 200000),
@@ -120,7 +125,7 @@ static void check_midpoint(void (*check)(char text[CAPACITY], size_t length), ui
 }
 
 TEST(midpoints_round_to_even) {
-#ifdef __MINGW32__
+#ifdef __MINGW64_VERSION_MAJOR
     skip();  // The reference is wrong there: mingw-w64's strtof misreads subnormal midpoints.
 #endif
     uint64_t seed = 3;

@@ -26,7 +26,10 @@ static bool has_form(const void *values, uint32_t count, uint32_t width, uint32_
 
 static double largest_move(const ingot_vec3 *before, const ingot_vec3 *after, uint32_t count) {
     double worst = 0;
-    for (uint32_t i = 0; i < count; i++) worst = fmax(worst, vec3_length(vec3_subtract(before[i], after[i])));
+    for (uint32_t i = 0; i < count; i++) {
+        double move = vec3_length(vec3_subtract(before[i], after[i]));
+        worst = MAX(worst, move);  // gcc 12 for aarch64 crashes on fmax() here.
+    }
     return worst;
 }
 
