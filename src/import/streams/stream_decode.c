@@ -142,15 +142,35 @@ static bool decode_indices(const stream_decoder *state, const ingot_accessor *va
     return true;
 }
 
+// At -O2, gcc vectorises only a loop whose count is a known multiple of the vector's width.
+enum { JOINT_BLOCK = 16 };
+
+static void widen_joints(uint16_t *restrict joints, const uint8_t *restrict bytes, size_t count) {
+    size_t in_blocks = count - count % JOINT_BLOCK;
+    for (size_t i = 0; i < in_blocks; i++) joints[i] = bytes[i];
+    for (size_t i = in_blocks; i < count; i++) joints[i] = bytes[i];
+}
+
+static uint16_t highest_joint(const uint16_t *joints, size_t count) {
+    size_t in_blocks = count - count % JOINT_BLOCK;
+    uint16_t columns[JOINT_BLOCK] = {0}, highest = 0;
+    for (size_t i = 0; i < in_blocks; i += JOINT_BLOCK) {
+        for (size_t k = 0; k < JOINT_BLOCK; k++) columns[k] = MAX(columns[k], joints[i + k]);
+    }
+    for (size_t k = 0; k < JOINT_BLOCK; k++) highest = MAX(highest, columns[k]);
+    for (size_t i = in_blocks; i < count; i++) highest = MAX(highest, joints[i]);
+    return highest;
+}
+
 static bool decode_joints(const stream_decoder *state, const ingot_accessor *values) {
     size_t count = 4 * (size_t)values->count;
     const uint16_t *joints = values->data;
     if (values->component_type != INGOT_UINT16) {
         uint16_t *converted = NEW(&state->report->work->result, uint16_t, count);
         if (!converted) return false;
-        const uint8_t *bytes = values->component_type == INGOT_UINT8 ? values->data : NULL;
-        for (size_t i = 0; bytes && i < count; i++) converted[i] = bytes[i];
-        for (size_t i = 0; !bytes && i < count; i++) {
+        bool is_bytes = values->component_type == INGOT_UINT8;
+        if (is_bytes) widen_joints(converted, values->data, count);
+        for (size_t i = 0; !is_bytes && i < count; i++) {
             uint32_t joint = whole_number_at(values, i);
             converted[i] = (uint16_t)joint;
             if (joint <= UINT16_MAX) continue;
@@ -159,10 +179,8 @@ static bool decode_joints(const stream_decoder *state, const ingot_accessor *val
         }
         joints = converted;
     }
-    uint16_t highest = 0;
-    for (size_t i = 0; i < count; i++) highest = MAX(highest, joints[i]);
     state->result->data = joints;
-    state->result->highest = highest;
+    state->result->highest = highest_joint(joints, count);
     return true;
 }
 
