@@ -110,7 +110,7 @@ static void print_table(const stopwatch *watch, const char *path, double first) 
     cli_line(stdout, CLI_DIM, "  %-12s%10s%12s", "stage", "min ms", "median ms");
     for (const stage *part = watch->stages; part < watch->stages + watch->stage_count; part++) {
         printf("  %-12s%10.3f%12.3f  ", part->name, part->times[0], median(watch, part));
-        for (int i = 0; i < BAR_WIDTH && (i + 0.5) * total < median(watch, part) * BAR_WIDTH; i++)
+        for (int i = 0; i < BAR_WIDTH && (i + 0.5) * total < median(watch, part) * (double)BAR_WIDTH; i++)
             cli_text(stdout, CLI_CYAN, "■");
         putchar('\n');
     }

@@ -34,7 +34,7 @@ void cli_progress(const char *label, double fraction) {
     last_drawn = now;
     fraction = fraction > 1 ? 1 : fraction > 0 ? fraction : 0;
     char bar[BAR_WIDTH + 1] = {0};
-    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(fraction * BAR_WIDTH) ? '=' : ' ';
+    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(fraction * (double)BAR_WIDTH) ? '=' : ' ';
     cli_text(stderr, CLI_DIM, "[%s] %3.0f%%  %s", bar, fraction * 100, shortened(label));
     bar_is_shown = true;
 }

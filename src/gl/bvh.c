@@ -60,7 +60,7 @@ static uint32_t partition(bvh_item *items, uint32_t count) {
     split best = {.cost = DBL_MAX};
     for (uint32_t axis = 0; axis < 3; axis++) {
         float start = along(centers.min, axis), extent = along(centers.max, axis) - start;
-        if (extent > 0) try_axis(&best, (split){axis, 0, start, BIN_COUNT / extent, 0}, items, count);
+        if (extent > 0) try_axis(&best, (split){axis, 0, start, (float)BIN_COUNT / extent, 0}, items, count);
     }
     if (best.bin == 0) return count / 2;
     uint32_t below = 0;
