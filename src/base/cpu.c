@@ -4,7 +4,12 @@
 #if defined(HAVE_X86_KERNELS)
 
 // __builtin_cpu_supports would be shorter, but it needs a runtime library that clang-cl and zig do not link.
-enum { CPUID_EAX, CPUID_EBX, CPUID_ECX, CPUID_EDX };
+enum {
+    CPUID_EAX,
+    CPUID_EBX,
+    CPUID_ECX,
+    CPUID_EDX
+};
 
 static int read_cpuid(int leaf, int result) {
     int values[4];

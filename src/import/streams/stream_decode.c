@@ -143,7 +143,9 @@ static bool decode_indices(const stream_decoder *state, const ingot_accessor *va
 }
 
 // At -O2, gcc vectorises only a loop whose count is a known multiple of the vector's width.
-enum { JOINT_BLOCK = 16 };
+enum {
+    JOINT_BLOCK = 16
+};
 
 static void widen_joints(uint16_t *restrict joints, const uint8_t *restrict bytes, size_t count) {
     size_t in_blocks = count - count % JOINT_BLOCK;
