@@ -26,10 +26,10 @@ static late_function find_late_function(_Atomic late_function *known, const char
         static _Atomic late_function known;                                                      \
         return ((type(*) parameters)find_late_function(&known, LATE_##library, #name))arguments; \
     }
-#define LATE_PROCEDURE(library, name, parameters, arguments)                              \
-    void name parameters {                                                                \
-        static _Atomic late_function known;                                               \
-        ((void(*) parameters)find_late_function(&known, LATE_##library, #name))arguments; \
+#define LATE_PROCEDURE(library, name, parameters, arguments)                               \
+    void name parameters {                                                                 \
+        static _Atomic late_function known;                                                \
+        ((void(*) parameters)find_late_function(&known, LATE_##library, #name)) arguments; \
     }
 
 #include "late_functions.def"

@@ -60,7 +60,7 @@ function(ingot_codec name)
 endfunction()
 
 ingot_codec(MESHOPT PACKAGES libmeshoptimizer-dev HEADERS meshoptimizer.h LIBRARIES meshoptimizer)
-# src/image/blocks/astcenc_functions.h declares the functions itself. Only the shared library gives them C names.
+# src/base/astcenc_functions.h declares the functions itself. Only the shared library gives them C names.
 set(all_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
 list(REMOVE_ITEM CMAKE_FIND_LIBRARY_SUFFIXES .a)
 ingot_codec(ASTC PACKAGES libastcenc-dev HEADERS astcenc.h LIBRARIES astcenc DECLARING "astcenc_context\\*\\* context\\)")

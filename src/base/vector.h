@@ -56,8 +56,12 @@ static inline bool vec3_is_finite(ingot_vec3 v) {
 }
 
 // In doubles, so that neither tiny nor huge vectors leave the range.
+static inline double vec3_length_squared(ingot_vec3 v) {
+    return (double)v.x * (double)v.x + (double)v.y * (double)v.y + (double)v.z * (double)v.z;
+}
+
 static inline double vec3_length(ingot_vec3 v) {
-    return sqrt((double)v.x * (double)v.x + (double)v.y * (double)v.y + (double)v.z * (double)v.z);
+    return sqrt(vec3_length_squared(v));
 }
 
 // `fallback` for a vector that is zero or not finite.

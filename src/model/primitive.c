@@ -148,16 +148,15 @@ void ingot__mesh_measure(ingot_mesh *mesh) {
     for (uint32_t i = 0; i < mesh->primitive_count; i++)
         mesh->bounds = box_union(mesh->bounds, mesh->primitives[i].bounds);
     mesh->sphere = (ingot_sphere){box_center(mesh->bounds), 0};
-    double radius = 0;
+    double furthest = 0;  // Squared.
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const ingot_primitive *primitive = &mesh->primitives[i];
         for (uint32_t k = 0; k < primitive->index_count; k++) {
-            double distance =
-                vec3_length(vec3_subtract(primitive->positions[primitive->indices[k]], mesh->sphere.center));
-            radius = MAX(radius, distance);
+            ingot_vec3 offset = vec3_subtract(primitive->positions[primitive->indices[k]], mesh->sphere.center);
+            furthest = MAX(furthest, vec3_length_squared(offset));
         }
     }
-    mesh->sphere.radius = ingot__safe_radius(radius);
+    mesh->sphere.radius = ingot__safe_radius(sqrt(furthest));
 }
 
 void ingot__link_primitives(ingot_model *model) {

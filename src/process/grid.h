@@ -14,7 +14,7 @@ static inline double grid_step(double least) {
 
 // It never changes the order of two values, so a box can be rounded like what it holds.
 static inline float round_to_grid(float value, double step) {
-    double steps = (double)value / step;
+    double steps = (double)value * (1 / step);  // Exact, and a loop works the inverse out only once.
     if (fabs(steps) >= 0x1p23) return value;
     return (float)((int32_t)(steps + copysign(0.5, steps)) * step);
 }

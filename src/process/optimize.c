@@ -14,6 +14,7 @@
 #include "base/bad_alloc.h"
 #include "base/checked.h"
 #include "base/table.h"
+#include "geometry/strips.h"
 #include "model/derive.h"
 #include "process/morph_work.h"
 #include "process/steps.h"
@@ -42,28 +43,6 @@ typedef struct draft {
     ingot_lod lods[INGOT_MAX_LODS];
     uint32_t lod_count;
 } draft;
-
-bool ingot__renumber_vertices(job *work, renumbering *map, uint32_t *indices, uint32_t index_count,
-                              uint32_t vertex_count) {
-    unsigned bits = 1;
-    while (1ULL << bits < 2ULL * MIN(index_count, vertex_count)) bits++;
-    // A hash table of new numbers.
-    uint32_t *slots = ingot__job_workspace(work, (uint64_t)sizeof *slots << bits);
-    if (!slots) return false;
-    memset(slots, 0xff, sizeof *slots << bits);
-    map->count = 0;
-    for (size_t i = 0; i < index_count; i++) {
-        size_t at = (size_t)(indices[i] * 0x9e3779b97f4a7c15ULL >> (64 - bits));
-        while (slots[at] != INGOT_NONE && map->sources[slots[at]] != indices[i])
-            at = (at + 1) & (((size_t)1 << bits) - 1);
-        if (slots[at] == INGOT_NONE) {
-            map->sources[map->count] = indices[i];
-            slots[at] = map->count++;
-        }
-        indices[i] = slots[at];
-    }
-    return true;
-}
 
 // Puts the draft's vertices in the order of their first use, and drops the rest.
 static bool order_vertices(job *work, draft *mesh) {
@@ -127,7 +106,7 @@ static bool make_lods(job *work, draft *mesh, uint32_t wanted, bool keeps_border
         if (!indices) return false;
         memcpy(indices, simplified, (count - fixed_count) * sizeof *indices);
         memcpy(indices + count - fixed_count, full.indices + free_count, fixed_count * sizeof *indices);
-        if (!ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count, false)) return false;
+        if (!ingot__order_triangles(work, indices, (uint32_t)count, geometry->vertex_count)) return false;
         float error;
         triangle_list simple = {indices, (uint32_t)count};
         if (!ingot__measure_deviation(work, &error, full, simple, geometry->positions, geometry->vertex_count)) {
@@ -188,8 +167,9 @@ static bool optimize_primitive(job *work, ingot_primitive *primitive, optimize_g
 
     bool stays_unwelded = primitive->generated & INGOT_GENERATED_FLAT_NORMALS && primitive->target_count;
     if (!stays_unwelded && !ingot__weld_indices(work, mesh.indices, &mesh.geometry)) return false;
-    if (has_triangles && !ingot__order_triangles(work, mesh.indices, count, mesh.geometry.vertex_count, goals.for_size))
-        return false;
+    bool (*order)(job *, uint32_t *, uint32_t, uint32_t) =
+        goals.for_size ? ingot__order_as_strips : ingot__order_triangles;
+    if (has_triangles && !order(work, mesh.indices, count, mesh.geometry.vertex_count)) return false;
     // The simplifier needs this too: it takes an unused copy of a vertex for a seam.
     if (!order_vertices(work, &mesh)) return false;
     mesh.geometry.index_count = count;

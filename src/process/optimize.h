@@ -1,4 +1,4 @@
-// The parts of optimize.c that other files have or use. All but the first need a build with meshoptimizer.
+// The parts of optimize.c that other files have or use. All but the first two need a build with meshoptimizer.
 #ifndef INGOT_PROCESS_OPTIMIZE_H
 #define INGOT_PROCESS_OPTIMIZE_H
 
@@ -25,8 +25,8 @@ typedef struct triangle_list {
 // Tells whether a method that scans all of a vertex's triangles for each of them would take too long.
 bool ingot__find_large_hubs(job *work, bool *has_hubs, triangle_list triangles, uint32_t vertex_count);
 
-// Orders triangles for the vertex cache, in place and in linear time. `for_size` prefers strips, which compress better.
-bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size);
+// Orders triangles for the vertex cache, in place and in linear time.
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count);
 
 // Puts the triangles that the simplifier must not see at the end of the list, which may become a copy, and gives the
 // number of indices before them. In nearly all meshes there are none.

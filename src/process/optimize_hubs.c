@@ -30,12 +30,11 @@ bool ingot__find_large_hubs(job *work, bool *has_hubs, triangle_list triangles, 
     return true;
 }
 
-bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count, bool for_size) {
+bool ingot__order_triangles(job *work, uint32_t *indices, uint32_t index_count, uint32_t vertex_count) {
     bool has_hubs;
     if (!ingot__find_large_hubs(work, &has_hubs, (triangle_list){indices, index_count}, vertex_count)) return false;
     if (!has_hubs) {
-        (for_size ? meshopt_optimizeVertexCacheStrip : meshopt_optimizeVertexCache)(indices, indices, index_count,
-                                                                                    vertex_count);
+        meshopt_optimizeVertexCache(indices, indices, index_count, vertex_count);
     } else {
         meshopt_optimizeVertexCacheFifo(indices, indices, index_count, vertex_count, FIFO_CACHE_SIZE);
     }

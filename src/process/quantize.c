@@ -80,7 +80,8 @@ static double round_elements(const job *work, const rounding *plan, size_t first
         for (size_t i = 0; i < value_count; i++)
             to[i] = from[i] >= 0 && from[i] <= 1 ? round_to_byte(from[i]) : from[i];
     } else {
-        for (size_t i = 0; i < value_count; i++) to[i] = round_to_grid(from[i], plan->step);
+        double step = plan->step;
+        for (size_t i = 0; i < value_count; i++) to[i] = round_to_grid(from[i], step);
     }
     double worst = 0;
     for (size_t i = 0; i < value_count; i += width) {

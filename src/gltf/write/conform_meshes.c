@@ -24,21 +24,13 @@ static ingot_attribute *own_attributes(job *work, ingot_primitive *primitive) {
 // Vertices come out in the order of their first use. That does not depend on how they were split, so the file is the
 // same after another round of reading and writing.
 static bool weld_by_first_use(job *work, ingot_primitive *primitive) {
-    uint32_t *indices = NEW_COPY(&work->result, uint32_t, primitive->indices, primitive->index_count), count = 0;
-    if (!indices || !ingot__weld_indices(work, indices, primitive)) return false;
-    uint32_t *renumbered = ingot__job_workspace(work, 2 * sizeof(uint32_t) * (uint64_t)primitive->vertex_count);
-    if (!renumbered) return false;
-    uint32_t *sources =
-        (uint32_t *)memset(renumbered, 0xff, primitive->vertex_count * sizeof(uint32_t)) + primitive->vertex_count;
-    for (uint32_t i = 0; i < primitive->index_count; i++) {
-        if (renumbered[indices[i]] == INGOT_NONE) {
-            renumbered[indices[i]] = count;
-            sources[count++] = indices[i];
-        }
-        indices[i] = renumbered[indices[i]];
-    }
+    uint32_t count = primitive->index_count, *indices = NEW_COPY(&work->result, uint32_t, primitive->indices, count);
+    renumbering map = {.sources = NEW(&work->scratch, uint32_t, MIN(count, primitive->vertex_count))};
+    if (!indices || !map.sources || !ingot__weld_indices(work, indices, primitive) ||
+        !ingot__renumber_vertices(work, &map, indices, count, primitive->vertex_count))
+        return false;
     primitive->indices = indices;
-    return ingot__primitive_gather_vertices(work, primitive, sources, count);
+    return ingot__primitive_gather_vertices(work, primitive, map.sources, map.count);
 }
 
 static bool drop_deltas(job *work, ingot_primitive *primitive, uint32_t semantics) {

@@ -1,7 +1,7 @@
 // Calls astcenc, with a context of its own for each call.
 #include "image/blocks/astc.h"
 
-#include "image/blocks/astcenc_functions.h"
+#include "base/astcenc_functions.h"
 #include "image/gpu_formats.h"
 
 #if INGOT_HAVE_ASTC

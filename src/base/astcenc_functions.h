@@ -1,7 +1,8 @@
 // astcenc's shared library exports C functions, but its header is C++, so the few that ingot needs are declared here.
 // The build takes only a shared library, and one whose astcenc_context_alloc has these parameters.
-#ifndef INGOT_IMAGE_BLOCKS_ASTCENC_FUNCTIONS_H
-#define INGOT_IMAGE_BLOCKS_ASTCENC_FUNCTIONS_H
+// They are in base/ because the program, which opens the library late, needs them too.
+#ifndef INGOT_BASE_ASTCENC_FUNCTIONS_H
+#define INGOT_BASE_ASTCENC_FUNCTIONS_H
 
 #include <stddef.h>
 #include <stdint.h>
