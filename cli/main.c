@@ -27,7 +27,10 @@ static int run_command(const cli_command *command, char **words, size_t count) {
     int status = CLI_DONE;
     if (cli_parse(&call, words, count)) {
         if (command->imports) cli_read_import_options(&call, claims);
-        if (command->processes) cli_read_process_options(&call);
+        if (command->processes) {
+            cli_read_process_options(&call);
+            cli_prefer_huge_pages();
+        }
         status = command->processes ? cli_run_with_clip_libraries(&call) : command->run(&call);
     } else {
         cli_print_help(command);

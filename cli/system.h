@@ -15,6 +15,8 @@ bool cli_is_terminal(FILE *stream);
 
 // For a command that loads many models in turn: has the C library keep some freed memory for the next.
 void cli_keep_freed_memory(void);
+// For one that converts a model: the same, and the heap gets huge pages where the system has them.
+void cli_prefer_huge_pages(void);
 
 // Why the last call to the system failed. It holds until the next call of this.
 const char *cli_system_error(void);

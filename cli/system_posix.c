@@ -1,4 +1,5 @@
 // system.h, the clock and interruptions for Linux and macOS.
+#define _DEFAULT_SOURCE
 #include "system.h"
 
 #include <errno.h>
@@ -10,7 +11,10 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
+
+#include "base/platform.h"
 
 int main(int argc, char **argv) {
     return cli_main(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
@@ -38,6 +42,24 @@ void cli_keep_freed_memory(void) {
 #ifdef __GLIBC__
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);  // Setting the first stops glibc from raising this one by itself.
+#endif
+}
+
+// A conversion of a few milliseconds would otherwise spend a sixth of them on the faults of small pages.
+void cli_prefer_huge_pages(void) {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    enum {
+        ROOM = 12 * HUGE_PAGE_SIZE
+    };
+    // What lies before the first huge page stays allocated, so that nothing is put there. The rest is freed for all.
+    static void *volatile before_huge_pages;
+    cli_keep_freed_memory();
+    uint8_t *room = malloc(ROOM + HUGE_PAGE_SIZE);
+    if (!room) return;
+    size_t gap = HUGE_PAGE_SIZE - (uintptr_t)room % HUGE_PAGE_SIZE;
+    (void)madvise(room + gap, ROOM, MADV_HUGEPAGE);
+    before_huge_pages = realloc(room, gap);
+    (void)before_huge_pages;
 #endif
 }
 

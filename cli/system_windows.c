@@ -118,8 +118,11 @@ bool cli_make_link(const char *link, const char *target) {
     return false;
 }
 
-// Its heap has no such setting.
+// Its heap has neither setting.
 void cli_keep_freed_memory(void) {
+}
+
+void cli_prefer_huge_pages(void) {
 }
 
 static volatile LONG is_interrupted;

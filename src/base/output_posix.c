@@ -78,13 +78,24 @@ void ingot__os_remove_abandoned(const char *path) {
     close(file);
 }
 
+// Every output is synced in the end, so the disk may as well start on one piece while the next is written.
+static void start_writeback(int file) {
+#if defined(SYNC_FILE_RANGE_WRITE) && !defined(__EMSCRIPTEN__)
+    (void)sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)file;
+#endif
+}
+
 write_status ingot__os_write(intptr_t handle, const void *data, size_t size) {
+    const size_t piece = 512 << 10;
     for (const uint8_t *bytes = data; size > 0;) {
-        ssize_t written = write((int)handle, bytes, MIN(size, (size_t)1 << 30));
+        ssize_t written = write((int)handle, bytes, MIN(size, piece));
         if (written < 0 && errno == EINTR) continue;
         if (written <= 0) return written < 0 ? last_failure() : WRITE_FAILED;
         bytes += written;
         size -= (size_t)written;
+        if (size > 0) start_writeback((int)handle);
     }
     return WRITE_OK;
 }

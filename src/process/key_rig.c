@@ -67,12 +67,16 @@ bool ingot__collect_rig_times(job *work, key_rig *rig) {
     return job_pace(work, 100 * (uint64_t)times.count);
 }
 
-// The square of the furthest that a corner of the box is apart under the two matrices.
-static float corner_gap(const posed_node *posed, ingot_box box) {
+// The square of the furthest that a corner of the box is apart under the two matrices, or `worst` if that is more.
+static float corner_gap(const posed_node *posed, ingot_box box, float worst) {
     float4x4 a = matrix_load(&posed->after), b = matrix_load(&posed->before);
     float4x4 gap = {float4_subtract(a.x, b.x), float4_subtract(a.y, b.y), float4_subtract(a.z, b.z),
                     float4_subtract(a.w, b.w)};
-    float worst = 0;
+    // Most limbs are far from the worst, as a bound shows sooner than their corners.
+    float4x4 sizes = {float4_abs(gap.x), float4_abs(gap.y), float4_abs(gap.z), float4_abs(gap.w)};
+    ingot_vec3 reach = vec3_max(box.max, vec3_scale(box.min, -1));
+    float4 bound = float4_add(sizes.w, matrix_turn(sizes, reach.x, reach.y, reach.z));
+    if (float4_lane(float4_dot(bound, bound), 0) <= worst) return worst;
     UNROLLED for (int corner = 0; corner < 8; corner++) {
         float4 moved =
             float4_add(gap.w, matrix_turn(gap, corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
@@ -107,7 +111,7 @@ static double pose_rig(const rig_fitter *fitter, float time, uint32_t *worst_nod
     float worst = 0;
     for (uint32_t i = 0; i < fitter->node_count; i++) {
         pose_rig_node(fitter, i, time);
-        float gap = corner_gap(&fitter->nodes[i], fitter->rig->limbs[fitter->root + i].box);
+        float gap = corner_gap(&fitter->nodes[i], fitter->rig->limbs[fitter->root + i].box, worst);
         if (!(gap > worst)) continue;
         worst = gap;
         *worst_node = fitter->root + i;

@@ -159,6 +159,8 @@ bool ingot__thin_track(job *work, key_track *track, double allowed, const float 
     if (!track->next) return false;
     track->previous = track->next + count;
     track->next[0] = track->previous[0] = INGOT_NONE;
+    track->is_constant =
+        memcmp(channel->values, channel->values + width, (size_t)(count - 1) * width * sizeof(float)) == 0;
     if (rest && holds_value(channel, rest, CONSTANT_SHARE * allowed)) track->rest = rest;
     if (track->rest || holds_value(channel, channel->values, CONSTANT_SHARE * allowed)) return true;
     for (uint32_t from = 0; from + 1 < count; from = track->next[from], kept++) {
@@ -188,14 +190,33 @@ static void value_after(float *value, key_track *track, uint32_t key, float time
     value_in_span(value, track, from, track->next ? track->next[from] : following, time);
 }
 
-void ingot__sample_track(key_track *track, float time, float *before, float *after) {
-    assert(track->source.component_count <= 4);
+// The width is a constant here, so that no copy is a call.
+ALWAYS_INLINE void sample_track(key_track *track, float time, float *before, float *after, size_t width) {
+    if (track->is_constant) {
+        memcpy(before, track->source.values, width * sizeof *before);
+        memcpy(after, track->rest ? track->rest : track->values, width * sizeof *after);
+        return;
+    }
     moment at = find_moment(&track->source, time, &track->source_cursor);
-    ingot__curve_value(before, &track->source, at);
     if (track->source.interpolation == INGOT_INTERPOLATION_CUBIC_SPLINE) {
-        memcpy(after, before, track->source.component_count * sizeof *after);
+        ingot__curve_value(before, &track->source, at);
+        memcpy(after, before, width * sizeof *after);
+        return;
+    }
+    if (at.fraction > 0) {
+        ingot__curve_value(before, &track->source, at);
     } else {
-        value_after(after, track, at.key, time);
+        memcpy(before, track->source.values + at.key * width, width * sizeof *before);
+    }
+    value_after(after, track, at.key, time);
+}
+
+void ingot__sample_track(key_track *track, float time, float *before, float *after) {
+    assert(track->source.property <= INGOT_PROPERTY_NODE_SCALE);
+    if (track->source.property == INGOT_PROPERTY_NODE_ROTATION) {
+        sample_track(track, time, before, after, 4);
+    } else {
+        sample_track(track, time, before, after, 3);
     }
 }
 

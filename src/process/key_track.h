@@ -12,7 +12,8 @@ typedef struct key_track {
     // The keys that are kept, linked both ways from key 0 to INGOT_NONE. NULL where all are.
     uint32_t *next, *previous;
     uint32_t kept_cursor, source_cursor;
-    double lever;  // How far its limb moves for each unit of difference in its value.
+    bool is_constant;  // All the source's values are the same. Thinning finds that out, to make sampling quick.
+    double lever;      // How far its limb moves for each unit of difference in its value.
 } key_track;
 
 // For lengths and scales the distance, for rotations about the angle, and else the largest difference of a component.
@@ -25,7 +26,7 @@ bool ingot__round_track(job *work, key_track *track, double allowed);
 // none if it holds `rest`, which may be NULL.
 bool ingot__thin_track(job *work, key_track *track, double allowed, const float *rest);
 
-// The value at a time, before and after. These are for channels of at most four components.
+// The value at a time, before and after. Only for translations, rotations and scales.
 void ingot__sample_track(key_track *track, float time, float *before, float *after);
 
 // The largest difference at any of the source's keys. Uses the job's workspace. Negative on failure.
