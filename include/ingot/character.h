@@ -1,4 +1,4 @@
-// What a game's characters need beyond a pose: clips from other files, root motion and skeletons.
+// What a game's characters need beyond a pose: clips from other files, root motion, packed clips and skeletons.
 //
 //     const ingot_bound_clips *moves = ingot_bind_clips(knight, &(ingot_clip_library){.model = pack}, NULL, &error);
 //     ingot_pose_sample(pose, &moves->clips[ingot_find_clip(pack, "Run")], time, INGOT_PLAYBACK_LOOP);
@@ -61,6 +61,28 @@ INGOT_API ingot_transform ingot_root_motion(const ingot_model *model, const ingo
 
 // Takes that motion out of a pose that was just sampled from the clip, so that it plays on the spot where it starts.
 INGOT_API void ingot_pose_remove_root_motion(ingot_pose *pose, const ingot_clip *clip, const ingot_motion_root *root);
+
+// Clips in less memory, which play as they are.
+typedef struct ingot_packed_clips {
+    // Each one's name, start and end, but only those of its channels that stayed floats.
+    const ingot_clip *clips;
+    uint32_t clip_count;
+} ingot_packed_clips;
+
+// Copies clips, for ingot_packed_clips_free; NULL on failure. The copy owns all its memory, and loses nothing: a
+// translation, rotation or scale takes 16 bits a component if those hold it exactly, so quantize the clips first. The
+// channels of `root` stay floats, so that the two calls above work on the copy's `clips`. It and `host` may be NULL.
+INGOT_API const ingot_packed_clips *ingot_pack_clips(const ingot_clip *clips, uint32_t clip_count,
+                                                     const ingot_motion_root *root, const ingot_host *host,
+                                                     ingot_error *error);
+// NULL is fine.
+INGOT_API void ingot_packed_clips_free(const ingot_packed_clips *clips);
+
+// These give the pose that ingot_pose_sample and ingot_pose_overlay give with the clip that was packed.
+INGOT_API void ingot_pose_sample_packed(ingot_pose *pose, const ingot_packed_clips *clips, uint32_t clip, double time,
+                                        ingot_playback playback);
+INGOT_API void ingot_pose_overlay_packed(ingot_pose *pose, const ingot_packed_clips *clips, uint32_t clip, double time,
+                                         ingot_playback playback);
 
 // The matrices lead from a joint's space to its parent's, or for a joint without one to the model's.
 typedef struct ingot_joint {

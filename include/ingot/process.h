@@ -56,6 +56,7 @@ typedef struct ingot_process_options {
     // Round vertex attributes and keys to values that compress well. They stay floats.
     bool quantize;
     uint32_t position_bits, uv_bits, normal_bits;  // From 4 to 16. Zero means 14, 12 and 8.
+    bool drop_clips;  // Leave all clips out. Nothing else differs from what it would be with them.
     // Drop the keys and the constant channels without which no limb moves by more than `key_error`.
     bool reduce_keys;
     // A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far

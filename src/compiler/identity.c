@@ -19,7 +19,7 @@
 
 enum {
     // Raise it when a change makes the same input compile differently, so that old artifacts become stale.
-    PROCESSING_VERSION = 4
+    PROCESSING_VERSION = 5
 };
 
 static void append_logged_bytes(dependency_log *inputs, list *bytes, const void *data, size_t size) {
@@ -213,7 +213,7 @@ static void add_options(dependency_log *inputs, list *bytes) {
         steps->max_joints_per_draw, steps->space != NULL, steps->optimize, steps->lod_count,
         steps->prune, steps->quantize, steps->position_bits, steps->uv_bits, steps->normal_bits, steps->reduce_keys,
         steps->meshlets, steps->meshlet_vertices, steps->meshlet_triangles,
-        steps->lod, steps->convert_gloss, steps->texture_size, steps->textures};
+        steps->drop_clips, steps->lod, steps->convert_gloss, steps->texture_size, steps->textures};
     // clang-format on
     double reals[] = {load->crease_angle_is_set ? load->crease_angle : 0, steps->key_error};
     ingot_limits limits = ingot__limits_or(&load->limits, NULL);

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "model/array_set.h"
 #include "model/derive.h"
-#include "process/array_set.h"
 #include "process/steps.h"
 
 typedef struct capped_sets {

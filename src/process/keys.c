@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
+#include "model/array_set.h"
 #include "model/schema/array_lengths.h"
 #include "model/schema/channel_table.h"
-#include "process/array_set.h"
 #include "process/key_rig.h"
 #include "process/remap.h"
 #include "process/steps.h"

@@ -60,6 +60,8 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     if (!ingot__split_by_joints(builder, options->max_joints_per_draw)) return false;
     if (options->space && !change_space(builder, options->space)) return false;
     if (options->quantize && !ingot__quantize_vertices(builder, bits_to_keep(options))) return false;
+    // After the steps that look at clips, so that their nodes and vertices are those of the model with them.
+    if (options->drop_clips && !ingot__drop_clips(builder)) return false;
     if (!ingot__simplify_keys(builder, (key_goals){options->quantize, options->reduce_keys, options->key_error}))
         return false;
 #if INGOT_HAVE_MESHOPT

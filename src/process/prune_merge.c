@@ -1,7 +1,7 @@
 // Finds equal objects for the step `prune`. Once equal arrays are one, an object is spelled out field by field, with
 // its arrays as addresses, and looked up by that spelling. Images come first, since that can make textures equal, and
 // so on up to meshes.
-#include "process/array_set.h"
+#include "model/array_set.h"
 #include "process/prune.h"
 
 typedef struct merger {

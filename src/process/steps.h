@@ -46,6 +46,7 @@ bool ingot__split_by_joints(model_builder *builder, uint32_t limit);
 bool ingot__move_origin(model_builder *builder, const ingot_space *from);
 bool ingot__convert_space(model_builder *builder, const ingot_space *from);
 bool ingot__quantize_vertices(model_builder *builder, quantization_bits bits);
+bool ingot__drop_clips(model_builder *builder);
 bool ingot__simplify_keys(model_builder *builder, key_goals goals);
 bool ingot__optimize_meshes(model_builder *builder, bool reorders, bool for_size, uint32_t lod_count);
 bool ingot__pick_lod(model_builder *builder, uint32_t level);

@@ -1,4 +1,6 @@
-// The clips of one real character on another.
+// The clips of one real character on another, and packed.
+#include "packed_clips_testing.h"
+#include "support/hosts.h"
 #include "support/processing.h"
 #include "support/skeletons.h"
 
@@ -42,11 +44,27 @@ TEST(retargeted_bones_point_as_the_mages_do) {
     ingot_free(mage);
 }
 
+// ozz-animation holds them in 651 KB.
+TEST(the_knights_clips_are_small_when_packed) {
+    const ingot_model *knight = replace_model(
+        load_file(KNIGHT, NULL), (ingot_process_options){.quantize = true, .reduce_keys = true, .key_error = 0.001F});
+    call_counter memory = {0};
+    const ingot_packed_clips *packed = ingot_pack_clips(knight->clips, knight->clip_count, NULL,
+                                                        &(ingot_host){.allocator = counting_allocator(&memory)}, NULL);
+    print_message("held: %llu bytes\n", (unsigned long long)memory.held);
+    // A stress build gives each array a block of its own.
+    assert_in_range(memory.held, 1, THRESHOLD(651000, 1000000));
+    assert_plays_alike(packed, knight, knight);
+    ingot_packed_clips_free(packed);
+    ingot_free(knight);
+}
+
 int main(void) {
     require_corpus("real");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mages_clips_pose_the_knight_as_they_pose_the_mage),
         cmocka_unit_test(retargeted_bones_point_as_the_mages_do),
+        cmocka_unit_test(the_knights_clips_are_small_when_packed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

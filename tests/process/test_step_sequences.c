@@ -47,6 +47,7 @@ static ingot_process_options random_steps(uint64_t *seed, ingot_space *space) {
     options.reduce_keys = !pick(seed, 3);
     options.key_error = 0.05F * (float)pick(seed, 2);
     options.meshlets = INGOT_HAVE_MESHOPT && !pick(seed, 3);
+    options.drop_clips = !pick(seed, 6);
     return options;
 }
 

@@ -72,6 +72,8 @@ class ProcessFields(TypedDict, total=False):
     """From 4 to 16. Zero means 14, 12 and 8."""
     normal_bits: int
     """From 4 to 16. Zero means 14, 12 and 8."""
+    drop_clips: bool
+    """Leave all clips out. Nothing else differs from what it would be with them."""
     reduce_keys: bool
     """Drop the keys and the constant channels without which no limb moves by more than `key_error`."""
     key_error: float
@@ -175,8 +177,8 @@ KEYWORDS = {
     "ingot_process_options": (
         "limits", "materials", "shared_materials", "source_path", "write_materials", "materials_per_model", "prune",
         "tangents", "max_influences", "max_joints_per_draw", "space", "quantize", "position_bits", "uv_bits",
-        "normal_bits", "reduce_keys", "key_error", "optimize", "lod_count", "lod", "convert_gloss", "texture_size",
-        "textures", "meshlets", "meshlet_vertices", "meshlet_triangles",),
+        "normal_bits", "drop_clips", "reduce_keys", "key_error", "optimize", "lod_count", "lod", "convert_gloss",
+        "texture_size", "textures", "meshlets", "meshlet_vertices", "meshlet_triangles",),
     "ingot_gltf_options": ("output_bytes", "keep_generated", "compress",),
     "ingot_artifact_options": ("output_bytes", "compress",),
     "ingot_obj_options": ("indices", "output_bytes", "mtl_name", "vertex_colors",),

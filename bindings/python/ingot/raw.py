@@ -924,6 +924,13 @@ class ingot_motion_root(c.Structure):
     ]
 
 
+class ingot_packed_clips(c.Structure):
+    _fields_ = [
+        ("clips", c.c_void_p),
+        ("clip_count", c.c_uint32),
+    ]
+
+
 class ingot_joint(c.Structure):
     _fields_ = [
         ("node", c.c_uint32),
@@ -1080,6 +1087,7 @@ class ingot_process_options(c.Structure):
         ("position_bits", c.c_uint32),
         ("uv_bits", c.c_uint32),
         ("normal_bits", c.c_uint32),
+        ("drop_clips", c.c_bool),
         ("reduce_keys", c.c_bool),
         ("key_error", c.c_float),
         ("optimize", c.c_bool),
@@ -1751,6 +1759,14 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         c.c_double, c.c_double, c.c_int32),
     "ingot_pose_remove_root_motion": (
         "ingot", None, c.POINTER(ingot_pose), c.POINTER(ingot_clip), c.POINTER(ingot_motion_root)),
+    "ingot_pack_clips": (
+        "ingot", c.c_void_p, c.POINTER(ingot_clip), c.c_uint32, c.POINTER(ingot_motion_root), c.POINTER(ingot_host),
+        c.POINTER(ingot_error)),
+    "ingot_packed_clips_free": ("ingot", None, c.POINTER(ingot_packed_clips)),
+    "ingot_pose_sample_packed": (
+        "ingot", None, c.POINTER(ingot_pose), c.POINTER(ingot_packed_clips), c.c_uint32, c.c_double, c.c_int32),
+    "ingot_pose_overlay_packed": (
+        "ingot", None, c.POINTER(ingot_pose), c.POINTER(ingot_packed_clips), c.c_uint32, c.c_double, c.c_int32),
     "ingot_skin_skeleton": (
         "ingot", c.c_bool, c.POINTER(ingot_joint), c.POINTER(ingot_model), c.c_uint32, c.POINTER(ingot_host),
         c.POINTER(ingot_error)),

@@ -896,6 +896,15 @@ namespace Ingot.Native
         public ingot_report report;
     }
 
+    /// <summary>Clips in less memory, which play as they are.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ingot_packed_clips
+    {
+        /// <summary>Each one's name, start and end, but only those of its channels that stayed floats.</summary>
+        public ingot_clip* clips;
+        public uint clip_count;
+    }
+
     /// <summary>Zero, or a NULL pointer to the whole, means the default.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct ingot_cnj_options
@@ -1055,6 +1064,8 @@ namespace Ingot.Native
         public uint uv_bits;
         /// <summary>From 4 to 16. Zero means 14, 12 and 8.</summary>
         public uint normal_bits;
+        /// <summary>Leave all clips out. Nothing else differs from what it would be with them.</summary>
+        public byte drop_clips;
         /// <summary>Drop the keys and the constant channels without which no limb moves by more than `key_error`.</summary>
         public byte reduce_keys;
         /// <summary>A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far from the size of a person.</summary>
@@ -1821,6 +1832,21 @@ namespace Ingot.Native
         /// <summary>Takes that motion out of a pose that was just sampled from the clip, so that it plays on the spot where it starts.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_pose_remove_root_motion(ingot_pose* pose, ingot_clip* clip, MotionRoot* root);
+
+        /// <summary>Copies clips, for ingot_packed_clips_free; NULL on failure. The copy owns all its memory, and loses nothing: a translation, rotation or scale takes 16 bits a component if those hold it exactly, so quantize the clips first. The channels of `root` stay floats, so that the two calls above work on the copy's `clips`. It and `host` may be NULL.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ingot_packed_clips* ingot_pack_clips(ingot_clip* clips, uint clip_count, MotionRoot* root, ingot_host* host, ingot_error* error);
+
+        /// <summary>NULL is fine.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ingot_packed_clips_free(ingot_packed_clips* clips);
+
+        /// <summary>These give the pose that ingot_pose_sample and ingot_pose_overlay give with the clip that was packed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ingot_pose_sample_packed(ingot_pose* pose, ingot_packed_clips* clips, uint clip, double time, Playback playback);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ingot_pose_overlay_packed(ingot_pose* pose, ingot_packed_clips* clips, uint clip, double time, Playback playback);
 
         /// <summary>For engines with skeletons of their own: writes the skin's joint_count joints, in its order. `host` may be NULL.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

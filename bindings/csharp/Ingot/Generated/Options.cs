@@ -326,6 +326,8 @@ namespace Ingot
         public uint UvBits { get; set; }
         /// <summary>From 4 to 16. Zero means 14, 12 and 8.</summary>
         public uint NormalBits { get; set; }
+        /// <summary>Leave all clips out. Nothing else differs from what it would be with them.</summary>
+        public bool DropClips { get; set; }
         /// <summary>Drop the keys and the constant channels without which no limb moves by more than `key_error`.</summary>
         public bool ReduceKeys { get; set; }
         /// <summary>A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far from the size of a person.</summary>
@@ -372,6 +374,7 @@ namespace Ingot
             it.position_bits = PositionBits;
             it.uv_bits = UvBits;
             it.normal_bits = NormalBits;
+            it.drop_clips = DropClips ? (byte)1 : (byte)0;
             it.reduce_keys = ReduceKeys ? (byte)1 : (byte)0;
             it.key_error = KeyError;
             it.optimize = Optimize ? (byte)1 : (byte)0;

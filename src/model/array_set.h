@@ -1,6 +1,6 @@
-// A set of arrays by their content, with which a step makes equal arrays one.
-#ifndef INGOT_PROCESS_ARRAY_SET_H
-#define INGOT_PROCESS_ARRAY_SET_H
+// A set of arrays by their content, which makes equal arrays one.
+#ifndef INGOT_MODEL_ARRAY_SET_H
+#define INGOT_MODEL_ARRAY_SET_H
 
 #include "base/job.h"
 #include "base/table.h"

@@ -1,5 +1,5 @@
 // Arrays are found by a digest and then compared. One that was seen before is found by its address, and not read again.
-#include "process/array_set.h"
+#include "model/array_set.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
