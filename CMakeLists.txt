@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ingot VERSION 1.0.0 DESCRIPTION "glTF 2.0 import library and asset compiler" LANGUAGES C)
+project(ingot VERSION 1.1.0 DESCRIPTION "glTF 2.0 import library and asset compiler" LANGUAGES C)
 
 option(INGOT_BUILD_CLI "Build the ingot program" ${PROJECT_IS_TOP_LEVEL})
 option(INGOT_BUILD_GL "Build ingot_gl, if the OpenGL headers are found" ${PROJECT_IS_TOP_LEVEL})

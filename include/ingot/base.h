@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define INGOT_VERSION "1.0.0"
+#define INGOT_VERSION "1.1.0"
 // Raised whenever a public struct grows. Bindings compare it with ingot_abi_version().
 #define INGOT_ABI_VERSION 2
 

@@ -27,8 +27,8 @@ typedef struct ingot_obj_options {
     // The file of ingot_mtl_convert, such as "fox.mtl". The OBJ then refers to it, and tells materials of one name
     // apart. Default: none.
     const char *mtl_name;
-    bool
-        vertex_colors;  // If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that.
+    // If any primitive has COLOR_0, end every `v` with a colour in sRGB. Not all readers know that.
+    bool vertex_colors;
 } ingot_obj_options;
 
 // Writes an object for each visible instance: `v` with nine digits, `vn`, TEXCOORD_0 as `vt` with OBJ's origin at

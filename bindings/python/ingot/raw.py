@@ -3,7 +3,7 @@
 import ctypes as c
 from typing import Any
 
-INGOT_VERSION = "1.0.0"
+INGOT_VERSION = "1.1.0"
 INGOT_ABI_VERSION = 2
 INGOT_NONE = 4294967295
 INGOT_MAX_VERTEX_STRIDE = 2048

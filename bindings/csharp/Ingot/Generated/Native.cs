@@ -1582,7 +1582,7 @@ namespace Ingot.Native
 
     public static unsafe partial class Api
     {
-        public const string INGOT_VERSION = "1.0.0";
+        public const string INGOT_VERSION = "1.1.0";
         /// <summary>Raised whenever a public struct grows. Bindings compare it with ingot_abi_version().</summary>
         public const uint INGOT_ABI_VERSION = 2;
         /// <summary>In place of an index: there is no such object.</summary>
