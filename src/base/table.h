@@ -17,6 +17,13 @@ uint32_t *ingot__table_entry(arena *from, table *map, const void *key, size_t ke
 // INGOT_NONE if the key is not there.
 uint32_t ingot__table_find(const table *map, const void *key, size_t key_size);
 
+// For a table of 2^bits slots that an algorithm keeps itself: where the search for a number starts. The slots' address
+// is the seed, which a file cannot know, so it cannot make its numbers collide.
+static inline size_t first_slot_for(uint64_t key, const void *slots, unsigned bits) {
+    uint64_t mixed = (key ^ (uintptr_t)slots) * 0x9e3779b97f4a7c15U;
+    return (size_t)((mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U >> (64 - bits));
+}
+
 // A list whose items can also be found by a key, such as results that are worked out once. All zero when empty.
 typedef struct keyed_list {
     list list;

@@ -2,6 +2,7 @@
 // channel that cannot be played is reported and left out, and the rest of its clip is kept.
 #include <inttypes.h>
 
+#include "base/table.h"
 #include "base/vector.h"
 #include "import/channel_targets.h"
 #include "import/pointer_rules.h"
@@ -192,7 +193,7 @@ typedef struct target_table {
 ALWAYS_INLINE uint32_t *find_target(const target_table *targets, ingot_property property, uint32_t object,
                                     uint32_t element) {
     uint64_t key = (uint64_t)element << 37 ^ (uint64_t)object << 5 ^ (uint64_t)property;
-    size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> (64 - targets->bits)), mask = ((size_t)1 << targets->bits) - 1;
+    size_t slot = first_slot_for(key, targets->slots, targets->bits), mask = ((size_t)1 << targets->bits) - 1;
     for (; targets->slots[slot] != INGOT_NONE; slot = (slot + 1) & mask) {
         const ingot_channel *other = &targets->channels[targets->slots[slot]];
         if (other->object == object && other->property == property && other->element == element) break;

@@ -5,6 +5,7 @@
 #include "process/optimize.h"
 
 #include "base/checked.h"
+#include "base/table.h"
 #include "model/derive.h"
 
 enum {
@@ -119,9 +120,10 @@ static bool renumber_few_vertices(job *work, renumbering *map, uint32_t *indices
     if (!slots) return false;
     memset(slots, 0xff, sizeof *slots << bits);
     for (size_t i = 0; i < index_count; i++) {
-        size_t at = (size_t)(indices[i] * 0x9e3779b97f4a7c15ULL >> (64 - bits));
-        while (slots[at] != INGOT_NONE && map->sources[slots[at]] != indices[i])
+        size_t at = first_slot_for(indices[i], slots, bits), probes = 1;
+        for (; slots[at] != INGOT_NONE && map->sources[slots[at]] != indices[i]; probes++)
             at = (at + 1) & (((size_t)1 << bits) - 1);
+        if (!job_pace(work, 5 * probes)) return false;
         if (slots[at] == INGOT_NONE) {
             map->sources[map->count] = indices[i];
             slots[at] = map->count++;

@@ -7,6 +7,7 @@
 #include "ingot/flat.h"
 #include "ingot/obj.h"
 #include "ingot/texture.h"
+#include "process/optimize.h"
 #include "robustness/fixtures.h"
 #include "support/hosts.h"
 #include "support/images.h"
@@ -551,6 +552,25 @@ TEST(one_image_can_be_cancelled_while_it_is_decoded) {
     }
 }
 
+// They would all start in one corner of a table that is hashed by the golden ratio alone.
+TEST(chosen_indices_are_renumbered_in_linear_time) {
+    const uint32_t count = 30000;
+    uint32_t *indices = malloc(2 * sizeof *indices * count), vertex = 0;
+    for (uint32_t i = 0; i < count; vertex++) {
+        if (vertex * 0x9e3779b97f4a7c15U >> 60 == 0) indices[i++] = vertex;
+    }
+    work_meter meter = {.stage = "renumber"};
+    ingot_host host = metered_host(&meter);
+    job_root root;
+    job *work = ingot__job_start(&root, &host, NULL);
+    renumbering map = {.sources = indices + count};
+    assert_true(ingot__job_stage(work, meter.stage) && ingot__renumber_vertices(work, &map, indices, count, vertex));
+    assert_int_equal(map.count, count);
+    assert_in_range(meter.nanoseconds, 1, 50 * count + PACE_NANOSECONDS);
+    ingot__job_finish(work);
+    free(indices);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(morph_work_is_refused_before_it_is_done),
@@ -573,6 +593,7 @@ int main(void) {
         cmocka_unit_test(the_error_of_overlapping_triangles_is_measured_in_linear_time),
         cmocka_unit_test(one_primitive_can_be_cancelled_between_its_targets),
         cmocka_unit_test(one_image_can_be_cancelled_while_it_is_decoded),
+        cmocka_unit_test(chosen_indices_are_renumbered_in_linear_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/table.h"
 #include "base/vector.h"
 #include "model/schema/array_lengths.h"
 #include "model/schema/channel_table.h"
@@ -244,7 +245,7 @@ static const char *clip_relation(const checked_record *at) {
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const ingot_channel *channel = &clip->channels[i];
         uint64_t key = (uint64_t)channel->element << 37 ^ (uint64_t)channel->object << 5 ^ channel->property;
-        size_t slot = (size_t)(key * 0x9e3779b97f4a7c15ULL >> (64 - bits));
+        size_t slot = first_slot_for(key, slots, bits);
         for (; slots[slot] != INGOT_NONE; slot = (slot + 1) & (((size_t)1 << bits) - 1)) {
             const ingot_channel *other = &clip->channels[slots[slot]];
             if (other->object == channel->object && other->property == channel->property &&
