@@ -16,7 +16,7 @@ const cli_option cli_process_options[] = {
      0},
     {"--quantize", NULL, "Round vertex attributes and keys to values that compress well.", 0},
     {"--quantize-bits", "P,U,N", "Quantize with these bits for positions, UVs and normals. Default: 14,12,8.", 0},
-    {"--drop-clips", NULL, "Leave all clips out. The nodes stay those that the clips refer to.", 0},
+    {"--drop-clips", NULL, "Leave all clips out: for a prop, or a character whose clips are held apart.", 0},
     {"--reduce-keys", NULL, "Drop the keys and constant channels that no limb would miss.", 0},
     {"--key-error", "DISTANCE", "Reduce keys, and let no limb move further than this. Default: about a millimetre.", 0},
     {"--optimize", NULL, "Weld equal vertices, and order triangles and vertices for the GPU's caches.", 0},

@@ -17,6 +17,7 @@ POINTERS = {
     "ingot_accessor.data": "count * component_count",
     "ingot_attribute.data": "owner.vertex_count * component_count",
     "ingot_bound_clips.node_from_library": "library_node_count",
+    "ingot_packed_clips.float_clips": "clip_count",
     "ingot_channel.times": "key_count",
     "ingot_channel.values": "array",
     "ingot_flat_scene.layers": "material_count",

@@ -64,14 +64,15 @@ INGOT_API void ingot_pose_remove_root_motion(ingot_pose *pose, const ingot_clip 
 
 // Clips in less memory, which play as they are.
 typedef struct ingot_packed_clips {
-    // Each one's name, start and end, but only those of its channels that stayed floats.
-    const ingot_clip *clips;
+    // Each clip's name, start and end, but only the few channels that stayed floats: one of these is not the whole
+    // clip, and would play or be bounded as if it hardly moved.
+    const ingot_clip *float_clips;
     uint32_t clip_count;
 } ingot_packed_clips;
 
 // Copies clips, for ingot_packed_clips_free; NULL on failure. The copy owns all its memory, and loses nothing: a
 // translation, rotation or scale takes 16 bits a component if those hold it exactly, so quantize the clips first. The
-// channels of `root` stay floats, so that the two calls above work on the copy's `clips`. It and `host` may be NULL.
+// channels of `root` stay floats, so that the two calls above work on `float_clips`. It and `host` may be NULL.
 INGOT_API const ingot_packed_clips *ingot_pack_clips(const ingot_clip *clips, uint32_t clip_count,
                                                      const ingot_motion_root *root, const ingot_host *host,
                                                      ingot_error *error);

@@ -63,7 +63,8 @@ typedef struct ingot_process_options {
     // from the size of a person.
     float key_error;
 
-    // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.
+    // Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. With `quantize` the
+    // order is that of long strips, which compress better. Needs meshoptimizer.
     bool optimize;
     // Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise.
     // With 0, the source's levels stay.

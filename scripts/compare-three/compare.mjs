@@ -25,7 +25,7 @@ const drawnFolder = exportOptions.length ? path.join(out ?? '', 'exported') : sa
 function fileToDraw(job) {
     if (!exportOptions.length) return job.file;
     execFileSync(ingot, ['export', path.join(samples, job.file), '-o', path.join(drawnFolder, `${job.file}.glb`),
-        ...exportOptions], {stdio: 'pipe'});
+        ...exportOptions], {stdio: 'pipe', encoding: 'utf8'});
     return `${job.file}.glb`;
 }
 
@@ -68,7 +68,7 @@ function drawPass(job, name, pass) {
     const light = pass === 'shaded' ? ['--environment', path.join(out, 'panorama.hdr')] : ['--transparent'];
     execFileSync(ingot, ['render', path.join(samples, job.file), '-o', ours, '--size', SIZE, '--pass', pass, '--plain',
         '--samples', 1, '--eye', job.reference.eye, '--target', job.reference.target, '--fov', FOV, ...light,
-        ...pose].map(String), {stdio: 'pipe'});
+        ...pose].map(String), {stdio: 'pipe', encoding: 'utf8'});
     return [ours, theirs].map((file) => PNG.sync.read(fs.readFileSync(file)).data);
 }
 

@@ -24,8 +24,8 @@ void ingot_pose_overlay_packed(ingot_pose *pose, const ingot_packed_clips *clips
                                ingot_playback playback) {
     const packed_clips *all = (const packed_clips *)clips;
     assert(clip < clips->clip_count);
-    ingot_pose_overlay(pose, &clips->clips[clip], time, playback);
-    float now = clip_time(&clips->clips[clip], time, playback);
+    ingot_pose_overlay(pose, &clips->float_clips[clip], time, playback);
+    float now = clip_time(&clips->float_clips[clip], time, playback);
     for (size_t i = all->first_channels[clip]; i < all->first_channels[clip + 1]; i++) {
         const packed_channel *channel = &all->channels[i];
         uint32_t *cursor = &state_of(pose)->cursors[(size_t)channel->node * CURSORS_FOR_EACH_NODE + channel->property];

@@ -4,6 +4,7 @@
 #include "model/validate/invariants.h"
 #include "model/validate/model_limits.h"
 #include "process/recorded_options.h"
+#include "process/stale_extensions.h"
 #include "process/steps.h"
 
 static quantization_bits bits_to_keep(const ingot_process_options *options) {
@@ -69,6 +70,7 @@ static bool run_steps(model_builder *builder, const ingot_process_options *optio
     if (!ingot__optimize_meshes(builder, options->optimize, options->quantize, options->lod_count)) return false;
 #endif
     if (!ingot__pick_lod(builder, options->lod)) return false;
+    if ((options->optimize || options->lod) && !ingot__drop_extensions_about_corners(builder)) return false;
     if (!change_winding(builder, reverse_winding)) return false;
     bool is_for_gpu = options->textures == INGOT_TEXTURES_BC || options->textures == INGOT_TEXTURES_ASTC;
     if ((options->convert_gloss || is_for_gpu) && !ingot__convert_gloss_textures(builder)) return false;

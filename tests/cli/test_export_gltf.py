@@ -3,6 +3,7 @@
 import json
 import unittest
 from pathlib import Path
+from typing import Any
 
 from fault_testing import FaultTest
 from program import ProgramTest
@@ -43,6 +44,35 @@ class ExportGltf(ProgramTest):
             done = self.ingot("export", model, "-o", "a.gltf", *options.split())
             self.assertEqual("extension-not-written" in done.stderr, bool(options))
             self.assertEqual("FB_ngon_encoding" in (self.folder / "a.gltf").read_text(), not options)
+
+    def exported_json(self, model: str, *options: str) -> tuple[Any, str]:
+        done = self.ingot("export", model, "-o", "a.gltf", *options)
+        return json.loads((self.folder / "a.gltf").read_text()), done.stderr
+
+    def test_a_new_order_drops_a_hint_about_corners(self) -> None:
+        extensions = {"X_before": {"a": 1}, "FB_ngon_encoding": {}, "X_after": {"b": [2]}}
+        primitive = {"attributes": {"POSITION": 0}, "extensions": extensions}
+        model = self.write_model(extensionsUsed=list(extensions), meshes=[{"primitives": [primitive]}])
+        del extensions["FB_ngon_encoding"]
+        claimed = {row["name"]: row["claimed"] for row in json.loads(self.ingot("extensions", "--json").stdout)}
+        for options in ["--lod 1"] + ["--optimize", "--optimize --quantize"] * claimed["EXT_meshopt_compression"]:
+            written, complaints = self.exported_json(model, *options.split())
+            self.assertIn("extension-dropped: FB_ngon_encoding", complaints)
+            self.assertEqual(written["meshes"][0]["primitives"][0]["extensions"], extensions)
+            self.assertCountEqual(written["extensionsUsed"], extensions)
+
+    def test_dropping_clips_drops_what_refers_to_them(self) -> None:
+        stale = {"X_key": {"idleAnimation": 0}, "X_path": {"of": "/animations/0"}, "X_call": {"op": "animation/start"}}
+        sound = {"X_title": {"text": "An \"animation\": walk"}}
+        model = self.write_model(extensionsUsed=[*stale, *sound], extensions=stale | sound, animations=[{}],
+                                 nodes=[{"mesh": 0, "extensions": {"X_key": {"animation": 0}}}])
+        self.assertEqual(self.exported_json(model)[0]["extensions"], stale | sound)
+        written, complaints = self.exported_json(model, "--drop-clips")
+        self.assertEqual((written["extensions"], written["extensionsUsed"]), (sound, list(sound)))
+        self.assertEqual((written["nodes"], "animations" in written), ([{"mesh": 0}], False))
+        for name in stale:
+            self.assertIn(f"extension-dropped: {name}", complaints)
+        self.assertIn("clips-dropped", self.ingot("info", "--json", model, "--drop-clips").stdout)
 
     def test_no_input_is_replaced(self) -> None:
         self.ingot("export", self.write_model(), "-o", "a.gltf")

@@ -27,7 +27,7 @@ static inline void assert_plays_alike(const ingot_packed_clips *packed, const in
     assert_int_equal(packed->clip_count, source->clip_count);
     for (uint32_t c = 0; c < source->clip_count; c++) {
         const ingot_clip *clip = &source->clips[c];
-        assert_string_equal(packed->clips[c].name, clip->name);
+        assert_string_equal(packed->float_clips[c].name, clip->name);
         for (int step = -3; step < 120; step++) {
             double part = step < 70 ? step / 60.0 : random_between(&seed, -2, 3);
             double time = clip->start + part * (clip->end - clip->start);

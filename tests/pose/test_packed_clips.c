@@ -32,8 +32,8 @@ TEST(quantized_clips_are_packed_and_outlive_their_model) {
         model = replace_model(load_seeded_rig(seed), steps);
         // The linear clip and the stepped one; the third is cubic.
         for (uint32_t c = 0; c < 2; c++)
-            assert_true(count_transforms(&packed->clips[c]) < count_transforms(&model->clips[c]) / 4);
-        assert_int_equal(packed->clips[2].channel_count, model->clips[2].channel_count);
+            assert_true(count_transforms(&packed->float_clips[c]) < count_transforms(&model->clips[c]) / 4);
+        assert_int_equal(packed->float_clips[2].channel_count, model->clips[2].channel_count);
         assert_plays_alike(packed, model, model);
         ingot_packed_clips_free(packed);
         ingot_free(model);
@@ -43,7 +43,7 @@ TEST(quantized_clips_are_packed_and_outlive_their_model) {
 TEST(what_sixteen_bits_cannot_hold_stays_floats) {
     const ingot_model *model = load_seeded_rig(1);
     const ingot_packed_clips *packed = pack(model, NULL);
-    assert_int_equal(packed->clips[0].channel_count, model->clips[0].channel_count);
+    assert_int_equal(packed->float_clips[0].channel_count, model->clips[0].channel_count);
     assert_plays_alike(packed, model, model);
     ingot_packed_clips_free(packed);
 
@@ -63,7 +63,7 @@ TEST(what_sixteen_bits_cannot_hold_stays_floats) {
         ingot_channel channel = {FLOATS(0, 1), cases[i].values, 2, 3, .property = INGOT_PROPERTY_NODE_TRANSLATION};
         ingot_clip clip = {"", "", "", &channel, 1, 0, 1};
         packed = ingot_pack_clips(&clip, 1, NULL, NULL, NULL);
-        assert_int_equal(packed->clips[0].channel_count, !cases[i].is_packed);
+        assert_int_equal(packed->float_clips[0].channel_count, !cases[i].is_packed);
         ingot_pose_sample_packed(actual, packed, 0, 0.25, INGOT_PLAYBACK_CLAMP);
         ingot_pose_sample(expected, &clip, 0.25, INGOT_PLAYBACK_CLAMP);
         assert_equal_poses(actual, expected);
@@ -79,7 +79,7 @@ TEST(the_root_keeps_its_motion) {
     ingot_motion_root root = {model->clips[0].channels[0].object, .vertical = true};
     const ingot_packed_clips *packed = pack(model, &root);
     ingot_transform expected = ingot_root_motion(model, &model->clips[0], &root, 0.1, 4, INGOT_PLAYBACK_LOOP);
-    ingot_transform actual = ingot_root_motion(model, &packed->clips[0], &root, 0.1, 4, INGOT_PLAYBACK_LOOP);
+    ingot_transform actual = ingot_root_motion(model, &packed->float_clips[0], &root, 0.1, 4, INGOT_PLAYBACK_LOOP);
     assert_true(expected.translation.x != 0);
     assert_memory_equal(&actual, &expected, sizeof actual);
     assert_plays_alike(packed, model, model);

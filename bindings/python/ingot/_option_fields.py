@@ -80,7 +80,8 @@ class ProcessFields(TypedDict, total=False):
     """A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far
     from the size of a person."""
     optimize: bool
-    """Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer."""
+    """Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. With `quantize` the
+    order is that of long strips, which compress better. Needs meshoptimizer."""
     lod_count: int
     """Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise. With 0,
     the source's levels stay."""

@@ -926,7 +926,7 @@ class ingot_motion_root(c.Structure):
 
 class ingot_packed_clips(c.Structure):
     _fields_ = [
-        ("clips", c.c_void_p),
+        ("float_clips", c.c_void_p),
         ("clip_count", c.c_uint32),
     ]
 

@@ -8,6 +8,7 @@
 
 #include "gltf/write/exporter.h"
 #include "ingot/extras.h"
+#include "process/stale_extensions.h"
 #include "json/decimal.h"
 
 // Keys whose whole numbers name a view or an accessor: in one extension, or in any.
@@ -36,9 +37,6 @@ static const struct {
 
 // These describe how the source stored its geometry, which is stored anew.
 static const char *const STORAGE_EXTENSIONS[] = {"EXT_mesh_manifold", "EXT_mesh_primitive_restart"};
-
-// These depend on the corner at which each triangle starts.
-static const char *const CORNER_EXTENSIONS[] = {"EXT_mesh_primitive_edge_visibility", "FB_ngon_encoding"};
 
 // The import takes what it needs from these, and leaves their JSON whole.
 static const extension_id READ_FROM_JSON[] = {ID_EXT_mesh_primitive_restart, ID_KHR_implicit_shapes,
@@ -135,9 +133,8 @@ static const char *find_obstacle(const passed_text *state, ingot_json value) {
     for (size_t i = 0; i < COUNT_OF(STORAGE_EXTENSIONS); i++) {
         if (strcmp(state->name, STORAGE_EXTENSIONS[i]) == 0) return "it describes how the source stored its indices";
     }
-    for (size_t i = 0; state->out->options->compress && i < COUNT_OF(CORNER_EXTENSIONS); i++) {
-        if (strcmp(state->name, CORNER_EXTENSIONS[i]) == 0) return "compression may start a triangle at another corner";
-    }
+    if (state->out->options->compress && ingot__describes_corners(state->name))
+        return "compression may start a triangle at another corner";
     for (json_key key = {.end = value.text}; next_json_key(&key, value.text + value.size);) {
         if (names_renumbered(&key, state->out->renumbered)) return "it may refer to objects whose indices have changed";
         collection into = storage_named_by(&key, state->name);

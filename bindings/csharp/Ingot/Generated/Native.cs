@@ -900,8 +900,8 @@ namespace Ingot.Native
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct ingot_packed_clips
     {
-        /// <summary>Each one's name, start and end, but only those of its channels that stayed floats.</summary>
-        public ingot_clip* clips;
+        /// <summary>Each clip's name, start and end, but only the few channels that stayed floats: one of these is not the whole clip, and would play or be bounded as if it hardly moved.</summary>
+        public ingot_clip* float_clips;
         public uint clip_count;
     }
 
@@ -1070,7 +1070,7 @@ namespace Ingot.Native
         public byte reduce_keys;
         /// <summary>A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far from the size of a person.</summary>
         public float key_error;
-        /// <summary>Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.</summary>
+        /// <summary>Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. With `quantize` the order is that of long strips, which compress better. Needs meshoptimizer.</summary>
         public byte optimize;
         /// <summary>Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise. With 0, the source's levels stay.</summary>
         public uint lod_count;
@@ -1833,7 +1833,7 @@ namespace Ingot.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ingot_pose_remove_root_motion(ingot_pose* pose, ingot_clip* clip, MotionRoot* root);
 
-        /// <summary>Copies clips, for ingot_packed_clips_free; NULL on failure. The copy owns all its memory, and loses nothing: a translation, rotation or scale takes 16 bits a component if those hold it exactly, so quantize the clips first. The channels of `root` stay floats, so that the two calls above work on the copy's `clips`. It and `host` may be NULL.</summary>
+        /// <summary>Copies clips, for ingot_packed_clips_free; NULL on failure. The copy owns all its memory, and loses nothing: a translation, rotation or scale takes 16 bits a component if those hold it exactly, so quantize the clips first. The channels of `root` stay floats, so that the two calls above work on `float_clips`. It and `host` may be NULL.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ingot_packed_clips* ingot_pack_clips(ingot_clip* clips, uint clip_count, MotionRoot* root, ingot_host* host, ingot_error* error);
 

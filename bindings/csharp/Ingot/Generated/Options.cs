@@ -332,7 +332,7 @@ namespace Ingot
         public bool ReduceKeys { get; set; }
         /// <summary>A distance in the world, for both steps together. Zero means a millimetre, or a like part of a rig that is far from the size of a person.</summary>
         public float KeyError { get; set; }
-        /// <summary>Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. Needs meshoptimizer.</summary>
+        /// <summary>Weld equal vertices, and order triangles for the vertex cache and vertices for fetching. With `quantize` the order is that of long strips, which compress better. Needs meshoptimizer.</summary>
         public bool Optimize { get; set; }
         /// <summary>Up to this many levels of detail for each triangle primitive, each about half the one before. Likewise. With 0, the source's levels stay.</summary>
         public uint LodCount { get; set; }
