@@ -2,15 +2,14 @@
 //
 // Clips that share no node play together, as the characters of a crowd do, and every clip gets its turn. A frame runs
 // from keys to palettes for the whole model, and all of it is charged to the joints. Each figure is the best of several
-// rounds.
+// rounds. The last two time the frame once the keys are quantized and reduced: as floats, and packed.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "ingot/ingot.h"
-#include "ingot/pose.h"
+#include "ingot/process.h"
 
 enum {
     ROUNDS = 40,
@@ -62,14 +61,21 @@ static uint32_t assign_turns(uint32_t *turns, const ingot_model *model) {
     return turn_count;
 }
 
-static double time_turn(ingot_pose *pose, const ingot_clip *const *clips, size_t count) {
+// Plays the clips of the model, or their copies in `packed` if that is not NULL.
+static double time_turn(ingot_pose *pose, const ingot_packed_clips *packed, const uint32_t *clips, size_t count) {
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = seconds();
         for (int frame = 0; frame < FRAMES; frame++) {
             double time = (double)frame / FRAME_RATE;
             ingot_pose_reset(pose);
-            for (size_t i = 0; i < count; i++) ingot_pose_overlay(pose, clips[i], time, INGOT_PLAYBACK_LOOP);
+            for (size_t i = 0; i < count; i++) {
+                if (packed) {
+                    ingot_pose_overlay_packed(pose, packed, clips[i], time, INGOT_PLAYBACK_LOOP);
+                } else {
+                    ingot_pose_overlay(pose, &pose->model->clips[clips[i]], time, INGOT_PLAYBACK_LOOP);
+                }
+            }
             ingot_pose_update(pose, NULL);
         }
         best = fmin(best, seconds() - start);
@@ -77,17 +83,17 @@ static double time_turn(ingot_pose *pose, const ingot_clip *const *clips, size_t
     return best / FRAMES;
 }
 
-static double seconds_for_a_frame(ingot_pose *pose) {
+static double seconds_for_a_frame(ingot_pose *pose, const ingot_packed_clips *packed) {
     const ingot_model *model = pose->model;
     uint32_t *turns = allocate(model->clip_count, sizeof *turns), turn_count = assign_turns(turns, model);
-    const ingot_clip **playing = allocate(model->clip_count, sizeof *playing);
+    uint32_t *playing = allocate(model->clip_count, sizeof *playing);
     double total = 0;
     for (uint32_t turn = 0; turn < turn_count; turn++) {
         size_t count = 0;
         for (uint32_t c = 0; c < model->clip_count; c++) {
-            if (turns[c] == turn) playing[count++] = &model->clips[c];
+            if (turns[c] == turn) playing[count++] = c;
         }
-        total += time_turn(pose, playing, count);
+        total += time_turn(pose, packed, playing, count);
     }
     free(playing);
     free(turns);
@@ -129,6 +135,20 @@ static double vertices_in_a_second(const ingot_pose *pose, bool morphs) {
     return best;
 }
 
+static void print_shipped_frames(const ingot_model *source, uint32_t joints) {
+    const ingot_model *model =
+        ingot_process(source, &(ingot_process_options){.quantize = true, .reduce_keys = true}, NULL);
+    const ingot_packed_clips *packed =
+        model ? ingot_pack_clips(model->clips, model->clip_count, NULL, NULL, NULL) : NULL;
+    ingot_pose *pose = packed ? ingot_pose_create(model, NULL, NULL) : NULL;
+    if (!pose) abort();
+    printf(" %.1f | %.1f |\n", seconds_for_a_frame(pose, NULL) * 1e9 / joints,
+           seconds_for_a_frame(pose, packed) * 1e9 / joints);
+    ingot_pose_free(pose);
+    ingot_packed_clips_free(packed);
+    ingot_free(model);
+}
+
 static bool measure(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     ingot_error error;
@@ -138,9 +158,10 @@ static bool measure(const char *path) {
     uint32_t joints = loaded ? count_joints(model) : 0;
     if (!loaded) fprintf(stderr, "%s: %s\n", path, error.message);
     if (joints > 0 && model->clip_count > 0) {
-        double frame = seconds_for_a_frame(pose);
-        printf("| %s | %u | %u | %.1f | %.1f | %.1f |\n", name, joints, model->node_count, frame * 1e9 / joints,
+        double frame = seconds_for_a_frame(pose, NULL);
+        printf("| %s | %u | %u | %.1f | %.1f | %.1f |", name, joints, model->node_count, frame * 1e9 / joints,
                vertices_in_a_second(pose, false) / 1e6, vertices_in_a_second(pose, true) / 1e6);
+        print_shipped_frames(model, joints);
     }
     ingot_pose_free(pose);
     ingot_free(model);
@@ -148,8 +169,9 @@ static bool measure(const char *path) {
 }
 
 int main(int argc, char **argv) {
-    puts("| File | Joints | Nodes | Keys to palette, ns a joint | Skinned, million vertices a second | Morphed too |");
-    puts("|---|--:|--:|--:|--:|--:|");
+    puts("| File | Joints | Nodes | Keys to palette, ns a joint | Skinned, million vertices a second | Morphed too "
+         "| Shipped keys, ns a joint | Packed |");
+    puts("|---|--:|--:|--:|--:|--:|--:|--:|");
     bool fine = true;
     for (int i = 1; i < argc; i++) fine &= measure(argv[i]);
     return fine ? 0 : 1;

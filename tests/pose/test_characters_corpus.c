@@ -44,7 +44,7 @@ TEST(retargeted_bones_point_as_the_mages_do) {
     ingot_free(mage);
 }
 
-// ozz-animation holds them in 651 KB.
+// The bound is what ozz-animation is reported to need for them.
 TEST(the_knights_clips_are_small_when_packed) {
     const ingot_model *knight = replace_model(
         load_file(KNIGHT, NULL), (ingot_process_options){.quantize = true, .reduce_keys = true, .key_error = 0.001F});
