@@ -172,8 +172,11 @@ static uint8_t encode_lone_triangle(triangle_encoder *state, const uint32_t corn
 
 // `corners` holds the first two again at its end, so that each rotation is a run of three.
 static uint8_t encode_triangle(triangle_encoder *state, const uint32_t corners[5]) {
-    if (state->next > 0 && corners[0] == 0 && corners[1] == 1 && corners[2] == 2)
-        return encode_lone_triangle(state, corners, true);
+    // Whichever corner comes first, since the decoder may have turned it, and encoding again must give the same bytes.
+    for (size_t k = 0; state->next > 0 && (corners[0] | corners[1] | corners[2]) == 3 && k < 3; k++) {
+        if (corners[k] == 0 && corners[k + 1] == 1 && corners[k + 2] == 2)
+            return encode_lone_triangle(state, corners + k, true);
+    }
     for (uint32_t age = 0; age < FIFO_LENGTH - 1; age++) {
         uint64_t edge = state->edges[(state->edge_count - 1 - age) % FIFO_LENGTH];
         for (size_t k = 0; k < 3; k++) {

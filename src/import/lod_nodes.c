@@ -222,7 +222,7 @@ static bool import_primitive_lods(importer *import, ingot_primitive *primitive, 
         }
         double error = ingot_extras_number(own->extras, "/lodError", 0);
         lods[primitive->lod_count++] =
-            (ingot_lod){indices.data, finer = indices.count, error > 0 && error < (double)FLT_MAX ? (float)error : 0};
+            (ingot_lod){indices.data, finer = indices.count, error > 0 ? (float)MIN(error, (double)FLT_MAX) : 0};
         primitive->lods = lods;
     }
     return lods != NULL;

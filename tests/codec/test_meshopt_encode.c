@@ -69,6 +69,16 @@ TEST(indices_decode_and_triangles_only_turn) {
     }
 }
 
+// The first triangle comes again, turned, and the decoder gives it as one that starts a new primitive.
+TEST(decoded_triangles_encode_to_the_same_size) {
+    const uint32_t indices[] = {0, 1, 2, 1, 0, 3, 1, 0, 4, 0, 2, 1, 1, 2, 0, 2, 1, 5, 5, 1, 6};
+    meshopt_stream first = {(const uint8_t *)indices, 0, COUNT_OF(indices), 4, .mode = MESHOPT_TRIANGLES},
+                   second = first;
+    second.data = encode_and_decode(*state, &first);
+    (void)encode_and_decode(*state, &second);
+    assert_int_equal(second.size, first.size);
+}
+
 TEST(a_strip_takes_a_byte_for_each_triangle) {
     uint16_t indices[600];
     for (uint16_t t = 0; t < 200; t++) {
@@ -127,6 +137,7 @@ int main(void) {
 #if INGOT_HAVE_MESHOPT
         cmocka_unit_test(attributes_of_any_shape_decode),
         cmocka_unit_test(indices_decode_and_triangles_only_turn),
+        cmocka_unit_test(decoded_triangles_encode_to_the_same_size),
         cmocka_unit_test(a_strip_takes_a_byte_for_each_triangle),
 #endif
         cmocka_unit_test(snapped_values_are_found_again),
