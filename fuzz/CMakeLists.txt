@@ -1,7 +1,7 @@
 # Each fuzz_*.c is a libFuzzer target. In any other build it gets a main that replays files, so that it is always
 # compiled and its finds are tests. scripts/fuzz builds and runs the real thing.
 
-add_library(fuzz_support OBJECT fuzzing.c mutate_json.c)
+add_library(fuzz_support OBJECT fuzzing.c mutate_json.c shipping.c)
 ingot_set_flags(fuzz_support)
 target_link_libraries(fuzz_support PUBLIC test_support)
 

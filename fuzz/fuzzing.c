@@ -18,7 +18,7 @@ void report_find(const char *what, const char *file, int line) {
     abort();
 }
 
-static void require_success(const ingot_error *error, const char *what) {
+void require_success(const ingot_error *error, const char *what) {
     if (error->code == INGOT_OK) return;
     (void)fprintf(stderr, "%s: %s\n", error->location, error->message);
     report_find(what, __FILE__, __LINE__);
@@ -50,7 +50,7 @@ static void check_invariants(const ingot_model *model) {
     ingot__job_finish(work);
 }
 
-static void check_artifact(const ingot_model *model, bool compress) {
+void check_artifact(const ingot_model *model, bool compress) {
     ingot_load_options options = {.host.thread_count = 1};
     job_root root;
     job *work = ingot__job_start(&root, &options.host, NULL);
@@ -130,6 +130,7 @@ void check_loading(const void *data, size_t size, const ingot_load_options *opti
     check_artifact(model, true);
     pose_everything(model);
     pack_everything(model);
+    check_shipping(model, random_next(&(uint64_t){size / 8}));
     ingot_free(model);
 }
 

@@ -12,7 +12,9 @@
 
 #include "artifact/packed_records.h"
 #include "artifact/pieces.h"
+#include "base/table.h"
 #include "base/text.h"
+#include "ingot/extras.h"
 #include "model/derive.h"
 #include "model/validate/model_limits.h"
 
@@ -28,6 +30,7 @@ typedef struct copy_step {
     uint16_t size;      // Of a run.
     uint16_t count_to;  // For a list, as is `list`.
     uint8_t list;
+    bool holds_json;
 } copy_step;
 
 // All records of one list_id.
@@ -59,9 +62,13 @@ static void add_copy_steps(copy_plan *plan, const field *member, const field *en
             continue;
         }
         bool is_plain = member->kind < FIELD_TEXT && member->kind != FIELD_SIZE;
-        copy_step next = {is_plain ? FIELD_NUMBER : member->kind,  (uint16_t)plan->stored_size,
-                          (uint16_t)(base + member->offset),       (uint16_t)ingot__stored_field_size(member),
-                          (uint16_t)(base + member->count_offset), member->list};
+        copy_step next = {is_plain ? FIELD_NUMBER : member->kind,
+                          (uint16_t)plan->stored_size,
+                          (uint16_t)(base + member->offset),
+                          (uint16_t)ingot__stored_field_size(member),
+                          (uint16_t)(base + member->count_offset),
+                          member->list,
+                          member->traits & HOLDS_JSON};
         plan->stored_size += next.size;
         copy_step *last = plan->count ? &plan->steps[plan->count - 1] : NULL;
         if (is_plain && last && last->kind == FIELD_NUMBER && last->to + last->size == next.to) {
@@ -118,6 +125,24 @@ static const char *expand_record(const artifact_reader *from, const copy_plan *p
     return NULL;
 }
 
+// Writers copy such texts into their own JSON. One that many of the records share is read once.
+static bool check_json_texts(job *work, const record_list *own, const copy_step *step, size_t first, size_t end) {
+    table checked = {0};
+    for (size_t i = first; i < end; i++) {
+        const char *text;
+        memcpy((void *)&text, own->records + i * own->type->size + step->to, sizeof text);
+        if (LIKELY(!*text)) continue;
+        uint32_t *seen = ingot__table_entry(&work->scratch, &checked, (void *)&text, sizeof text);
+        if (!seen) return false;
+        if (*seen != INGOT_NONE) continue;
+        *seen = 0;
+        ingot_json value = ingot_extras_find(text, "");
+        if (value.type == INGOT_JSON_ABSENT) return ingot__refuse_malformed(work, "extras or extensions are not JSON");
+        if (!job_pace(work, 20 + 2 * (uint64_t)(value.limit - text))) return false;
+    }
+    return true;
+}
+
 // The first record that starts in a block, or after it.
 static size_t first_record_from(const section *part, size_t number) {
     uint64_t size = part->entry.record_size;
@@ -138,9 +163,13 @@ static bool read_section_block(job *work, void *context, size_t index) {
     plan.count = plan.stored_size = 0;
     add_copy_steps(&plan, own->type->fields, own->first_absent, 0);
     assert(plan.stored_size <= part->entry.record_size);
-    for (size_t i = first_record_from(part, index), end = first_record_from(part, index + 1); i < end; i++) {
+    size_t first = first_record_from(part, index), end = first_record_from(part, index + 1);
+    for (size_t i = first; i < end; i++) {
         const char *fault = expand_record(from, &plan, own, i);
         if (UNLIKELY(fault)) return ingot__refuse_malformed(work, fault);
+    }
+    for (const copy_step *step = plan.steps; step < plan.steps + plan.count; step++) {
+        if (step->holds_json && !check_json_texts(work, own, step, first, end)) return false;
     }
     return true;
 }

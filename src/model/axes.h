@@ -25,6 +25,12 @@ static inline axis_map axis_map_of(const ingot_space *space) {
     return map;
 }
 
+// Whether the space names each of x, y and z once, as the function below needs.
+static inline bool has_three_axes(const ingot_space *space) {
+    axis_map map = axis_map_of(space);
+    return map.source[0] != map.source[1] && map.source[0] != map.source[2] && map.source[1] != map.source[2];
+}
+
 // The map from the axes of one space to those of another.
 static inline axis_map axis_map_between(const ingot_space *from, const ingot_space *to) {
     axis_map old = axis_map_of(from), map = axis_map_of(to);

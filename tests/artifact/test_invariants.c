@@ -40,8 +40,33 @@ static int unload(void **state) {
     return 0;
 }
 
+TEST(of_scenes) {
+    const ingot_model *model = *state;
+    const ingot_scene *scene = &model->scenes[0];
+    assert_true(scene->root_count > 1 && model->nodes[1].parent == 0);
+    BREAK(uint32_t, scene->roots[1], scene->roots[0], "/scenes/0/roots", "listed twice");
+    BREAK(uint32_t, scene->roots[1], 1, "/scenes/0/roots", "has a parent");
+}
+
+TEST(extras_and_extensions_must_be_json) {
+    ingot_model *model = *state;
+    const char **texts[] = {&model->extras, &model->asset.extensions, &WRITABLE(ingot_node, model->nodes)[2].extras};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const char *old = *texts[i];
+        *texts[i] = i == 0 ? "{" : "1,\"scene\":9";
+        test_bytes bytes = write_artifact(model);
+        *texts[i] = old;
+        ingot_error error;
+        assert_null(try_load_memory(bytes.data, bytes.size, NULL, &error));
+        assert_error(error, INGOT_ERROR_INVALID, "not JSON");
+        free(bytes.data);
+    }
+}
+
 TEST(of_nodes_and_instances) {
     const ingot_model *model = *state;
+    BREAK(ingot_axis, model->space.x, model->space.y, "", "an axis twice");
+    BREAK(float, model->space.unit_scale, 0, "", "not positive");
     BREAK(float, model->nodes[1].world.m[13], INFINITY, "/nodes/1/world", "not finite");
     BREAK(float, model->nodes[1].transform.rotation.w, 2, "/nodes/1", "length 1");
     BREAK(uint32_t, model->nodes[1].camera, 1, "/nodes/1/camera", "out of range");
@@ -144,7 +169,10 @@ TEST(kernels_see_every_value) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(of_nodes_and_instances), cmocka_unit_test(of_primitives),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(of_scenes),
+                                       cmocka_unit_test(extras_and_extensions_must_be_json),
+                                       cmocka_unit_test(of_nodes_and_instances),
+                                       cmocka_unit_test(of_primitives),
                                        cmocka_unit_test(of_materials_and_clips),
                                        cmocka_unit_test(kernels_see_every_value)};
     return cmocka_run_group_tests(tests, load, unload);

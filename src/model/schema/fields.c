@@ -26,7 +26,7 @@
 #define GROUP(member, of) ROW(member, FIELD_GROUP, .child = &of##_record)
 #define LIST(member, count, of, id, how) \
     ROW(member, FIELD_LIST, .count_offset = offsetof(T, count), .child = &of##_record, .list = (id), .traits = (how))
-#define JSON TEXT(extras), TEXT(extensions)
+#define JSON ROW(extras, FIELD_TEXT, .traits = HOLDS_JSON), ROW(extensions, FIELD_TEXT, .traits = HOLDS_JSON)
 #define NAMED TEXT(name), JSON
 
 #define RECORD(name, ...)                             \

@@ -28,8 +28,9 @@ enum {
     MAY_BE_ABSENT = 0x1,  // It may be INGOT_NONE, or an array may be NULL.
     ALIAS = 0x2,          // It repeats other fields, so it is neither hashed nor dumped.
     UNHASHED = 0x4,
-    ENCODED = 0x8,  // An array of bytes that mean nothing one by one.
-    ADDED = 0x10    // Newer than release 1. At its default it is left out of the hash, so that old hashes hold.
+    ENCODED = 0x8,     // An array of bytes that mean nothing one by one.
+    ADDED = 0x10,      // Newer than release 1. At its default it is left out of the hash, so that old hashes hold.
+    HOLDS_JSON = 0x20  // A text that is one JSON value, or empty.
 };
 
 // What is promised of an array's values.

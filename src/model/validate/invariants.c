@@ -4,7 +4,7 @@
 // 2. Its lists, cut into tasks for threads. A batch of records is checked one field at a time, so that following the
 //    table costs little, and then each record is held to its relation (relations.c).
 // 3. The long arrays that stage 2 set aside, each only once (array_rules.c).
-// 4. Meshlets, whose arrays refer to each other (meshlet_rules.c).
+// 4. What needs sound arrays: the scenes' roots, and meshlets, whose arrays refer to each other (meshlet_rules.c).
 //
 // The recursion is as deep as the table, whatever the input.
 #include "model/validate/invariants.h"
@@ -244,6 +244,24 @@ static uint32_t *count_mesh_joints(job *work, const ingot_model *model) {
     return counts;
 }
 
+// So a walk from a scene's roots meets no node twice.
+static bool check_scene_roots(job *work, const ingot_model *model) {
+    uint32_t *last_scene_of = ingot__job_workspace(work, (uint64_t)model->node_count * sizeof *last_scene_of);
+    if (!last_scene_of) return false;
+    memset(last_scene_of, 0xff, model->node_count * sizeof *last_scene_of);
+    for (record_path where = {NULL, "scenes", 0}; where.index < model->scene_count; where.index++) {
+        const ingot_scene *scene = &model->scenes[where.index];
+        for (uint32_t i = 0; i < scene->root_count; i++) {
+            uint32_t root = scene->roots[i];
+            if (model->nodes[root].parent != INGOT_NONE || last_scene_of[root] == where.index)
+                return ingot__refuse_model(work, &where, "roots", "a root has a parent, or is listed twice");
+            last_scene_of[root] = where.index;
+        }
+        if (!job_pace(work, 3 * (uint64_t)scene->root_count)) return false;
+    }
+    return true;
+}
+
 bool ingot__check_invariants_in(job *work, const ingot_model *model, const array_region *region) {
     list own_pending = {0};
     validation_plan plan = {.check = {work, model, region, NULL, &own_pending, NULL}};
@@ -258,7 +276,7 @@ bool ingot__check_invariants_in(job *work, const ingot_model *model, const array
     plan.pending[plan.tasks.count] = own_pending;
     return run_list_tasks(work, &plan) &&
            ingot__check_pending_arrays(work, plan.pending, plan.tasks.count + 1, region) &&
-           ingot__check_meshlets(work, model, region);
+           check_scene_roots(work, model) && ingot__check_meshlets(work, model, region);
 }
 
 bool ingot__check_invariants(job *work, const ingot_model *model) {

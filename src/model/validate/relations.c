@@ -6,6 +6,7 @@
 
 #include "base/table.h"
 #include "base/vector.h"
+#include "model/axes.h"
 #include "model/schema/array_lengths.h"
 #include "model/schema/channel_table.h"
 #include "model/schema/enum_names.h"
@@ -287,6 +288,8 @@ static const char *model_relation(const checked_record *at) {
     if (model->scene_count && model->scene >= model->scene_count) return "the chosen scene does not exist";
     if (!model->scene_count && model->node_count) return "there are nodes, but no scene";
     if (model->report.warning_count > model->report.entry_count) return "the report has more warnings than entries";
+    if (!has_three_axes(&model->space)) return "its space names an axis twice";
+    if (!(model->space.unit_scale > 0)) return "its unit scale is not positive";
     if (!meshes_partition_primitives(model)) return "the meshes do not partition the primitives";
     return groups_partition_instances(model) ? NULL : "the groups do not partition the instances by skin";
 }
