@@ -17,6 +17,11 @@ static test_bytes write_glb(const ingot_model *model, bool compress) {
     return file;
 }
 
+// Any rounding may take a number that was at the end of a float's range beyond it.
+static bool has_overflowed(const ingot_error *error) {
+    return strstr(error->message, "too large for a float") || strstr(error->message, "the range of a float");
+}
+
 static uint64_t count_indices(const ingot_model *model) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < model->primitive_count; i++) count += model->primitives[i].index_count;
@@ -29,9 +34,10 @@ static void check_round_trip(const ingot_model *model, bool compress) {
     ingot_error error;
     const ingot_model *read =
         ingot_load_memory(file.data, file.size, &(ingot_load_options){.host = ONE_THREAD}, &error);
-    // Any rounding may take a number that was at the end of a float's range beyond it.
-    if (!strstr(error.message, "too large for a float")) require_success(&error, "the written file loads");
-    REQUIRE(!read || (count_indices(read) >= count_indices(model) && read->clip_count == model->clip_count));
+    if (!has_overflowed(&error)) require_success(&error, "the written file loads");
+    REQUIRE(!read || read->clip_count == model->clip_count);
+    // A mesh under MSFT_lod may become a level of detail only now, if the writer has taken away what stood against it.
+    if (read && read->mesh_count >= model->mesh_count) REQUIRE(count_indices(read) >= count_indices(model));
     ingot_free(read);
     free(file.data);
 }
@@ -53,6 +59,17 @@ static void check_packed_clips(const ingot_model *model) {
     ingot_packed_clips_free(packed);
 }
 
+static void add_other_steps(ingot_process_options *steps) {
+    static const ingot_space turned = {INGOT_AXIS_POSITIVE_Z, INGOT_AXIS_NEGATIVE_X, INGOT_AXIS_POSITIVE_Y,
+                                       .uv_origin_bottom_left = true, .reverse_winding = true};
+    steps->tangents = steps->convert_gloss = true;
+    steps->max_influences = 2;
+    steps->max_joints_per_draw = 6;
+    steps->space = &turned;
+    steps->texture_size = 2;
+    steps->meshlets = INGOT_HAVE_MESHOPT;
+}
+
 void check_shipping(const ingot_model *model, uint64_t choices) {
     if (choices & 1) {
         check_round_trip(model, false);
@@ -65,9 +82,10 @@ void check_shipping(const ingot_model *model, uint64_t choices) {
                                    .reduce_keys = true,
                                    .optimize = INGOT_HAVE_MESHOPT,
                                    .lod_count = INGOT_HAVE_MESHOPT && (choices & 0x30) == 0 ? 2 : 0};
+    if ((choices & 0xc0) == 0) add_other_steps(&steps);
     ingot_error error;
     const ingot_model *shipped = ingot_process(model, &steps, &error);
-    if (error.code == INGOT_ERROR_LIMIT) return;
+    if (error.code == INGOT_ERROR_LIMIT || has_overflowed(&error)) return;
     require_success(&error, "the steps succeed");
     check_artifact(shipped, true);
     check_round_trip(shipped, INGOT_HAVE_MESHOPT);

@@ -48,6 +48,15 @@ TEST(of_scenes) {
     BREAK(uint32_t, scene->roots[1], 1, "/scenes/0/roots", "has a parent");
 }
 
+TEST(of_kept_accessors) {
+    ingot_model *model = *state, original = *model;
+    ingot_accessor accessor = {FLOATS(1, 2, 3, 4, 5, 6, 7, 8), 1, 8, INGOT_FLOAT, false};
+    model->accessors = &accessor;
+    model->accessor_count = 1;
+    check_refusal(model, "/accessors/0", "no type");
+    *model = original;
+}
+
 TEST(extras_and_extensions_must_be_json) {
     ingot_model *model = *state;
     const char **texts[] = {&model->extras, &model->asset.extensions, &WRITABLE(ingot_node, model->nodes)[2].extras};
@@ -170,6 +179,7 @@ TEST(kernels_see_every_value) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(of_scenes),
+                                       cmocka_unit_test(of_kept_accessors),
                                        cmocka_unit_test(extras_and_extensions_must_be_json),
                                        cmocka_unit_test(of_nodes_and_instances),
                                        cmocka_unit_test(of_primitives),

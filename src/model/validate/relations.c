@@ -13,7 +13,6 @@
 
 enum {
     ROLE_COUNT = COUNT_OF(role_enum) - 1,
-    MOST_COMPONENTS = 16,
     MOST_SUBJECTS = 32
 };
 
@@ -36,11 +35,16 @@ static const ingot_attribute *search_attributes(const ingot_primitive *primitive
     return NULL;
 }
 
+// A scalar, a vector or a matrix.
+static bool is_gltf_width(uint32_t component_count) {
+    return (component_count >= 1 && component_count <= 4) || component_count == 9 || component_count == 16;
+}
+
 static bool has_standard_format(const ingot_attribute *attribute) {
     static const uint32_t component_counts[] = {3, 3, 4, 2, 4, 4, 4};
     if (attribute->normalized) return false;
     if (attribute->semantic == INGOT_SEMANTIC_CUSTOM) {
-        return attribute->component_type >= INGOT_UINT32 && attribute->component_count - 1 < MOST_COMPONENTS;
+        return attribute->component_type >= INGOT_UINT32 && is_gltf_width(attribute->component_count);
     }
     return attribute->component_count == component_counts[attribute->semantic] &&
            attribute->component_type == (attribute->semantic == INGOT_SEMANTIC_JOINTS ? INGOT_UINT16 : INGOT_FLOAT) &&
@@ -219,6 +223,11 @@ static const char *collider_relation(const checked_record *at) {
     return it->axis < 3 ? NULL : "its axis is none of the three";
 }
 
+static const char *accessor_relation(const checked_record *at) {
+    const ingot_accessor *it = at->record;
+    return it->count == 0 || is_gltf_width(it->component_count) ? NULL : "it has no type of glTF's";
+}
+
 static const char *entry_relation(const checked_record *at) {
     const ingot_report_entry *it = at->record;
     if (it->subject_count > MOST_SUBJECTS) return "it has too many subjects";
@@ -300,5 +309,5 @@ const relation ingot__relations[LIST_COUNT] = {
     [LIST_INSTANCES] = instance_relation,   [LIST_INSTANCING_ATTRIBUTES] = copy_attribute_relation,
     [LIST_SLOTS] = slot_relation,           [LIST_IMAGES] = image_relation,
     [LIST_CLIPS] = clip_relation,           [LIST_CHANNELS] = channel_relation,
-    [LIST_COLLIDERS] = collider_relation,
+    [LIST_COLLIDERS] = collider_relation,   [LIST_ACCESSORS] = accessor_relation,
 };
