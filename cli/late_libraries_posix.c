@@ -12,12 +12,13 @@ typedef void (*late_function)(void);
 
 // A missing library ends the program, as it would have at its start.
 static late_function find_late_function(_Atomic late_function *known, const char *library, const char *name) {
-    late_function function = *known;
+    late_function function = atomic_load(known);
     if (function) return function;
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL), *address = handle ? dlsym(handle, name) : NULL;
     if (!address) _Exit(cli_fail("%s", dlerror()));
     memcpy((void *)&function, (void *)&address, sizeof function);
-    return *known = function;
+    atomic_store(known, function);
+    return function;
 }
 
 // Both define a function of the library's, which passes its arguments on to the real one.
