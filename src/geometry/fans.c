@@ -3,6 +3,8 @@
 // group's vector, and copies a vertex whose corners are in groups that differ.
 #include "geometry/fans.h"
 
+#include "geometry/corners.h"
+
 #include "base/carver.h"
 #include "base/vector.h"
 
@@ -50,14 +52,6 @@ static bool prepare(job *work, void *context, size_t task) {
     uint32_t rest = mesh->corner_count % CORNERS_PER_TASK;
     take_shares(plan, mesh->corner_count - rest, rest);
     return true;
-}
-
-static uint32_t next_corner(uint32_t corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
-static uint32_t previous_corner(uint32_t corner) {
-    return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
 // Links the corners at one vertex. Each waits in a queue at the vertex that its incoming edge starts from, for a corner

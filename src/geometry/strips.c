@@ -6,6 +6,8 @@
 // A corner also stands for the edge that leads from it to the next corner of its triangle.
 #include "geometry/strips.h"
 
+#include "geometry/corners.h"
+
 enum {
     // Of the open edges at a vertex, only this many of the latest are searched. Only a hub has more.
     LONGEST_SEARCH = 16
@@ -25,16 +27,12 @@ typedef struct strip_walk {
     uint32_t *forks, fork_count;
 } strip_walk;
 
-static uint32_t following_corner(uint32_t corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 // An edge that has no partner yet is open, and waits in a list of its lower vertex. `across` links that list meanwhile.
 static void pair_edge(const strip_walk *walk, uint32_t *open_edges, uint32_t corner, uint32_t from, uint32_t to) {
     uint32_t *first = &open_edges[MIN(from, to)], *link = first;
     for (uint32_t tries = 0; *link != INGOT_NONE && tries < LONGEST_SEARCH; tries++) {
         uint32_t other = *link;
-        if (walk->indices[other] == to && walk->indices[following_corner(other)] == from) {
+        if (walk->indices[other] == to && walk->indices[next_corner(other)] == from) {
             *link = walk->across[other];
             walk->across[other] = corner;
             walk->across[corner] = other;
@@ -77,14 +75,14 @@ ALWAYS_INLINE strip_exit exit_through(const strip_walk *walk, uint32_t corner, u
     const uint32_t new_vertex_cost = 1U << 30;
     uint32_t entry = walk->across[corner];
     if (entry == INGOT_NONE || walk->is_taken[entry / 3]) return (strip_exit){INGOT_NONE, UINT32_MAX};
-    uint32_t apex = walk->indices[entry % 3 == 0 ? entry + 2 : entry - 1];
+    uint32_t apex = walk->indices[previous_corner(entry)];
     uint32_t left = MIN(walk->vertices[from].triangles_left, walk->vertices[to].triangles_left);
     return (strip_exit){entry, MIN(left, new_vertex_cost) + (walk->vertices[apex].is_used ? 0 : new_vertex_cost)};
 }
 
 // Writes the triangle that is entered at `corner`, and gives where the next is entered, or INGOT_NONE at a dead end.
 ALWAYS_INLINE uint32_t take_triangle(strip_walk *walk, uint32_t to[3], uint32_t corner) {
-    uint32_t second = following_corner(corner), third = following_corner(second);
+    uint32_t second = next_corner(corner), third = next_corner(second);
     const uint32_t vertices[] = {walk->indices[corner], walk->indices[second], walk->indices[third]};
     walk->is_taken[corner / 3] = true;
     UNROLLED for (size_t k = 0; k < 3; k++) {

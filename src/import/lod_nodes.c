@@ -11,6 +11,7 @@
 #include "ingot/extras.h"
 #include "ingot/process.h"
 #include "model/schema/channel_table.h"
+#include "json/members.h"
 
 // The meshes that are the levels of one mesh, ever coarser.
 typedef struct mesh_levels {
@@ -99,20 +100,14 @@ static bool can_remove_levels(const lod_search *search) {
     return can_remove;
 }
 
-static bool remove_lod_member(job *work, doc_node *node) {
-    char *text = NEW(&work->result, char, strlen(node->extensions) + 1), *next = text;
-    if (!text) return false;
-    ingot_json_iterator each = ingot_json_iterate(ingot_extras_find(node->extensions, ""));
-    while (ingot_json_next(&each)) {
-        if (ingot_json_string_equals(each.key, "MSFT_lod")) continue;
-        size_t length = (size_t)(each.value.text + each.value.size - each.key.text);
-        *next = next == text ? '{' : ',';
-        next = (char *)memcpy(next + 1, each.key.text, length) + length;
-    }
-    if (next > text) *next++ = '}';
-    *next = 0;
-    node->extensions = text;
+static bool keep_all_but_lod(void *context, const ingot_json_iterator *member, bool *is_kept) {
+    (void)context;
+    *is_kept = !ingot_json_string_equals(member->key, "MSFT_lod");
     return true;
+}
+
+static bool remove_lod_member(job *work, doc_node *node) {
+    return ingot__filter_members(work, &node->extensions, keep_all_but_lod, NULL);
 }
 
 // The channels of the removed nodes repeat those of the nodes that they stood in for.

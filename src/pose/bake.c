@@ -2,6 +2,7 @@
 // tried again, and the error of one that passes sets the length of the next.
 #include "base/job.h"
 #include "ingot/pose.h"
+#include "pose/clip_texts.h"
 #include "pose/curve.h"
 
 #define DEFAULT_ERROR 1e-4F
@@ -149,11 +150,6 @@ static bool bake_channels(job *work, ingot_channel *channels, const ingot_clip *
     return true;
 }
 
-static bool keep_text(job *work, const char **text) {
-    *text = ingot__arena_string(&work->result, *text, strlen(*text));
-    return *text != NULL;
-}
-
 static const ingot_clip *bake(job *work, const ingot_clip *clip, const ingot_bake_options *options) {
     if (!clip || !(options->translation_error >= 0 && options->rotation_error >= 0 && options->value_error >= 0)) {
         ingot__error_set(work->error, INGOT_ERROR_ARGUMENT, WHOLE_FILE,
@@ -165,9 +161,7 @@ static const ingot_clip *bake(job *work, const ingot_clip *clip, const ingot_bak
     if (!channels || !bake_channels(work, channels, clip, options)) return NULL;
     ingot_clip baked = *clip;
     baked.channels = channels;
-    bool has_texts =
-        keep_text(work, &baked.name) && keep_text(work, &baked.extras) && keep_text(work, &baked.extensions);
-    return has_texts ? ingot__job_return(work, &baked, sizeof baked) : NULL;
+    return own_clip_texts(work, &baked) ? ingot__job_return(work, &baked, sizeof baked) : NULL;
 }
 
 const ingot_clip *ingot_clip_bake(const ingot_clip *clip, const ingot_bake_options *options, ingot_error *error) {

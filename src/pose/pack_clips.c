@@ -3,6 +3,7 @@
 #include "base/vector.h"
 #include "model/array_set.h"
 #include "model/schema/array_lengths.h"
+#include "pose/clip_texts.h"
 #include "pose/packed_clips.h"
 
 // What has become of one of the source's arrays.
@@ -47,15 +48,18 @@ static packed_array pack_array(clip_packer *state, const float *values, size_t c
     packed_array *known = KEYED_ITEM(&work->scratch, &state->arrays, packed_array, key, sizeof key, NULL);
     if (!known || !job_pace(work, 100)) return (packed_array){0};
     if (known->data) return *known;
-    int16_t *codes = ingot__job_workspace(work, (count + 1ULL) * sizeof *codes);
-    if (!codes || !job_pace(work, 5 * (uint64_t)count)) return (packed_array){0};
-    float divisor = width == 4 ? INT16_MAX : grid_divisor(values, count);
-    if (width > 0 && encode_keys(codes, values, count, divisor)) {
-        known->data = ingot__intern_array(work, &state->contents, codes, (count + 1) * sizeof *codes, true);
-        known->divisor = divisor;
-    } else {
-        known->data = ingot__intern_array(work, &state->contents, values, count * sizeof *values, true);
+    if (!job_pace(work, 5 * (uint64_t)count)) return (packed_array){0};
+    if (width > 0) {
+        int16_t *codes = ingot__job_workspace(work, (count + 1ULL) * sizeof *codes);
+        if (!codes) return (packed_array){0};
+        float divisor = width == 4 ? INT16_MAX : grid_divisor(values, count);
+        if (encode_keys(codes, values, count, divisor)) {
+            known->data = ingot__intern_array(work, &state->contents, codes, (count + 1) * sizeof *codes, true);
+            known->divisor = divisor;
+            return *known;
+        }
     }
+    known->data = ingot__intern_array(work, &state->contents, values, count * sizeof *values, true);
     return *known;
 }
 
@@ -94,19 +98,13 @@ static bool pack_channel(clip_packer *state, ingot_channel channel) {
 }
 
 static bool pack_clip(clip_packer *state, ingot_clip *clip) {
-    arena *result = &state->work->result;
     state->unpacked.count = 0;
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         if (!pack_channel(state, clip->channels[i])) return false;
     }
     clip->channel_count = (uint32_t)state->unpacked.count;
-    clip->channels = NEW_COPY(result, ingot_channel, state->unpacked.items, clip->channel_count);
-    const char **texts[] = {&clip->name, &clip->extras, &clip->extensions};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *texts[i] = **texts[i] ? ingot__arena_string(result, *texts[i], strlen(*texts[i])) : "";
-        if (!*texts[i]) return false;
-    }
-    return clip->channels != NULL;
+    clip->channels = NEW_COPY(&state->work->result, ingot_channel, state->unpacked.items, clip->channel_count);
+    return clip->channels && own_clip_texts(state->work, clip);
 }
 
 static const ingot_packed_clips *pack_clips(job *work, const ingot_clip *sources, uint32_t count,

@@ -1,6 +1,7 @@
 // Appends the clips of libraries. Each library is converted to the model's space and bound to it, and what the bound
 // clips borrow from it is copied, so that the result does not depend on it.
 #include "model/schema/array_lengths.h"
+#include "pose/clip_texts.h"
 #include "pose/library/binding.h"
 #include "process/steps.h"
 
@@ -15,11 +16,7 @@ static bool own_keys(job *work, keyed_list *copies, const float **keys, uint64_t
 }
 
 static bool own_clip(job *work, keyed_list *copies, ingot_clip *clip) {
-    const char **texts[3] = {&clip->name, &clip->extras, &clip->extensions};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *texts[i] = ingot__arena_string(&work->result, *texts[i], strlen(*texts[i]));
-        if (!*texts[i]) return false;
-    }
+    if (!own_clip_texts(work, clip)) return false;
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         ingot_channel *channel = WRITABLE(ingot_channel, clip->channels) + i;
         if (!own_keys(work, copies, &channel->times, channel->key_count) ||

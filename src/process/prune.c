@@ -58,10 +58,8 @@ static bool pin_for_physics(pruner *state, ingot_json value, const char *extensi
 
 static bool pin_for_extensions(void *context, const visited_field *at) {
     pruner *state = context;
-    const field *member = at->member;
-    if (member->kind != FIELD_TEXT || !member->name) return true;
-    const char *json = field_pointer(at->record, member);
-    if (!*json || strcmp(member->name, "extensions") != 0) return true;
+    const char *json = extensions_in(at);
+    if (!json) return true;
     for (ingot_json_iterator each = ingot_json_iterate(ingot_extras_find(json, "")); ingot_json_next(&each);) {
         // Its only indices are into its own packets.
         if (ingot_json_string_equals(each.key, "KHR_xmp_json_ld")) continue;

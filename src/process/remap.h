@@ -34,6 +34,13 @@ typedef struct visited_field {
     record_context context;
 } visited_field;
 
+// The field's JSON, if it is an object's `extensions` and not empty; else NULL.
+static inline const char *extensions_in(const visited_field *at) {
+    if (!(at->member->traits & HOLDS_JSON)) return NULL;
+    const char *json = field_pointer(at->record, at->member);
+    return *json && strcmp(at->member->name, "extensions") == 0 ? json : NULL;
+}
+
 typedef bool (*field_visitor)(void *context, const visited_field *at);
 
 // Visits the fields of an object and of all records in its lists, but not those within groups. A list that the builder

@@ -1,14 +1,13 @@
 // Reads and checks an ingot_space that a caller gave.
 #include "base/vector.h"
+#include "model/axes.h"
 #include "process/steps.h"
 
 static bool are_axes(const ingot_axis axes[3]) {
-    uint32_t sources = 0;
     for (size_t i = 0; i < 3; i++) {
         if (axes[i] < INGOT_AXIS_POSITIVE_X || axes[i] > INGOT_AXIS_NEGATIVE_Z) return false;
-        sources |= 1U << (axes[i] - INGOT_AXIS_POSITIVE_X) / 2;
     }
-    return sources == 7;
+    return has_three_axes(&(ingot_space){.x = axes[0], .y = axes[1], .z = axes[2]});
 }
 
 bool ingot_space_parse_axes(ingot_space *space, const char *text) {

@@ -2,8 +2,8 @@
 // in use once no object has it.
 #include "process/stale_extensions.h"
 
-#include "ingot/extras.h"
 #include "process/remap.h"
+#include "json/members.h"
 
 enum {
     SOME_DROPPED = 1,
@@ -17,7 +17,8 @@ typedef struct extension_sweep {
     keyed_list fates;  // By name: a byte of the bits above.
 } extension_sweep;
 
-static bool sweep_member(extension_sweep *sweep, const ingot_json_iterator *member, bool *is_kept) {
+static bool sweep_member(void *context, const ingot_json_iterator *member, bool *is_kept) {
+    extension_sweep *sweep = context;
     job *work = sweep->report->work;
     char *name = NEW_ZEROED(&work->scratch, char, member->key.size);
     if (!name) return false;
@@ -34,28 +35,11 @@ static bool sweep_member(extension_sweep *sweep, const ingot_json_iterator *memb
 
 static bool sweep_extensions(void *context, const visited_field *at) {
     extension_sweep *sweep = context;
-    job *work = sweep->report->work;
-    if (at->member->kind != FIELD_TEXT || !at->member->name) return true;
-    const char *json = field_pointer(at->record, at->member);
-    if (!*json || strcmp(at->member->name, "extensions") != 0) return true;
-    size_t size = strlen(json), length = 0;
-    char *rest = ingot__job_workspace(work, size);
-    if (!rest || !job_pace(work, 10 * size)) return false;
-    bool is_whole = true, is_kept;
-    for (ingot_json_iterator each = ingot_json_iterate(ingot_extras_find(json, "")); ingot_json_next(&each);) {
-        if (!sweep_member(sweep, &each, &is_kept)) return false;
-        is_whole &= is_kept;
-        if (!is_kept) continue;
-        size_t member_size = (size_t)(each.value.text + each.value.size - each.key.text);
-        rest[length] = length == 0 ? '{' : ',';
-        memcpy(rest + length + 1, each.key.text, member_size);
-        length += 1 + member_size;
-    }
-    if (is_whole) return true;
-    if (length > 0) rest[length++] = '}';
-    const char *kept = ingot__arena_string(&work->result, rest, length);
-    if (kept) store_pointer((uint8_t *)at->record + at->member->offset, kept);
-    return kept != NULL;
+    const char *json = extensions_in(at);
+    if (!json) return true;
+    if (!ingot__filter_members(sweep->report->work, &json, sweep_member, sweep)) return false;
+    store_pointer((uint8_t *)at->record + at->member->offset, json);
+    return true;
 }
 
 static bool drop_stale_extensions(model_builder *builder, extension_sweep *sweep) {
